@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+
+# The interpreter needs guaranteed tail calls and preserve_none, which Clang has from version 19.
+if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(CMAKE_CXX_COMPILER NAMES clang++-19 clang++ REQUIRED)
+endif()
+
+project(Breve VERSION 0.1.0 LANGUAGES CXX)
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(vm)
+add_subdirectory(jit)
+add_subdirectory(runtime)
+add_subdirectory(tools)
+
+option(BREVE_BUILD_TESTS "Build the tests and benchmarks" ON)
+if(BREVE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,41 @@
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 19)
+  message(FATAL_ERROR "Breve needs Clang 19 or later: apt-get install clang-19 lld-19")
+endif()
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release or Debug" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -gline-tables-only -DNDEBUG")
+set(CMAKE_CXX_FLAGS_DEBUG "-O1 -g")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_compile_options(
+  -Wall -Wextra -Werror -Wno-missing-designated-field-initializers -Wno-invalid-offsetof
+  -fno-strict-aliasing      # the heap and frames are untyped memory
+  -ffp-contract=off         # Java rounds after every operation
+  -fno-math-errno
+  -fno-omit-frame-pointer   # profilers unwind through C++ and compiled code alike
+  -fno-c++-static-destructors  # daemon threads run on while the process exits
+  -ffunction-sections -fdata-sections)
+add_link_options(-fuse-ld=lld -Wl,--gc-sections)
+include_directories(${PROJECT_SOURCE_DIR})
+
+# A library of every source file below the current folder, less those that match EXCLUDE.
+function(breve_layer name)
+  cmake_parse_arguments(LAYER "" "EXCLUDE" "" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  if(LAYER_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX ${LAYER_EXCLUDE})
+  endif()
+  add_library(${name} STATIC ${sources})
+  target_precompile_headers(${name} PRIVATE
+    <algorithm> <array> <atomic> <chrono> <deque> <functional> <memory> <mutex> <optional> <span>
+    <string> <unordered_map> <variant> <vector> <fmt/core.h>)
+endfunction()

@@ -1,0 +1,2 @@
+breve_layer(breve_vm)
+target_link_libraries(breve_vm PUBLIC fmt::fmt Threads::Threads)

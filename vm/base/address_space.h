@@ -1,0 +1,29 @@
+// Address ranges at the low end of the process, where 32-bit words can name them.
+//
+//   below  2 GiB   code cache, card table, metadata arenas, small pinned objects
+//   below 32 GiB   the rest of the Java heap (a reference is its address shifted right by 3)
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace breve {
+
+inline constexpr size_t kKiB = 1024;
+inline constexpr size_t kMiB = 1024 * kKiB;
+inline constexpr size_t kGiB = 1024 * kMiB;
+
+enum class Protection : uint8_t { kData, kCode };
+
+size_t pageSize();
+
+// Maps `size` zeroed bytes that end at or below `limit`. Pages cost memory only once touched.
+// Returns an empty span if no such range is free.
+std::span<std::byte> reserveBelow(uintptr_t limit, size_t size,
+                                  Protection protection = Protection::kData);
+
+// Gives the whole pages within `range` back to the system. They read as zero afterwards.
+void discardPages(std::span<std::byte> range);
+
+}  // namespace breve

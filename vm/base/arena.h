@@ -1,0 +1,61 @@
+// Bump allocation of metadata in near memory. An arena belongs to a class loader and is freed with
+// it, without running destructors. Any thread may allocate, and doing so is never a safepoint.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+namespace breve {
+
+class Arena {
+ public:
+  Arena() = default;
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena();
+
+  // Zeroed and 8-aligned. Throws std::bad_alloc when the metadata space is full.
+  void* allocate(size_t size);
+
+  template <typename T, typename... Arguments>
+  T* make(Arguments&&... arguments) {
+    static_assert(std::is_trivially_destructible_v<T>);
+    return new (allocate(sizeof(T))) T(std::forward<Arguments>(arguments)...);
+  }
+
+  template <typename T>
+  std::span<T> makeArray(size_t count) {
+    static_assert(std::is_trivially_destructible_v<T>);
+    T* elements = static_cast<T*>(allocate(count * sizeof(T)));
+    std::uninitialized_value_construct_n(elements, count);
+    return {elements, count};
+  }
+
+  template <typename T>
+  std::span<T> copy(std::span<const T> source) {
+    T* elements = static_cast<T*>(allocate(source.size_bytes()));
+    std::uninitialized_copy(source.begin(), source.end(), elements);
+    return {elements, source.size()};
+  }
+
+  // The copy is followed by a NUL.
+  std::string_view copy(std::string_view text);
+
+  // Bytes that all arenas together hold.
+  static size_t totalBytes();
+
+ private:
+  struct Chunk;
+
+  std::mutex mutex_;
+  Chunk* chunks_ = nullptr;
+  std::byte* top_ = nullptr;
+  std::byte* end_ = nullptr;
+};
+
+}  // namespace breve

@@ -1,0 +1,85 @@
+// The one stream of what the VM did. Logs, reports and tests all read it.
+//
+// A listener runs on the thread that publishes, perhaps while the world is stopped. It must not
+// touch the Java heap or reach a safepoint, and it copies what it keeps: metadata can be unloaded.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <variant>
+
+#include "vm/base/settings.h"
+
+namespace breve {
+
+struct Class;
+struct Method;
+struct CallSite;
+enum class CacheState : uint8_t;
+
+struct ClassLoaded {
+  const Class* loaded;
+  std::string_view source;
+};
+
+struct ClassUnloaded {
+  const Class* unloaded;
+};
+
+enum class CompileReason : uint8_t { kCalls, kLoop, kFirstCall, kRequested };
+
+struct MethodCompiled {
+  const Method* method;
+  Tier tier;
+  CompileReason reason;
+  const std::byte* code;
+  size_t codeSize;
+  std::chrono::nanoseconds duration;
+};
+
+struct CompileRefused {
+  const Method* method;
+  std::string_view reason;
+};
+
+// An interpreted activation moved into compiled code at the head of a loop.
+struct LoopEntered {
+  const Method* method;
+  uint32_t bci;
+};
+
+struct CallSiteChanged {
+  const Method* caller;
+  const CallSite* site;
+  CacheState from;
+  CacheState to;
+  const Class* receiver;
+  const Method* target;
+  Tier tier;  // of the code that met the receiver
+};
+
+struct GarbageCollected {
+  bool full;
+  std::string_view cause;
+  size_t usedBefore;
+  size_t usedAfter;
+  size_t committed;
+  std::chrono::nanoseconds pause;
+};
+
+// Published once, just before the process ends.
+struct VmExiting {};
+
+using Event = std::variant<ClassLoaded, ClassUnloaded, MethodCompiled, CompileRefused, LoopEntered,
+                           CallSiteChanged, GarbageCollected, VmExiting>;
+
+// Listeners are added before a second thread exists, and are called one at a time.
+void subscribe(std::function<void(const Event&)> listener);
+void publish(const Event& event);
+
+std::chrono::nanoseconds uptime();
+
+}  // namespace breve

@@ -1,0 +1,39 @@
+// What the command line decided. Written before the VM starts and constant afterwards.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace breve {
+
+enum class Tier : uint8_t { kInterpreter, kTemplate };
+
+enum class Verification : uint8_t { kNone, kUntrusted, kAll };
+
+struct Settings {
+  Tier topTier = Tier::kTemplate;
+  bool compileAtFirstCall = false;
+  bool inlineCaches = true;
+  // Compiled call sites count their receivers too, for reports.
+  bool countCompiledCalls = false;
+
+  Verification verification = Verification::kUntrusted;
+  bool previewFeatures = false;
+  bool helpfulNullMessages = true;
+  uint32_t maxStackTraceDepth = 1024;
+
+  // Sizes in bytes. Zero leaves the choice to the VM.
+  size_t initialHeap = 0;
+  size_t maxHeap = 0;
+  size_t youngHeap = 0;
+  size_t maxMetadata = 0;
+  size_t threadStack = 0;
+  double maxRamPercentage = 25;
+  bool explicitGc = true;
+  bool stressGc = false;
+  bool verifyHeap = false;
+};
+
+inline constinit Settings settings;
+
+}  // namespace breve

@@ -1,0 +1,140 @@
+// A loaded class, interface, array class or primitive type: what a run makes of a ClassFile.
+// It lies in its loader's arena, and lives for as long as its mirror is reachable.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "vm/base/near.h"
+#include "vm/classes/member.h"
+#include "vm/heap/handle.h"
+
+namespace breve {
+
+class Arena;
+class Loader;
+class Thread;
+struct Module;
+
+enum class ClassState : uint8_t { kLoaded, kLinked, kInitializing, kInitialized, kFailed };
+
+// How the collector finds an instance's size and references.
+enum class Shape : uint8_t {
+  kPlain,
+  kPrimitiveArray,
+  kReferenceArray,
+  kMirror,  // followed by the static fields of the class that it mirrors
+  kSoftReference,
+  kWeakReference,
+  kFinalReference,
+  kPhantomReference,
+};
+
+// Consecutive reference fields.
+struct ReferenceRun {
+  uint32_t offset;
+  uint32_t count;
+};
+
+// One interface that a class implements, with the methods that the class selects for its slots.
+struct InterfaceEntry {
+  Near<Class> interface;
+  Near<Near<Method>> methods;  // set when the class is linked
+};
+
+struct Class {
+  static constexpr uint32_t kDisplaySize = 8;
+
+  // display[d] is the supertype at depth d. A class too deep for it, an interface and an array of
+  // either have depth kDisplaySize, where the display always holds null. The supertypes of
+  // String[] are Object, Object[] and itself.
+  std::array<Near<Class>, kDisplaySize + 1> display;
+  uint32_t depth = 0;
+
+  // A hash table of all superinterfaces, and for an interface itself too, with at least one empty
+  // entry. Probing is linear, from entry `interface.interfaceHash & interfaceMask`.
+  Near<InterfaceEntry> interfaceTable;
+  uint32_t interfaceMask = 0;
+  uint32_t interfaceHash = 0;
+
+  Near<Near<Method>> vtable;  // set when the class is linked
+  uint32_t vtableLength = 0;  // for an interface, the slots in an implementation's table
+
+  uint32_t instanceSize = 0;  // aligned, with the header
+  Shape shape = Shape::kPlain;
+  std::atomic<ClassState> state = ClassState::kLoaded;
+  BasicType basicType = BasicType::kReference;  // anything else for a primitive type
+  uint8_t elementShift = 0;                     // of an array class
+  AccessFlags flags;
+  bool isHidden = false;
+  bool hasFinalizer = false;
+
+  Near<Object> mirror;         // pinned
+  Near<Class> superclass;      // Object for an interface or an array class
+  Near<Class> component;       // of an array class
+  Near<Class> arrayClass;      // once it exists
+  Near<const ClassFile> file;  // null for an array class or a primitive type
+
+  // With those of the superclasses. Leaves out a java.lang.ref.Reference's referent.
+  std::span<const ReferenceRun> references;
+  ReferenceRun staticReferences{};  // in the mirror
+  uint32_t mirrorSize = 0;
+
+  // "java/lang/String", "[I" or "int". A hidden class's ends in "+0x" and a unique number.
+  std::string_view name;
+  Loader* loader = nullptr;
+  Arena* arena = nullptr;  // the loader's, or its own for a hidden class that can unload alone
+  std::span<Near<Class>> interfaces;  // the direct ones
+  std::span<Field> fields;            // in the file's order, then the injected ones
+  std::span<Method> methods;          // in the file's order
+
+  // For each pool entry, what it has resolved to (see resolution.h). Made when the class is linked.
+  Near<Near<void>> resolved;
+
+  bool isInterface() const { return flags.isInterface(); }
+  bool isArray() const { return component != nullptr; }
+  bool isPrimitive() const { return basicType != BasicType::kReference; }
+  bool isInitialized() const {
+    return state.load(std::memory_order_acquire) == ClassState::kInitialized;
+  }
+
+  // Null if this class does not implement it.
+  const InterfaceEntry* findInterface(const Class& interface) const {
+    for (uint32_t i = interface.interfaceHash;; ++i) {
+      const InterfaceEntry& entry = interfaceTable.get()[i & interfaceMask];
+      if (entry.interface == &interface) return &entry;
+      if (entry.interface == nullptr) return nullptr;
+    }
+  }
+
+  // The rule of checkcast.
+  bool isSubtypeOf(const Class& other) const {
+    if (this == &other || display[other.depth] == &other) return true;
+    return other.depth == kDisplaySize && isSubtypeBeyondDisplay(other);
+  }
+  bool isSubtypeBeyondDisplay(const Class& other) const;
+
+  // Among the members that this class itself declares.
+  Field* findField(std::string_view fieldName, std::string_view descriptor) const;
+  Method* findMethod(std::string_view methodName, std::string_view descriptor) const;
+
+  std::string externalName() const;  // as Class.getName gives it
+  std::string descriptor() const;
+  std::string_view packageName() const;  // "java/lang"; of the element, for an array class
+  Module& module() const;
+
+  // Whether this class stays loaded for at least as long as `other` does.
+  bool outlives(const Class& other) const;
+
+  // A near place that refers to `object` for as long as this class lives. A safepoint.
+  const Reference* keep(Thread& thread, Handle object);
+};
+
+// The class that a java.lang.Class stands for.
+Class& classOfMirror(Object* mirror);
+
+}  // namespace breve

@@ -1,0 +1,21 @@
+// Linking (JVMS 5.4) and initialization (JVMS 5.5).
+#pragma once
+
+#include "vm/classes/class.h"
+
+namespace breve {
+
+// Verifies the class and builds its dispatch tables, supertypes first. Once is enough.
+void link(Thread& thread, Class& type);
+
+void runInitialization(Thread& thread, Class& type);
+
+// Returns when the class is initialized, or is being initialized by this thread.
+inline void initialize(Thread& thread, Class& type) {
+  if (!type.isInitialized()) runInitialization(thread, type);
+}
+
+// What `new` does before it allocates: throws InstantiationError, or initializes the class.
+void prepareToInstantiate(Thread& thread, Class& type);
+
+}  // namespace breve

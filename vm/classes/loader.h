@@ -1,0 +1,78 @@
+// Class loaders, and the loading and creation of classes (JVMS 5.3).
+// Names are in internal form: "java/lang/String" or "[I".
+#pragma once
+
+#include <string_view>
+
+#include "vm/base/function_ref.h"
+#include "vm/classes/class.h"
+
+namespace breve {
+
+class Loader {
+ public:
+  static Loader& boot();
+  // The boot loader for null. Made at first use, which is not a safepoint.
+  static Loader& of(Object* javaLoader);
+
+  Object* javaLoader() const;
+  bool isBoot() const;
+  // The boot and platform loaders.
+  bool isPrivileged() const;
+  // Those two and the application loader, which are never unloaded.
+  bool isPermanent() const;
+  Arena& arena();
+
+  // A class for which this is recorded as an initiating loader, or null. Not a safepoint.
+  Class* findLoaded(std::string_view name) const;
+};
+
+// Loads Object, Class and the primitive types, and gives them mirrors. The heap and `host` exist.
+void loadPrimordialClasses(Thread& thread);
+
+// Throws NoClassDefFoundError, caused by the loader's ClassNotFoundException.
+Class& loadClass(Thread& thread, Loader& loader, std::string_view name);
+// Lets that exception pass as it is. Null if the boot loader was asked and has no such class.
+Class* tryLoadClass(Thread& thread, Loader& loader, std::string_view name);
+// Takes any field descriptor, or "V".
+Class& loadType(Thread& thread, Loader& loader, std::string_view descriptor);
+
+struct Definition {
+  std::string_view name;  // empty to take the file's
+  Bytes bytes;
+  std::string_view source;
+  Handle protectionDomain;
+  // For Lookup.defineClass and defineHiddenClass.
+  Class* lookupClass = nullptr;
+  Handle classData;
+  bool hidden = false;
+  bool nestmate = false;
+  bool strong = false;
+  bool honourHints = false;
+};
+
+// The caller keeps the mirror of a hidden class reachable.
+Class& defineClass(Thread& thread, Loader& loader, const Definition& definition);
+
+Class& arrayClassOf(Thread& thread, Class& component);
+Class& primitiveClass(BasicType type);
+Class& primitiveArrayClass(BasicType type);
+
+// The visitor must not reach a safepoint or load a class.
+void forEachClass(FunctionRef<void(Class&)> visit);
+
+struct ClassCounts {
+  uint64_t loaded;
+  uint64_t unloaded;
+};
+ClassCounts classCounts();
+
+// For a full collection, with the world stopped. Every reference that metadata holds to the heap is
+// a global root, a mirror, or reachable from a mirror, so a young collection needs neither.
+// The collector treats an object as referring to its class's mirror; the rest is ordinary fields.
+void forEachPermanentMirror(FunctionRef<void(Object*)> visit);
+// Frees every class whose mirror is dead, and every loader whose weak root has been cleared.
+// Called once no dead object's class will be read again.
+void unloadClasses(FunctionRef<bool(Object* mirror)> isLive);
+
+}  // namespace breve

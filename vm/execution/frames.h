@@ -1,0 +1,34 @@
+// Walking a thread's Java frames, newest first, whichever tier runs them. The thread is the caller
+// or is stopped. A native method has a frame; invokeBasic and the linkTo methods have none.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/base/function_ref.h"
+#include "vm/base/settings.h"
+#include "vm/heap/handle.h"
+
+namespace breve {
+
+struct Method;
+
+struct Frame {
+  Method* method;
+  uint32_t bci;  // in the code as it is executed; see lineNumberAt
+  Tier tier;
+};
+
+// Returns whether to go on.
+using FrameVisitor = FunctionRef<bool(const Frame&)>;
+
+void forEachFrame(const ThreadState& thread, FrameVisitor visit);
+
+// The live references in the thread's frames. The classes of the running methods are not visited.
+void visitFrameRoots(ThreadState& thread, RootVisitor visit);
+
+// The offset in the class file, which differs from `bci` where subroutines were expanded.
+uint32_t classFileBci(const Method& method, uint32_t bci);
+// -1 if it is unknown, -2 in a native method.
+int32_t lineNumberAt(const Method& method, uint32_t bci);
+
+}  // namespace breve

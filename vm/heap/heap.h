@@ -1,0 +1,85 @@
+// Allocation and collection. Every function that takes a Thread is a safepoint, and an allocation
+// throws OutOfMemoryError. New objects are zeroed.
+//
+// A thread allocates from its own buffer, which is zeroed in advance: the interpreter and compiled
+// code bump ThreadState::allocationTop, and store the class word and an array's length.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "vm/heap/handle.h"
+
+namespace breve {
+
+class Thread;
+
+// Reserves the heap as `settings` asks, or refuses to start.
+void initializeHeap();
+
+// The class must be linked; it need not be initialized.
+Object* newInstance(Thread& thread, Class& type);
+// These also throw NegativeArraySizeException.
+Array* newArray(Thread& thread, Class& arrayType, int32_t length);
+Array* newArray(Thread& thread, BasicType primitive, int32_t length);
+Array* newMultiArray(Thread& thread, Class& arrayType, std::span<const int32_t> lengths);
+
+// Objects that never move and have near addresses. A mirror's size includes its class's statics.
+Object* newMirror(Thread& thread, Class& mirrored);
+Array* newPinnedArray(Thread& thread, Class& arrayType, int32_t length);
+
+// A shallow copy. Registers it if its class has a finalizer.
+Object* cloneObject(Thread& thread, Handle original);
+size_t sizeOf(Object* object);
+
+// Never zero, and never a safepoint.
+int32_t identityHash(ThreadState& thread, Object* object);
+
+// The write barrier for a run of elements.
+void dirtyCards(std::span<const Reference> places);
+
+// System.arraycopy, with all its checks. It is a safepoint only when it throws.
+void copyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* destination,
+               int32_t destinationIndex, int32_t length);
+
+// A full collection.
+void collectGarbage(Thread& thread, std::string_view cause);
+
+// Gives up the thread's allocation buffer, as it must before it ends.
+void retireAllocationBuffer(Thread& thread);
+
+// Between these calls the object does not move (JNI critical sections). They nest.
+void enterCritical(Thread& thread, Handle object);
+void leaveCritical(Thread& thread, Handle object);
+
+// The java.lang.ref.References that collections have cleared, linked through `discovered`.
+Object* takePendingReferences();
+bool hasPendingReferences();
+void waitForPendingReferences(Thread& thread);
+
+struct SpaceUsage {
+  size_t initial;
+  size_t used;
+  size_t committed;
+  size_t max;
+};
+
+struct CollectorTotals {
+  uint64_t collections;
+  std::chrono::nanoseconds time;
+};
+
+struct HeapStatistics {
+  SpaceUsage whole;
+  SpaceUsage young;
+  SpaceUsage old;
+  CollectorTotals youngCollections;
+  CollectorTotals fullCollections;
+};
+
+HeapStatistics heapStatistics();
+
+}  // namespace breve

@@ -1,0 +1,27 @@
+// Primitive values in their wrapper classes.
+#pragma once
+
+#include <optional>
+
+#include "vm/classfile/descriptor.h"
+#include "vm/execution/slot.h"
+
+namespace breve {
+
+class Thread;
+
+// A reference is returned as it is, and void gives null.
+Object* box(Thread& thread, BasicType type, Slot value);
+
+// kReference for null, and for an object that is no box. Not a safepoint.
+BasicType boxedType(Object* object);
+Slot unbox(Object* box);
+
+// The identity or a widening primitive conversion (JLS 5.1.2), if there is one.
+std::optional<Slot> widen(Slot value, BasicType from, BasicType to);
+
+// A value of any type in a field or array element, with the write barrier.
+Slot loadValue(const void* place, BasicType type, bool isVolatile = false);
+void storeValue(void* place, BasicType type, Slot value, bool isVolatile = false);
+
+}  // namespace breve

@@ -1,0 +1,29 @@
+// The stack traces of Throwables: recorded cheaply, and turned into text only when asked for.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "vm/execution/frames.h"
+#include "vm/heap/handle.h"
+
+namespace breve {
+
+class Thread;
+
+// Whether traces leave the method out: it is @Hidden, or its class is hidden.
+bool isHiddenFrame(const Method& method);
+
+// Sets `backtrace` and `depth`, leaving out fillInStackTrace and the throwable's constructors.
+// The backtrace keeps the classes of its methods loaded.
+void fillInStackTrace(Thread& thread, Handle throwable);
+std::vector<Frame> recordedFrames(Object* throwable);
+
+// Fills in a java.lang.StackTraceElement.
+void describeFrame(Thread& thread, Handle element, const Frame& frame);
+
+// What a NullPointerException that the VM threw says (JEP 358). Empty for any other.
+std::string helpfulNullMessage(Object* throwable);
+
+}  // namespace breve

@@ -1,0 +1,28 @@
+// java.lang.String, to and from the modified UTF-8 of class files and JNI (JVMS 4.4.7).
+// Standard UTF-8 is accepted as input too.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "vm/base/function_ref.h"
+#include "vm/heap/handle.h"
+
+namespace breve {
+
+class Thread;
+
+Object* newString(Thread& thread, std::string_view utf8);
+Object* newString(Thread& thread, std::u16string_view utf16);
+
+// None of these is a safepoint.
+int32_t stringLength(Object* string);
+std::u16string toUtf16(Object* string);
+std::string toModifiedUtf8(Object* string);
+std::string toModifiedUtf8(std::u16string_view utf16);
+
+// The table holds its strings weakly.
+Object* internString(Thread& thread, std::string_view utf8);
+Object* internString(Thread& thread, Handle string);
+
+}  // namespace breve

@@ -1,0 +1,48 @@
+// The part of a thread that the interpreter and compiled code read and write directly.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+namespace breve {
+
+struct Object;
+struct InterpreterFrame;
+struct ExitFrame;
+struct Slot;
+class Rooted;
+
+struct ThreadState {
+  // Set in stackLimit, it makes every stack check fail. One test thus serves both as the check for
+  // overflow and as the safepoint poll.
+  static constexpr uintptr_t kPollRequested = UINTPTR_MAX;
+  // Set in an entry of the lock stack when an earlier entry names the same object.
+  static constexpr uintptr_t kReentered = 1;
+
+  std::atomic<uintptr_t> stackLimit = 0;
+
+  std::byte* allocationTop = nullptr;
+  std::byte* allocationEnd = nullptr;
+
+  // The monitors held, in the order of entry. lockTop is one past the newest, and the word before
+  // the oldest is zero, so lockTop[-1] can always be read.
+  uintptr_t* lockTop = nullptr;
+  uintptr_t* lockEnd = nullptr;
+
+  Object* pendingException = nullptr;
+  Object* javaThread = nullptr;  // the java.lang.Thread
+
+  // The newest interpreted frame, and where compiled code newer than it called out (see frames.h).
+  InterpreterFrame* topFrame = nullptr;
+  ExitFrame* compiledExit = nullptr;
+
+  // The memory in which interpreted frames lie, growing upwards.
+  Slot* slotsBegin = nullptr;
+  Slot* slotsEnd = nullptr;
+
+  Rooted* rooted = nullptr;
+  uint32_t hashState = 0;
+};
+
+}  // namespace breve

@@ -1,0 +1,23 @@
+// Removes jsr and ret by giving each caller its own copy of the subroutine. Nothing that executes
+// or analyses code meets them, and each slot has one kind at each instruction.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "vm/classfile/class_file.h"
+
+namespace breve {
+
+struct ExpandedCode {
+  std::vector<uint8_t> bytes;  // may be longer than a class file allows
+  std::vector<ExceptionHandler> handlers;
+  std::vector<uint32_t> originalBci;  // for each byte
+};
+
+// Nothing if the code has no jsr. A return address becomes a null reference.
+// Throws ClassFileError for subroutines that recurse, or that expand beyond a fixed limit.
+std::optional<ExpandedCode> expandSubroutines(const Code& code);
+
+}  // namespace breve

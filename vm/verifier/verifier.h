@@ -1,0 +1,27 @@
+// Verification of a class's methods (JVMS 4.10).
+#pragma once
+
+#include <string_view>
+
+#include "vm/classfile/class_file.h"
+
+namespace breve {
+
+// What the verifier must know of other classes, as the loader of the class under test sees them.
+// An answer may load a class; if that fails, the C++ exception passes through the verifier.
+class Hierarchy {
+ public:
+  virtual ~Hierarchy() = default;
+
+  virtual bool isInterface(std::string_view className) = 0;
+  // Empty for java/lang/Object. The text outlives the verification.
+  virtual std::string_view superclassOf(std::string_view className) = 0;
+  // Whether the member that a reference to `className` finds is protected, and declared in another
+  // run-time package than the class under test (JVMS 4.10.1.8).
+  virtual bool isForeignProtected(std::string_view className, const NameAndType& member) = 0;
+};
+
+// Throws ClassFileError.
+void verify(const ClassFile& file, Hierarchy& hierarchy);
+
+}  // namespace breve
