@@ -1,0 +1,17 @@
+// Fields and methods as objects of java.lang.reflect, whose `slot` is the member's index in
+// Class::fields or Class::methods.
+#pragma once
+
+#include "vm/classes/class.h"
+
+namespace breve::runtime {
+
+// Neither is a safepoint. An executable is a Method or a Constructor.
+Field& fieldOfReflected(Object* field);
+Method& methodOfReflected(Object* executable);
+
+Object* reflectField(Thread& thread, Field& field);
+// A Method or a Constructor.
+Object* reflectMethod(Thread& thread, Method& method);
+
+}  // namespace breve::runtime
