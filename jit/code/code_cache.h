@@ -1,0 +1,31 @@
+// The near memory in which machine code lives. Code is written once and never patched.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+namespace breve::jit {
+
+class MacroAssembler;
+struct CompiledMethod;
+
+// Finishes the assembler's code and copies it in. Empty if the cache is full.
+std::span<const std::byte> installCode(MacroAssembler& assembler, CompiledMethod& owner);
+// The same for a stub, which is never freed. `name` is a literal. Fatal if the cache is full.
+const std::byte* installStub(MacroAssembler& assembler, std::string_view name);
+// No thread runs the code or will return to it.
+void freeCode(std::span<const std::byte> code);
+
+// These take any address, in constant time and with no lock, so a signal handler may call them.
+bool isInCodeCache(const void* address);
+CompiledMethod* compiledMethodAt(const void* address);  // or null
+std::string_view stubNameAt(const void* address);       // or empty
+
+struct CodeCacheUsage {
+  size_t used;
+  size_t capacity;
+};
+CodeCacheUsage codeCacheUsage();
+
+}  // namespace breve::jit

@@ -1,0 +1,84 @@
+// The crossings between C++ and compiled code. Each stub has a frame in the usual form, so the
+// chain of frame pointers is never broken.
+//
+// A stub that calls C++ first stores its frame pointer in ThreadState::compiledExit. If an
+// exception is pending afterwards, it asks StubCallbacks::unwind where to go, sets the frame
+// pointer, and jumps there.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "jit/assembler/registers.h"
+
+namespace breve {
+
+class Thread;
+struct Method;
+
+// What any frame pointer points at.
+struct ExitFrame {
+  ExitFrame* caller;
+  const std::byte* returnAddress;
+};
+
+}  // namespace breve
+
+namespace breve::jit {
+
+// A Java call's arguments. Those for which no register is left take eight bytes each, in order.
+struct Arguments {
+  std::array<uint64_t, kGeneralArguments.size()> general;
+  std::array<uint64_t, kFloatArgumentCount> floating;
+  const uint64_t* stack;
+  uint64_t stackCount;  // read only when C++ is the caller
+};
+
+struct Results {
+  uint64_t general;
+  uint64_t floating;
+};
+
+struct StubCallbacks {
+  // Runs a method that has no code. The result goes to both result registers.
+  uint64_t (*interpret)(Thread& thread, Method& method, const Arguments& arguments) noexcept;
+  // The frame and the address at which the pending exception is handled.
+  ExitFrame (*unwind)(Thread& thread) noexcept;
+};
+
+struct Stubs {
+  // Calls `code` with `method` in kMethodRegister. Does not restore ThreadState::compiledExit.
+  Results (*enterCompiled)(Thread& thread, Method& method, const void* code,
+                           const Arguments& arguments);
+  // The return address of that call. To jump there needs only the stub's frame pointer.
+  const std::byte* returnToEntry;
+  // For Method::entry.
+  const void* interpreterEntry;
+};
+
+Stubs generateStubs(const StubCallbacks& callbacks);
+
+// What ThreadState::compiledExit was when enterCompiled made this frame.
+ExitFrame* exitBeforeEntry(const ExitFrame* entryFrame);
+
+enum class Preserve : uint8_t { kNothing, kAllRegisters };
+
+// A stub for MacroAssembler::callRuntime. `function` takes a Thread& and then the arguments, and is
+// noexcept. A stub with no arguments may also be reached by a plain call.
+const void* runtimeStub(std::string_view name, const void* function, Preserve preserve);
+
+// Where a kAllRegisters stub keeps a general register, which it reloads from there.
+uint64_t& savedRegister(ExitFrame* stubFrame, Register reg);
+
+// For a signal handler's ucontext_t.
+struct MachineState {
+  const std::byte* instruction;
+  ExitFrame* frame;
+  uintptr_t stackPointer;
+};
+MachineState machineStateOf(const void* context);
+// Makes the interrupted code seem to have called `stub`, with that return address.
+void simulateCall(void* context, const void* stub, const std::byte* returnAddress);
+
+}  // namespace breve::jit
