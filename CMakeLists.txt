@@ -9,11 +9,18 @@ project(Breve VERSION 0.1.0 LANGUAGES CXX)
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Jdk.cmake)
 
 add_subdirectory(vm)
 add_subdirectory(jit)
 add_subdirectory(runtime)
 add_subdirectory(tools)
+add_subdirectory(examples EXCLUDE_FROM_ALL)
+
+if(CMAKE_CROSSCOMPILING)
+  configure_file(cmake/run-breve.in run-breve @ONLY
+    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+endif()
 
 option(BREVE_BUILD_TESTS "Build the tests and benchmarks" ON)
 if(BREVE_BUILD_TESTS)

@@ -12,15 +12,43 @@ function(breve_test_program name)
   target_link_libraries(${name} PRIVATE GTest::gmock GTest::gtest_main fmt::fmt)
   target_precompile_headers(${name} PRIVATE
     <filesystem> <functional> <random> <span> <fmt/core.h> <gmock/gmock.h> <gtest/gtest.h>)
-  target_compile_definitions(${name} PRIVATE BREVE_TEST_JDK="${BREVE_TEST_JDK}")
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
+  target_compile_definitions(${name} PRIVATE BREVE_TEST_JDK="${BREVE_JDK}")
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    PROPERTIES TIMEOUT 600)
 endfunction()
 
-set(BREVE_TEST_JDK /usr/lib/jvm/java-17-openjdk-amd64 CACHE PATH "The JDK that tests run over")
-
 breve_test_program(breve_unit_tests vm jit runtime)
-foreach(layer breve_runtime breve_jit breve_vm)
+foreach(layer breve_options breve_installation breve_jit breve_vm)
   if(TARGET ${layer} AND TARGET breve_unit_tests)
     target_link_libraries(breve_unit_tests PRIVATE ${layer})
   endif()
+endforeach()
+
+breve_test_program(breve_system_tests harness system)
+target_compile_definitions(breve_system_tests PRIVATE
+  BREVE_TEST_BUILD="${PROJECT_BINARY_DIR}"
+  BREVE_TEST_JAVAC="${BREVE_JAVAC}"
+  BREVE_TEST_PROGRAMS="${CMAKE_CURRENT_SOURCE_DIR}/java"
+  BREVE_TEST_SYSROOT="${CMAKE_SYSROOT}")
+
+# Compiles the programs in `folder` into java/AREA. ctest lists the tests anew when one changes.
+function(breve_test_area area folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.java)
+  if(NOT sources)
+    return()
+  endif()
+  breve_java(breve_java_${area} OUTPUT ${PROJECT_BINARY_DIR}/java/${area} SOURCES ${sources} ${ARGN}
+    OPTIONS -Xlint:none -XDignore.symbol.file
+            --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
+            --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED)
+  add_dependencies(breve_system_tests breve_java_${area})
+  set_property(TARGET breve_system_tests APPEND PROPERTY LINK_DEPENDS ${sources})
+endfunction()
+
+breve_test_area(system system/programs)
+file(GLOB support CONFIGURE_DEPENDS java/support/*.java)
+file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/java java/*)
+list(REMOVE_ITEM areas README.md support)
+foreach(area ${areas})
+  breve_test_area(${area} java/${area} ${support})
 endforeach()

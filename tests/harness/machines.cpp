@@ -1,0 +1,25 @@
+#include "tests/harness/machines.h"
+
+namespace breve::test {
+
+bool isEmulated() { return sizeof(BREVE_TEST_SYSROOT) > 1; }
+
+Command javaCommand(Machine machine, const Words& arguments) {
+  Words words;
+  if (isEmulated()) words = {"qemu-aarch64", "-L", BREVE_TEST_SYSROOT};
+  words.emplace_back(machine == Machine::kBreve ? BREVE_TEST_BUILD "/bin/breve"
+                                                : BREVE_TEST_JDK "/bin/java");
+  return {.words = words + arguments,
+          .environment = {std::string("JAVA_HOME=") + BREVE_TEST_JDK,
+                          std::string("XDG_CACHE_HOME=") + BREVE_TEST_BUILD "/test-cache",
+                          "LC_ALL=C.UTF-8", "CLASSPATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS",
+                          "_JAVA_OPTIONS"}};
+}
+
+std::string classesOf(const std::string& area) { return BREVE_TEST_BUILD "/java/" + area; }
+
+std::string jdkTool(const std::string& name) {
+  return std::filesystem::canonical(BREVE_TEST_JAVAC).replace_filename(name);
+}
+
+}  // namespace breve::test

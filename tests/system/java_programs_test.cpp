@@ -1,0 +1,106 @@
+// Runs every program in tests/java in every mode.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "tests/harness/expectations.h"
+#include "tests/harness/machines.h"
+
+namespace breve::test {
+namespace {
+
+struct Mode {
+  std::string name;
+  Machine machine = Machine::kBreve;
+  Words options;
+};
+
+std::vector<Mode> allModes() {
+  const std::string stressed = "-Dtest.stressed=true";  // read by Check.scaled
+  return {
+      {.name = "default"},
+      {.name = "int", .options = {"-Xint"}},
+      {.name = "comp", .options = {"-Xcomp"}},
+      {.name = "nocaches", .options = {"-XX:-InlineCaches"}},
+      {.name = "stress", .options = {"-XX:+StressGC", "-XX:+VerifyHeap", stressed}},
+      {.name = "compstress", .options = {"-Xcomp", "-XX:+StressGC", stressed}},
+      {.name = "hotspot",
+       .machine = Machine::kHotSpot,
+       .options = {"-XX:-OmitStackTraceInFastThrow", "-XX:TieredStopAtLevel=1"}},
+  };
+}
+
+struct ProgramRun {
+  std::string area;
+  std::string program;
+  Mode mode;
+  Expectations expectations;
+
+  std::string name() const { return fmt::format("{}_{}_{}", area, program, mode.name); }
+};
+
+void PrintTo(const ProgramRun& programRun, std::ostream* stream) { *stream << programRun.name(); }
+
+// Emulation is slow, so it keeps to the modes that exercise the back end.
+bool isWorthEmulating(const ProgramRun& programRun) {
+  const std::string& mode = programRun.mode.name;
+  return mode == "default" || mode == "comp" ||
+         (mode == "compstress" && programRun.area == "compiler");
+}
+
+std::vector<ProgramRun> allRuns() {
+  std::vector<ProgramRun> runs;
+  for (const auto& area : std::filesystem::directory_iterator(BREVE_TEST_PROGRAMS)) {
+    if (!area.is_directory() || area.path().filename() == "support") continue;
+    for (const auto& source : std::filesystem::directory_iterator(area)) {
+      if (source.path().extension() != ".java") continue;
+      Expectations expectations = parseExpectations(readFile(source));
+      for (const Mode& mode : allModes()) {
+        if (std::ranges::count(expectations.skippedModes, mode.name) != 0) continue;
+        ProgramRun programRun{area.path().filename(), source.path().stem(), mode, expectations};
+        if (!isEmulated() || isWorthEmulating(programRun)) runs.push_back(programRun);
+      }
+    }
+  }
+  std::ranges::sort(runs, {}, &ProgramRun::name);
+  return runs;
+}
+
+void checkLog(const ProgramRun& programRun, const std::string& log) {
+  if (auto pattern = firstUnmatched(programRun.expectations.logPatterns, log)) {
+    ADD_FAILURE() << "the log lacks: " << *pattern << "\nIts lines about the program:";
+    for (const std::string& line : splitLines(log)) {
+      if (line.find(programRun.program) != std::string::npos) fmt::print("{}\n", line);
+    }
+  }
+  for (const std::string& pattern : programRun.expectations.rejectedLogPatterns) {
+    EXPECT_TRUE(firstUnmatched({pattern}, log)) << "the log has: " << pattern;
+  }
+}
+
+class Program : public testing::TestWithParam<ProgramRun> {};
+
+TEST_P(Program, Runs) {
+  const auto& [area, program, mode, expected] = GetParam();
+  ScratchFolder scratch;
+  Words options = mode.options + expected.options;
+  bool logged = mode.name == "default";
+  if (logged) options.push_back("-Xlog:jit,ic:file=" + scratch / "log");
+  options.emplace_back("--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED");
+  options.emplace_back("--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED");
+
+  Command command = javaCommand(mode.machine, options + Words{"-cp", classesOf(area), program});
+  // qemu's default CPU has every extension, and this one is plain ARMv8.0.
+  if (mode.name == "comp") command.environment.emplace_back("QEMU_CPU=cortex-a72");
+  Outcome outcome = run(command);
+
+  ASSERT_EQ(outcome.status, expected.status) << outcome;
+  EXPECT_EQ(outcome.output, expected.output) << outcome;
+  EXPECT_EQ(firstUnmatched(expected.errorPatterns, outcome.errors), std::nullopt) << outcome;
+  if (logged) checkLog(GetParam(), readFile(scratch / "log"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Java, Program, testing::ValuesIn(allRuns()),
+                         [](const auto& info) { return info.param.name(); });
+
+}  // namespace
+}  // namespace breve::test
