@@ -1,0 +1,34 @@
+// The natives behind java.lang.reflect's Field, Method and Constructor.
+#include "runtime/natives/builtin.h"
+#include "runtime/reflection/attributes.h"
+#include "runtime/reflection/invocation.h"
+#include "runtime/reflection/reflected.h"
+
+namespace breve::runtime {
+namespace {
+
+template <auto kMemberOf>
+Array* getTypeAnnotations(Thread& thread, Handle self) {
+  const Member& member = kMemberOf(self.get());
+  return attributeBytes(thread, *member.holder->file, member.info->attributes, kTypeAnnotations);
+}
+
+const Builtins fieldBuiltins{
+    "java/lang/reflect/Field",
+    {builtin<getTypeAnnotations<fieldOfReflected>>("getTypeAnnotationBytes0")}};
+
+const Builtins executableBuiltins{
+    "java/lang/reflect/Executable",
+    {
+        builtin<getTypeAnnotations<methodOfReflected>>("getTypeAnnotationBytes0"),
+        builtin<reflectParameters>("getParameters0"),
+    }};
+
+const Builtins methodAccessorBuiltins{"jdk/internal/reflect/NativeMethodAccessorImpl",
+                                      {builtin<invokeReflected>("invoke0")}};
+
+const Builtins constructorAccessorBuiltins{"jdk/internal/reflect/NativeConstructorAccessorImpl",
+                                           {builtin<constructReflected>("newInstance0")}};
+
+}  // namespace
+}  // namespace breve::runtime

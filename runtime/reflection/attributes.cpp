@@ -1,0 +1,44 @@
+#include "runtime/reflection/attributes.h"
+
+#include <algorithm>
+
+#include "vm/classes/loader.h"
+#include "vm/heap/heap.h"
+#include "vm/library/exceptions.h"
+#include "vm/library/strings.h"
+
+namespace breve::runtime {
+
+Array* attributeBytes(Thread& thread, const ClassFile& file, AttributeTable table,
+                      std::string_view name) {
+  const std::optional<Bytes> body = file.attribute(table, name);
+  if (!body) return nullptr;
+  Array* bytes = newArray(thread, BasicType::kByte, static_cast<int32_t>(body->size()));
+  std::ranges::copy(*body, bytes->elements<uint8_t>().begin());
+  return bytes;
+}
+
+Object* genericSignature(Thread& thread, const ClassFile& file, AttributeTable table) {
+  const PoolIndex index = file.indexAttribute(table, "Signature");
+  return index == PoolIndex::kNone ? nullptr : newString(thread, file.utf8(index));
+}
+
+PoolIndex checkedIndex(Thread& thread, const ClassFile& file, int32_t index,
+                       std::initializer_list<ConstantTag> tags) {
+  if (index <= 0 || static_cast<uint32_t>(index) >= file.poolSize()) {
+    raise(thread, library::illegalArgumentException, "Constant pool index out of bounds");
+  }
+  const auto entry = static_cast<PoolIndex>(index);
+  if (tags.size() != 0 && std::ranges::count(tags, file.tag(entry)) == 0) {
+    raise(thread, library::illegalArgumentException, "Wrong type at constant pool index");
+  }
+  return entry;
+}
+
+Class& loadClassAt(Thread& thread, Class& owner, PoolIndex index) {
+  // No loader knows a hidden class by its name.
+  if (index == owner.file->thisClass()) return owner;
+  return loadClass(thread, *owner.loader, owner.file->className(index));
+}
+
+}  // namespace breve::runtime

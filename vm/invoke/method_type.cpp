@@ -1,0 +1,52 @@
+#include "vm/invoke/method_type.h"
+
+#include <vector>
+
+#include "vm/classes/access.h"
+#include "vm/classes/loader.h"
+#include "vm/library/core_names.h"
+#include "vm/library/invoke_names.h"
+#include "vm/library/strings.h"
+
+namespace breve {
+namespace {
+
+Class& resolveType(Thread& thread, Class& accessor, std::string_view descriptor) {
+  Class& type = loadType(thread, *accessor.loader, descriptor);
+  if (!type.isPrimitive()) checkAccess(thread, accessor, type);
+  return type;
+}
+
+}  // namespace
+
+Array* newMirrorArray(Thread& thread, std::span<Class* const> types) {
+  Array* mirrors = library::mirror.newArray(thread, static_cast<int32_t>(types.size()));
+  for (size_t i = 0; i < types.size(); ++i) mirrors->put(i, types[i]->mirror);
+  return mirrors;
+}
+
+Object* resolveDescriptor(Thread& thread, Class& accessor, std::string_view descriptor) {
+  if (descriptor[0] != '(') return resolveType(thread, accessor, descriptor).mirror;
+  std::vector<Class*> types;
+  const std::string_view resultType = forEachParameter(descriptor, [&](std::string_view type) {
+    types.push_back(&resolveType(thread, accessor, type));
+  });
+  const Rooted result(thread, resolveType(thread, accessor, resultType).mirror);
+  const Rooted parameters(thread, newMirrorArray(thread, types));
+  return library::findMethodHandleType.call<Object*>(thread, result, parameters);
+}
+
+std::string descriptorOf(Object* type) {
+  if (library::mirror.isInstance(type)) return classOfMirror(type).descriptor();
+  if (library::string.isInstance(type)) return toModifiedUtf8(type);
+  std::string descriptor = "(";
+  Array* parameters = library::methodTypeParameters.get(type)->asArray();
+  for (int32_t i = 0; i < parameters->length; ++i) {
+    descriptor += classOfMirror(parameters->at(i)).descriptor();
+  }
+  descriptor += ')';
+  descriptor += classOfMirror(library::methodTypeResult.get(type)).descriptor();
+  return descriptor;
+}
+
+}  // namespace breve

@@ -1,0 +1,117 @@
+#include "vm/invoke/primitives.h"
+
+#include <algorithm>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+
+#include "vm/base/arena.h"
+#include "vm/invoke/linkage.h"
+#include "vm/invoke/member_name.h"
+#include "vm/library/exceptions.h"
+#include "vm/library/invoke_names.h"
+
+namespace breve {
+namespace {
+
+// The primitive of the foreign function interface.
+constexpr std::string_view kLinkToNative = "linkToNative";
+
+std::string_view erasedType(std::string_view type) {
+  switch (kindOf(type)) {
+    case Kind::kReference: return "Ljava/lang/Object;";
+    case Kind::kInt: return "I";
+    default: return type;
+  }
+}
+
+// The name and then the erased descriptor.
+std::string signatureOf(const NameAndType& method) {
+  std::string signature(method.name);
+  signature += '(';
+  const std::string_view result = forEachParameter(
+      method.descriptor, [&](std::string_view type) { signature += erasedType(type); });
+  signature += ')';
+  signature += erasedType(result);
+  return signature;
+}
+
+// `signature` lies in the holder's arena.
+Method* makePrimitive(Class& holder, MethodKind kind, std::string_view signature) {
+  const std::string_view name = signature.substr(0, signature.find('('));
+  const std::string_view descriptor = signature.substr(name.size());
+  const bool hasReceiver = kind == MethodKind::kInvokeBasic;
+
+  auto* method = holder.arena->make<Method>();
+  method->holder = &holder;
+  method->nameText = name.data();
+  method->nameLength = static_cast<uint16_t>(name.size());
+  method->descriptorText = descriptor.data();
+  method->descriptorLength = static_cast<uint16_t>(descriptor.size());
+  method->key = memberKey(name, descriptor);
+  method->flags.bits = AccessFlags::kNative | AccessFlags::kFinal | AccessFlags::kSynthetic;
+  if (!hasReceiver) method->flags.bits |= AccessFlags::kStatic;
+  method->hints.add(Hint::kHidden);
+  method->kind = kind;
+  method->argumentSlots = static_cast<uint16_t>(parameterSlots(descriptor) + (hasReceiver ? 1 : 0));
+  method->result = basicTypeOf(returnType(descriptor)[0]);
+  return method;
+}
+
+struct PrimitiveTable {
+  std::mutex mutex;
+  std::unordered_map<std::string_view, Method*> bySignature;
+};
+
+}  // namespace
+
+MethodKind primitiveKindOf(std::string_view methodName) {
+  if (methodName == "invokeBasic") return MethodKind::kInvokeBasic;
+  if (methodName == "linkToStatic") return MethodKind::kLinkToStatic;
+  if (methodName == "linkToSpecial") return MethodKind::kLinkToSpecial;
+  if (methodName == "linkToVirtual") return MethodKind::kLinkToVirtual;
+  if (methodName == "linkToInterface") return MethodKind::kLinkToInterface;
+  return MethodKind::kNative;
+}
+
+bool isSignaturePolymorphic(std::string_view className, std::string_view methodName) {
+  if (className == library::methodHandle.name()) {
+    return methodName == "invoke" || methodName == "invokeExact" || methodName == kLinkToNative ||
+           primitiveKindOf(methodName) != MethodKind::kNative;
+  }
+  return className == library::varHandle.name() &&
+         std::ranges::count(library::kVarHandleAccessModes, methodName) != 0;
+}
+
+Method* findPrimitive(Thread& thread, const NameAndType& method) {
+  if (method.name == kLinkToNative) {
+    raise(thread, library::unsupportedOperationException,
+          "Breve does not implement MethodHandle.linkToNative (jdk.incubator.foreign)");
+  }
+  const MethodKind kind = primitiveKindOf(method.name);
+  if (kind == MethodKind::kNative) return nullptr;
+  Class& holder = library::methodHandle.load(thread);
+  const std::string signature = signatureOf(method);
+
+  // Never destroyed, since daemon threads may link while the process exits.
+  static auto& table = *new PrimitiveTable;
+  const std::scoped_lock lock(table.mutex);
+  const auto known = table.bySignature.find(signature);
+  if (known != table.bySignature.end()) return known->second;
+  const std::string_view lasting = holder.arena->copy(std::string_view(signature));
+  return table.bySignature.emplace(lasting, makePrimitive(holder, kind, lasting)).first->second;
+}
+
+Method& targetOfMember(Object* memberName) { return static_cast<Method&>(*memberOf(memberName)); }
+
+Method& targetOfHandle(Object* methodHandle) {
+  return targetOfMember(library::formEntry.get(library::handleForm.get(methodHandle)));
+}
+
+InvokeOffsets invokeOffsets() {
+  return {.handleForm = library::handleForm.offset(),
+          .formEntry = library::formEntry.offset(),
+          .memberTarget = library::memberNameTarget.offset()};
+}
+
+}  // namespace breve
