@@ -1,0 +1,161 @@
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "vm/classes/loader.h"
+#include "vm/heap/collector.h"
+#include "vm/heap/element_copy.h"
+#include "vm/heap/heap.h"
+#include "vm/library/core_names.h"
+#include "vm/library/exceptions.h"
+
+namespace breve {
+namespace {
+
+// A buffer is zeroed just before it is used, and the largest still fits the first-level cache.
+// A thread's first one after a collection is small, so that idle threads do not use eden up.
+constexpr size_t kFirstBuffer = 1 * kKiB;
+constexpr size_t kLargestBuffer = 32 * kKiB;
+// A larger object gets memory of its own, and the rest of the buffer is not wasted.
+constexpr size_t kLargestBufferedObject = kLargestBuffer / 8;
+// From here on copying an array costs more than giving it pages of its own.
+constexpr size_t kLargeArray = 256 * kKiB;
+// HotSpot's limit, which the library's growth policies assume.
+constexpr int32_t kMaxArrayLength = INT32_MAX - 2;
+
+thread_local size_t bufferSize = 0;
+
+std::byte* allocateInNewBuffer(Thread& thread, size_t size) {
+  bufferSize =
+      thread.allocationEnd == nullptr ? kFirstBuffer : std::min(2 * bufferSize, kLargestBuffer);
+  const std::span<std::byte> buffer =
+      collector().allocate(thread, {Placement::kEden, size, std::max(size, bufferSize)});
+  if (buffer.data() != thread.allocationEnd) thread.allocationTop = buffer.data();
+  thread.allocationEnd = buffer.data() + buffer.size();
+  return std::exchange(thread.allocationTop, thread.allocationTop + size);
+}
+
+[[gnu::noinline]] std::byte* allocateSlowly(Thread& thread, const Class& type, size_t size) {
+  // The class must outlast a collection although it may have no instance yet.
+  const Rooted mirror(thread, type.mirror);
+  if (size <= kLargestBufferedObject && !settings.stressGc)
+    return allocateInNewBuffer(thread, size);
+  Placement placement = Placement::kEden;
+  if (size >= kLargeArray) {
+    if (type.shape == Shape::kPrimitiveArray) placement = Placement::kLargePrimitives;
+    if (type.shape == Shape::kReferenceArray) placement = Placement::kLargeReferences;
+  }
+  return collector().allocate(thread, {placement, size}).data();
+}
+
+[[gnu::always_inline]] inline std::byte* allocate(Thread& thread, const Class& type, size_t size) {
+  std::byte* top = thread.allocationTop;
+  if (size > static_cast<size_t>(thread.allocationEnd - top)) [[unlikely]] {
+    return allocateSlowly(thread, type, size);
+  }
+  thread.allocationTop = top + size;
+  return top;
+}
+
+// The fence lets no thread see a reference to the object before it can see the header.
+Object* withHeader(std::byte* memory, Class& type) {
+  auto* object = reinterpret_cast<Object*>(memory);
+  object->type = &type;
+  std::atomic_thread_fence(std::memory_order_release);
+  return object;
+}
+
+Array* withHeader(std::byte* memory, Class& arrayType, int32_t length) {
+  reinterpret_cast<Array*>(memory)->length = length;
+  return withHeader(memory, arrayType)->asArray();
+}
+
+[[noreturn, gnu::cold, gnu::noinline]] void throwBadLength(Thread& thread, int32_t length) {
+  if (length < 0) raise(thread, library::negativeArraySizeException, std::to_string(length));
+  throwHeapExhausted(thread, "Requested array size exceeds VM limit");
+}
+
+size_t checkedArraySize(Thread& thread, const Class& arrayType, int32_t length) {
+  if (length < 0 || length > kMaxArrayLength) throwBadLength(thread, length);
+  return arraySize(arrayType, length);
+}
+
+[[gnu::noinline]] Object* withFinalizer(Thread& thread, Object* object) {
+  const Rooted finalizable(thread, object);
+  library::registerFinalizer.call(thread, finalizable);
+  return finalizable.get();
+}
+
+Array* newNestedArrays(Thread& thread, Class& arrayType, std::span<const int32_t> lengths) {
+  const Rooted outer(thread, newArray(thread, arrayType, lengths[0]));
+  for (int32_t i = 0; lengths.size() > 1 && i < lengths[0]; ++i) {
+    Array* inner = newNestedArrays(thread, *arrayType.component, lengths.subspan(1));
+    outer.array()->put(i, inner);
+  }
+  return outer.array();
+}
+
+}  // namespace
+
+Object* newInstance(Thread& thread, Class& type) {
+  Object* object = withHeader(allocate(thread, type, type.instanceSize), type);
+  return type.hasFinalizer ? withFinalizer(thread, object) : object;
+}
+
+Array* newArray(Thread& thread, Class& arrayType, int32_t length) {
+  const size_t size = checkedArraySize(thread, arrayType, length);
+  return withHeader(allocate(thread, arrayType, size), arrayType, length);
+}
+
+Array* newArray(Thread& thread, BasicType primitive, int32_t length) {
+  return newArray(thread, primitiveArrayClass(primitive), length);
+}
+
+Array* newMultiArray(Thread& thread, Class& arrayType, std::span<const int32_t> lengths) {
+  for (const int32_t length : lengths) {
+    if (length < 0) throwBadLength(thread, length);
+  }
+  return newNestedArrays(thread, arrayType, lengths);
+}
+
+Object* newMirror(Thread& thread, Class& mirrored) {
+  Class& type = *library::mirror.ifLoaded();
+  collector().collectIfMetadataGrew(thread);
+  const size_t size = std::max(mirrored.mirrorSize, type.instanceSize);
+  Object* mirror =
+      withHeader(collector().allocate(thread, {Placement::kPinned, size}).data(), type);
+  staticReferencesOf(mirror) = mirrored.staticReferences;
+  return mirror;
+}
+
+Array* newPinnedArray(Thread& thread, Class& arrayType, int32_t length) {
+  const size_t size = checkedArraySize(thread, arrayType, length);
+  return withHeader(collector().allocate(thread, {Placement::kPinned, size}).data(), arrayType,
+                    length);
+}
+
+Object* cloneObject(Thread& thread, Handle original) {
+  Class& type = *original->type;
+  const size_t size = objectSize(original.get(), type);
+  std::byte* memory = allocate(thread, type, size);
+  copyWholeElements(memory + sizeof(Object),
+                    static_cast<std::byte*>(original->addressOf(sizeof(Object))),
+                    size - sizeof(Object));
+  Object* copy = withHeader(memory, type);
+  if (size >= kLargeArray && type.shape == Shape::kReferenceArray) {
+    dirtyCards(copy->asArray()->elements<Reference>());
+  }
+  return type.hasFinalizer ? withFinalizer(thread, copy) : copy;
+}
+
+size_t sizeOf(Object* object) {
+  const Class& type = *object->type;
+  if (type.shape != Shape::kMirror) return objectSize(object, type);
+  return std::max(classOfMirror(object).mirrorSize, type.instanceSize);
+}
+
+void retireAllocationBuffer(Thread& thread) {
+  thread.allocationTop = thread.allocationEnd = nullptr;
+}
+
+}  // namespace breve

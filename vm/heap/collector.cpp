@@ -1,0 +1,296 @@
+#include "vm/heap/collector.h"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "vm/base/arena.h"
+#include "vm/base/events.h"
+#include "vm/classes/loader.h"
+#include "vm/heap/critical_sections.h"
+#include "vm/heap/machine_limits.h"
+#include "vm/heap/pending_references.h"
+#include "vm/library/exceptions.h"
+#include "vm/library/reference_names.h"
+#include "vm/threads/safepoint.h"
+
+namespace breve {
+namespace {
+
+// A collection that leaves less than this part of the limit free has failed: going on would only
+// thrash. The part stays usable, for whoever handles the error.
+constexpr size_t kLimitPerHeadroom = 40;
+// An unused soft referent is kept this long for each free MiB, as HotSpot keeps it.
+constexpr int64_t kSoftMillisecondsPerMiB = 1000;
+
+constexpr std::string_view kStressCause = "Stress";
+
+Collector* theCollector = nullptr;
+
+class StoppedMutators final : public Mutators {
+ public:
+  explicit StoppedMutators(const StoppedWorld& world) : world_(world) {}
+
+  void visitRoots(RootVisitor visit) override {
+    world_.forEachThread([&](Thread& thread) { thread.visitRoots(visit); });
+  }
+  void forEachPermanentMirror(FunctionRef<void(Object*)> visit) override {
+    breve::forEachPermanentMirror(visit);
+  }
+  void unloadClasses(FunctionRef<bool(Object*)> isLive) override { breve::unloadClasses(isLive); }
+
+ private:
+  const StoppedWorld& world_;
+};
+
+// Null until there can be instances.
+Class* softReferenceClass() {
+  Class* type = library::softReference.ifLoaded();
+  return type != nullptr && type->mirror != nullptr ? type : nullptr;
+}
+
+ReferenceFields referenceFields() {
+  if (library::reference.ifLoaded() == nullptr) return {};
+  return {.referent = library::referenceReferent.offset(),
+          .next = library::referenceNext.offset(),
+          .discovered = library::referenceDiscovered.offset(),
+          .timestamp = softReferenceClass() ? library::softReferenceTimestamp.offset() : 0};
+}
+
+void advanceSoftClock(std::chrono::nanoseconds now) {
+  if (softReferenceClass() == nullptr) return;
+  library::softReferenceClock.setStatic(now / std::chrono::milliseconds(1));
+}
+
+size_t countRoots(Mutators& mutators) {
+  size_t count = 0;
+  mutators.visitRoots([&](Object*) { ++count; });
+  return count;
+}
+
+// Runs `body` while objects may move. Does nothing if the caller is in a critical section.
+void withWorldStopped(Thread& thread, FunctionRef<void(const StoppedWorld&)> body) {
+  if (isInCriticalSection()) return;
+  const CriticalSectionBan ban(thread);
+  const StoppedWorld world(thread);
+  body(world);
+}
+
+}  // namespace
+
+Collector::Collector(const HeapLimits& limits)
+    : limits_(limits), spaces_(limits.reservation), sizing_(limits, settings.maxMetadata) {
+  spaces_.poisons = settings.stressGc;
+}
+
+std::span<std::byte> Collector::claimInEden(const Request& request, Budget budget) {
+  size_t room = limits_.max - spaces_.used();
+  if (budget == Budget::kKeep) {
+    room = std::min(room, sizing_.edenSize() - std::min(sizing_.edenSize(), spaces_.eden.used()));
+  }
+  if (room < request.size) return {};
+  return spaces_.allocateInEden(room < request.wanted ? request.size : request.wanted);
+}
+
+std::span<std::byte> Collector::claim(const Request& request, Budget budget) {
+  const std::lock_guard lock(mutex_);
+  if (spaces_.used() + request.size > limits_.max) return {};
+  if (request.placement == Placement::kEden) return claimInEden(request, budget);
+  if (budget == Budget::kKeep &&
+      (request.placement == Placement::kLargePrimitives
+           ? spaces_.large.bytesSinceCollection() + request.size > sizing_.edenSize()
+           : spaces_.tenuredBytes() + request.size > sizing_.tenuredThreshold())) {
+    return {};
+  }
+  if (request.placement == Placement::kPinned) return spaces_.pinned.allocate(request.size);
+  return spaces_.allocateLarge(request.size, request.placement == Placement::kLargeReferences);
+}
+
+std::span<std::byte> Collector::collectAndClaim(const StoppedWorld& world, const Request& request) {
+  // Another thread may have collected first.
+  std::span<std::byte> memory = claim(request, Budget::kKeep);
+  if (!memory.empty()) return memory;
+
+  const bool bornTenured =
+      request.placement == Placement::kLargeReferences || request.placement == Placement::kPinned;
+  const size_t awaited = bornTenured && request.size <= limits_.max ? request.size : 0;
+  const bool fullIsDue = spaces_.tenuredBytes() + awaited > sizing_.tenuredThreshold();
+  for (const Effort effort : {Effort::kYoung, Effort::kFull, Effort::kFullClearingSoft}) {
+    if (effort == Effort::kYoung && fullIsDue) continue;
+    collect(world, effort, "Allocation Failure", awaited);
+    if (spaces_.used() + request.size + limits_.max / kLimitPerHeadroom > limits_.max) continue;
+    memory = claim(request, Budget::kOverdraw);
+    if (!memory.empty()) break;
+  }
+  return memory;
+}
+
+std::span<std::byte> Collector::claimOrCollect(Thread& thread, const Request& request) {
+  std::span<std::byte> memory = claim(request, Budget::kKeep);
+  if (!memory.empty()) return memory;
+  if (isInCriticalSection()) return claim(request, Budget::kOverdraw);
+  withWorldStopped(thread,
+                   [&](const StoppedWorld& world) { memory = collectAndClaim(world, request); });
+  return memory;
+}
+
+std::span<std::byte> Collector::allocate(Thread& thread, const Request& request) {
+  if (settings.stressGc && isStressDue()) stress(thread);
+  const std::span<std::byte> memory = claimOrCollect(thread, request);
+  if (memory.empty()) throwHeapExhausted(thread, "Java heap space");
+  if (request.placement == Placement::kEden) {
+    std::memset(memory.data(), 0, memory.size());
+  } else if (request.placement != Placement::kPinned) {
+    spaces_.large.zero(memory);
+  }
+  return memory;
+}
+
+bool Collector::isStressDue() {
+  const std::lock_guard lock(mutex_);
+  return stressSchedule_.isDue();
+}
+
+void Collector::stress(Thread& thread) {
+  if (anyCriticalSection()) return;
+  withWorldStopped(thread, [this](const StoppedWorld& world) {
+    if (!isStressDue()) return;
+    const bool full =
+        stressSchedule_.wantsFull() || spaces_.tenuredBytes() > sizing_.tenuredThreshold();
+    collect(world, full ? Effort::kFull : Effort::kYoung, kStressCause);
+  });
+}
+
+void Collector::collectFully(Thread& thread, std::string_view cause) {
+  withWorldStopped(
+      thread, [&](const StoppedWorld& world) { collect(world, Effort::kFullAndShrink, cause); });
+}
+
+// The threshold changes only while the world is stopped.
+void Collector::collectIfMetadataGrew(Thread& thread) {
+  const auto grew = [this] { return Arena::totalBytes() > sizing_.metadataThreshold(); };
+  if (!grew()) return;
+  withWorldStopped(thread, [&](const StoppedWorld& world) {
+    if (!grew()) return;
+    collect(world, Effort::kFull, "Metadata Threshold");
+    // Soft references often hold classes, through the library's reflection caches.
+    if (settings.maxMetadata != 0 && sizing_.metadataThreshold() >= settings.maxMetadata) {
+      collect(world, Effort::kFullClearingSoft, "Metadata Limit");
+    }
+  });
+}
+
+int64_t Collector::softDeadline(Effort effort) const {
+  if (effort == Effort::kFullClearingSoft) return INT64_MAX;
+  if (softReferenceClass() == nullptr) return 0;
+  const size_t free = limits_.max - std::min(spaces_.tenuredBytes(), limits_.max);
+  return library::softReferenceClock.getStatic() -
+         static_cast<int64_t>(free / kMiB) * kSoftMillisecondsPerMiB;
+}
+
+void Collector::collect(const StoppedWorld& world, Effort effort, std::string_view cause,
+                        size_t awaitedBytes) {
+  world.forEachThread([](Thread& thread) { retireAllocationBuffer(thread); });
+  StoppedMutators mutators(world);
+  Collection collection{spaces_,
+                        mutators,
+                        globalRoots(Strength::kStrong),
+                        globalRoots(Strength::kWeak),
+                        {referenceFields(), softDeadline(effort), pendingReferences()}};
+  const size_t usedBefore = spaces_.used();
+  const bool full = effort != Effort::kYoung;
+  // Checking each of the stress mode's many young collections would take minutes.
+  const bool verifies = settings.verifyHeap && (full || cause != kStressCause);
+  if (verifies) verifyHeap(collection);
+
+  Pause pause{.begin = uptime()};
+  if (full) {
+    collectFull(collection);
+    pause.end = uptime();
+    sizing_.afterFull(pause, spaces_.used() + awaitedBytes, Arena::totalBytes());
+  } else {
+    const bool overflowed = collectYoung(collection, sizing_.tenuring());
+    pause.end = uptime();
+    sizing_.afterYoung(pause, overflowed, spaces_.tenuredBytes());
+  }
+  releaseMemory(effort);
+  const std::chrono::nanoseconds duration = uptime() - pause.begin;
+  CollectorTotals& totals = full ? full_ : young_;
+  ++totals.collections;
+  totals.time += duration;
+
+  if (verifies) verifyHeap(collection);
+  if (settings.stressGc) {
+    stressSchedule_.collected(full, countRoots(mutators), spaces_.used());
+  }
+  advanceSoftClock(pause.end);
+  announcePendingReferences();
+  publish(GarbageCollected{full, cause, usedBefore, spaces_.used(), committed(), duration});
+}
+
+// Memory that will be filled again before the next full collection is usually kept.
+void Collector::releaseMemory(Effort effort) {
+  const bool shrinks = effort == Effort::kFullAndShrink || effort == Effort::kFullClearingSoft;
+  spaces_.eden.trim(alignUp(shrinks ? limits_.minEden : sizing_.edenSize(), kHugePageSize));
+  const size_t survivorCapacity = alignUp(sizing_.tenuring().survivorCapacity, kHugePageSize);
+  for (Region& region : spaces_.survivorPair) {
+    region.trim(effort == Effort::kYoung ? survivorCapacity : 0);
+  }
+  if (effort == Effort::kYoung) return;
+  if (shrinks) spaces_.large.releaseFreeMemory();
+  const size_t growth =
+      sizing_.tenuredThreshold() - std::min(sizing_.tenuredThreshold(), spaces_.used());
+  spaces_.old.trim(spaces_.old.used() + (shrinks ? 0 : growth));
+}
+
+size_t Collector::committed() const {
+  const size_t planned = sizing_.tenuredThreshold() + sizing_.edenSize();
+  const size_t unusedEden = sizing_.edenSize() - std::min(sizing_.edenSize(), spaces_.eden.used());
+  return std::min(std::max({planned, limits_.initial, spaces_.used() + unusedEden}), limits_.max);
+}
+
+bool Collector::canMove(const Object* object) {
+  const std::lock_guard lock(mutex_);
+  return spaces_.canMove(object);
+}
+
+HeapStatistics Collector::statistics() {
+  const std::lock_guard lock(mutex_);
+  const size_t max = limits_.max;
+  const size_t initial = std::max(limits_.initial, limits_.minEden);
+  // A pinned object's cell is larger than the object, so the limit can be passed by a little.
+  const size_t used = std::min(spaces_.used(), max);
+  const size_t oldUsed = std::min(spaces_.tenuredBytes(), used);
+  const size_t youngUsed = used - oldUsed;
+  const size_t youngCommitted = std::clamp(sizing_.edenSize(), youngUsed, committed() - oldUsed);
+  return {.whole = {initial, used, committed(), max},
+          .young = {limits_.minEden, youngUsed, youngCommitted, max},
+          .old = {initial - limits_.minEden, oldUsed, committed() - youngCommitted, max},
+          .youngCollections = young_,
+          .fullCollections = full_};
+}
+
+void throwHeapExhausted(Thread& thread, std::string_view message) {
+  if (settings.exitOnOutOfMemory) {
+    constexpr int kHotSpotStatus = 3;
+    fmt::print(stderr, "Terminating due to java.lang.OutOfMemoryError: {}\n", message);
+    std::_Exit(kHotSpotStatus);
+  }
+  throwOutOfMemory(thread, message);
+}
+
+Collector& collector() { return *theCollector; }
+
+void initializeHeap() {
+  theCollector = new Collector(HeapLimits::from(settings, availableMemory()));
+}
+
+void collectGarbage(Thread& thread, std::string_view cause) {
+  collector().collectFully(thread, cause);
+}
+
+HeapStatistics heapStatistics() { return collector().statistics(); }
+
+}  // namespace breve

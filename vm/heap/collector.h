@@ -1,0 +1,71 @@
+// Hands out the heap's memory, and stops the world to collect when a budget is spent.
+#pragma once
+
+#include <mutex>
+#include <span>
+#include <string_view>
+
+#include "vm/heap/heap.h"
+#include "vm/heap/sizing.h"
+#include "vm/heap/stress_schedule.h"
+
+namespace breve {
+
+class StoppedWorld;
+
+enum class Placement : uint8_t { kEden, kLargePrimitives, kLargeReferences, kPinned };
+
+struct Request {
+  Placement placement;
+  size_t size;
+  size_t wanted = size;  // in eden, more is given if it is there
+};
+
+class Collector {
+ public:
+  explicit Collector(const HeapLimits& limits);
+
+  // Zeroed. A safepoint, and throws OutOfMemoryError.
+  std::span<std::byte> allocate(Thread& thread, const Request& request);
+
+  void collectFully(Thread& thread, std::string_view cause);
+  // Gives dead classes the chance to be unloaded. A safepoint.
+  void collectIfMetadataGrew(Thread& thread);
+
+  bool canMove(const Object* object);
+  HeapStatistics statistics();
+
+ private:
+  enum class Effort : uint8_t { kYoung, kFull, kFullAndShrink, kFullClearingSoft };
+  enum class Budget : uint8_t { kKeep, kOverdraw };
+
+  std::span<std::byte> claim(const Request& request, Budget budget);
+  std::span<std::byte> claimInEden(const Request& request, Budget budget);
+  bool isStressDue();
+
+  std::span<std::byte> claimOrCollect(Thread& thread, const Request& request);
+  std::span<std::byte> collectAndClaim(const StoppedWorld& world, const Request& request);
+  void stress(Thread& thread);
+
+  void collect(const StoppedWorld& world, Effort effort, std::string_view cause,
+               size_t awaitedBytes = 0);
+  int64_t softDeadline(Effort effort) const;
+  void releaseMemory(Effort effort);
+  size_t committed() const;
+
+  const HeapLimits limits_;
+  // Guards the rest while the world runs. No safepoint is reached under it.
+  std::mutex mutex_;
+  Spaces spaces_;
+  Sizing sizing_;
+  StressSchedule stressSchedule_;
+  CollectorTotals young_{};
+  CollectorTotals full_{};
+};
+
+Collector& collector();
+
+// Throws OutOfMemoryError, unless the settings ask for an exit.
+[[noreturn]] void throwHeapExhausted(Thread& thread, std::string_view message);
+
+}  // namespace breve

@@ -1,0 +1,33 @@
+#include "vm/heap/heap.h"
+
+namespace breve {
+namespace {
+
+// Marsaglia's xorshift, on a stream of the thread's own.
+uint32_t nextHash(ThreadState& thread) {
+  constexpr uint32_t kGoldenRatio = 0x9e3779b9;
+  static std::atomic<uint32_t> streams = 0;
+  uint32_t& state = thread.hashState;
+  do {
+    if (state == 0) state = ++streams * kGoldenRatio;
+    state ^= state << 13;
+    state ^= state >> 17;
+    state ^= state << 5;
+  } while (state >> Object::kHashShift == 0);
+  return state >> Object::kHashShift;
+}
+
+}  // namespace
+
+int32_t identityHash(ThreadState& thread, Object* object) {
+  uint32_t status = object->status.load(std::memory_order_relaxed);
+  while (status >> Object::kHashShift == 0) {
+    const uint32_t hashed = status | nextHash(thread) << Object::kHashShift;
+    if (object->status.compare_exchange_weak(status, hashed, std::memory_order_relaxed)) {
+      status = hashed;
+    }
+  }
+  return static_cast<int32_t>(status >> Object::kHashShift);
+}
+
+}  // namespace breve

@@ -1,0 +1,84 @@
+// Arrays too large to be worth copying. They never move, and the space grows downwards.
+//
+// An array of primitives starts young: it holds no references, so a young collection has only to
+// note whether it was reached. An array of references is tenured from the start.
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "vm/base/function_ref.h"
+#include "vm/heap/side_table.h"
+
+namespace breve {
+
+class LargeSpace {
+ public:
+  using Extent = std::span<std::byte>;
+
+  explicit LargeSpace(Extent memory);
+
+  // The space takes nothing below this address.
+  std::byte* bottom() const { return bottom_; }
+  size_t used() const { return youngBytes_ + tenuredBytes_; }
+  size_t tenuredBytes() const { return tenuredBytes_; }
+  size_t bytesSinceCollection() const { return bytesSinceCollection_; }
+  std::span<const Extent> referenceArrays() const { return referenceArrays_; }
+
+  // Empty if the space would have to grow below `floor`. Memory above that is untouched.
+  Extent allocate(size_t size, bool holdsReferences, const std::byte* floor);
+  // Follows `allocate`, and needs no lock.
+  void zero(Extent extent);
+
+  bool startsArray(const void* address) const {
+    return addressOf(address) % kGranuleSize == 0 && granuleAt(address).startsArray;
+  }
+  bool isYoung(const Object* array) const { return granuleAt(array).collectionsLeft != 0; }
+
+  // For a young collection.
+  void reach(const Object* array) { granuleAt(array).reached = true; }
+  bool isReached(const Object* array) const { return !isYoung(array) || granuleAt(array).reached; }
+  void sweepYoung();
+
+  // For a full collection. What is left is tenured.
+  void sweep(FunctionRef<bool(Object*)> isLive);
+
+  // Freed memory is kept until the next collection, as reuse is far cheaper than a first touch.
+  // This gives it back now.
+  void releaseFreeMemory();
+
+ private:
+  // The largest page size of the supported CPUs.
+  static constexpr size_t kGranuleSize = 64 * kKiB;
+  // A young array is tenured once it has survived this many collections.
+  static constexpr uint8_t kYoungCollections = 3;
+
+  struct Granule {
+    bool touched;
+    bool startsArray;
+    bool reached;
+    uint8_t collectionsLeft;
+  };
+
+  Granule& granuleAt(const void* address) const {
+    return granules_[(addressOf(address) - addressOf(memory_.data())) / kGranuleSize];
+  }
+  std::byte* takeGranules(size_t size, const std::byte* floor);
+  void tenure(Extent array, std::vector<Extent>& list);
+  void free(Extent array);
+
+  Extent memory_;
+  std::byte* bottom_;
+  SideTable<Granule> granules_;
+  std::map<std::byte*, size_t> holes_;  // never adjacent
+  bool holesAreTouched_ = false;
+  std::vector<Extent> youngArrays_;
+  std::vector<Extent> primitiveArrays_;
+  std::vector<Extent> referenceArrays_;
+  size_t youngBytes_ = 0;
+  size_t tenuredBytes_ = 0;
+  size_t bytesSinceCollection_ = 0;
+};
+
+}  // namespace breve

@@ -1,0 +1,45 @@
+// The old generation: objects lie end to end, and each card knows the one that covers its start.
+#pragma once
+
+#include "vm/heap/cards.h"
+#include "vm/heap/region.h"
+#include "vm/heap/scanning.h"
+
+namespace breve {
+
+class OldSpace : public Region {
+ public:
+  using Region::Region;
+
+  Object* allocate(size_t size) {
+    std::byte* begin = take(size);
+    auto* object = reinterpret_cast<Object*>(begin);
+    const size_t lastCard = cardIndex(begin + size - 1);
+    for (size_t card = cardIndex(begin - 1) + 1; card <= lastCard; ++card) {
+      covering_[card] = compress(object);
+    }
+    return object;
+  }
+
+  // Forgets the objects from `newTop` on.
+  void truncate(const std::byte* newTop) {
+    restart();
+    take(newTop - top());
+  }
+
+  // The objects that overlap `window`, which starts a card.
+  template <typename Visitor>
+  void forEachObjectIn(std::span<std::byte> window, Visitor visit) const {
+    if (window.empty()) return;
+    Object* object = expand(covering_[cardIndex(window.data())]);
+    while (addressOf(object) < addressOf(window.data() + window.size())) {
+      visit(object);
+      object = static_cast<Object*>(object->addressOf(objectSize(object, *object->type)));
+    }
+  }
+
+ private:
+  SideTable<Reference> covering_{kReferenceLimit / kCardSize};
+};
+
+}  // namespace breve

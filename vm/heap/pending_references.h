@@ -1,0 +1,12 @@
+// The collector's end of the list that the library's reference handler thread consumes.
+#pragma once
+
+#include "vm/heap/object.h"
+
+namespace breve {
+
+// Both are for a stopped world.
+Object*& pendingReferences();
+void announcePendingReferences();
+
+}  // namespace breve

@@ -1,0 +1,67 @@
+#include "vm/heap/root_table.h"
+
+#include <new>
+
+namespace breve {
+
+Handle RootTable::add(Object* object) {
+  const std::lock_guard lock(mutex_);
+  if (free_.empty()) {
+    if (isRecent_.size() == kCapacity) throw std::bad_alloc();
+    isRecent_.push_back(false);
+    free_.push_back(isRecent_.size() - 1);
+  }
+  const uint32_t index = free_.back();
+  if (!isRecent_[index]) recent_.push_back(index);
+  isRecent_[index] = true;
+  free_.pop_back();
+  places_[index] = object;
+  return Handle(&places_[index]);
+}
+
+void RootTable::remove(Handle root) {
+  const std::lock_guard lock(mutex_);
+  const size_t index = root.place() - places_.data();
+  places_[index] = nullptr;
+  free_.push_back(index);
+}
+
+void RootTable::visitAll(RootVisitor visit) {
+  for (Object*& place : std::span(places_.data(), isRecent_.size())) {
+    if (place != nullptr) visit(place);
+  }
+}
+
+void RootTable::visitRecent(RootVisitor visit) {
+  for (const uint32_t index : recent_) visit(places_[index]);
+}
+
+void RootTable::keepRecent(FunctionRef<bool(Object*)> isYoung) {
+  std::erase_if(recent_, [&](uint32_t index) {
+    isRecent_[index] = isYoung(places_[index]);
+    return !isRecent_[index];
+  });
+}
+
+RootTable& globalRoots(Strength strength) {
+  static RootTable strong;
+  static RootTable weak;
+  return strength == Strength::kStrong ? strong : weak;
+}
+
+Handle newGlobalRoot(Object* object, Strength strength) {
+  return globalRoots(strength).add(object);
+}
+
+void freeGlobalRoot(Handle root) {
+  if (const auto strength = globalRootStrength(root)) globalRoots(*strength).remove(root);
+}
+
+std::optional<Strength> globalRootStrength(Handle handle) {
+  for (const Strength strength : {Strength::kStrong, Strength::kWeak}) {
+    if (globalRoots(strength).contains(handle)) return strength;
+  }
+  return std::nullopt;
+}
+
+}  // namespace breve

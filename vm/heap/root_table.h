@@ -1,0 +1,39 @@
+// Global roots of one strength. A root is never assigned after it is made, so only one that is new,
+// or that was young at the last collection, can refer to a young object.
+#pragma once
+
+#include <mutex>
+#include <vector>
+
+#include "vm/heap/handle.h"
+#include "vm/heap/side_table.h"
+
+namespace breve {
+
+class RootTable {
+ public:
+  // Throws std::bad_alloc when the table is full.
+  Handle add(Object* object);
+  void remove(Handle root);
+  bool contains(Handle handle) const {
+    return addressOf(handle.place()) - addressOf(places_.data()) < kCapacity * sizeof(Object*);
+  }
+
+  // The rest is for a stopped world.
+  void visitAll(RootVisitor visit);
+  void visitRecent(RootVisitor visit);
+  void keepRecent(FunctionRef<bool(Object*)> isYoung);
+
+ private:
+  static constexpr size_t kCapacity = size_t{1} << 27;
+
+  std::mutex mutex_;
+  SideTable<Object*> places_{kCapacity};  // a free one holds null
+  std::vector<uint32_t> free_;
+  std::vector<uint32_t> recent_;
+  std::vector<bool> isRecent_;  // for each place that was ever used
+};
+
+RootTable& globalRoots(Strength strength);
+
+}  // namespace breve

@@ -1,0 +1,147 @@
+#include "vm/heap/sizing.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "vm/base/fatal.h"
+
+namespace breve {
+namespace {
+
+// The class library cannot boot in less.
+constexpr size_t kSmallestHeap = 2 * kMiB;
+// What is left of the references' reach above near memory.
+constexpr size_t kAddressSpace = kReferenceLimit - kNearLimit - 64 * kMiB;
+// A larger limit is lowered to this, which leaves addresses for the young generation.
+constexpr size_t kLargestHeap = 29 * kGiB;
+// Room for a million mirrors.
+constexpr size_t kPinnedReservation = 256 * kMiB;
+// On a small machine the default percentage gives too little, so up to half of it is taken.
+constexpr size_t kSmallDefaultHeap = 128 * kMiB;
+
+// A short program ends without a collection, and eden fits the last-level cache.
+constexpr size_t kInitialEden = 4 * kMiB;
+// Holds any object that is not a large array.
+constexpr size_t kSmallestEden = 640 * kKiB;
+// Eden may always grow this far, and beyond it to a part of the tenured data.
+constexpr size_t kModestEden = 32 * kMiB;
+constexpr size_t kTenuredPerEden = 2;
+constexpr size_t kHeapPerEden = 3;
+constexpr size_t kEdenPerSurvivor = 4;
+
+// Eden grows above the first share of time. It shrinks below the second, which is far enough away
+// that one change does not call for the opposite one.
+constexpr double kHighYoungShare = 0.03;
+constexpr double kLowYoungShare = 0.005;
+
+// Between full collections the tenured data may grow by a part of what was live. The part lies in
+// this range, and rises with the share of time that they take.
+constexpr double kLeastGrowth = 0.3;
+constexpr double kMostGrowth = 1.0;
+constexpr double kHighFullShare = 0.08;
+// Less than these is not worth a full collection.
+constexpr size_t kLeastTenuredStep = 12 * kMiB;
+constexpr size_t kLeastMetadataStep = 24 * kMiB;
+// Near the metadata's limit the step shrinks, though not to a collection for every class.
+constexpr size_t kLastMetadataStep = 128 * kKiB;
+
+// The weight that the past keeps at each collection.
+constexpr double kHistoryWeight = 0.5;
+
+size_t chooseMax(const Settings& options, uint64_t machineMemory) {
+  if (options.maxHeap != 0) return options.maxHeap;
+  auto max =
+      static_cast<size_t>(static_cast<double>(machineMemory) * options.maxRamPercentage / 100);
+  if (options.maxRamPercentage == Settings().maxRamPercentage) {
+    max = std::max(max, std::min<size_t>(machineMemory / 2, kSmallDefaultHeap));
+  }
+  return std::max(std::clamp(max, kSmallestHeap, kLargestHeap), options.initialHeap);
+}
+
+}  // namespace
+
+HeapLimits HeapLimits::from(const Settings& options, uint64_t machineMemory) {
+  size_t max = chooseMax(options, machineMemory);
+  if (max > kReferenceLimit) {
+    refuseToStart(fmt::format("A heap of {} MiB is beyond the {} GiB that 32-bit references reach",
+                              max / kMiB, kReferenceLimit / kGiB));
+  }
+  if (max < kSmallestHeap) refuseToStart("Too small maximum heap");
+  if (options.initialHeap > max) {
+    refuseToStart("Initial heap size set to a larger value than the maximum heap size");
+  }
+  max = std::min(max, kLargestHeap);
+
+  const size_t addressableEden = (kAddressSpace - max) / 2;
+  const auto edenWithin = [&](size_t wanted, size_t most) {
+    return alignUp(std::max(std::min({wanted, most, addressableEden}), kSmallestEden), 4 * kKiB);
+  };
+  HeapLimits limits{.initial = std::min(options.initialHeap, max), .max = max};
+  if (options.youngHeap != 0) {
+    const size_t eden = options.youngHeap / (kEdenPerSurvivor + 1) * kEdenPerSurvivor;
+    limits.minEden = limits.maxEden = edenWithin(eden, max);
+  } else {
+    limits.maxEden = edenWithin(max / kHeapPerEden, max);
+    limits.minEden =
+        edenWithin(std::max(kInitialEden, limits.initial / kHeapPerEden), limits.maxEden);
+  }
+
+  // Large arrays leave holes, so where addresses allow they get twice the limit to themselves.
+  Reservation& reservation = limits.reservation;
+  reservation.pinned = kPinnedReservation;
+  reservation.eden = alignUp(limits.maxEden, kHugePageSize);
+  reservation.survivor = alignUp(limits.maxEden / kEdenPerSurvivor, kHugePageSize);
+  const size_t rest = kAddressSpace - reservation.eden - 2 * reservation.survivor;
+  reservation.tenured = alignUp(std::min(3 * max, rest), kHugePageSize);
+  return limits;
+}
+
+double TimeShare::add(Pause pause) {
+  paused_ = paused_ * kHistoryWeight + static_cast<double>((pause.end - pause.begin).count());
+  elapsed_ = elapsed_ * kHistoryWeight + static_cast<double>((pause.end - lastEnd_).count());
+  lastEnd_ = pause.end;
+  return paused_ / std::max(elapsed_, 1.0);
+}
+
+Sizing::Sizing(const HeapLimits& limits, size_t maxMetadata)
+    : limits_(limits), maxMetadata_(maxMetadata), edenSize_(limits.minEden) {
+  setThresholds(0, 0, 0);
+}
+
+// What overflows the survivors is mostly long-lived, and not worth copying a second time.
+Tenuring Sizing::tenuring() const {
+  return {.age = survivorsOverflowed_ ? 1U : 2U, .survivorCapacity = edenSize_ / kEdenPerSurvivor};
+}
+
+void Sizing::afterYoung(Pause pause, bool survivorsOverflowed, size_t tenuredBytes) {
+  survivorsOverflowed_ = survivorsOverflowed;
+  const double share = youngShare_.add(pause);
+  if (share > kHighYoungShare) edenSize_ *= 2;
+  if (share < kLowYoungShare) edenSize_ -= edenSize_ / 4;
+  edenSize_ = std::min(edenSize_, std::max(kModestEden, tenuredBytes / kTenuredPerEden));
+  edenSize_ = std::clamp(alignUp(edenSize_, kMiB), limits_.minEden, limits_.maxEden);
+}
+
+void Sizing::afterFull(Pause pause, size_t liveBytes, size_t metadataBytes) {
+  const double pressure = std::min(fullShare_.add(pause) / kHighFullShare, 1.0);
+  setThresholds(liveBytes, kLeastGrowth + pressure * (kMostGrowth - kLeastGrowth), metadataBytes);
+}
+
+void Sizing::setThresholds(size_t liveBytes, double growth, size_t metadataBytes) {
+  const auto step = static_cast<size_t>(static_cast<double>(liveBytes) * growth);
+  const size_t initial = limits_.initial - std::min(limits_.initial, limits_.minEden);
+  const size_t wanted = std::max(liveBytes + std::max(step, kLeastTenuredStep), initial);
+  // A quarter of what is free stays for eden.
+  const size_t free = limits_.max - std::min(liveBytes, limits_.max);
+  tenuredThreshold_ = std::min(wanted, liveBytes + free - free / 4);
+
+  size_t metadataStep = std::max(metadataBytes / 2, kLeastMetadataStep);
+  if (maxMetadata_ != 0) {
+    const size_t freeMetadata = maxMetadata_ - std::min(metadataBytes, maxMetadata_);
+    metadataStep = std::clamp(freeMetadata / 2, kLastMetadataStep, metadataStep);
+  }
+  metadataThreshold_ = metadataBytes + metadataStep;
+}
+
+}  // namespace breve

@@ -1,0 +1,84 @@
+#include "vm/heap/spaces.h"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+
+#include "vm/base/fatal.h"
+
+namespace breve {
+namespace {
+
+// A huge page is ten times cheaper to touch than its small pages, but costs all its memory at
+// once. So a space has them only beyond the part that a small program uses.
+constexpr size_t kSmallPagedPart = 4 * kMiB;
+
+// As a class word or a reference, it names nothing that is mapped.
+constexpr std::byte kPoison{0xff};
+// How far eden's start wanders while the heap is poisoned.
+constexpr size_t kPoisonedEdenSpan = 256 * kKiB;
+
+std::span<std::byte> reserveOrRefuse(uintptr_t limit, size_t size) {
+  const std::span<std::byte> memory = reserveBelow(limit, size);
+  if (memory.empty()) {
+    refuseToStart(
+        fmt::format("Could not reserve {} MiB of address space for the heap", size / kMiB));
+  }
+  return memory;
+}
+
+std::span<std::byte> reserveMovable(const Reservation& reservation) {
+  const size_t size = reservation.tenured + reservation.eden + 2 * reservation.survivor;
+  const std::span<std::byte> memory = reserveOrRefuse(kReferenceLimit, size + kHugePageSize);
+  const uintptr_t begin = addressOf(memory.data());
+  return memory.subspan(alignUp(begin, kHugePageSize) - begin, size);
+}
+
+void useHugePages(std::span<std::byte> range, size_t exceptFirst, size_t exceptLast) {
+  if (range.size() <= exceptFirst + exceptLast) return;
+  madvise(range.data() + exceptFirst, range.size() - exceptFirst - exceptLast, MADV_HUGEPAGE);
+}
+
+}  // namespace
+
+Spaces::Spaces(const Reservation& reservation)
+    : memory(reserveMovable(reservation)),
+      pinned(reserveOrRefuse(std::min(kNearLimit, addressOf(memory.data())), reservation.pinned)),
+      old(memory.first(reservation.tenured)),
+      large(old.memory()),
+      survivorPair{Region(memory.subspan(reservation.tenured, reservation.survivor)),
+                   Region(memory.last(reservation.survivor))},
+      eden(memory.subspan(reservation.tenured + reservation.survivor, reservation.eden)),
+      workList((memory.size() + reservation.pinned) / kObjectAlignment) {
+  if (cardTable == nullptr) {
+    cardTable =
+        reinterpret_cast<uint8_t*>(reserveOrRefuse(kNearLimit, kReferenceLimit / kCardSize).data());
+  }
+  useHugePages(old.memory(), kSmallPagedPart, kSmallPagedPart);
+  useHugePages(eden.memory(), kSmallPagedPart, 0);
+  for (const Region& region : survivorPair) useHugePages(region.memory(), kSmallPagedPart, 0);
+}
+
+std::span<std::byte> Spaces::allocateInEden(size_t size) {
+  if (size > eden.room() || old.top() + copyableBytes() + size > large.bottom()) return {};
+  return {eden.take(size), size};
+}
+
+std::span<std::byte> Spaces::allocateLarge(size_t size, bool holdsReferences) {
+  return large.allocate(size, holdsReferences,
+                        std::max(old.top() + copyableBytes(), old.untouched()));
+}
+
+void Spaces::emptyCopyable() {
+  size_t edenStart = 0;
+  if (poisons) {
+    poison(eden.filled());
+    poison(survivors().filled());
+    edenStart = eden.top() - eden.memory().data();
+  }
+  eden.restart(edenStart < kPoisonedEdenSpan ? edenStart : 0);
+  survivors().restart();
+}
+
+void poison(std::span<std::byte> vacated) { std::ranges::fill(vacated, kPoison); }
+
+}  // namespace breve
