@@ -1,0 +1,20 @@
+find_package(asmjit REQUIRED)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  breve_layer(breve_jit EXCLUDE "/jit/x64/")
+else()
+  breve_layer(breve_jit EXCLUDE "/jit/a64/")
+endif()
+
+# Debian's libasmjit.a refers to stderr in a way that a shared library cannot hold. This copy refers
+# to a hidden variable in assembler/code_buffer.cpp instead.
+get_target_property(packaged_asmjit asmjit::asmjit LOCATION)
+set(linkable_asmjit ${CMAKE_CURRENT_BINARY_DIR}/libasmjit.a)
+execute_process(
+  COMMAND ${CMAKE_OBJCOPY} --redefine-sym stderr=breve_asmjit_stderr
+          ${packaged_asmjit} ${linkable_asmjit}.new
+  COMMAND_ERROR_IS_FATAL ANY)
+file(COPY_FILE ${linkable_asmjit}.new ${linkable_asmjit} ONLY_IF_DIFFERENT)
+
+target_compile_definitions(breve_jit PRIVATE ASMJIT_STATIC)
+target_link_libraries(breve_jit PUBLIC breve_vm PRIVATE ${linkable_asmjit} ${CMAKE_DL_LIBS})

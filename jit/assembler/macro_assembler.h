@@ -62,19 +62,27 @@ enum class Fence : uint8_t { kStoreStore, kAcquire, kRelease, kFull };
 // A promise that a forward branch passes over at most eight simple operations.
 enum class Reach : uint8_t { kAny, kShort };
 
+// For testing the paths that this CPU, or code of ordinary size, would never take.
+struct AssemblerSwitches {
+  bool baselineCpu = false;  // nothing beyond x86-64-v2 or ARMv8.0
+  bool farForms = false;     // as if every branch were far, and every offset and constant large
+};
+
+inline constinit AssemblerSwitches assemblerSwitches;
+
 class MacroAssembler {
  public:
-  // Cheap, as buffers are reused. A thread has at most one at a time. `longBranches` is for a
-  // second attempt, after fitsItsBranches has said no.
+  // Cheap, as buffers are reused. `longBranches` is for a second attempt, after fitsItsBranches has
+  // said no.
   explicit MacroAssembler(bool longBranches = false);
   MacroAssembler(const MacroAssembler&) = delete;
   MacroAssembler& operator=(const MacroAssembler&) = delete;
   ~MacroAssembler();
 
-  // The code so far.
+  // The instructions so far, without constants and tables.
   uint32_t offset() const;
   uint32_t offsetOf(Label label) const;
-  // Appends constants and tables, and returns the size of the whole.
+  // Appends constants and tables, and returns the size of the whole. May be repeated.
   size_t finish();
   bool fitsItsBranches() const;
   // After finish: copies the code to where it will run, and makes it visible to instruction fetch.
@@ -86,6 +94,7 @@ class MacroAssembler {
   void alignLoop();
   void jump(Label target, Reach reach = Reach::kAny);
   void jump(Address placeOfTarget);
+  void jump(Register target);
   void jump(const void* nearCode);
   // `index` is below the number of targets.
   void jumpThroughTable(Register index, std::span<const Label> targets);
@@ -102,16 +111,24 @@ class MacroAssembler {
 
   // Frames. The frame pointer points at the caller's, above which lies the return address, and
   // above that the arguments that did not fit in registers. `size` is a multiple of 16.
+  // Code emitted later may reach the frame from the stack pointer, so wherever it addresses the
+  // frame, the size last given here must hold.
   void enterFrame(uint32_t size);
   // Derives the stack pointer from the frame pointer, as an exception handler must.
   void resumeFrame(uint32_t size);
+  // Lowers the stack pointer by a multiple of 16.
+  void extendFrame(Register bytes);
+  // Leaves the return address where the call put it, as a tail jump needs.
+  void leaveFrame();
   void leaveFrameAndReturn();
 
   // Calls. The return address is offset() just afterwards.
   void call(Address placeOfTarget);
+  void call(Register target);
   void call(const void* nearCode);
   // A C function that reaches no safepoint and does not throw. No register survives. Arguments
-  // that are float registers are passed as such; `result` may be kNone.
+  // that are float registers are passed as such; `result` may be kNone. It gets all 64 bits, so a
+  // function with a general result returns a pointer or a 64-bit integer.
   void callLeaf(const void* function, std::initializer_list<Operand> arguments, Register result);
   // Calls a stub made by runtimeStub (stubs.h) with at most three general arguments. Returns the
   // offset of the return address. All 64 bits of the function's result go to `result`, of either

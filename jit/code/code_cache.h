@@ -18,6 +18,7 @@ const std::byte* installStub(MacroAssembler& assembler, std::string_view name);
 void freeCode(std::span<const std::byte> code);
 
 // These take any address, in constant time and with no lock, so a signal handler may call them.
+// The address just past the code counts as its own, since it may be a return address.
 bool isInCodeCache(const void* address);
 CompiledMethod* compiledMethodAt(const void* address);  // or null
 std::string_view stubNameAt(const void* address);       // or empty

@@ -65,7 +65,7 @@ ExitFrame* exitBeforeEntry(const ExitFrame* entryFrame);
 enum class Preserve : uint8_t { kNothing, kAllRegisters };
 
 // A stub for MacroAssembler::callRuntime. `function` takes a Thread& and then the arguments, and is
-// noexcept. A stub with no arguments may also be reached by a plain call.
+// noexcept. A stub with no arguments may also be reached by a plain call. After generateStubs.
 const void* runtimeStub(std::string_view name, const void* function, Preserve preserve);
 
 // Where a kAllRegisters stub keeps a general register, which it reloads from there.

@@ -27,4 +27,18 @@ inline constexpr std::array kCallTemporaries = {Register{10}, Register{12}};  //
 inline constexpr RegisterSet kGeneralRegisters{0b0111'0111'1100'1110};
 inline constexpr RegisterSet kFloatRegisters{uint64_t{0x7fff} << kFirstFloatRegister};
 
+// The rest is for the macro assembler and the stubs.
+
+// What callRuntime passes, in rax, r11 and xmm15, and gets back. These survive frame operations,
+// and plain moves, loads and stores of other registers. The result also survives a test for zero.
+inline constexpr std::array kRuntimeArguments = {Register{0}, Register{11},
+                                                 Register{kFirstFloatRegister + 15}};
+inline constexpr Register kRuntimeResult = kRuntimeArguments[0];
+
+// The C convention: rdi, rsi, rdx, rcx, r8, r9; rax, rdx; rbx, r12 to r15.
+inline constexpr std::array kNativeArguments = {Register{7}, Register{6}, Register{2},
+                                                Register{1}, Register{8}, Register{9}};
+inline constexpr std::array kNativeResults = {Register{0}, Register{2}};
+inline constexpr RegisterSet kNativePreserved{0b1111'0000'0000'1000};
+
 }  // namespace breve::jit

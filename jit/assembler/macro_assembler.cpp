@@ -1,0 +1,139 @@
+// The operations that are the same on every CPU.
+#include "jit/assembler/macro_assembler.h"
+
+#include <array>
+#include <atomic>
+#include <cassert>
+
+#include "jit/assembler/emitter.h"
+
+namespace breve::jit {
+namespace {
+
+// Compiles are short and seldom overlap, so one spare emitter serves all threads.
+constinit std::atomic<MacroAssembler::Emitter*> spareEmitter = nullptr;
+
+// An emitter that has grown past this gives its memory back.
+constexpr size_t kLargestSpareBuffer = size_t{128} * 1024;
+
+MacroAssembler::Emitter& takeEmitter() {
+  MacroAssembler::Emitter* spare = spareEmitter.exchange(nullptr, std::memory_order_acquire);
+  return spare != nullptr ? *spare : *new MacroAssembler::Emitter;
+}
+
+// Moves between registers of one class that take effect as if all at once.
+class ParallelMove {
+ public:
+  ParallelMove(MacroAssembler& assembler, Register spare) : assembler_(assembler), spare_(spare) {}
+
+  void add(Register destination, Register source) {
+    if (destination == source) return;
+    pending_.add(destination);
+    sourceOf(destination) = source;
+  }
+
+  void emit() {
+    while (!pending_.isEmpty()) {
+      RegisterSet ready = pending_;
+      for (const Register destination : pending_) ready.remove(sourceOf(destination));
+      if (ready.isEmpty()) breakCycle();
+      for (const Register destination : ready) {
+        assembler_.move(Kind::kLong, destination, sourceOf(destination));
+      }
+      pending_ = pending_ - ready;
+    }
+  }
+
+ private:
+  Register& sourceOf(Register destination) { return sources_[indexOf(destination)]; }
+
+  void breakCycle() {
+    Register& source = sourceOf(pending_.first());
+    assembler_.move(Kind::kLong, spare_, source);
+    source = spare_;
+  }
+
+  MacroAssembler& assembler_;
+  Register spare_;
+  RegisterSet pending_;
+  std::array<Register, kRegisterCount> sources_{};
+};
+
+void passNativeArguments(MacroAssembler& assembler, std::initializer_list<Operand> arguments) {
+  ParallelMove general(assembler, kScratch);
+  ParallelMove floating(assembler, kFloatScratch);
+  size_t generalCount = 0;
+  uint32_t nextFloat = kFirstFloatRegister;
+  for (const Operand argument : arguments) {
+    if (!argument.isRegister()) {
+      ++generalCount;
+    } else if (isFloat(argument.reg())) {
+      floating.add(static_cast<Register>(nextFloat++), argument.reg());
+    } else {
+      general.add(kNativeArguments.at(generalCount++), argument.reg());
+    }
+  }
+  assert(nextFloat - kFirstFloatRegister <= kFloatArgumentCount);
+  general.emit();
+  floating.emit();
+
+  generalCount = 0;
+  for (const Operand argument : arguments) {
+    if (!argument.isRegister()) {
+      assembler.move(Kind::kLong, kNativeArguments.at(generalCount++), argument);
+    } else if (!isFloat(argument.reg())) {
+      ++generalCount;
+    }
+  }
+}
+
+}  // namespace
+
+MacroAssembler::MacroAssembler(bool longBranches) : emitter_(takeEmitter()) {
+  emitter_.begin(longBranches || assemblerSwitches.farForms);
+}
+
+MacroAssembler::~MacroAssembler() {
+  const bool isWorthKeeping = emitter_.bufferCapacity() <= kLargestSpareBuffer;
+  delete (isWorthKeeping ? spareEmitter.exchange(&emitter_, std::memory_order_acq_rel) : &emitter_);
+}
+
+uint32_t MacroAssembler::offset() const { return emitter_.buffer.offset(); }
+
+uint32_t MacroAssembler::offsetOf(Label label) const { return emitter_.buffer.offsetOf(label); }
+
+size_t MacroAssembler::finish() { return emitter_.buffer.finish(); }
+
+bool MacroAssembler::fitsItsBranches() const { return emitter_.buffer.fitsItsFields(); }
+
+void MacroAssembler::copyTo(std::byte* destination) {
+  emitter_.buffer.copyTo(destination);
+  publishInstructions({destination, offset()});
+}
+
+Label MacroAssembler::newLabel() { return emitter_.buffer.newLabel(); }
+
+void MacroAssembler::bind(Label label) { emitter_.buffer.bind(label, offset()); }
+
+void MacroAssembler::callLeaf(const void* function, std::initializer_list<Operand> arguments,
+                              Register result) {
+  passNativeArguments(*this, arguments);
+  move(Kind::kLong, kScratch, Operand::pointer(function));
+  call(kScratch);
+  if (result == Register::kNone) return;
+  move(Kind::kLong, result, isFloat(result) ? kFloatResult : kNativeResults[0]);
+}
+
+uint32_t MacroAssembler::callRuntime(const void* stub, std::initializer_list<Operand> arguments,
+                                     Register result) {
+  size_t count = 0;
+  for (const Operand argument : arguments) {
+    move(Kind::kLong, kRuntimeArguments.at(count++), argument);
+  }
+  call(stub);
+  const uint32_t returnOffset = offset();
+  if (result != Register::kNone) move(Kind::kLong, result, kRuntimeResult);
+  return returnOffset;
+}
+
+}  // namespace breve::jit

@@ -1,0 +1,33 @@
+// The widths of values and constants, for each CPU's half of the macro assembler.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/classfile/descriptor.h"
+
+namespace breve::jit {
+
+constexpr bool isWide(Kind kind) { return kind != Kind::kInt && kind != Kind::kFloat; }
+constexpr bool isFloat(Kind kind) { return kind == Kind::kFloat || kind == Kind::kDouble; }
+constexpr uint32_t bitsIn(Kind kind) { return isWide(kind) ? 64 : 32; }
+
+// A 32-bit constant may be given with either extension.
+constexpr int64_t signedValue(Kind kind, int64_t value) {
+  return isWide(kind) ? value : static_cast<int32_t>(value);
+}
+constexpr uint64_t unsignedValue(Kind kind, int64_t value) {
+  return isWide(kind) ? static_cast<uint64_t>(value) : static_cast<uint32_t>(value);
+}
+
+constexpr int64_t wrappingNegation(int64_t value) {
+  return static_cast<int64_t>(-static_cast<uint64_t>(value));
+}
+
+constexpr bool fitsSigned(int64_t value, uint32_t bits) {
+  return value >= -(int64_t{1} << (bits - 1)) && value < int64_t{1} << (bits - 1);
+}
+constexpr bool fitsUnsigned(int64_t value, uint32_t bits) {
+  return static_cast<uint64_t>(value) >> bits == 0;
+}
+
+}  // namespace breve::jit

@@ -1,0 +1,192 @@
+// The cache is a row of blocks, each a header and then code. To find the block around an address,
+// each chunk of the cache has a bit for every place where a block may start, and the start of the
+// block that reaches into it from before. Neither changes for the addresses of a live block.
+#include "jit/code/code_cache.h"
+
+#include <array>
+#include <atomic>
+#include <bit>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "jit/assembler/macro_assembler.h"
+#include "vm/base/address_space.h"
+#include "vm/base/fatal.h"
+
+namespace breve::jit {
+namespace {
+
+// The reach of a direct call on AArch64.
+constexpr size_t kCapacity = 128 * kMiB;
+constexpr size_t kGranule = 16;
+constexpr size_t kChunkSize = 64 * kGranule;
+
+struct alignas(kGranule) Header {
+  const void* owner;  // the CompiledMethod, or the text of a stub's name
+  uint32_t codeSize;
+  uint32_t nameLength;  // zero for a method
+};
+
+struct Chunk {
+  std::atomic<uint64_t> starts;
+  std::atomic<uint32_t> earlierStart;
+};
+
+constexpr size_t blockSize(size_t codeSize) {
+  return (sizeof(Header) + codeSize + kGranule - 1) & ~(kGranule - 1);
+}
+
+constexpr uint64_t startBit(size_t offset) {
+  return uint64_t{1} << (offset % kChunkSize / kGranule);
+}
+
+// Best fit among the holes that freed code has left, or else the untouched space at the top.
+class FreeSpace {
+ public:
+  std::optional<size_t> take(size_t size) {
+    if (const auto fit = bySize_.lower_bound({size, 0}); fit != bySize_.end()) {
+      const auto [holeSize, offset] = *fit;
+      removeHole(offset, holeSize);
+      if (holeSize > size) addHole(offset + size, holeSize - size);
+      return offset;
+    }
+    if (size > kCapacity - top_) return std::nullopt;
+    return std::exchange(top_, top_ + size);
+  }
+
+  void give(size_t offset, size_t size) {
+    size_t end = offset + size;
+    if (const auto next = byOffset_.find(end); next != byOffset_.end()) {
+      end += next->second;
+      removeHole(next->first, next->second);
+    }
+    if (const auto after = byOffset_.lower_bound(offset); after != byOffset_.begin()) {
+      const auto [previous, previousSize] = *std::prev(after);
+      if (previous + previousSize == offset) {
+        removeHole(previous, previousSize);
+        offset = previous;
+      }
+    }
+    if (end == top_) {
+      top_ = offset;
+    } else {
+      addHole(offset, end - offset);
+    }
+  }
+
+ private:
+  void addHole(size_t offset, size_t size) {
+    byOffset_.emplace(offset, size);
+    bySize_.emplace(size, offset);
+  }
+  void removeHole(size_t offset, size_t size) {
+    byOffset_.erase(offset);
+    bySize_.erase({size, offset});
+  }
+
+  std::map<size_t, size_t> byOffset_;
+  std::set<std::pair<size_t, size_t>> bySize_;
+  size_t top_ = 0;
+};
+
+constinit std::atomic<std::byte*> cacheStart = nullptr;
+constinit std::array<Chunk, kCapacity / kChunkSize> chunks{};
+constinit std::atomic<size_t> usedBytes = 0;
+
+constinit std::mutex spaceLock;
+FreeSpace freeSpace;
+
+size_t offsetInCache(const void* address) {
+  return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(cacheStart.load());
+}
+
+// The block whose code holds the address or ends at it, as it may at a return address.
+const Header* headerAround(const void* address) {
+  if (!isInCodeCache(address) || offsetInCache(address) == 0) return nullptr;
+  const size_t offset = offsetInCache(address) - 1;
+  const Chunk& chunk = chunks[offset / kChunkSize];
+  const uint64_t startsSoFar = chunk.starts.load() & (2 * startBit(offset) - 1);
+  const size_t start =
+      startsSoFar != 0 ? offset - offset % kChunkSize + (std::bit_width(startsSoFar) - 1) * kGranule
+                       : chunk.earlierStart.load(std::memory_order_relaxed);
+  if ((chunks[start / kChunkSize].starts.load() & startBit(start)) == 0) return nullptr;
+  const auto* header = reinterpret_cast<const Header*>(cacheStart.load() + start);
+  return offsetInCache(address) - offsetInCache(header + 1) <= header->codeSize ? header : nullptr;
+}
+
+std::optional<size_t> allocateBlock(size_t size) {
+  const std::lock_guard guard(spaceLock);
+  if (cacheStart.load() == nullptr) {
+    const std::span<std::byte> range = reserveBelow(kNearLimit, kCapacity, Protection::kCode);
+    if (range.empty()) refuseToStart("cannot reserve address space for the code cache");
+    cacheStart = range.data();
+  }
+  return freeSpace.take(size);
+}
+
+std::span<const std::byte> install(MacroAssembler& assembler, const void* owner,
+                                   size_t nameLength) {
+  const size_t codeSize = assembler.finish();
+  const size_t size = blockSize(codeSize);
+  const std::optional<size_t> start = allocateBlock(size);
+  if (!start) return {};
+  usedBytes += size;
+
+  std::byte* block = cacheStart.load() + *start;
+  new (block) Header{owner, static_cast<uint32_t>(codeSize), static_cast<uint32_t>(nameLength)};
+  std::byte* code = block + sizeof(Header);
+  assembler.copyTo(code);
+
+  for (size_t chunk = *start / kChunkSize + 1; chunk * kChunkSize < *start + size; ++chunk) {
+    chunks[chunk].earlierStart.store(static_cast<uint32_t>(*start), std::memory_order_relaxed);
+  }
+  chunks[*start / kChunkSize].starts |= startBit(*start);
+  return {code, codeSize};
+}
+
+}  // namespace
+
+std::span<const std::byte> installCode(MacroAssembler& assembler, CompiledMethod& owner) {
+  return install(assembler, &owner, 0);
+}
+
+const std::byte* installStub(MacroAssembler& assembler, std::string_view name) {
+  assert(!name.empty());
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the length goes with it
+  const std::byte* code = install(assembler, name.data(), name.size()).data();
+  if (code == nullptr) fatal("the code cache has no room for a stub");
+  return code;
+}
+
+void freeCode(std::span<const std::byte> code) {
+  const size_t start = offsetInCache(code.data()) - sizeof(Header);
+  const size_t size = blockSize(code.size());
+  assert(headerAround(code.data())->codeSize == code.size());
+  chunks[start / kChunkSize].starts &= ~startBit(start);
+  usedBytes -= size;
+  const std::lock_guard guard(spaceLock);
+  freeSpace.give(start, size);
+}
+
+bool isInCodeCache(const void* address) {
+  return cacheStart.load() != nullptr && offsetInCache(address) < kCapacity;
+}
+
+CompiledMethod* compiledMethodAt(const void* address) {
+  const Header* header = headerAround(address);
+  if (header == nullptr || header->nameLength != 0) return nullptr;
+  return static_cast<CompiledMethod*>(const_cast<void*>(header->owner));
+}
+
+std::string_view stubNameAt(const void* address) {
+  const Header* header = headerAround(address);
+  if (header == nullptr || header->nameLength == 0) return {};
+  return {static_cast<const char*>(header->owner), header->nameLength};
+}
+
+CodeCacheUsage codeCacheUsage() { return {usedBytes.load(), kCapacity}; }
+
+}  // namespace breve::jit

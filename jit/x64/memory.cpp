@@ -1,0 +1,198 @@
+// Moves, loads, stores and atomics on x86-64, where every load acquires and every store releases.
+#include "jit/x64/emitter.h"
+#include "vm/heap/object.h"
+
+namespace breve::jit {
+namespace {
+
+using Emitter = MacroAssembler::Emitter;
+
+constexpr FloatInstruction kScalarMove = {Inst::kIdMovss, Inst::kIdMovsd, Inst::kIdVmovss,
+                                          Inst::kIdVmovsd};
+constexpr FloatInstruction kBitMove = {Inst::kIdMovd, Inst::kIdMovq, Inst::kIdVmovd,
+                                       Inst::kIdVmovq};
+
+// In the red zone, and a cache line away from what the frame has just written.
+constexpr int32_t kFenceOffset = -64;
+
+// The kind of register that holds the type's form in memory.
+Kind storedKind(BasicType type) { return sizeShift(type) == 3 ? Kind::kLong : Kind::kInt; }
+
+x86::Mem placeOf(BasicType type, Address address) { return memory(address, 1U << sizeShift(type)); }
+
+x86::Gp partOf(BasicType type, Register reg) {
+  if (sizeShift(type) == 0) return gp(reg).r8();
+  if (sizeShift(type) == 1) return gp(reg).r16();
+  return gp(reg, storedKind(type));
+}
+
+int64_t storedConstant(BasicType type, int64_t value) {
+  if (type == BasicType::kReference) value >>= kReferenceShift;
+  const uint32_t unusedBits = 64 - (8U << sizeShift(type));
+  return value << unusedBits >> unusedBits;
+}
+
+void copyStoredForm(Emitter& emitter, BasicType type, Register destination, Operand value) {
+  if (!value.isRegister()) {
+    emitter.moveConstant(storedKind(type), destination, storedConstant(type, value.value()));
+  } else if (type != BasicType::kReference) {
+    emitter.moveRegister(storedKind(type), destination, value.reg());
+  } else if (emitter.hasLevel3) {
+    emitter.rorx(gp(destination), gp(value.reg()), kReferenceShift);
+  } else {
+    emitter.mov(gp(destination), gp(value.reg()));
+    emitter.shr(gp(destination), kReferenceShift);
+  }
+}
+
+// The value's own register if it will serve, and otherwise `scratch`.
+Register storedForm(Emitter& emitter, BasicType type, Operand value, Register scratch) {
+  if (value.isRegister() && type != BasicType::kReference) return value.reg();
+  copyStoredForm(emitter, type, scratch, value);
+  return scratch;
+}
+
+// Sets the zero flag if it stored.
+void emitCompareAndSwap(Emitter& emitter, BasicType type, Address address, Register expected,
+                        Register value) {
+  copyStoredForm(emitter, type, kScratch, expected);
+  const Register stored = storedForm(emitter, type, value, kSecondScratch);
+  emitter.lock().cmpxchg(placeOf(type, address), partOf(type, stored));
+}
+
+}  // namespace
+
+void Emitter::moveConstant(Kind kind, Register destination, int64_t value) {
+  const uint64_t bits = unsignedValue(kind, value);
+  if (isFloat(destination)) {
+    if (bits == 0) {
+      xorps(xmm(destination), xmm(destination));
+    } else {
+      emit(select(kScalarMove, Kind::kDouble), xmm(destination), pooled(sizeof(bits)));
+      referToConstant(bits);
+    }
+  } else if (bits == 0) {
+    xor_(gp(destination, Kind::kInt), gp(destination, Kind::kInt));
+  } else {
+    mov(gp(destination, bits <= UINT32_MAX ? Kind::kInt : Kind::kLong), bits);
+  }
+}
+
+void Emitter::moveRegister(Kind kind, Register destination, Register source) {
+  if (destination == source) return;
+  if (!isFloat(destination) && !isFloat(source)) {
+    mov(gp(destination, kind), gp(source, kind));
+  } else if (!isFloat(destination)) {
+    emit(select(kBitMove, kind), gp(destination, kind), xmm(source));
+  } else if (!isFloat(source)) {
+    emit(select(kBitMove, kind), xmm(destination), gp(source, kind));
+  } else {
+    movaps(xmm(destination), xmm(source));
+  }
+}
+
+Register Emitter::inRegister(Kind kind, Operand operand) {
+  if (operand.isRegister()) return operand.reg();
+  moveConstant(kind, kSecondScratch, operand.value());
+  return kSecondScratch;
+}
+
+void MacroAssembler::move(Kind kind, Register destination, Operand source) {
+  if (source.isRegister()) {
+    emitter_.moveRegister(kind, destination, source.reg());
+  } else {
+    emitter_.moveConstant(kind, destination, source.value());
+  }
+}
+
+void MacroAssembler::loadAddress(Register destination, Address address) {
+  if (address.index == Register::kNone && address.base == Register::kNone) {
+    move(Kind::kLong, destination, address.offset);
+  } else if (address.index == Register::kNone && address.offset == 0) {
+    move(Kind::kLong, destination, address.base);
+  } else {
+    emitter_.lea(gp(destination), memory(address, 0));
+  }
+}
+
+void MacroAssembler::load(BasicType type, Register destination, Address address,
+                          Ordering /*ordering*/) {
+  const x86::Mem place = placeOf(type, address);
+  if (isFloat(destination)) {
+    emitter_.emit(emitter_.select(kScalarMove, storedKind(type)), xmm(destination), place);
+    return;
+  }
+  const x86::Gp result = gp(destination, storedKind(type));
+  switch (type) {
+    case BasicType::kBoolean:
+    case BasicType::kChar: emitter_.movzx(result, place); break;
+    case BasicType::kByte:
+    case BasicType::kShort: emitter_.movsx(result, place); break;
+    default: emitter_.mov(result, place);
+  }
+  if (type == BasicType::kReference) emitter_.shl(gp(destination), kReferenceShift);
+}
+
+void MacroAssembler::store(BasicType type, Address address, Operand value, Ordering ordering) {
+  const x86::Mem place = placeOf(type, address);
+  if (ordering == Ordering::kVolatile) {
+    copyStoredForm(emitter_, type, kScratch, value);
+    emitter_.xchg(place, partOf(type, kScratch));
+  } else if (!value.isRegister() && fitsSigned(storedConstant(type, value.value()), 32)) {
+    emitter_.mov(place, storedConstant(type, value.value()));
+  } else if (value.isRegister() && isFloat(value.reg())) {
+    emitter_.emit(emitter_.select(kScalarMove, storedKind(type)), place, xmm(value.reg()));
+  } else {
+    emitter_.mov(place, partOf(type, storedForm(emitter_, type, value, kScratch)));
+  }
+}
+
+void MacroAssembler::dirtyCard(Address address) {
+  loadAddress(kScratch, address);
+  emitter_.shr(gp(kScratch), kCardShift);
+  store(BasicType::kByte, Address::at(kScratch, nearAddress(cardTable)), kDirtyCard);
+}
+
+void MacroAssembler::addToMemory(Kind kind, Address address, int32_t amount) {
+  const x86::Mem place = memory(address, kind);
+  if (amount == 1 || amount == -1) {
+    emitter_.emit(amount == 1 ? Inst::kIdInc : Inst::kIdDec, place);
+  } else {
+    emitter_.add(place, amount);
+  }
+}
+
+void MacroAssembler::compareAndSwap(BasicType type, Address address, Register expected,
+                                    Register value, Label ifDifferent) {
+  emitCompareAndSwap(emitter_, type, address, expected, value);
+  emitter_.jumpIf(x86::CondCode::kNE, ifDifferent, Reach::kAny);
+}
+
+void MacroAssembler::compareAndSet(BasicType type, Register destination, Address address,
+                                   Register expected, Register value) {
+  emitCompareAndSwap(emitter_, type, address, expected, value);
+  emitter_.sete(x86::al);
+  emitter_.movzx(gp(destination, Kind::kInt), x86::al);
+}
+
+void MacroAssembler::exchange(BasicType type, Register destination, Address address,
+                              Register value) {
+  copyStoredForm(emitter_, type, kScratch, value);
+  emitter_.xchg(placeOf(type, address), partOf(type, kScratch));
+  move(storedKind(type), destination, kScratch);
+  if (type == BasicType::kReference) emitter_.shl(gp(destination), kReferenceShift);
+}
+
+void MacroAssembler::fetchAndAdd(BasicType type, Register destination, Address address,
+                                 Register amount) {
+  move(storedKind(type), kScratch, amount);
+  emitter_.lock().xadd(placeOf(type, address), partOf(type, kScratch));
+  move(storedKind(type), destination, kScratch);
+}
+
+void MacroAssembler::fence(Fence fence) {
+  if (fence != Fence::kFull) return;
+  emitter_.lock().add(memory({kStackPointer, kFenceOffset}, Kind::kInt), 0);
+}
+
+}  // namespace breve::jit
