@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "vm/execution/frames.h"
@@ -18,10 +19,19 @@ bool isHiddenFrame(const Method& method);
 // Sets `backtrace` and `depth`, leaving out fillInStackTrace and the throwable's constructors.
 // The backtrace keeps the classes of its methods loaded.
 void fillInStackTrace(Thread& thread, Handle throwable);
+// The tier of a frame is not recorded.
 std::vector<Frame> recordedFrames(Object* throwable);
+
+// For a full heap: the first makes room for a short trace, and the second allocates nothing.
+void reserveStackTrace(Thread& thread, Handle throwable);
+void fillInReservedStackTrace(Thread& thread, Object* throwable);
+
+// Empty if the class file does not say.
+std::string_view sourceFileName(const Class& type);
 
 // Fills in a java.lang.StackTraceElement.
 void describeFrame(Thread& thread, Handle element, const Frame& frame);
+void describeLine(Thread& thread, Handle element, const Method& method, int32_t line);
 
 // What a NullPointerException that the VM threw says (JEP 358). Empty for any other.
 std::string helpfulNullMessage(Object* throwable);

@@ -11,6 +11,11 @@
 
 namespace breve {
 
+// The object that an entry of a lock stack names.
+inline Object* lockedObject(uintptr_t entry) {
+  return reinterpret_cast<Object*>(entry & ~ThreadState::kReentered);
+}
+
 // The uncontended cases, which compiled code has inline. Neither is a safepoint.
 inline bool tryEnterMonitor(ThreadState& thread, Object* object) {
   if (thread.lockTop == thread.lockEnd) return false;

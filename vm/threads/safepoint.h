@@ -13,6 +13,7 @@ namespace breve {
 class Thread;
 
 // While it exists, every other thread is in a SafeRegion. Making one is a safepoint.
+// They do not nest, so the requester must not allocate.
 class StoppedWorld {
  public:
   explicit StoppedWorld(Thread& requester);
@@ -22,6 +23,9 @@ class StoppedWorld {
 
   // The requester included.
   void forEachThread(FunctionRef<void(Thread&)> visit) const;
+
+ private:
+  Thread* newest_;
 };
 
 // Holds a mutex; waiting for it is a safepoint.

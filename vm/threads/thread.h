@@ -6,12 +6,16 @@
 
 #include <chrono>
 #include <cstdint>
+#include <ctime>
 #include <deque>
 #include <functional>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "vm/heap/handle.h"
 #include "vm/threads/thread_state.h"
+#include "vm/threads/wakeups.h"
 
 namespace breve {
 
@@ -28,17 +32,25 @@ enum class ThreadStatus : int32_t {
   kBlocked = 0x401,
 };
 
-// Nothing means no limit.
-using Timeout = std::optional<std::chrono::nanoseconds>;
+// What a thread is doing, for thread dumps. Others read it only while the world is stopped.
+struct ThreadActivity {
+  ThreadStatus status = ThreadStatus::kRunnable;
+  // The monitor that it is blocked on or waits on. It does not own that one, though its lock stack
+  // may name it.
+  Handle monitor;
+  uint64_t blockedCount = 0;
+  uint64_t waitedCount = 0;
+};
 
 class Thread : public ThreadState {
  public:
   // Null on a thread that is not attached.
-  static Thread* current();
+  static Thread* current() { return current_; }
 
   // Makes the calling OS thread a running Thread, as yet without a java.lang.Thread.
   static Thread& attach();
-  // Releases the monitors that the calling thread still holds, and deletes it.
+  // Releases the monitors that the calling thread still holds, and deletes it. No Rooted of this
+  // thread may be left.
   void detach();
 
   // Starts an OS thread for a java.lang.Thread, which is alive when this returns. `body` runs
@@ -69,8 +81,18 @@ class Thread : public ThreadState {
   // Has this thread throw `exception` at its next stack check (Thread.stop).
   void sendException(Thread& sender, Handle exception);
 
-  void enterSafeRegion();
-  void leaveSafeRegion();  // blocks while the world is stopped
+  void enterSafeRegion() {
+    if ((mode_.fetch_add(kSafe, std::memory_order_release) & kStopRequested) != 0) [[unlikely]] {
+      reportStopped();
+    }
+  }
+  // Blocks while the world is stopped.
+  void leaveSafeRegion() {
+    uint32_t expected = kSafe;
+    if (!mode_.compare_exchange_strong(expected, 0, std::memory_order_acquire)) [[unlikely]] {
+      awaitResumption();
+    }
+  }
 
   // Throws InterruptedException.
   void sleep(std::chrono::nanoseconds duration);
@@ -79,13 +101,69 @@ class Thread : public ThreadState {
   // Wakes the thread from sleep, wait or park. The library has set the `interrupted` field.
   void interrupt();
 
-  // All that this thread keeps alive, its frames included. For the collector.
+  // Whether a sleep or wait must end, because of an interrupt or of sendException.
+  bool isInterrupted();
+  // Throws what was sent, or else InterruptedException, clearing the `interrupted` field.
+  void throwIfInterrupted(const char* message = nullptr);
+  // Wakeups::await in a SafeRegion.
+  uint32_t block(uint32_t reasons, Deadline deadline = {});
+
+  // Also shows in the java.lang.Thread, and counts in `activity`.
+  void setStatus(ThreadStatus status);
+  // Moves the lock stack: a pointer into it is stale after enterMonitor.
+  void growLockStack();
+  // The entries of the lock stack, oldest first.
+  std::span<uintptr_t> heldLocks() { return {lockStack_.data() + 1, lockTop}; }
+
+  bool isDaemon() const { return !keepsVmAlive_; }
+  // The kernel's number for the thread, and the CPU time that it has used. Zero until it has begun.
+  int32_t systemId() const { return systemId_.load(std::memory_order_acquire); }
+  std::chrono::nanoseconds cpuTime() const;
+
+  // All that this thread keeps alive, its frames and their classes included. For the collector.
   void visitRoots(RootVisitor visit);
 
   // JNI local references: a stack whose elements keep their addresses.
   std::deque<Object*> localReferences;
   // The JNIEnv, which the runtime layer owns.
   void* nativeEnvironment = nullptr;
+
+  Wakeups wakeups;
+  ThreadActivity activity;
+
+ private:
+  friend class StoppedWorld;
+
+  // The bits of mode_. A running thread has neither kSafe nor kAwaitsResumption.
+  static constexpr uint32_t kSafe = 1;
+  static constexpr uint32_t kStopRequested = 2;
+  static constexpr uint32_t kAwaitsResumption = 4;
+
+  // The new thread is in a SafeRegion.
+  explicit Thread(size_t javaStackSize);
+  void beginOnThisStack(uintptr_t lowestUsable);
+  void unbind(ThreadStatus status);
+  void retire();
+  void throwIfSent();
+
+  // In safepoint.cpp, with the list of threads.
+  void enlist();
+  void delist();
+  static void reportStopped();
+  void awaitResumption();
+
+  [[gnu::tls_model("initial-exec")]] static inline constinit thread_local Thread* current_ =
+      nullptr;
+
+  std::atomic<uint32_t> mode_ = kSafe;
+  uintptr_t realStackLimit_ = 0;
+  Object* sentException_ = nullptr;
+  std::vector<uintptr_t> lockStack_;
+  bool keepsVmAlive_ = false;
+  std::atomic<int32_t> systemId_ = 0;
+  clockid_t cpuClock_{};
+  Thread* previous_ = nullptr;
+  Thread* next_ = nullptr;
 };
 
 class SafeRegion {

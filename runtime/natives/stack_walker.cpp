@@ -1,0 +1,96 @@
+// java.lang.StackWalker. A walk notes all frames when it begins, since they cannot change while it
+// lasts, and describes them to the library in batches as they are asked for.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "runtime/natives/builtin.h"
+#include "vm/invoke/member_name.h"
+#include "vm/library/stack_names.h"
+#include "vm/library/stack_trace.h"
+
+namespace breve::runtime {
+namespace {
+
+// The bits of StackStreamFactory's modes.
+constexpr int64_t kClassesOnly = 0x2;
+constexpr int64_t kCallerClass = 0x4;
+constexpr int64_t kShowHidden = 0x20;
+constexpr int64_t kLiveFrames = 0x100;
+
+// The frames yet to be described. The library knows its address as the "anchor".
+using Remaining = std::span<const Frame>;
+
+std::vector<Frame> framesBelowWalker(Thread& thread, bool showHidden) {
+  const Class* walker = library::stackWalker.ifLoaded();
+  const Class* traverser = library::abstractStackWalker.ifLoaded();
+  std::vector<Frame> frames;
+  bool inWalker = true;
+  forEachFrame(thread, [&](const Frame& frame) {
+    const Class* holder = frame.method->holder;
+    inWalker = inWalker && (holder == walker || holder->isSubtypeOf(*traverser));
+    if (!inWalker && (showHidden || !isHiddenFrame(*frame.method))) frames.push_back(frame);
+    return true;
+  });
+  return frames;
+}
+
+void describeToWalker(Thread& thread, Object* info, const Frame& frame) {
+  const bool isNative = frame.method->flags.isNative();
+  library::stackFrameBci.set(
+      info, isNative ? 0 : static_cast<int32_t>(classFileBci(*frame.method, frame.bci)));
+  const Rooted member(thread, library::stackFrameMember.get(info));
+  describeMethod(thread, member, *frame.method);
+}
+
+// Returns the index after the last one filled.
+int32_t fetchStackFrames(Thread& thread, Handle /*self*/, int64_t mode, int64_t anchor,
+                         int32_t batchSize, int32_t start, Handle buffer) {
+  Remaining& remaining = *reinterpret_cast<Remaining*>(anchor);
+  const int32_t end = std::min(start + batchSize, buffer.array()->length);
+  int32_t index = start;
+  for (; index < end && !remaining.empty(); ++index, remaining = remaining.subspan(1)) {
+    if ((mode & kClassesOnly) != 0) {
+      buffer.array()->put(index, remaining.front().method->holder->mirror);
+    } else {
+      describeToWalker(thread, buffer.array()->at(index), remaining.front());
+    }
+  }
+  return index;
+}
+
+Object* callStackWalk(Thread& thread, Handle self, int64_t mode, int32_t skipped, int32_t batchSize,
+                      int32_t start, Handle buffer) {
+  if ((mode & kLiveFrames) != 0) {
+    raise(thread, library::unsupportedOperationException, "Breve does not support LiveStackFrame");
+  }
+  const std::vector<Frame> frames = framesBelowWalker(thread, (mode & kShowHidden) != 0);
+  Remaining remaining = Remaining(frames).subspan(std::min<size_t>(skipped, frames.size()));
+  if ((mode & kCallerClass) != 0 && !remaining.empty()) {
+    const Method& asker = *remaining.front().method;
+    if (asker.hints.has(Hint::kCallerSensitive)) {
+      raise(thread, library::unsupportedOperationException,
+            fmt::format("StackWalker::getCallerClass called from @CallerSensitive {} method",
+                        sourceMethodName(asker.holder->name, asker.name(), asker.descriptor())));
+    }
+  }
+  const auto anchor = reinterpret_cast<int64_t>(&remaining);
+  const int32_t end = fetchStackFrames(thread, self, mode, anchor, batchSize, start, buffer);
+  return library::doStackWalk.call<Object*>(thread, self, anchor, skipped, batchSize, start, end);
+}
+
+const Builtins walkerBuiltins{
+    "java/lang/StackStreamFactory$AbstractStackWalker",
+    {builtin<callStackWalk>("callStackWalk"), builtin<fetchStackFrames>("fetchStackFrames")}};
+
+bool checkStackWalkModes(Thread& /*thread*/) {
+  return library::stackModeClassesOnly.getStatic() == kClassesOnly &&
+         library::stackModeShowHidden.getStatic() == kShowHidden &&
+         library::stackModeLiveFrames.getStatic() == kLiveFrames;
+}
+
+const Builtins factoryBuiltins{"java/lang/StackStreamFactory",
+                               {builtin<checkStackWalkModes>("checkStackWalkModes")}};
+
+}  // namespace
+}  // namespace breve::runtime

@@ -1,0 +1,15 @@
+// A description of every thread, for people: its state, its frames and its monitors.
+#pragma once
+
+#include <string>
+
+namespace breve {
+class Thread;
+}
+
+namespace breve::runtime {
+
+// Stops the world, and allocates nothing in the heap.
+std::string threadDump(Thread& thread);
+
+}  // namespace breve::runtime

@@ -1,0 +1,58 @@
+// java.lang.Throwable, StackTraceElement and NullPointerException
+#include "runtime/natives/builtin.h"
+#include "vm/invoke/linkage.h"
+#include "vm/library/stack_names.h"
+#include "vm/library/stack_trace.h"
+#include "vm/library/strings.h"
+
+namespace breve::runtime {
+namespace {
+
+constexpr int32_t kNativeLine = -2;
+
+// With no room for the trace, the exception itself is still what the program should see.
+Object* fillIn(Thread& thread, Handle self, int32_t /*unused*/) {
+  guarded(thread, [&] { fillInStackTrace(thread, self); });
+  takeException(thread);
+  return self.get();
+}
+
+void initStackTraceElements(Thread& thread, Handle elements, Handle throwable) {
+  // It keeps the frames' classes loaded, even if another thread fills in the trace again.
+  const Rooted backtrace(thread, library::throwableBacktrace.get(throwable));
+  const std::vector<Frame> frames = recordedFrames(throwable.get());
+  if (frames.size() != static_cast<size_t>(elements.array()->length)) {
+    raise(thread, library::indexOutOfBoundsException);
+  }
+  for (size_t i = 0; i < frames.size(); ++i) {
+    const Rooted element(thread, elements.array()->at(i));
+    describeFrame(thread, element, frames[i]);
+  }
+}
+
+// A StackFrameInfo's bci is the class file's, not that of the code as it is executed.
+void initStackTraceElement(Thread& thread, Handle element, Handle info) {
+  const Method& method = targetOfMember(library::stackFrameMember.get(info));
+  const int32_t line =
+      method.flags.isNative()
+          ? kNativeLine
+          : method.holder->file->lineNumber(*method.info, library::stackFrameBci.get(info));
+  describeLine(thread, element, method, line);
+}
+
+Object* getExtendedMessage(Thread& thread, Handle self) {
+  const std::string message = helpfulNullMessage(self.get());
+  return message.empty() ? nullptr : newString(thread, message);
+}
+
+const Builtins throwableBuiltins{"java/lang/Throwable", {builtin<fillIn>("fillInStackTrace")}};
+
+const Builtins elementBuiltins{"java/lang/StackTraceElement",
+                               {builtin<initStackTraceElements>("initStackTraceElements"),
+                                builtin<initStackTraceElement>("initStackTraceElement")}};
+
+const Builtins nullPointerBuiltins{"java/lang/NullPointerException",
+                                   {builtin<getExtendedMessage>("getExtendedNPEMessage")}};
+
+}  // namespace
+}  // namespace breve::runtime

@@ -1,0 +1,146 @@
+// jdk.internal.misc.Unsafe: layouts, classes and parking (memory is in unsafe_memory.cpp), and
+// ScopedMemoryAccess.
+#include <algorithm>
+#include <cstdlib>
+#include <unordered_set>
+
+#include "runtime/natives/builtin.h"
+#include "runtime/reflection/reflected.h"
+#include "vm/classes/linking.h"
+#include "vm/execution/frames.h"
+#include "vm/heap/heap.h"
+#include "vm/library/core_names.h"
+#include "vm/library/strings.h"
+#include "vm/threads/safepoint.h"
+
+namespace breve::runtime {
+namespace {
+
+// Long enough for a thread that was caught in the middle of an access to get a processor.
+constexpr std::chrono::microseconds kScopeRetryDelay(100);
+
+const Field& checkedField(Thread& thread, Handle reflected, bool isStatic) {
+  const Field& field = fieldOfReflected(reflected.get());
+  if (field.flags.isStatic() != isStatic) raise(thread, library::illegalArgumentException);
+  return field;
+}
+
+template <bool kIsStatic>
+int64_t fieldOffset(Thread& thread, Handle /*unsafe*/, Handle reflected) {
+  return checkedField(thread, reflected, kIsStatic).offset;
+}
+
+Object* staticFieldBase(Thread& thread, Handle /*unsafe*/, Handle reflected) {
+  return checkedField(thread, reflected, true).holder->mirror;
+}
+
+int64_t namedFieldOffset(Thread& thread, Handle /*unsafe*/, Class& type, Handle name) {
+  const std::string wanted = toModifiedUtf8(name.get());
+  for (const Field& field : type.fields) {
+    if (!field.isInjected() && field.name() == wanted) return field.offset;
+  }
+  raise(thread, library::internalError, wanted);
+}
+
+uint32_t elementShiftOf(Thread& thread, const Class& type) {
+  if (!type.isArray()) raise(thread, library::illegalArgumentException, "not an array class");
+  return type.elementShift;
+}
+
+int32_t arrayBase(Thread& thread, Handle /*unsafe*/, Class& type) {
+  return static_cast<int32_t>(arrayBaseOffset(elementShiftOf(thread, type)));
+}
+
+int32_t arrayIndexScale(Thread& thread, Handle /*unsafe*/, Class& type) {
+  return 1 << elementShiftOf(thread, type);
+}
+
+bool shouldBeInitialized(Thread& /*thread*/, Handle /*unsafe*/, Class& type) {
+  return type.file != nullptr && !type.isInitialized();
+}
+
+void ensureClassInitialized(Thread& thread, Handle /*unsafe*/, Class& type) {
+  if (type.file != nullptr) initialize(thread, type);
+}
+
+Object* allocateInstance(Thread& thread, Handle /*unsafe*/, Class& type) {
+  if (type.file == nullptr || type.isInterface() || type.flags.isAbstract()) {
+    raise(thread, library::instantiationException, type.externalName());
+  }
+  if (&type == library::mirror.ifLoaded()) {
+    raise(thread, library::illegalAccessException, type.externalName());
+  }
+  initialize(thread, type);
+  return newInstance(thread, type);
+}
+
+void throwException(Thread& thread, Handle /*unsafe*/, Handle throwable) {
+  if (!throwable) throwNullPointer(thread);
+  raise(thread, throwable.get());
+}
+
+// `time` is in milliseconds since 1970 if it is absolute; otherwise in nanoseconds, or zero for
+// ever.
+void park(Thread& thread, Handle /*unsafe*/, bool isAbsolute, int64_t time) {
+  if (isAbsolute) {
+    const auto now = std::chrono::system_clock::now().time_since_epoch();
+    thread.park(fromMilliseconds(std::max<int64_t>(time, 0) - now / std::chrono::milliseconds(1)));
+  } else {
+    thread.park(time == 0 ? Timeout() : std::chrono::nanoseconds(time));
+  }
+}
+
+void unpark(Thread& /*thread*/, Handle /*unsafe*/, Handle javaThread) {
+  if (!javaThread) return;
+  if (Thread* target = Thread::of(javaThread.get())) target->unpark();
+}
+
+int32_t getLoadAverage(Thread& /*thread*/, Handle /*unsafe*/, Handle averages, int32_t count) {
+  return getloadavg(averages.array()->elements<double>().data(), count);
+}
+
+const Builtins unsafeBuiltins{
+    "jdk/internal/misc/Unsafe",
+    {noOperation("registerNatives"), builtin<fieldOffset<false>>("objectFieldOffset0"),
+     builtin<namedFieldOffset>("objectFieldOffset1"),
+     builtin<fieldOffset<true>>("staticFieldOffset0"), builtin<staticFieldBase>("staticFieldBase0"),
+     builtin<arrayBase>("arrayBaseOffset0"), builtin<arrayIndexScale>("arrayIndexScale0"),
+     builtin<shouldBeInitialized>("shouldBeInitialized0"),
+     builtin<ensureClassInitialized>("ensureClassInitialized0"),
+     builtin<allocateInstance>("allocateInstance"), builtin<throwException>("throwException"),
+     builtin<park>("park"), builtin<unpark>("unpark"), builtin<getLoadAverage>("getLoadAverage0")}};
+
+bool isInScopedAccess(const Thread& thread) {
+  bool found = false;
+  forEachFrame(thread, [&](const Frame& frame) {
+    found = frame.method->hints.has(Hint::kScoped);
+    return !found;
+  });
+  return found;
+}
+
+// The scope already refuses new accesses. One that began earlier is over once its thread has been
+// seen outside every @Scoped method, and then the memory can be freed.
+bool closeScope(Thread& thread, Handle /*self*/, Handle /*scope*/, Handle /*error*/) {
+  std::unordered_set<const Thread*> cleared;
+  for (;;) {
+    bool anyInside = false;
+    StoppedWorld(thread).forEachThread([&](Thread& other) {
+      if (&other == &thread || cleared.contains(&other)) return;
+      if (isInScopedAccess(other)) {
+        anyInside = true;
+      } else {
+        cleared.insert(&other);
+      }
+    });
+    if (!anyInside) return true;
+    thread.block(0, deadlineAfter(kScopeRetryDelay));
+  }
+}
+
+const Builtins scopedAccessBuiltins{
+    "jdk/internal/misc/ScopedMemoryAccess",
+    {noOperation("registerNatives"), builtin<closeScope>("closeScope0")}};
+
+}  // namespace
+}  // namespace breve::runtime

@@ -1,0 +1,155 @@
+// Safepoints, parking and monitors, on threads with no java.lang.Thread and objects outside any
+// heap.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <random>
+#include <thread>
+
+#include "vm/threads/monitor.h"
+#include "vm/threads/safepoint.h"
+
+namespace breve {
+namespace {
+
+using namespace std::chrono_literals;
+
+void onThreads(int count, const std::function<void(Thread&, int)>& body) {
+  std::vector<std::jthread> threads;
+  threads.reserve(count);
+  for (int id = 0; id < count; ++id) {
+    threads.emplace_back([&body, id] {
+      Thread& thread = Thread::attach();
+      body(thread, id);
+      thread.detach();
+    });
+  }
+}
+
+bool isLocked(const Object& object) { return (object.status & Object::kLocked) != 0; }
+
+TEST(Safepoint, NoThreadRunsWhileTheWorldIsStopped) {
+  int64_t progress = 0;
+  onThreads(6, [&](Thread& thread, int id) {
+    std::minstd_rand random(id + 1);
+    for (int step = 0; step < 3000; ++step) {
+      std::atomic_ref(progress).fetch_add(1);
+      thread.checkStack();
+      if (random() % 8 == 0) const SafeRegion safe(thread);
+      if (random() % 64 != 0) continue;
+      const StoppedWorld world(thread);
+      const int64_t before = std::atomic_ref(progress).load();
+      std::this_thread::yield();
+      EXPECT_EQ(before, std::atomic_ref(progress).load());
+    }
+  });
+  EXPECT_EQ(progress, 6 * 3000);
+}
+
+TEST(Safepoint, ThreadsComeAndGoBetweenStops) {
+  std::atomic<bool> done = false;
+  onThreads(2, [&](Thread& thread, int id) {
+    if (id == 0) {
+      const SafeRegion safe(thread);
+      for (int round = 0; round < 50; ++round) {
+        onThreads(3, [](Thread& visitor, int) { visitor.checkStack(); });
+      }
+      done = true;
+    }
+    while (!done) {
+      int found = 0;
+      StoppedWorld(thread).forEachThread(
+          [&](Thread& other) { found += &other == &thread ? 1 : 0; });
+      EXPECT_EQ(found, 1);
+    }
+  });
+}
+
+TEST(Wakeups, AnEarlyOneIsKeptAndTakenOnce) {
+  Wakeups wakeups;
+  wakeups.post(Wakeups::kPermit | Wakeups::kInterrupt);
+  wakeups.post(Wakeups::kPermit);
+  EXPECT_EQ(wakeups.await(Wakeups::kPermit, deadlineAfter(fromMilliseconds(INT64_MAX))),
+            Wakeups::kPermit);
+  EXPECT_EQ(wakeups.await(Wakeups::kPermit, deadlineAfter(1ms)), 0U);
+  EXPECT_EQ(wakeups.take(Wakeups::kInterrupt), Wakeups::kInterrupt);
+}
+
+TEST(Monitor, ExitsInAnyOrderAgreeWithCounting) {
+  onThreads(1, [](Thread& thread, int) {
+    std::array<Object, 5> objects{};
+    std::array<int, 5> held{};
+    std::minstd_rand random(1);
+    for (int step = 0; step < 4000; ++step) {
+      const size_t i = random() % objects.size();
+      if (random() % 3 < (step < 1000 ? 2U : 1U)) {
+        enterMonitor(thread, Rooted(thread, &objects[i]));
+        ++held[i];
+      } else {
+        ASSERT_EQ(tryExitMonitor(thread, &objects[i]) || releaseMonitor(thread, &objects[i]),
+                  held[i] > 0);
+        held[i] = std::max(held[i] - 1, 0);
+      }
+      ASSERT_EQ(holdsMonitor(thread, &objects[i]), held[i] > 0);
+      ASSERT_EQ(isLocked(objects[i]), held[i] > 0);
+    }
+    for (Object& object : objects) {
+      while (releaseMonitor(thread, &object)) {
+      }
+    }
+  });
+}
+
+TEST(Monitor, DetachingReleasesWhatIsHeld) {
+  Object object{};
+  onThreads(3, [&](Thread& thread, int) {
+    enterMonitor(thread, Rooted(thread, &object));
+    enterMonitor(thread, Rooted(thread, &object));
+  });
+  EXPECT_FALSE(isLocked(object));
+}
+
+TEST(Monitor, ExcludesUnderContentionAndTimedWaits) {
+  std::array<Object, 2> objects{};
+  std::array<int, 2> counts{};
+  onThreads(8, [&](Thread& thread, int id) {
+    std::minstd_rand random(id + 1);
+    for (int step = 0; step < 4000; ++step) {
+      const size_t i = step % 2;
+      const Rooted object(thread, &objects[i]);
+      const Synchronized lock(thread, &objects[i]);
+      const int before = counts[i];
+      if (random() % 64 == 0) std::this_thread::yield();
+      counts[i] = before + 1;
+      if (random() % 64 == 0) waitOnMonitor(thread, object, 20us);
+      if (random() % 32 == 0) notifyMonitor(thread, &objects[i]);
+      if (random() % 512 == 0) const StoppedWorld world(thread);
+    }
+  });
+  EXPECT_EQ(counts, (std::array{16000, 16000}));
+  EXPECT_FALSE(isLocked(objects[0]) || isLocked(objects[1]));
+}
+
+TEST(Monitor, WaitingGivesUpAndRestoresEveryEntry) {
+  constexpr int kThreads = 4;
+  Object object{};
+  int turn = 0;
+  onThreads(kThreads, [&](Thread& thread, int id) {
+    const Rooted handle(thread, &object);
+    for (int round = 0; round < 300; ++round) {
+      const Synchronized outer(thread, &object);
+      {
+        const Synchronized inner(thread, &object);
+        while (turn % kThreads != id) waitOnMonitor(thread, handle, std::nullopt);
+      }
+      EXPECT_TRUE(holdsMonitor(thread, &object));
+      ++turn;
+      notifyAllOnMonitor(thread, &object);
+    }
+  });
+  EXPECT_EQ(turn, kThreads * 300);
+}
+
+}  // namespace
+}  // namespace breve

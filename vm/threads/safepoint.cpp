@@ -1,0 +1,134 @@
+// The list of threads, and the protocol that stops them.
+//
+// A thread's mode word says whether it is safe and whether a stop is requested. Both sides change
+// it atomically, so exactly one of them learns that the thread has yet to stop: the requester then
+// counts it, and the thread counts itself off when it next becomes safe.
+#include "vm/threads/safepoint.h"
+
+#include <cerrno>
+#include <utility>
+
+#include "vm/threads/thread.h"
+
+namespace breve {
+namespace {
+
+// A running thread reaches a poll within microseconds, which is less than a sleep would cost.
+constexpr int kSpinsBeforeSleep = 200;
+
+// Guards the three that follow. A thread may join the list at any time, at its head, but leaves it
+// only while some thread is running. So a StoppedWorld can walk it without the mutex.
+constinit std::mutex listMutex;
+constinit Thread* newestThread = nullptr;
+constinit bool stopping = false;
+// Threads that have ended, kept until nobody can still hold a result of Thread::of.
+constinit Thread* endedThreads = nullptr;
+
+constinit std::atomic<uint32_t> stillRunning = 0;
+constinit std::atomic<uint32_t> resumptions = 0;
+
+// Requesters are served in order, or one that collects in a loop would starve the others.
+constinit std::atomic<uint32_t> nextTicket = 0;
+constinit std::atomic<uint32_t> servedTicket = 0;
+
+void awaitTurn(Thread& requester) {
+  const uint32_t ticket = nextTicket.fetch_add(1);
+  if (servedTicket.load() == ticket) return;
+  const SafeRegion safe(requester);
+  for (uint32_t served = 0; (served = servedTicket.load()) != ticket;) {
+    futexWait(servedTicket, served);
+  }
+}
+
+void passTurn() {
+  if (servedTicket.fetch_add(1) + 1 != nextTicket.load()) futexWakeAll(servedTicket);
+}
+
+void awaitAllStopped() {
+  for (int i = 0; i < kSpinsBeforeSleep && stillRunning.load() != 0; ++i) relaxProcessor();
+  for (uint32_t running = 0; (running = stillRunning.load()) != 0;) {
+    futexWait(stillRunning, running);
+  }
+}
+
+}  // namespace
+
+void Thread::enlist() {
+  const std::lock_guard lock(listMutex);
+  if (stopping) mode_.fetch_or(kStopRequested);
+  next_ = std::exchange(newestThread, this);
+  if (next_ != nullptr) next_->previous_ = this;
+}
+
+void Thread::delist() {
+  const std::lock_guard lock(listMutex);
+  (previous_ != nullptr ? previous_->next_ : newestThread) = next_;
+  if (next_ != nullptr) next_->previous_ = previous_;
+  next_ = std::exchange(endedThreads, this);
+  if ((mode_.load() & kSafe) == 0) enterSafeRegion();
+}
+
+void Thread::reportStopped() {
+  if (stillRunning.fetch_sub(1) == 1) futexWakeAll(stillRunning);
+}
+
+// The requester itself makes a waiting thread running again. The next stop then has to wait for it,
+// so it gets on however closely the stops follow each other.
+void Thread::awaitResumption() {
+  uint32_t mode = mode_.load();
+  while (!mode_.compare_exchange_weak(mode, mode == kSafe ? 0 : mode | kAwaitsResumption)) {
+  }
+  const int nativeError = errno;  // native code may read it after a JNI call
+  for (;;) {
+    const uint32_t seen = resumptions.load();
+    if ((mode_.load() & kSafe) == 0) break;
+    futexWait(resumptions, seen);
+  }
+  errno = nativeError;
+}
+
+StoppedWorld::StoppedWorld(Thread& requester) {
+  awaitTurn(requester);
+  std::unique_lock lock(listMutex);
+  stopping = true;
+  for (Thread* thread = newestThread; thread != nullptr; thread = thread->next_) {
+    if (thread == &requester) continue;
+    if ((thread->mode_.fetch_or(Thread::kStopRequested) & Thread::kSafe) != 0) continue;
+    stillRunning.fetch_add(1);  // may follow the thread's decrement; nobody waits for zero yet
+    thread->stackLimit.store(ThreadState::kPollRequested);
+  }
+  lock.unlock();
+  awaitAllStopped();
+  lock.lock();
+  newest_ = newestThread;
+  while (endedThreads != nullptr) delete std::exchange(endedThreads, endedThreads->next_);
+}
+
+StoppedWorld::~StoppedWorld() {
+  bool anyWaits = false;
+  {
+    const std::lock_guard lock(listMutex);
+    stopping = false;
+    for (Thread* thread = newestThread; thread != nullptr; thread = thread->next_) {
+      if ((thread->mode_.fetch_and(~Thread::kStopRequested) & Thread::kAwaitsResumption) != 0) {
+        thread->mode_.store(0);
+        anyWaits = true;
+      }
+    }
+  }
+  resumptions.fetch_add(1);
+  if (anyWaits) futexWakeAll(resumptions);
+  passTurn();
+}
+
+void StoppedWorld::forEachThread(FunctionRef<void(Thread&)> visit) const {
+  for (Thread* thread = newest_; thread != nullptr; thread = thread->next_) visit(*thread);
+}
+
+SafepointLock::SafepointLock(Thread& thread, std::mutex& mutex) : lock_(mutex, std::try_to_lock) {
+  if (lock_.owns_lock()) return;
+  const SafeRegion safe(thread);
+  lock_.lock();
+}
+
+}  // namespace breve

@@ -1,0 +1,318 @@
+#include "vm/threads/thread.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <memory>
+#include <tuple>
+#include <utility>
+
+#include "vm/base/address_space.h"
+#include "vm/base/fatal.h"
+#include "vm/base/settings.h"
+#include "vm/execution/frames.h"
+#include "vm/heap/heap.h"
+#include "vm/library/exceptions.h"
+#include "vm/library/thread_names.h"
+#include "vm/threads/monitor.h"
+#include "vm/threads/safepoint.h"
+
+namespace breve {
+namespace {
+
+constexpr size_t kDefaultJavaStack = 1 * kMiB;
+constexpr size_t kSmallestJavaStack = 64 * kKiB;
+constexpr size_t kLargestJavaStack = 1 * kGiB;
+// Native stack beyond the limit: JNI code, class loading, collections and C++ unwinding run there.
+constexpr size_t kHeldBackStack = 128 * kKiB;
+constexpr size_t kFirstLockStackSize = 16;
+
+// Bound threads that are not daemons.
+constinit std::atomic<uint32_t> nonDaemonCount = 0;
+
+size_t javaStackSizeFor(size_t requested) {
+  if (requested == 0) requested = settings.threadStack;
+  if (requested == 0) requested = kDefaultJavaStack;
+  return std::clamp(requested, kSmallestJavaStack, kLargestJavaStack) & ~(pageSize() - 1);
+}
+
+// The part of the calling thread's stack that Java code may use.
+std::span<std::byte> usableStack() {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) fatal("cannot find a thread's stack");
+  void* lowest = nullptr;
+  size_t size = 0;
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  // An embedder's thread can be small, and an unlimited primordial stack is absurdly large.
+  const size_t usable = std::min(size - std::min(kHeldBackStack, size * 2 / 3), kLargestJavaStack);
+  return std::span(static_cast<std::byte*>(lowest), size).last(usable);
+}
+
+bool startDetached(size_t stackSize, void* (*main)(void*), void* argument) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_attr_setstacksize(&attributes, stackSize);
+  pthread_t started{};
+  const int error = pthread_create(&started, &attributes, main, argument);
+  pthread_attr_destroy(&attributes);
+  return error == 0;
+}
+
+[[noreturn]] void throwCannotStart(Thread& parent) {
+  raise(
+      parent, library::outOfMemoryError,
+      "unable to create native thread: possibly out of memory or process/resource limits reached");
+}
+
+// Distinct and never zero, as the generator of identity hashes needs.
+uint32_t nextHashSeed() {
+  constexpr uint32_t kGoldenRatio = 0x9e3779b9;
+  static constinit std::atomic<uint32_t> count = 0;
+  return (count.fetch_add(2, std::memory_order_relaxed) + 1) * kGoldenRatio;
+}
+
+template <typename T>
+T loadVolatile(const LibraryField<T>& field, Object* object) {
+  return loadAt<T>(object->addressOf(field.offset()), std::memory_order_seq_cst);
+}
+
+template <typename T>
+void storeVolatile(const LibraryField<T>& field, Object* object, std::type_identity_t<T> value) {
+  storeAt<T>(object->addressOf(field.offset()), value, std::memory_order_seq_cst);
+}
+
+}  // namespace
+
+Thread::Thread(size_t javaStackSize) : lockStack_(kFirstLockStackSize) {
+  void* slots = mmap(nullptr, javaStackSize, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (slots == MAP_FAILED) throw std::bad_alloc();
+  slotsBegin = static_cast<Slot*>(slots);
+  slotsEnd = slotsBegin + javaStackSize / sizeof(Slot);
+  lockTop = lockStack_.data() + 1;
+  lockEnd = lockStack_.data() + lockStack_.size();
+  hashState = nextHashSeed();
+  enlist();
+}
+
+void Thread::beginOnThisStack(uintptr_t lowestUsable) {
+  current_ = this;
+  pthread_getcpuclockid(pthread_self(), &cpuClock_);
+  systemId_.store(gettid(), std::memory_order_release);
+  realStackLimit_ = lowestUsable;
+  uintptr_t unset = 0;  // unless sendException has already asked for a poll
+  stackLimit.compare_exchange_strong(unset, lowestUsable);
+  leaveSafeRegion();
+}
+
+Thread& Thread::attach() {
+  const std::span<std::byte> stack = usableStack();
+  auto* thread = new Thread(javaStackSizeFor(std::max(stack.size(), settings.threadStack)));
+  thread->beginOnThisStack(reinterpret_cast<uintptr_t>(stack.data()));
+  return *thread;
+}
+
+void Thread::start(Thread& parent, Handle javaThread, size_t stackSize, bool daemon,
+                   std::function<void(Thread&)> body) {
+  struct Launch {
+    std::function<void(Thread&)> body;
+    Thread* thread;
+  };
+  const auto main = [](void* argument) -> void* {
+    const std::unique_ptr<Launch> launch(static_cast<Launch*>(argument));
+    Thread& thread = *launch->thread;
+    thread.beginOnThisStack(reinterpret_cast<uintptr_t>(usableStack().data()));
+    guarded(thread, [&] { launch->body(thread); });
+    thread.end();
+    return nullptr;
+  };
+
+  const size_t javaStackSize = javaStackSizeFor(stackSize);
+  auto launch = std::make_unique<Launch>(std::move(body));
+  try {
+    launch->thread = new Thread(javaStackSize);
+  } catch (const std::bad_alloc&) {
+    throwCannotStart(parent);
+  }
+  Thread& child = *launch->thread;
+  child.bind(javaThread, daemon);
+  if (!startDetached(javaStackSize + kHeldBackStack, main, launch.get())) {
+    child.unbind(ThreadStatus::kNew);
+    child.retire();
+    throwCannotStart(parent);
+  }
+  std::ignore = launch.release();  // the new thread owns it
+}
+
+void Thread::bind(Handle object, bool daemon) {
+  javaThread = object.get();
+  keepsVmAlive_ = !daemon;
+  if (keepsVmAlive_) nonDaemonCount.fetch_add(1);
+  setStatus(ThreadStatus::kRunnable);
+  storeVolatile(library::threadPeer, javaThread, reinterpret_cast<int64_t>(this));
+}
+
+void Thread::unbind(ThreadStatus status) {
+  setStatus(status);
+  storeVolatile(library::threadPeer, javaThread, 0);
+  javaThread = nullptr;
+}
+
+void Thread::end() {
+  if (javaThread != nullptr) {
+    const Rooted ended(*this, javaThread);
+    const Synchronized lock(*this, javaThread);
+    unbind(ThreadStatus::kTerminated);
+    notifyAllOnMonitor(*this, ended.get());
+  }
+  detach();
+}
+
+void Thread::detach() {
+  while (!heldLocks().empty()) exitMonitor(*this, lockedObject(heldLocks().back()));
+  if (javaThread != nullptr) unbind(ThreadStatus::kTerminated);
+  retireAllocationBuffer(*this);
+  current_ = nullptr;
+  retire();
+}
+
+void Thread::retire() {
+  const std::span<Slot> slots(slotsBegin, slotsEnd);
+  const bool wasCounted = keepsVmAlive_;
+  delist();  // from here on, the next stop may delete this
+  munmap(slots.data(), slots.size_bytes());
+  if (wasCounted && nonDaemonCount.fetch_sub(1) <= 2) futexWakeAll(nonDaemonCount);
+}
+
+Thread* Thread::of(Object* javaThread) {
+  return reinterpret_cast<Thread*>(loadVolatile(library::threadPeer, javaThread));
+}
+
+void Thread::awaitLastNonDaemon() {
+  const uint32_t own = keepsVmAlive_ ? 1 : 0;
+  const SafeRegion safe(*this);
+  for (uint32_t count = 0; (count = nonDaemonCount.load()) > own;) futexWait(nonDaemonCount, count);
+}
+
+void Thread::handleStackCheck(uintptr_t stackPointer) {
+  // The limit is restored first, so a request that this overwrites is seen just below.
+  stackLimit.store(realStackLimit_);
+  if ((mode_.load() & kStopRequested) != 0) {
+    enterSafeRegion();
+    leaveSafeRegion();
+  }
+  throwIfSent();
+  if (stackPointer < realStackLimit_) throwStackOverflow();
+}
+
+void Thread::throwStackOverflow() {
+  raise(*this, newBareThrowable(*this, library::stackOverflowError));
+}
+
+void Thread::sendException(Thread& sender, Handle exception) {
+  if (this == &sender) raise(sender, exception.get());
+  const StoppedWorld world(sender);
+  // This thread may have ended meanwhile, so only its address is used until it is found.
+  world.forEachThread([&](Thread& thread) {
+    if (&thread != this) return;
+    sentException_ = exception.get();
+    stackLimit.store(kPollRequested);
+    interrupt();
+  });
+}
+
+void Thread::throwIfSent() {
+  if (sentException_ != nullptr) raise(*this, std::exchange(sentException_, nullptr));
+}
+
+bool Thread::isInterrupted() {
+  return sentException_ != nullptr ||
+         (javaThread != nullptr && loadVolatile(library::threadInterrupted, javaThread));
+}
+
+void Thread::throwIfInterrupted(const char* message) {
+  throwIfSent();
+  if (!isInterrupted()) return;
+  storeVolatile(library::threadInterrupted, javaThread, false);
+  if (message == nullptr) raise(*this, library::interruptedException);
+  raise(*this, library::interruptedException, message);
+}
+
+uint32_t Thread::block(uint32_t reasons, Deadline deadline) {
+  const SafeRegion safe(*this);
+  return wakeups.await(reasons, deadline);
+}
+
+void Thread::sleep(std::chrono::nanoseconds duration) {
+  const Deadline deadline = deadlineAfter(duration);
+  setStatus(ThreadStatus::kSleeping);
+  while (!isInterrupted() && block(Wakeups::kInterrupt, deadline) != 0) {
+  }
+  setStatus(ThreadStatus::kRunnable);
+  throwIfInterrupted("sleep interrupted");
+}
+
+void Thread::park(Timeout timeout) {
+  if (wakeups.take(Wakeups::kPermit) != 0 || isInterrupted()) return;
+  if (timeout && timeout->count() <= 0) return;
+  setStatus(timeout ? ThreadStatus::kTimedParked : ThreadStatus::kParked);
+  block(Wakeups::kPermit, deadlineAfter(timeout));
+  setStatus(ThreadStatus::kRunnable);
+}
+
+void Thread::unpark() { wakeups.post(Wakeups::kPermit); }
+
+void Thread::interrupt() { wakeups.post(Wakeups::kPermit | Wakeups::kInterrupt); }
+
+void Thread::setStatus(ThreadStatus status) {
+  constexpr int32_t kWaitingBit = 0x80;  // in sleeping, waiting and parked alike
+  if (status == activity.status && status == ThreadStatus::kBlocked) return;
+  if (status == ThreadStatus::kBlocked) ++activity.blockedCount;
+  if ((static_cast<int32_t>(status) & kWaitingBit) != 0) ++activity.waitedCount;
+  activity.status = status;
+  if (javaThread == nullptr) return;
+  storeAt<int32_t>(javaThread->addressOf(library::threadStatus.offset()),
+                   static_cast<int32_t>(status), std::memory_order_release);
+}
+
+void Thread::growLockStack() {
+  const ptrdiff_t used = lockTop - lockStack_.data();
+  lockStack_.resize(2 * lockStack_.size());
+  lockTop = lockStack_.data() + used;
+  lockEnd = lockStack_.data() + lockStack_.size();
+}
+
+std::chrono::nanoseconds Thread::cpuTime() const {
+  timespec time{};
+  if (systemId() == 0 || clock_gettime(cpuClock_, &time) != 0) return {};
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+void Thread::visitRoots(RootVisitor visit) {
+  visit(pendingException);
+  visit(javaThread);
+  visit(sentException_);
+  Rooted::visitAll(*this, visit);
+  for (Object*& reference : localReferences) visit(reference);
+  for (uintptr_t& entry : heldLocks()) {
+    Object* object = lockedObject(entry);
+    visit(object);
+    entry = reinterpret_cast<uintptr_t>(object) | (entry & kReentered);
+  }
+  visitFrameRoots(*this, visit);
+  const Class* previous = nullptr;
+  forEachFrame(*this, [&](const Frame& frame) {
+    const Class* holder = frame.method->holder;
+    if (std::exchange(previous, holder) != holder) {
+      Object* mirror = holder->mirror;  // pinned, so the copy is not updated
+      visit(mirror);
+    }
+    return true;
+  });
+}
+
+}  // namespace breve
