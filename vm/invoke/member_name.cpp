@@ -84,12 +84,7 @@ Method& linkMethodMember(Thread& thread, Class* accessor, ReferenceKind kind, Cl
   const Opcode opcode = invokeOpcodeOf(kind);
   const bool namesConstructor = opcode == Opcode::kInvokespecial && method.name == "<init>";
   if (method.name.starts_with('<') && !namesConstructor) throwNoSuchMethod(thread, type, method);
-  Method& linked = *linkCall(thread, accessor, type, method, opcode).method;
-  if (opcode == Opcode::kInvokespecial && linked.kind != MethodKind::kBytecode &&
-      linked.kind != MethodKind::kNative) {
-    throwUncallable(thread, type, linked);
-  }
-  return linked;
+  return *linkCall(thread, accessor, type, method, opcode).method;
 }
 
 // Spares a speculative search the cost of an exception. The library looks for many adapters among
