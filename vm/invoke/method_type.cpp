@@ -13,7 +13,7 @@ namespace {
 
 Class& resolveType(Thread& thread, Class& accessor, std::string_view descriptor) {
   Class& type = loadType(thread, *accessor.loader, descriptor);
-  if (!type.isPrimitive()) checkAccess(thread, accessor, type);
+  if (!type.isPrimitive()) checkClassAccess(thread, accessor, type);
   return type;
 }
 
