@@ -21,8 +21,7 @@
 namespace breve::runtime {
 namespace {
 
-Object* forName(Thread& thread, Handle binaryName, bool initializes, Handle loader,
-                Handle /*caller*/) {
+Object* forName(Thread& thread, Handle binaryName, bool initializes, Handle loader, Handle caller) {
   if (!binaryName) throwNullPointer(thread);
   std::string name = toModifiedUtf8(binaryName.get());
   Class* type = nullptr;
@@ -31,6 +30,10 @@ Object* forName(Thread& thread, Handle binaryName, bool initializes, Handle load
     if (isClassName(name, kJava17)) type = tryLoadClass(thread, Loader::of(loader.get()), name);
   }
   if (type == nullptr) raise(thread, library::classNotFoundException, name);
+  if (caller && loader) {
+    const Rooted domain(thread, library::mirrorProtectionDomain.get(caller));
+    checkPackageAccess(thread, Loader::of(loader.get()), domain, *type);
+  }
   if (initializes) initialize(thread, *type);
   return type->mirror;
 }
