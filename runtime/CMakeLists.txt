@@ -1,0 +1,31 @@
+# The two parts that need no running VM. The launcher and the unit tests use them too.
+add_library(breve_installation STATIC installation/home.cpp installation/jdk.cpp)
+target_link_libraries(breve_installation PUBLIC fmt::fmt)
+
+add_library(breve_options STATIC
+  options/assertions.cpp options/options.cpp options/table.cpp options/values.cpp)
+target_link_libraries(breve_options PUBLIC fmt::fmt)
+
+# Natives register themselves from static constructors, so a static library would lose them.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/runtime/(installation|options)/[a-z_]+\\.cpp$")
+find_library(BREVE_FFI_LIBRARY ffi_pic REQUIRED)
+
+add_library(jvm SHARED ${sources})
+target_include_directories(jvm SYSTEM PRIVATE ${BREVE_JDK}/include ${BREVE_JDK}/include/linux)
+set_source_files_properties(boot/properties.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_DEFINITIONS
+  "BREVE_VERSION=\"${PROJECT_VERSION}\";BREVE_MULTIARCH=\"${CMAKE_LIBRARY_ARCHITECTURE}\"")
+target_precompile_headers(jvm PRIVATE
+  <algorithm> <array> <atomic> <chrono> <deque> <functional> <memory> <mutex> <optional> <span>
+  <string> <unordered_map> <variant> <vector> <fmt/core.h>)
+target_link_libraries(jvm PRIVATE
+  breve_installation breve_options breve_jit breve_vm ${BREVE_FFI_LIBRARY} ${CMAKE_DL_LIBS})
+target_link_options(jvm PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libjvm.map
+  LINKER:--no-undefined LINKER:--as-needed LINKER:-Bsymbolic)
+set_target_properties(jvm PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/breve
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/libjvm.map)
+
+install(TARGETS jvm LIBRARY DESTINATION lib/breve)

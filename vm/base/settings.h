@@ -32,6 +32,13 @@ struct Settings {
   bool explicitGc = true;
   bool stressGc = false;
   bool verifyHeap = false;
+  bool exitOnOutOfMemory = false;
+
+  // What Runtime.availableProcessors says. Zero asks the system.
+  uint32_t activeProcessors = 0;
+  bool containerSupport = true;
+  // -Xrs: SIGINT, SIGTERM, SIGHUP and SIGQUIT are left to the host program.
+  bool reduceSignals = false;
 };
 
 inline constinit Settings settings;

@@ -1,0 +1,138 @@
+#include "runtime/boot/boot_classes.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "runtime/boot/configuration.h"
+#include "runtime/boot/jdk_library.h"
+#include "vm/base/fatal.h"
+#include "vm/classes/loader.h"
+#include "vm/classes/modules.h"
+
+namespace breve::runtime {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct ImageLibrary : JdkLibrary {
+  ImageLibrary() : JdkLibrary("jimage") {}
+
+  using Open = void*(const char* path, jint* error);
+  Open* open = require<Open>("JIMAGE_Open");
+  using Find = jlong(void* image, const char* module, const char* version, const char* name,
+                     jlong* size);
+  Find* findResource = require<Find>("JIMAGE_FindResource");
+  using Read = jlong(void* image, jlong location, void* bytes, jlong size);
+  Read* readResource = require<Read>("JIMAGE_GetResource");
+};
+
+struct ZipLibrary : JdkLibrary {
+  ZipLibrary() : JdkLibrary("zip") {}
+
+  using Open = void*(const char* path, char** error);
+  Open* open = require<Open>("ZIP_Open");
+  using Find = void*(void* jar, const char* name, jint* size, jint* nameLength);
+  Find* findEntry = require<Find>("ZIP_FindEntry");
+  using Read = jboolean(void* jar, void* entry, void* bytes, char* name);
+  Read* readEntry = require<Read>("ZIP_ReadEntry");
+};
+
+template <typename Library>
+const Library& loaded() {
+  static const Library library;
+  return library;
+}
+
+std::optional<std::vector<uint8_t>> readFromJar(void* jar, const std::string& fileName) {
+  const auto& zip = loaded<ZipLibrary>();
+  jint size = 0;
+  jint nameLength = 0;
+  void* entry = zip.findEntry(jar, fileName.c_str(), &size, &nameLength);
+  if (entry == nullptr || size < 0) return std::nullopt;
+  std::vector<uint8_t> bytes(size);
+  std::string storedName(nameLength, '\0');
+  if (zip.readEntry(jar, entry, bytes.data(), storedName.data()) == JNI_FALSE) return std::nullopt;
+  return bytes;
+}
+
+std::optional<std::vector<uint8_t>> readFromFolder(const std::string& folder,
+                                                   const std::string& fileName) {
+  const std::string path = folder + '/' + fileName;
+  std::error_code error;
+  const uintmax_t size = fs::file_size(path, error);
+  if (error) return std::nullopt;
+  std::vector<uint8_t> bytes(size);
+  std::ifstream file(path, std::ios::binary);
+  file.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(size));
+  return file ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
+std::string_view appendedPath() {
+  const auto& properties = configuration().options.properties;
+  const auto found = properties.find("jdk.boot.class.path.append");
+  return found == properties.end() ? std::string_view() : found->second;
+}
+
+}  // namespace
+
+SearchPath::SearchPath(std::string_view list) {
+  for (std::string& path : splitPathList(list)) {
+    std::error_code error;
+    char* reason = nullptr;
+    if (fs::is_directory(path, error)) {
+      entries_.push_back({std::move(path), nullptr});
+    } else if (void* jar = loaded<ZipLibrary>().open(path.c_str(), &reason)) {
+      entries_.push_back({std::move(path), jar});
+    }
+  }
+}
+
+std::optional<BootClassFile> SearchPath::find(const std::string& fileName) const {
+  for (const auto& [path, jar] : entries_) {
+    auto bytes = jar != nullptr ? readFromJar(jar, fileName) : readFromFolder(path, fileName);
+    if (bytes) return BootClassFile{*std::move(bytes), path};
+  }
+  return std::nullopt;
+}
+
+Image::Image(const std::string& path) {
+  jint error = 0;
+  image_ = loaded<ImageLibrary>().open(path.c_str(), &error);
+  if (image_ == nullptr) refuseToStart(fmt::format("cannot read the JDK's image {}", path));
+}
+
+std::optional<BootClassFile> Image::find(const std::string& module,
+                                         const std::string& fileName) const {
+  constexpr const char* kFormatVersion = "9.0";
+  const auto& library = loaded<ImageLibrary>();
+  jlong size = 0;
+  const jlong location =
+      library.findResource(image_, module.c_str(), kFormatVersion, fileName.c_str(), &size);
+  if (location == 0) return std::nullopt;
+  BootClassFile file{std::vector<uint8_t>(size), "jrt:/" + module};
+  library.readResource(image_, location, file.bytes.data(), size);
+  return file;
+}
+
+BootClasses::BootClasses()
+    : image_(configuration().jdk.root / "lib/modules"), appended_(appendedPath()) {
+  for (const ModulePatch& patch : configuration().options.patches) {
+    patches_.try_emplace(patch.module, patch.paths);
+  }
+}
+
+std::optional<BootClassFile> BootClasses::find(std::string_view className) const {
+  const size_t slash = className.rfind('/');
+  const std::string_view package = className.substr(0, slash == std::string_view::npos ? 0 : slash);
+  const std::string fileName = fmt::format("{}.class", className);
+  const Module& module = moduleOfPackage(Loader::boot(), package);
+  if (!module.isNamed()) return appended_.find(fileName);
+  if (const auto patch = patches_.find(module.name); patch != patches_.end()) {
+    if (auto file = patch->second.find(fileName)) return file;
+  }
+  return image_.find(module.name, fileName);
+}
+
+}  // namespace breve::runtime

@@ -1,0 +1,55 @@
+// Where the boot loader's class files come from. Any thread may search, and it is no safepoint.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "vm/execution/host.h"
+
+namespace breve::runtime {
+
+// A list of folders and jars. An entry that is missing or is no jar is passed over.
+class SearchPath {
+ public:
+  explicit SearchPath(std::string_view list);
+
+  std::optional<BootClassFile> find(const std::string& fileName) const;
+
+ private:
+  struct Entry {
+    std::string path;
+    void* jar;  // null for a folder
+  };
+
+  std::vector<Entry> entries_;
+};
+
+// The JDK's lib/modules.
+class Image {
+ public:
+  explicit Image(const std::string& path);
+
+  std::optional<BootClassFile> find(const std::string& module, const std::string& fileName) const;
+
+ private:
+  void* image_;
+};
+
+class BootClasses {
+ public:
+  BootClasses();
+
+  // A package of one of the boot loader's modules is sought in that module's patches and then in
+  // the image. Any other is sought on the appended path alone, though the image may hold it.
+  std::optional<BootClassFile> find(std::string_view className) const;
+
+ private:
+  Image image_;
+  std::unordered_map<std::string, SearchPath> patches_;
+  SearchPath appended_;
+};
+
+}  // namespace breve::runtime

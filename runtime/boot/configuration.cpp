@@ -1,0 +1,63 @@
+#include "runtime/boot/configuration.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+namespace breve::runtime {
+namespace {
+
+namespace fs = std::filesystem;
+
+Configuration current;
+
+void addWordsOf(const char* variable, std::vector<std::string>& words) {
+  const std::string_view text = environmentVariable(variable);
+  if (text.empty()) return;
+  fmt::print(stderr, "Picked up {}: {}\n", variable, text);
+  for (std::string& word : splitOptionWords(text)) words.push_back(std::move(word));
+}
+
+// As it was loaded, with links not followed.
+fs::path libraryHolding(const void* address) {
+  Dl_info library{};
+  dladdr(address, &library);
+  return library.dli_fname;
+}
+
+// A launcher has chosen the JDK already, by loading its libjli. An embedding program may have
+// chosen one by loading this library from one of Breve's homes.
+Jdk chosenJdk(const fs::path& thisLibrary) {
+  if (const void* launch = dlsym(RTLD_DEFAULT, "JLI_Launch")) {
+    return requireJdkAt(libraryHolding(launch).parent_path().parent_path(), "The launcher's JDK");
+  }
+  const fs::path home = thisLibrary.parent_path().parent_path().parent_path();
+  if (auto jdk = jdkAt(home / kClassLibraryLink)) return *std::move(jdk);
+  return findJdk();
+}
+
+}  // namespace
+
+void configure(const JavaVMInitArgs& arguments) {
+  std::vector<std::string> words;
+  addWordsOf("JAVA_TOOL_OPTIONS", words);
+  for (const JavaVMOption& option :
+       std::span(arguments.options, static_cast<size_t>(arguments.nOptions))) {
+    const std::string_view word = option.optionString;
+    if (word == "exit") {
+      current.exitHook = reinterpret_cast<void (*)(jint)>(option.extraInfo);
+    } else if (word != "abort" && word != "vfprintf") {  // every VM must accept these hooks
+      words.emplace_back(word);
+    }
+  }
+  addWordsOf("_JAVA_OPTIONS", words);
+  current.options = parseOptions(words, arguments.ignoreUnrecognized == JNI_TRUE);
+  settings = current.options.settings;
+
+  const fs::path thisLibrary = libraryHolding(&current);
+  current.jdk = chosenJdk(thisLibrary);
+  current.breve = Installation::ofLibrary(fs::canonical(thisLibrary));
+}
+
+const Configuration& configuration() { return current; }
+
+}  // namespace breve::runtime

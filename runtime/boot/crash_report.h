@@ -1,0 +1,17 @@
+// What happens when the process gets a signal for a fault.
+#pragma once
+
+#include <string>
+
+#include "vm/execution/frames.h"
+
+namespace breve::runtime {
+
+// Compiled code's null checks become exceptions. Any other fault goes to the handler that an
+// embedding program had installed, or else prints a report and aborts.
+void handleFaults();
+
+// A line of a stack trace, made without the Java heap.
+std::string frameLine(const Frame& frame);
+
+}  // namespace breve::runtime

@@ -1,0 +1,137 @@
+#include "runtime/boot/lifecycle.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "jit/jit.h"
+#include "runtime/boot/boot_classes.h"
+#include "runtime/boot/configuration.h"
+#include "runtime/boot/crash_report.h"
+#include "runtime/boot/logging.h"
+#include "runtime/jni/native_methods.h"
+#include "runtime/natives/java_threads.h"
+#include "runtime/natives/signals.h"
+#include "vm/base/address_space.h"
+#include "vm/base/events.h"
+#include "vm/base/fatal.h"
+#include "vm/classes/loader.h"
+#include "vm/heap/heap.h"
+#include "vm/library/boot_names.h"
+#include "vm/library/exceptions.h"
+#include "vm/library/stack_names.h"
+#include "vm/library/stack_trace.h"
+#include "vm/library/strings.h"
+#include "vm/threads/safepoint.h"
+
+namespace breve::runtime {
+namespace {
+
+class RuntimeHost final : public Host {
+ public:
+  std::optional<BootClassFile> findBootClass(Thread& /*thread*/, std::string_view name) override {
+    return bootClasses_.find(name);
+  }
+
+  std::optional<std::vector<uint8_t>> transformClass(Thread& /*thread*/, Loader& /*loader*/,
+                                                     std::string_view /*name*/, Bytes /*bytes*/,
+                                                     Handle /*protectionDomain*/) override {
+    return std::nullopt;  // -javaagent is refused
+  }
+
+  void bindNative(Thread& thread, Method& method) override { bindNativeMethod(thread, method); }
+
+ private:
+  BootClasses bootClasses_;
+};
+
+void startCompiler() {
+  if (settings.topTier == Tier::kInterpreter) return;
+  jit::start();
+  const std::string& pattern = configuration().options.printCodePattern;
+  if (!pattern.empty()) jit::printCodeOf(pattern, stderr);
+}
+
+// The class's initializer stores zeros, which must be replaced before Unsafe copies them.
+void describeMachine(Thread& thread) {
+  library::unsafeConstants.initialized(thread);
+  library::unsafeAddressSize.setStatic(sizeof(void*));
+  library::unsafePageSize.setStatic(static_cast<int32_t>(pageSize()));
+  library::unsafeUnalignedAccess.setStatic(true);
+}
+
+// The library's initializers depend on each other in cycles, and expect to be entered in this
+// order.
+void startLibrary(Thread& thread) {
+  loadPrimordialClasses(thread);
+  library::string.initialized(thread);
+  library::system.initialized(thread);
+  library::mirror.initialized(thread);
+  describeMachine(thread);
+  createMainThread(thread);
+  reserveErrors(thread);
+  library::module.initialized(thread);
+  library::reflectionEntry.initialized(thread);
+  library::finalizer.initialized(thread);
+  library::initPhase1.call(thread);  // properties and streams
+
+  for (const LibraryClass& type : library::invokeClasses) type.load(thread);
+  startSignalDispatcher(thread);
+  constexpr bool kReportOnStandardError = true;
+  constexpr bool kWithStackTrace = false;
+  if (library::initPhase2.call<int32_t>(thread, kReportOnStandardError, kWithStackTrace) != 0) {
+    halt(thread, 1);  // the module system has said why
+  }
+  library::initPhase3.call(thread);  // the security manager and the system class loader
+}
+
+// Runs no Java code, since System.err may not exist yet.
+[[noreturn]] void refuseAfter(Object* failure) {
+  std::string report = "the class library failed to start";
+  for (Object* previous = nullptr; failure != nullptr && failure != previous;) {
+    report += fmt::format("\n{}{}",
+                          previous == nullptr ? "" : "Caused by: ", failure->type->externalName());
+    if (Object* message = library::throwableMessage.get(failure)) {
+      report += ": " + toModifiedUtf8(message);
+    }
+    for (const Frame& frame : recordedFrames(failure)) report += '\n' + frameLine(frame);
+    previous = std::exchange(failure, library::throwableCause.get(failure));
+  }
+  refuseToStart(report);
+}
+
+void announceExit() {
+  static std::once_flag announced;
+  std::call_once(announced, [] { publish(VmExiting{}); });
+}
+
+}  // namespace
+
+Thread& boot() {
+  handleFaults();
+  for (const LogRequest& request : configuration().options.logs) startLog(request);
+  initializeHeap();
+  host = new RuntimeHost;
+  startCompiler();
+  Thread& thread = Thread::attach();
+  guarded(thread, [&] { startLibrary(thread); });
+  if (thread.pendingException != nullptr) refuseAfter(thread.pendingException);
+  return thread;
+}
+
+void shutDown(Thread& thread) {
+  thread.awaitLastNonDaemon();
+  guarded(thread, [&] { library::runShutdownHooks.call(thread); });
+  static const StoppedWorld forever(thread);
+  announceExit();
+}
+
+void halt(Thread& thread, int32_t status) {
+  announceExit();
+  // Native libraries' exit handlers may call JNI, or wait for threads that need a collection.
+  thread.enterSafeRegion();
+  if (const auto hook = configuration().exitHook) hook(status);
+  std::exit(status);
+}
+
+}  // namespace breve::runtime

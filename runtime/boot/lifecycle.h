@@ -1,0 +1,23 @@
+// The start and the end of the VM.
+#pragma once
+
+#include <cstdint>
+
+namespace breve {
+class Thread;
+}
+
+namespace breve::runtime {
+
+// Brings the VM up on the calling thread, which becomes "main" and is running on return. The
+// configuration is set. Ends the process if the class library cannot start.
+Thread& boot();
+
+// Waits for the other threads that are not daemons, runs the shutdown hooks, and stops the daemons
+// for good. Nothing is torn down: the process is usually about to end.
+void shutDown(Thread& thread);
+
+// Ends the process at once.
+[[noreturn]] void halt(Thread& thread, int32_t status);
+
+}  // namespace breve::runtime

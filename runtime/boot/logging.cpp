@@ -1,0 +1,127 @@
+#include "runtime/boot/logging.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <map>
+
+#include "vm/base/address_space.h"
+#include "vm/base/events.h"
+#include "vm/base/fatal.h"
+#include "vm/classes/class.h"
+#include "vm/execution/call_site.h"
+
+namespace breve::runtime {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::string_view nameOf(Tier tier) {
+  switch (tier) {
+    case Tier::kInterpreter: return "interpreter";
+    case Tier::kTemplate: return "template";
+  }
+}
+
+std::string_view nameOf(CompileReason reason) {
+  switch (reason) {
+    case CompileReason::kCalls: return "calls";
+    case CompileReason::kLoop: return "loop";
+    case CompileReason::kFirstCall: return "first-call";
+    case CompileReason::kRequested: return "requested";
+  }
+}
+
+std::string nameOf(const Method* method) {
+  return method == nullptr ? "none" : method->qualifiedName().append(method->descriptor());
+}
+
+std::string nameOf(const Class* type) { return type == nullptr ? "none" : type->externalName(); }
+
+class Log {
+ public:
+  Log(std::vector<LogTopic> topics, FILE* output) : topics_(std::move(topics)), output_(output) {}
+
+  void operator()(const ClassLoaded& event) const {
+    if (!wants(LogTopic::kClasses)) return;
+    print("class", "loaded {} source={}", nameOf(event.loaded), event.source);
+  }
+
+  void operator()(const ClassUnloaded& event) const {
+    if (wants(LogTopic::kClasses)) print("class", "unloaded {}", nameOf(event.unloaded));
+  }
+
+  void operator()(const MethodCompiled& event) const {
+    if (!wants(LogTopic::kJit)) return;
+    print("jit", "compiled {} tier={} reason={} bytes={} time={}us", nameOf(event.method),
+          nameOf(event.tier), nameOf(event.reason), event.codeSize, event.duration / 1us);
+  }
+
+  void operator()(const CompileRefused& event) const {
+    if (wants(LogTopic::kJit)) print("jit", "refused {}: {}", nameOf(event.method), event.reason);
+  }
+
+  void operator()(const LoopEntered& event) const {
+    if (!wants(LogTopic::kJit)) return;
+    print("jit", "loop-entered {} bci={}", nameOf(event.method), event.bci);
+  }
+
+  void operator()(const CallSiteChanged& event) const {
+    if (!wants(LogTopic::kInlineCaches)) return;
+    print("ic", "{} bci={} {} -> {} receiver={} target={} tier={}", nameOf(event.caller),
+          event.site->bci, nameOf(event.from), nameOf(event.to), nameOf(event.receiver),
+          nameOf(event.target), nameOf(event.tier));
+  }
+
+  void operator()(const GarbageCollected& event) const {
+    if (!wants(LogTopic::kGc)) return;
+    print("gc", "{} before={}K after={}K committed={}K pause={:.3f}ms cause={}",
+          event.full ? "full" : "young", event.usedBefore / kKiB, event.usedAfter / kKiB,
+          event.committed / kKiB, static_cast<double>(event.pause / 1.0ms), event.cause);
+  }
+
+  void operator()(const VmExiting& /*event*/) const {}
+
+ private:
+  bool wants(LogTopic topic) const { return std::ranges::find(topics_, topic) != topics_.end(); }
+
+  // A line is written whole and at once, so that a crash loses none. A full disk is not an error.
+  template <typename... Values>
+  void print(std::string_view tag, fmt::format_string<Values...> format, Values&&... values) const {
+    const std::string line = fmt::format("[{:.3f}s][{}] {}\n", static_cast<double>(uptime() / 1.0s),
+                                         tag, fmt::format(format, std::forward<Values>(values)...));
+    std::fwrite(line.data(), 1, line.size(), output_);
+    std::fflush(output_);
+  }
+
+  std::vector<LogTopic> topics_;
+  FILE* output_;
+};
+
+// "%p" in a path stands for the process's number.
+FILE* openOutput(std::string path) {
+  static std::map<std::string, FILE*> outputs{{"stderr", stderr}, {"stdout", stdout}};
+  if (const size_t mark = path.find("%p"); mark != std::string::npos) {
+    path.replace(mark, 2, std::to_string(getpid()));
+  }
+  FILE*& output = outputs[path];
+  if (output == nullptr) output = std::fopen(path.c_str(), "we");
+  if (output == nullptr) {
+    refuseToStart(fmt::format("cannot write the log {}: {}", path, std::strerror(errno)));
+  }
+  return output;
+}
+
+}  // namespace
+
+void startLog(const LogRequest& request) {
+  if (request.topics.empty()) return;
+  subscribe([log = Log(request.topics, openOutput(request.output))](const Event& event) {
+    std::visit(log, event);
+  });
+}
+
+}  // namespace breve::runtime

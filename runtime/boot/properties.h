@@ -1,0 +1,12 @@
+// The system properties that come from the VM. The library adds those of the platform.
+#pragma once
+
+#include <map>
+#include <string>
+
+namespace breve::runtime {
+
+// The VM's own, overridden by those of the command line.
+std::map<std::string, std::string, std::less<>> systemProperties();
+
+}  // namespace breve::runtime

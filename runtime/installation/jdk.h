@@ -1,0 +1,46 @@
+// Finding the JDK whose class library Breve runs.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace breve::runtime {
+
+inline constexpr int kSupportedJdk = 17;
+
+// In one of Breve's own homes (see home.h), the link to the JDK that the home stands for.
+inline constexpr std::string_view kClassLibraryLink = "class-library";
+
+struct InstallationError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Jdk {
+  std::filesystem::path root;  // canonical, and never one of Breve's homes
+  std::string version;         // such as "17.0.21"
+};
+
+// Nothing unless `folder` is a supported JDK, or a home of Breve's that stands for one.
+std::optional<Jdk> jdkAt(const std::filesystem::path& folder);
+
+// The same, but throws InstallationError. `origin` says where the folder's name came from.
+Jdk requireJdkAt(const std::filesystem::path& folder, std::string_view origin);
+
+// The JDK of the home through which this process was started, else that at JAVA_HOME, else that of
+// the `java` on PATH, else one under /usr/lib/jvm. Throws InstallationError.
+Jdk findJdk();
+
+// The folder above the one in which this process's program was named, before links are followed.
+std::filesystem::path startingFolder();
+
+// The entries of a colon-separated list, leaving out empty ones.
+std::vector<std::string> splitPathList(std::string_view list);
+
+// Empty if the variable is not set.
+std::string_view environmentVariable(const char* name);
+
+}  // namespace breve::runtime

@@ -1,0 +1,107 @@
+#include "runtime/jni/environment.h"
+
+#include <pthread.h>
+
+#include "runtime/jni/function_table.h"
+
+namespace breve::runtime {
+namespace {
+
+const JNINativeInterface_& functionTable() {
+  static const JNINativeInterface_ functions = [] {
+    JNINativeInterface_ table{};
+    addArrayFunctions(table);
+    addCallFunctions(table);
+    addClassFunctions(table);
+    addExceptionFunctions(table);
+    addFieldFunctions(table);
+    addObjectFunctions(table);
+    addStringFunctions(table);
+    return table;
+  }();
+  return functions;
+}
+
+// An Environment belongs to its OS thread. Libraries often detach a thread from a destructor of
+// their own, so one that is still attached is kept for the next round of destructors.
+pthread_key_t ownerKey() {
+  static const pthread_key_t key = [] {
+    pthread_key_t made{};
+    pthread_key_create(&made, [](void* environment) {
+      if (Thread::current() != nullptr) {
+        pthread_setspecific(ownerKey(), environment);
+      } else {
+        delete static_cast<Environment*>(environment);
+      }
+    });
+    return made;
+  }();
+  return key;
+}
+
+}  // namespace
+
+Environment& Environment::create(Thread& thread) {
+  auto* environment = static_cast<Environment*>(pthread_getspecific(ownerKey()));
+  if (environment == nullptr) {
+    environment = new Environment;
+    environment->functions = &functionTable();
+    pthread_setspecific(ownerKey(), environment);
+  }
+  environment->thread_ = &thread;
+  environment->frames_ = {{0, Opener::kCall}};
+  thread.nativeEnvironment = environment;
+  return *environment;
+}
+
+jobject Environment::newLocal(Object* object) {
+  if (object == nullptr) return nullptr;
+  Object** place = deletedPlace();
+  if (place == nullptr) place = &thread_->localReferences.emplace_back();
+  *place = object;
+  return referenceOf(Handle(place));
+}
+
+void Environment::deleteLocal(jobject reference) {
+  if (reference == nullptr) return;
+  *reinterpret_cast<Object**>(reference) = nullptr;
+  ++frames_.back().deleted;
+}
+
+// Searches only while half the frame is deleted, which makes the cost constant on average.
+Object** Environment::deletedPlace() {
+  LocalFrame& frame = frames_.back();
+  if (frame.deleted == 0) return nullptr;
+  const size_t size = thread_->localReferences.size() - frame.base;
+  if (2 * frame.deleted < size) return nullptr;
+  for (size_t tried = 0; tried < size; ++tried) {
+    frame.reuseAt = (frame.reuseAt + 1) % size;
+    Object*& place = thread_->localReferences[frame.base + frame.reuseAt];
+    if (place == nullptr) {
+      --frame.deleted;
+      return &place;
+    }
+  }
+  frame.deleted = 0;  // those were of older frames
+  return nullptr;
+}
+
+void Environment::pushFrame(Opener opener) {
+  frames_.push_back({thread_->localReferences.size(), opener});
+}
+
+void Environment::popFrame() {
+  thread_->localReferences.resize(frames_.back().base);
+  frames_.pop_back();
+}
+
+void Environment::popNativeCodeFrame() {
+  if (frames_.back().opener == Opener::kNativeCode) popFrame();
+}
+
+void Environment::popCallFrame() {
+  while (frames_.back().opener == Opener::kNativeCode) popFrame();
+  popFrame();
+}
+
+}  // namespace breve::runtime

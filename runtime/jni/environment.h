@@ -1,0 +1,120 @@
+// A thread's JNIEnv, and the crossings between the VM and native code.
+//
+// Native code always runs inside a SafeRegion. A jobject is the place of a root, and null for the
+// null reference. A jmethodID is a Method*, and a jfieldID a Field*.
+#pragma once
+
+#include <jni.h>
+
+#include <utility>
+#include <vector>
+
+#include "vm/library/exceptions.h"
+#include "vm/threads/thread.h"
+
+namespace breve::runtime {
+
+inline Handle handleOf(jobject reference) {
+  return Handle(reinterpret_cast<Object* const*>(reference));
+}
+inline Object* objectOf(jobject reference) { return handleOf(reference).get(); }
+inline jobject referenceOf(Handle handle) {
+  return reinterpret_cast<jobject>(const_cast<Object**>(handle.place()));
+}
+
+// Local references lie in Thread::localReferences, which is divided into frames. All that changes
+// them needs a running thread, and is no safepoint.
+class Environment : public JNIEnv {
+ public:
+  // Made at first use. `thread` is the caller.
+  static Environment& of(Thread& thread) {
+    return thread.nativeEnvironment != nullptr
+               ? *static_cast<Environment*>(thread.nativeEnvironment)
+               : create(thread);
+  }
+  static Environment& of(JNIEnv* environment) { return *static_cast<Environment*>(environment); }
+
+  Thread& thread() const { return *thread_; }
+
+  jobject newLocal(Object* object);
+  void deleteLocal(jobject reference);
+
+  // A frame is opened by a call of a native method, or by PushLocalFrame.
+  enum class Opener : uint8_t { kCall, kNativeCode };
+  void pushFrame(Opener opener);
+  // Closes the newest frame if native code opened it.
+  void popNativeCodeFrame();
+  // Closes the newest call's frame, with any that native code left open.
+  void popCallFrame();
+
+ private:
+  struct LocalFrame {
+    size_t base;
+    Opener opener;
+    size_t deleted = 0;
+    size_t reuseAt = 0;  // from `base`: where the search for a deleted place goes on
+  };
+
+  static Environment& create(Thread& thread);
+  Object** deletedPlace();
+  void popFrame();
+
+  Thread* thread_ = nullptr;
+  std::vector<LocalFrame> frames_;
+};
+
+// A call from the VM into native code. Its local references last as long as it does.
+class NativeCall {
+ public:
+  explicit NativeCall(Thread& thread) : environment_(Environment::of(thread)) {
+    environment_.pushFrame(Environment::Opener::kCall);
+  }
+  NativeCall(const NativeCall&) = delete;
+  NativeCall& operator=(const NativeCall&) = delete;
+  ~NativeCall() { environment_.popCallFrame(); }
+
+  Environment* environment() const { return &environment_; }
+
+  // Throws what the native code left pending.
+  template <typename Body>
+  auto run(Body body) const {
+    Thread& thread = environment_.thread();
+    const auto result = [&] {
+      const SafeRegion region(thread);
+      return body();
+    }();
+    if (thread.pendingException != nullptr) throw PendingException{};
+    return result;
+  }
+
+ private:
+  Environment& environment_;
+};
+
+// While it exists, a thread that came from native code is running.
+class RunningRegion {
+ public:
+  explicit RunningRegion(Thread& thread) : thread_(thread) { thread_.leaveSafeRegion(); }
+  RunningRegion(const RunningRegion&) = delete;
+  RunningRegion& operator=(const RunningRegion&) = delete;
+  ~RunningRegion() { thread_.enterSafeRegion(); }
+
+ private:
+  Thread& thread_;
+};
+
+// A call from native code into the VM. If `body` throws, the exception is left pending and the
+// result is a zero value. One that was pending before is set aside meanwhile.
+template <typename Body>
+auto enterVm(Thread& thread, Body body) noexcept {
+  const RunningRegion region(thread);
+  const Rooted earlier(thread, std::exchange(thread.pendingException, nullptr));
+  const auto result = guarded(thread, body);
+  if (thread.pendingException == nullptr) thread.pendingException = earlier.get();
+  return result;
+}
+
+JavaVM* javaVm();
+bool isSupportedJniVersion(jint version);
+
+}  // namespace breve::runtime

@@ -1,0 +1,106 @@
+// JNI's functions are written as ordinary typed C++ functions, and their glue is derived:
+//
+//   Class* superclassOf(Thread& thread, Class& type) { ... }
+//   expose<superclassOf>(table.GetSuperclass);
+//
+// A jobject arrives as a Handle or a Class&, and an ID as a Method& or a Field&. An Object* or a
+// Class* is returned as a new local reference. Where JNI wants a status and the function returns
+// nothing, the status says whether it threw.
+#pragma once
+
+#include <type_traits>
+
+#include "runtime/jni/environment.h"
+
+namespace breve::runtime {
+
+using FunctionTable = JNINativeInterface_;
+
+void addArrayFunctions(FunctionTable& table);
+void addCallFunctions(FunctionTable& table);
+void addClassFunctions(FunctionTable& table);
+void addExceptionFunctions(FunctionTable& table);
+void addFieldFunctions(FunctionTable& table);
+void addObjectFunctions(FunctionTable& table);
+void addStringFunctions(FunctionTable& table);
+
+// The names that JNI's families of functions give to the primitive types.
+#define BREVE_JNI_PRIMITIVES(X) \
+  X(Boolean) X(Byte) X(Char) X(Short) X(Int) X(Long) X(Float) X(Double)
+
+template <typename To, typename From>
+To fromNative(Thread& thread, From value) {
+  if constexpr (std::is_same_v<To, Handle>) {
+    return handleOf(value);
+  } else if constexpr (std::is_same_v<To, Class&>) {
+    if (objectOf(value) == nullptr) throwNullPointer(thread);
+    return classOfMirror(objectOf(value));
+  } else if constexpr (std::is_same_v<To, Method&> || std::is_same_v<To, Field&>) {
+    if (value == nullptr) throwNullPointer(thread);
+    return *reinterpret_cast<std::remove_reference_t<To>*>(value);
+  } else {
+    return value;
+  }
+}
+
+template <typename To, typename From>
+To toNative(Environment& environment, From value) {
+  if constexpr (std::is_same_v<From, Slot> && std::is_pointer_v<To>) {
+    return toNative<To>(environment, value.template as<Object*>());
+  } else if constexpr (std::is_same_v<From, Slot>) {
+    return value.template as<To>();
+  } else if constexpr (std::is_same_v<From, Class*>) {
+    return toNative<To>(environment, value == nullptr ? nullptr : value->mirror.get());
+  } else if constexpr (std::is_convertible_v<From, Object*>) {
+    return static_cast<To>(environment.newLocal(value));
+  } else if constexpr (std::is_same_v<From, Method*> || std::is_same_v<From, Field*>) {
+    return reinterpret_cast<To>(value);
+  } else {
+    return static_cast<To>(value);
+  }
+}
+
+template <typename NativeResult, typename Result, typename... Parameters, typename... Natives>
+[[gnu::always_inline]] inline NativeResult callFromNative(Result (*function)(Thread&,
+                                                                             Parameters...),
+                                                          JNIEnv* native, Natives... arguments) {
+  Environment& environment = Environment::of(native);
+  Thread& thread = environment.thread();
+  const auto run = [&] { return function(thread, fromNative<Parameters>(thread, arguments)...); };
+  if constexpr (std::is_void_v<Result> || std::is_void_v<NativeResult>) {
+    const bool succeeded = enterVm(thread, [&] {
+      run();
+      return true;
+    });
+    return static_cast<NativeResult>(succeeded ? JNI_OK : JNI_ERR);
+  } else {
+    return enterVm(thread, [&] { return toNative<NativeResult>(environment, run()); });
+  }
+}
+
+template <auto kFunction, typename NativeResult, typename... Natives>
+void expose(NativeResult (*&entry)(JNIEnv*, Natives...)) {
+  entry = [](JNIEnv* native, Natives... arguments) {
+    return callFromNative<NativeResult>(kFunction, native, arguments...);
+  };
+}
+
+// For an argument that may not be null.
+inline Object* nonNull(Thread& thread, Handle object) {
+  if (!object) throwNullPointer(thread);
+  return object.get();
+}
+
+// The Slot that holds a JNI value.
+template <typename T>
+Slot slotOf(T value) {
+  if constexpr (std::is_pointer_v<T>) {
+    return Slot::of(objectOf(value));
+  } else if constexpr (std::is_same_v<T, jboolean>) {
+    return Slot::of(value != JNI_FALSE);
+  } else {
+    return Slot::of(value);
+  }
+}
+
+}  // namespace breve::runtime

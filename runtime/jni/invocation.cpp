@@ -1,0 +1,164 @@
+// JNI's invocation API: creating the VM, attaching threads to it, and destroying it.
+#include <fmt/core.h>
+
+#include <atomic>
+
+#include "runtime/boot/configuration.h"
+#include "runtime/boot/lifecycle.h"
+#include "runtime/jni/environment.h"
+#include "runtime/natives/java_threads.h"
+#include "vm/execution/frames.h"
+
+namespace breve::runtime {
+namespace {
+
+// A process has at most one VM in its life.
+enum class VmState : uint8_t { kAbsent, kCreated, kDestroyed };
+
+std::atomic<VmState> state = VmState::kAbsent;
+
+Thread* attachedThread() { return state == VmState::kCreated ? Thread::current() : nullptr; }
+
+void storeEnvironment(Thread& thread, void** result) {
+  *result = static_cast<JNIEnv*>(&Environment::of(thread));
+}
+
+// The thread is in a SafeRegion on return. Null if it could not be attached.
+Thread* attach(const char* name, jobject group, bool daemon) {
+  if (state != VmState::kCreated) return nullptr;
+  if (Thread* known = Thread::current()) return known;
+  Thread& thread = Thread::attach();
+  guarded(thread, [&] {
+    createAttachedThread(thread, name == nullptr ? "" : name, handleOf(group), daemon);
+  });
+  if (thread.pendingException != nullptr) {
+    thread.pendingException = nullptr;
+    thread.end();
+    return nullptr;
+  }
+  thread.enterSafeRegion();
+  return &thread;
+}
+
+template <bool kDaemon>
+jint attachCurrentThread(JavaVM* /*vm*/, void** environment, void* arguments) {
+  JavaVMAttachArgs wanted{};
+  const auto* given = static_cast<const JavaVMAttachArgs*>(arguments);
+  if (given != nullptr && isSupportedJniVersion(given->version)) wanted = *given;
+  Thread* thread = attach(wanted.name, wanted.group, kDaemon);
+  if (thread == nullptr) return JNI_ERR;
+  storeEnvironment(*thread, environment);
+  return JNI_OK;
+}
+
+bool hasJavaFrames(const Thread& thread) {
+  bool found = false;
+  forEachFrame(thread, [&](const Frame& /*frame*/) {
+    found = true;
+    return false;
+  });
+  return found;
+}
+
+jint detachCurrentThread(JavaVM* /*vm*/) {
+  Thread* thread = attachedThread();
+  if (thread == nullptr) return JNI_OK;
+  thread->leaveSafeRegion();
+  if (hasJavaFrames(*thread)) {
+    thread->enterSafeRegion();
+    return JNI_ERR;
+  }
+  finishJavaThread(*thread);
+  thread->end();
+  return JNI_OK;
+}
+
+jint getEnvironment(JavaVM* /*vm*/, void** environment, jint version) {
+  *environment = nullptr;
+  Thread* thread = attachedThread();
+  if (thread == nullptr) return JNI_EDETACHED;
+  if (!isSupportedJniVersion(version)) return JNI_EVERSION;
+  storeEnvironment(*thread, environment);
+  return JNI_OK;
+}
+
+jint destroyVm(JavaVM* /*vm*/) {
+  Thread* thread = attach("DestroyJavaVM", nullptr, false);
+  if (thread == nullptr) return JNI_ERR;
+  thread->leaveSafeRegion();
+  thread->pendingException = nullptr;
+  shutDown(*thread);
+  state = VmState::kDestroyed;
+  return JNI_OK;
+}
+
+constexpr JNIInvokeInterface_ kInvocationFunctions{
+    .DestroyJavaVM = destroyVm,
+    .AttachCurrentThread = attachCurrentThread<false>,
+    .DetachCurrentThread = detachCurrentThread,
+    .GetEnv = getEnvironment,
+    .AttachCurrentThreadAsDaemon = attachCurrentThread<true>,
+};
+
+constinit JavaVM theVm{&kInvocationFunctions};
+
+// JNI 1.1 had arguments of another form.
+bool hasUsableVersion(const JavaVMInitArgs& arguments) {
+  return arguments.version != JNI_VERSION_1_1 && isSupportedJniVersion(arguments.version);
+}
+
+jint createVm(JavaVM** vm, void** environment, const JavaVMInitArgs& arguments) {
+  if (!hasUsableVersion(arguments)) return JNI_EVERSION;
+  VmState absent = VmState::kAbsent;
+  if (!state.compare_exchange_strong(absent, VmState::kCreated)) return JNI_EEXIST;
+  try {
+    configure(arguments);
+  } catch (const std::runtime_error& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    state = VmState::kAbsent;
+    return JNI_EINVAL;
+  }
+  Thread& thread = boot();
+  *vm = javaVm();
+  storeEnvironment(thread, environment);
+  thread.enterSafeRegion();
+  return JNI_OK;
+}
+
+}  // namespace
+
+JavaVM* javaVm() { return &theVm; }
+
+bool isSupportedJniVersion(jint version) {
+  switch (version) {
+    case JNI_VERSION_1_1:
+    case JNI_VERSION_1_2:
+    case JNI_VERSION_1_4:
+    case JNI_VERSION_1_6:
+    case JNI_VERSION_1_8:
+    case JNI_VERSION_9:
+    case JNI_VERSION_10: return true;
+    default: return false;
+  }
+}
+
+extern "C" {
+
+JNIEXPORT jint JNI_GetDefaultJavaVMInitArgs(void* arguments) {
+  return hasUsableVersion(*static_cast<JavaVMInitArgs*>(arguments)) ? JNI_OK : JNI_EVERSION;
+}
+
+JNIEXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** environment, void* arguments) {
+  return createVm(vm, environment, *static_cast<JavaVMInitArgs*>(arguments));
+}
+
+JNIEXPORT jint JNI_GetCreatedJavaVMs(JavaVM** buffer, jsize capacity, jsize* count) {
+  const bool exists = state == VmState::kCreated;
+  if (exists && capacity > 0) *buffer = javaVm();
+  if (count != nullptr) *count = exists ? 1 : 0;
+  return JNI_OK;
+}
+
+}  // extern "C"
+
+}  // namespace breve::runtime

@@ -1,0 +1,115 @@
+// What the library's internal packages ask about the VM: SystemProps, VM, VMSupport, CDS,
+// VectorSupport and CgroupMetrics.
+#include <fmt/format.h>
+
+#include <chrono>
+
+#include "runtime/boot/configuration.h"
+#include "runtime/boot/jdk_library.h"
+#include "runtime/boot/properties.h"
+#include "runtime/jni/environment.h"
+#include "runtime/natives/builtin.h"
+#include "vm/library/boot_names.h"
+
+namespace breve::runtime {
+namespace {
+
+// Decodes text from the command line or the file system, by the locale's encoding.
+Object* newPlatformString(Thread& thread, const std::string& text) {
+  static const auto decode =
+      JdkLibrary::java().require<jstring(JNIEnv*, const char*)>("JNU_NewStringPlatform");
+  NativeCall call(thread);
+  return objectOf(call.run([&] { return decode(call.environment(), text.c_str()); }));
+}
+
+Array* newPlatformStrings(Thread& thread, std::span<const std::string> texts) {
+  const Rooted strings(thread,
+                       library::string.newArray(thread, static_cast<int32_t>(texts.size())));
+  for (size_t i = 0; i < texts.size(); ++i) {
+    Object* string = newPlatformString(thread, texts[i]);
+    strings.array()->put(i, string);
+  }
+  return strings.array();
+}
+
+Array* vmProperties(Thread& thread) {
+  std::vector<std::string> namesAndValues;
+  for (const auto& [name, value] : systemProperties()) {
+    namesAndValues.insert(namesAndValues.end(), {name, value});
+  }
+  return newPlatformStrings(thread, namesAndValues);
+}
+
+Array* runtimeArguments(Thread& thread) {
+  return newPlatformStrings(thread, configuration().options.inputArguments);
+}
+
+// The time of day in nanoseconds from `offset`, or -1 if that is 2^32 seconds away or more.
+int64_t nanoTimeAdjustment(Thread& /*thread*/, int64_t offset) {
+  using namespace std::chrono_literals;
+  constexpr int64_t kReach = int64_t{1} << 32;
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  if (offset <= now / 1s - kReach || offset >= now / 1s + kReach) return -1;
+  return (now - std::chrono::seconds(offset)) / 1ns;
+}
+
+Object* initAgentProperties(Thread& thread, Handle properties) {
+  const auto put = [&](const std::string& name, const std::string& value) {
+    const Rooted key(thread, newPlatformString(thread, name));
+    const Rooted text(thread, newPlatformString(thread, value));
+    library::setProperty.callVirtual<Object*>(thread, properties, key, text);
+  };
+  const Options& options = configuration().options;
+  const auto command = options.properties.find("sun.java.command");
+  put("sun.java.command", command == options.properties.end() ? "" : command->second);
+  put("sun.jvm.flags", "");
+  put("sun.jvm.args", fmt::format("{}", fmt::join(options.inputArguments, " ")));
+  return properties.get();
+}
+
+Object* temporaryDirectory(Thread& thread) { return newPlatformString(thread, "/tmp"); }
+
+bool usesContainerSupport(Thread& /*thread*/) { return settings.containerSupport; }
+
+template <auto kAnswer>
+auto always(Thread& /*thread*/) {
+  return kAnswer;
+}
+
+void refuseArchive(Thread& thread) {
+  raise(thread, library::unsupportedOperationException,
+        "Breve does not support HotSpot's class data archives");
+}
+
+const Builtins propertyBuiltins{"jdk/internal/util/SystemProps$Raw",
+                                {builtin<vmProperties>("vmProperties")}};
+
+const Builtins vmBuiltins{
+    "jdk/internal/misc/VM",
+    {noOperation("initialize"), builtin<runtimeArguments>("getRuntimeArguments"),
+     builtin<nanoTimeAdjustment>("getNanoTimeAdjustment")}};
+
+const Builtins supportBuiltins{"jdk/internal/vm/VMSupport",
+                               {builtin<initAgentProperties>("initAgentProperties"),
+                                builtin<temporaryDirectory>("getVMTemporaryDirectory")}};
+
+// With no archive in use or being written, the library builds everything afresh.
+const Builtins archiveBuiltins{
+    "jdk/internal/misc/CDS",
+    {builtin<always<false>>("isDumpingClassList0"), builtin<always<false>>("isDumpingArchive0"),
+     builtin<always<false>>("isSharingEnabled0"),
+     builtin<always<int64_t{0}>>("getRandomSeedForDumping"), noOperation("initializeFromArchive"),
+     builtin<refuseArchive>("logLambdaFormInvoker"),
+     builtin<refuseArchive>("defineArchivedModules"), builtin<refuseArchive>("dumpClassList"),
+     builtin<refuseArchive>("dumpDynamicArchive")}};
+
+// -1 says that no compiler vectorizes, and the Vector API then runs its Java code.
+const Builtins vectorBuiltins{
+    "jdk/internal/vm/vector/VectorSupport",
+    {noOperation("registerNatives"), builtin<always<-1>>("getMaxLaneCount")}};
+
+const Builtins containerBuiltins{"jdk/internal/platform/CgroupMetrics",
+                                 {builtin<usesContainerSupport>("isUseContainerSupport")}};
+
+}  // namespace
+}  // namespace breve::runtime

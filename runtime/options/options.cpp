@@ -1,0 +1,155 @@
+#include "runtime/options/options.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <optional>
+
+#include "runtime/options/table.h"
+
+namespace breve::runtime {
+namespace {
+
+constexpr std::string_view kFlag = "-XX:";
+constexpr std::string_view kFlagOn = "-XX:+";
+constexpr std::string_view kFlagOff = "-XX:-";
+
+bool isSwitch(std::string_view word) {
+  return word.starts_with(kFlagOn) || word.starts_with(kFlagOff);
+}
+
+std::optional<Argument> match(const OptionSpec& spec, std::string_view word) {
+  switch (spec.form) {
+    case OptionForm::kExact:
+      if (word == spec.name) return Argument{word};
+      break;
+    case OptionForm::kValue:
+      if (word.starts_with(spec.name)) return Argument{word, word.substr(spec.name.size())};
+      break;
+    case OptionForm::kSwitch:
+      if (isSwitch(word) && word.substr(kFlagOn.size()) == spec.name.substr(kFlagOn.size())) {
+        return Argument{word, {}, word.starts_with(kFlagOn)};
+      }
+      break;
+  }
+  return std::nullopt;
+}
+
+bool isTuningFlag(std::string_view word) {
+  std::string_view name;
+  if (isSwitch(word)) {
+    name = word.substr(kFlagOn.size());
+  } else if (word.starts_with(kFlag) && word.find('=') != std::string_view::npos) {
+    name = word.substr(kFlag.size(), word.find('=') - kFlag.size());
+  }
+  return std::ranges::find(tuningFlags(), name) != tuningFlags().end();
+}
+
+// False if the option is unknown.
+bool applyOption(Options& options, std::string_view word) {
+  for (const OptionSpec& spec : optionTable()) {
+    if (const auto argument = match(spec, word)) {
+      spec.apply(options, *argument);
+      return true;
+    }
+  }
+  return isTuningFlag(word);
+}
+
+size_t editDistance(std::string_view first, std::string_view second) {
+  std::vector<size_t> row(second.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : first) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); ++i) {
+      const size_t replaced = diagonal + (letter == second[i - 1] ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+std::string nearestOption(std::string_view word) {
+  constexpr size_t kLongestName = 64;  // longer than any known one; bounds the work
+  const size_t equals = word.find('=');
+  const std::string_view name = word.substr(0, equals < kLongestName ? equals + 1 : kLongestName);
+  // A flag is suggested in the form in which it was written.
+  const std::string_view flagPrefix = isSwitch(word) ? word.substr(0, kFlagOn.size()) : kFlag;
+  std::vector<std::string> known;
+  for (const OptionSpec& spec : optionTable()) {
+    known.emplace_back(spec.name);
+    if (spec.form == OptionForm::kSwitch && isSwitch(word)) {
+      known.back().replace(0, kFlagOn.size(), flagPrefix);
+    }
+  }
+  for (const std::string_view flag : tuningFlags()) {
+    const bool hasValue = name.ends_with('=');
+    const std::string_view prefix = hasValue || isSwitch(word) ? flagPrefix : kFlagOn;
+    known.push_back(fmt::format("{}{}{}", prefix, flag, hasValue ? "=" : ""));
+  }
+  return *std::ranges::min_element(
+      known, {}, [&](const std::string& candidate) { return editDistance(name, candidate); });
+}
+
+bool isFromLauncher(std::string_view word) {
+  return word.starts_with("-Djava.class.path=") || word.starts_with("-Dsun.java.command=") ||
+         word.starts_with("-Dsun.java.launcher");
+}
+
+}  // namespace
+
+Options parseOptions(std::span<const std::string> words, bool ignoreUnknown) {
+  const bool ignoreAll =
+      std::ranges::find(words, "-XX:+IgnoreUnrecognizedVMOptions") != words.end();
+  Options options;
+  for (const std::string& word : words) {
+    if (!isFromLauncher(word)) options.inputArguments.push_back(word);
+    if (applyOption(options, word) || ignoreAll) continue;
+    if (ignoreUnknown && (word.starts_with("-X") || word.starts_with('_'))) continue;
+    throw OptionError(
+        fmt::format("Unrecognized option: {}\nDid you mean {}?", word, nearestOption(word)));
+  }
+  if (options.settings.maxHeap != 0 && options.settings.initialHeap > options.settings.maxHeap) {
+    throw OptionError("The initial heap size (-Xms) is larger than the maximum (-Xmx)");
+  }
+  if (options.settings.topTier == Tier::kInterpreter) options.settings.compileAtFirstCall = false;
+  return options;
+}
+
+std::vector<std::string> splitOptionWords(std::string_view text) {
+  std::vector<std::string> words;
+  bool inWord = false;
+  char quote = 0;
+  for (const char letter : text) {
+    if (quote == 0 && std::isspace(static_cast<unsigned char>(letter)) != 0) {
+      inWord = false;
+      continue;
+    }
+    if (!inWord) words.emplace_back();
+    inWord = true;
+    if (letter == quote) {
+      quote = 0;
+    } else if (quote == 0 && (letter == '"' || letter == '\'')) {
+      quote = letter;
+    } else {
+      words.back() += letter;
+    }
+  }
+  if (quote != 0) throw OptionError(fmt::format("Unmatched quote in the options {}", text));
+  return words;
+}
+
+std::string describeOptions() {
+  std::string text;
+  for (const OptionSpec& spec : optionTable()) {
+    if (spec.help.empty()) continue;
+    text +=
+        fmt::format("    {:<34}{}\n", fmt::format("{}{}", spec.name, spec.placeholder), spec.help);
+  }
+  return text;
+}
+
+}  // namespace breve::runtime

@@ -1,0 +1,54 @@
+// The VM's options, as JNI_CreateJavaVM receives them. The JDK's launcher library has already taken
+// out what it handles itself, and joined `--name value` into `--name=value`.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/options/assertions.h"
+#include "vm/base/settings.h"
+
+namespace breve::runtime {
+
+struct OptionError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+enum class LogTopic : uint8_t { kJit, kInlineCaches, kGc, kClasses };
+
+struct LogRequest {
+  std::vector<LogTopic> topics;
+  std::string output;  // "stderr", "stdout" or a path
+};
+
+struct ModulePatch {
+  std::string module;
+  std::string paths;
+};
+
+struct Options {
+  Settings settings;
+  std::map<std::string, std::string, std::less<>> properties;
+  Assertions assertions;
+  std::vector<LogRequest> logs;
+  std::string printCodePattern;
+  std::vector<ModulePatch> patches;
+  // As RuntimeMXBean.getInputArguments gives them: without what the launcher adds.
+  std::vector<std::string> inputArguments;
+};
+
+// Throws OptionError. With `ignoreUnknown`, unknown options that begin with -X or _ are skipped.
+Options parseOptions(std::span<const std::string> words, bool ignoreUnknown = false);
+
+// The words of JAVA_TOOL_OPTIONS: split at white space outside quotes. Throws OptionError.
+std::vector<std::string> splitOptionWords(std::string_view text);
+
+// The lines that --help adds to the JDK's own.
+std::string describeOptions();
+
+}  // namespace breve::runtime

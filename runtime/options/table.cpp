@@ -1,0 +1,320 @@
+#include "runtime/options/table.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/options/values.h"
+
+namespace breve::runtime {
+namespace {
+
+using enum OptionForm;
+
+// Lets a property's name be a template argument.
+template <size_t kSize>
+struct Name {
+  std::array<char, kSize> letters{};
+  constexpr Name(const char (&text)[kSize]) {  // NOLINT(modernize-avoid-c-arrays): a literal
+    std::copy_n(text, kSize, letters.begin());
+  }
+  constexpr const char* text() const { return letters.data(); }
+};
+
+void accept(Options& /*options*/, const Argument& /*argument*/) {}
+
+template <auto kSetting, auto kValue>
+void set(Options& options, const Argument& /*argument*/) {
+  options.settings.*kSetting = kValue;
+}
+
+template <auto kSetting, auto kParse>
+void parse(Options& options, const Argument& argument) {
+  options.settings.*kSetting = kParse(argument);
+}
+
+bool isOn(const Argument& argument) { return argument.isOn; }
+bool isOff(const Argument& argument) { return !argument.isOn; }
+size_t parseKilobytes(const Argument& argument) { return parseSize(argument) * 1024; }
+
+size_t parseHeapLimit(const Argument& argument) {
+  constexpr size_t kLeast = size_t{2} << 20;  // the class library does not boot in less
+  const size_t size = parseSize(argument);
+  if (size < kLeast) refuseValue(argument, "a heap of at least 2m");
+  return size;
+}
+
+Tier parseTier(const Argument& argument) {
+  if (argument.value == "interpreter") return Tier::kInterpreter;
+  if (argument.value == "template") return Tier::kTemplate;
+  refuseValue(argument, "interpreter or template");
+}
+
+Verification parseVerification(const Argument& argument) {
+  if (argument.value == "none") return Verification::kNone;
+  if (argument.value == "remote") return Verification::kUntrusted;
+  if (argument.value == "all") return Verification::kAll;
+  refuseValue(argument, "none, remote or all");
+}
+
+template <bool kAtFirstCall>
+void useCompiler(Options& options, const Argument& /*argument*/) {
+  if (options.settings.topTier == Tier::kInterpreter) options.settings.topTier = Settings{}.topTier;
+  options.settings.compileAtFirstCall = kAtFirstCall;
+}
+
+void stopAtLevel(Options& options, const Argument& argument) {
+  if (parseCount(argument) == 0) options.settings.topTier = Tier::kInterpreter;
+}
+
+void defineProperty(Options& options, const Argument& argument) {
+  std::string_view value = argument.value;
+  const std::string name(takeUntil(value, '='));
+  options.properties[name] = value;
+}
+
+template <Name kProperty>
+void setProperty(Options& options, const Argument& argument) {
+  options.properties[kProperty.text()] = argument.value;
+}
+
+template <Name kProperty>
+void setSizeProperty(Options& options, const Argument& argument) {
+  options.properties[kProperty.text()] = std::to_string(parseSize(argument));
+}
+
+// A repeatable option reaches the library as PREFIX.0, PREFIX.1 and so on. The next number is found
+// by bisection, since a command line may hold thousands.
+template <Name kPrefix>
+void addProperty(Options& options, const Argument& argument) {
+  const auto nameAt = [](size_t index) { return fmt::format("{}.{}", kPrefix.text(), index); };
+  size_t low = 0;
+  for (size_t high = options.properties.size(); low < high;) {
+    const size_t middle = (low + high) / 2;
+    if (options.properties.contains(nameAt(middle))) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  options.properties[nameAt(low)] = argument.value;
+}
+
+void patchModule(Options& options, const Argument& argument) {
+  std::string_view paths = argument.value;
+  const std::string_view module = takeUntil(paths, '=');
+  if (module.empty() || paths.empty()) refuseValue(argument, "MODULE=PATH");
+  options.patches.push_back({std::string(module), std::string(paths)});
+  addProperty<"jdk.module.patch">(options, argument);
+}
+
+void appendBootClassPath(Options& options, const Argument& argument) {
+  std::string& path = options.properties["jdk.boot.class.path.append"];
+  if (!path.empty()) path += ':';
+  path += argument.value;
+}
+
+template <bool kEnabled>
+void setAssertions(Options& options, const Argument& argument) {
+  if (argument.value.empty()) {
+    options.assertions.userDefault = kEnabled;
+  } else {
+    options.assertions.add(argument.value, kEnabled);
+  }
+}
+
+template <bool kEnabled>
+void setSystemAssertions(Options& options, const Argument& /*argument*/) {
+  options.assertions.systemDefault = kEnabled;
+}
+
+void addLog(Options& options, const Argument& argument) {
+  if (argument.value == "disable") {
+    options.logs.clear();
+  } else if (argument.value != "async") {
+    options.logs.push_back(parseLogRequest(argument));
+  }
+}
+
+template <LogTopic kTopic>
+void logTopic(Options& options, const Argument& argument) {
+  if (!argument.isOn) return;
+  options.logs.push_back(
+      {{kTopic}, std::string(argument.value.empty() ? "stderr" : argument.value)});
+}
+
+void printCode(Options& options, const Argument& argument) {
+  if (argument.value.empty()) refuseValue(argument, "a pattern such as Shapes::total");
+  options.printCodePattern = argument.value;
+}
+
+template <Name kFeature>
+void unsupported(Options& /*options*/, const Argument& argument) {
+  if (!argument.isOn) return;
+  throw OptionError(fmt::format("Breve does not support {}: {}", kFeature.text(), argument.word));
+}
+
+constexpr auto kDebugger = unsupported<"the debugger agent (JDWP)">;
+constexpr auto kNativeAgent = unsupported<"native agents (JVMTI)">;
+constexpr auto kFlightRecorder = unsupported<"Flight Recorder (JFR)">;
+
+constexpr auto kOptions = std::to_array<OptionSpec>({
+    {"-D", kValue, defineProperty},
+
+    // Execution
+    {"-Xint", kExact, set<&Settings::topTier, Tier::kInterpreter>, "", "only interpret"},
+    {"-Xcomp", kExact, useCompiler<true>, "", "compile each method at its first call"},
+    {"-Xmixed", kExact, useCompiler<false>},
+    {"-XX:TopTier=", kValue, parse<&Settings::topTier, parseTier>, "interpreter|template",
+     "the highest tier that runs code"},
+    {"-XX:TieredStopAtLevel=", kValue, stopAtLevel},
+    {"-XX:+InlineCaches", kSwitch, parse<&Settings::inlineCaches, isOn>, "",
+     "on by default; with -XX:-, dispatch every call by table"},
+    {"-XX:+ShowCodeDetailsInExceptionMessages", kSwitch,
+     parse<&Settings::helpfulNullMessages, isOn>},
+    {"-XX:MaxJavaStackTraceDepth=", kValue, parse<&Settings::maxStackTraceDepth, parseCount>},
+    {"-XX:ActiveProcessorCount=", kValue, parse<&Settings::activeProcessors, parseCount>},
+    {"-XX:+UseContainerSupport", kSwitch, parse<&Settings::containerSupport, isOn>},
+    {"-Xrs", kExact, set<&Settings::reduceSignals, true>},
+    {"-XX:+ReduceSignalUsage", kSwitch, parse<&Settings::reduceSignals, isOn>},
+
+    // Memory
+    {"-Xmx", kValue, parse<&Settings::maxHeap, parseHeapLimit>, "SIZE", "the largest heap"},
+    {"-Xms", kValue, parse<&Settings::initialHeap, parseSize>, "SIZE", "the initial heap"},
+    {"-Xmn", kValue, parse<&Settings::youngHeap, parseSize>, "SIZE", "the young generation"},
+    {"-Xss", kValue, parse<&Settings::threadStack, parseSize>, "SIZE", "each thread's stack"},
+    {"-XX:MaxHeapSize=", kValue, parse<&Settings::maxHeap, parseHeapLimit>},
+    {"-XX:InitialHeapSize=", kValue, parse<&Settings::initialHeap, parseSize>},
+    {"-XX:MaxNewSize=", kValue, parse<&Settings::youngHeap, parseSize>},
+    {"-XX:ThreadStackSize=", kValue, parse<&Settings::threadStack, parseKilobytes>},
+    {"-XX:MaxMetaspaceSize=", kValue, parse<&Settings::maxMetadata, parseSize>},
+    {"-XX:MaxRAMPercentage=", kValue, parse<&Settings::maxRamPercentage, parsePercentage>},
+    {"-XX:MaxDirectMemorySize=", kValue, setSizeProperty<"sun.nio.MaxDirectMemorySize">},
+    {"-XX:AutoBoxCacheMax=", kValue, setSizeProperty<"java.lang.Integer.IntegerCache.high">},
+    {"-XX:+DisableExplicitGC", kSwitch, parse<&Settings::explicitGc, isOff>},
+    {"-XX:+ExitOnOutOfMemoryError", kSwitch, parse<&Settings::exitOnOutOfMemory, isOn>},
+
+    // Classes and modules
+    {"-Xverify", kExact, set<&Settings::verification, Verification::kAll>},
+    {"-Xverify:", kValue, parse<&Settings::verification, parseVerification>, "none|remote|all",
+     "which classes to verify"},
+    {"--enable-preview", kExact, set<&Settings::previewFeatures, true>},
+    {"-Xbootclasspath/a:", kValue, appendBootClassPath},
+    {"--module-path=", kValue, setProperty<"jdk.module.path">},
+    {"--upgrade-module-path=", kValue, setProperty<"jdk.module.upgrade.path">},
+    {"--limit-modules=", kValue, setProperty<"jdk.module.limitmods">},
+    {"--add-modules=", kValue, addProperty<"jdk.module.addmods">},
+    {"--add-reads=", kValue, addProperty<"jdk.module.addreads">},
+    {"--add-exports=", kValue, addProperty<"jdk.module.addexports">},
+    {"--add-opens=", kValue, addProperty<"jdk.module.addopens">},
+    {"--enable-native-access=", kValue, addProperty<"jdk.module.enable.native.access">},
+    {"--patch-module=", kValue, patchModule},
+
+    // Assertions
+    {"-ea", kExact, setAssertions<true>},
+    {"-ea:", kValue, setAssertions<true>},
+    {"-enableassertions", kExact, setAssertions<true>},
+    {"-enableassertions:", kValue, setAssertions<true>},
+    {"-da", kExact, setAssertions<false>},
+    {"-da:", kValue, setAssertions<false>},
+    {"-disableassertions", kExact, setAssertions<false>},
+    {"-disableassertions:", kValue, setAssertions<false>},
+    {"-esa", kExact, setSystemAssertions<true>},
+    {"-enablesystemassertions", kExact, setSystemAssertions<true>},
+    {"-dsa", kExact, setSystemAssertions<false>},
+    {"-disablesystemassertions", kExact, setSystemAssertions<false>},
+
+    // Watching and testing the VM
+    {"-Xlog:", kValue, addLog, "TOPICS[:file=PATH]", "log jit, ic, gc or class to standard error"},
+    {"-Xloggc:", kValue, logTopic<LogTopic::kGc>},
+    {"-verbose", kExact, logTopic<LogTopic::kClasses>},
+    {"-verbose:class", kExact, logTopic<LogTopic::kClasses>},
+    {"-verbose:gc", kExact, logTopic<LogTopic::kGc>},
+    {"-XX:+PrintGC", kSwitch, logTopic<LogTopic::kGc>},
+    {"-XX:+PrintGCDetails", kSwitch, logTopic<LogTopic::kGc>},
+    {"-XX:+PrintCompilation", kSwitch, logTopic<LogTopic::kJit>},
+    {"-XX:PrintCode=", kValue, printCode, "PATTERN", "list machine code, as for Shapes::total"},
+    {"-XX:+CountCompiledCalls", kSwitch, parse<&Settings::countCompiledCalls, isOn>, "",
+     "count receivers in compiled code too"},
+    {"-XX:+StressGC", kSwitch, parse<&Settings::stressGc, isOn>, "", "collect very often"},
+    {"-XX:+VerifyHeap", kSwitch, parse<&Settings::verifyHeap, isOn>, "",
+     "check the heap at each collection"},
+
+    // Refused
+    {"-agentlib:jdwp", kValue, kDebugger},
+    {"-Xrunjdwp", kValue, kDebugger},
+    {"-agentlib:", kValue, kNativeAgent},
+    {"-agentpath:", kValue, kNativeAgent},
+    {"-Xrun", kValue, kNativeAgent},
+    {"-javaagent:", kValue, unsupported<"Java agents">},
+    {"-XX:StartFlightRecording", kValue, kFlightRecorder},
+    {"-XX:FlightRecorderOptions", kValue, kFlightRecorder},
+    {"-XX:+FlightRecorder", kSwitch, kFlightRecorder},
+    {"-Xshare:dump", kExact, unsupported<"HotSpot's class data archives">},
+
+    // Without effect
+    {"-Xshare:auto", kExact, accept},
+    {"-Xshare:on", kExact, accept},
+    {"-Xshare:off", kExact, accept},
+    {"-Xbatch", kExact, accept},
+    {"-Xdebug", kExact, accept},
+    {"-Xfuture", kExact, accept},
+    {"-Xnoagent", kExact, accept},
+    {"-Xnoclassgc", kExact, accept},
+    {"-Xcheck:jni", kExact, accept},
+    {"-verbose:jni", kExact, accept},
+    {"-verbose:module", kExact, accept},
+    {"--illegal-access=", kValue, accept},
+});
+
+// clang-format off
+constexpr auto kTuningFlags = std::to_array<std::string_view>({
+    // Collectors
+    "UseG1GC", "UseSerialGC", "UseParallelGC", "UseZGC", "UseShenandoahGC", "UseEpsilonGC",
+    "ParallelGCThreads", "ConcGCThreads", "MaxGCPauseMillis", "GCTimeRatio", "GCTimeLimit",
+    "GCHeapFreeLimit", "UseGCOverheadLimit", "G1HeapRegionSize", "G1ReservePercent",
+    "G1NewSizePercent", "G1MaxNewSizePercent", "G1HeapWastePercent", "G1MixedGCCountTarget",
+    "G1MixedGCLiveThresholdPercent", "G1RSetUpdatingPauseTimePercent", "G1PeriodicGCInterval",
+    "InitiatingHeapOccupancyPercent", "ExplicitGCInvokesConcurrent", "ParallelRefProcEnabled",
+    "ScavengeBeforeFullGC", "UseAdaptiveSizePolicy", "AdaptiveSizePolicyWeight",
+    "UseDynamicNumberOfGCThreads", "UseStringDeduplication", "SoftRefLRUPolicyMSPerMB",
+    "ClassUnloading", "UseCondCardMark",
+    // The shape of memory
+    "NewSize", "NewRatio", "SurvivorRatio", "TargetSurvivorRatio", "MaxTenuringThreshold",
+    "InitialTenuringThreshold", "MinHeapSize", "SoftMaxHeapSize", "MinHeapFreeRatio",
+    "MaxHeapFreeRatio", "InitialRAMPercentage", "MinRAMPercentage", "MaxRAM", "MaxRAMFraction",
+    "MetaspaceSize", "MinMetaspaceFreeRatio", "MaxMetaspaceFreeRatio", "CompressedClassSpaceSize",
+    "UseCompressedOops", "UseCompressedClassPointers", "AlwaysPreTouch", "UseLargePages",
+    "LargePageSizeInBytes", "UseTransparentHugePages", "UseNUMA", "UseTLAB", "ResizeTLAB",
+    "TLABSize", "AggressiveHeap", "CompactStrings", "StringTableSize", "RestrictContended",
+    // Compilers
+    "TieredCompilation", "BackgroundCompilation", "CICompilerCount", "CompileThreshold",
+    "CompileThresholdScaling", "CompileCommand", "CompileCommandFile", "ReservedCodeCacheSize",
+    "InitialCodeCacheSize", "SegmentedCodeCache", "UseCodeCacheFlushing", "DoEscapeAnalysis",
+    "Inline", "MaxInlineLevel", "MaxInlineSize", "FreqInlineSize", "InlineSmallCode",
+    "DontCompileHugeMethods", "OptimizeStringConcat", "UseSuperWord", "UseAVX", "UseSSE",
+    "UseCountedLoopSafepoints", "LoopStripMiningIter", "OmitStackTraceInFastThrow",
+    "PreserveFramePointer", "DebugNonSafepoints", "EnableJVMCI", "UseJVMCICompiler",
+    // Threads
+    "UseBiasedLocking", "BiasedLockingStartupDelay", "UseThreadPriorities", "ThreadPriorityPolicy",
+    "GuaranteedSafepointInterval", "CompilerThreadStackSize", "VMThreadStackSize",
+    // Class data sharing
+    "UseSharedSpaces", "SharedArchiveFile", "SharedClassListFile", "ArchiveClassesAtExit",
+    "AutoCreateSharedArchive", "BytecodeVerificationLocal", "BytecodeVerificationRemote",
+    // Diagnostics
+    "UnlockExperimentalVMOptions", "UnlockDiagnosticVMOptions", "IgnoreUnrecognizedVMOptions",
+    "HeapDumpOnOutOfMemoryError", "HeapDumpPath", "CrashOnOutOfMemoryError", "OnOutOfMemoryError",
+    "OnError", "ErrorFile", "CreateCoredumpOnCrash", "UsePerfData", "PerfDisableSharedMem",
+    "DisableAttachMechanism", "EnableDynamicAgentLoading", "NativeMemoryTracking",
+    "DisplayVMOutputToStderr", "PrintWarnings", "PrintCommandLineFlags", "MaxFDLimit",
+});
+// clang-format on
+
+}  // namespace
+
+std::span<const OptionSpec> optionTable() { return kOptions; }
+
+std::span<const std::string_view> tuningFlags() { return kTuningFlags; }
+
+}  // namespace breve::runtime
