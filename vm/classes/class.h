@@ -19,6 +19,7 @@ class Arena;
 class Loader;
 class Thread;
 struct Module;
+struct Outcome;
 
 enum class ClassState : uint8_t { kLoaded, kLinked, kInitializing, kInitialized, kFailed };
 
@@ -95,6 +96,22 @@ struct Class {
   // For each pool entry, what it has resolved to (see resolution.h). Made when the class is linked.
   Near<Near<void>> resolved;
 
+  // The rest of the data is for the files of this folder.
+  Near<Near<Outcome>> outcomes;  // what `resolved` cannot say, made at the first need
+  // Hash tables of positions plus one. Null where there are so few members that a scan is faster.
+  Near<uint16_t> fieldIndex;
+  Near<uint16_t> methodIndex;
+  Near<Class> nestHost;                    // once it is known
+  Near<const char> initializationFailure;  // what its initializer threw, in words
+  std::atomic<Thread*> initializer = nullptr;
+  Module* definingModule = nullptr;
+  std::array<uint32_t, 3> holes{};  // offsets of 1, 2 and 4 unused bytes in an instance, or zero
+  uint16_t keptCount = 0;           // elements in use in the newest chunk of `keep`
+  bool addsInterfaces = false;      // to those of its superclass
+  bool declaresDefaults = false;
+  bool declaresFinalMethods = false;
+  bool isReflectionAccessor = false;  // neither verified nor subject to access control
+
   bool isInterface() const { return flags.isInterface(); }
   bool isArray() const { return component != nullptr; }
   bool isPrimitive() const { return basicType != BasicType::kReference; }
@@ -111,6 +128,14 @@ struct Class {
     }
   }
 
+  // Visits each entry of the interface table that is in use.
+  template <typename Visitor>
+  void forEachInterface(Visitor visit) const {
+    for (const InterfaceEntry& entry : std::span(interfaceTable.acquire(), interfaceMask + 1)) {
+      if (entry.interface != nullptr) visit(*entry.interface.get());
+    }
+  }
+
   // The rule of checkcast.
   bool isSubtypeOf(const Class& other) const {
     if (this == &other || display[other.depth] == &other) return true;
@@ -122,11 +147,17 @@ struct Class {
   Field* findField(std::string_view fieldName, std::string_view descriptor) const;
   Method* findMethod(std::string_view methodName, std::string_view descriptor) const;
 
+  Field* findField(const Signature& signature) const;
+  Method* findMethod(const Signature& signature) const;
+
+  // The class itself unless it is an array class.
+  const Class& element() const;
   std::string externalName() const;  // as Class.getName gives it
   std::string descriptor() const;
   std::string_view packageName() const;  // "java/lang"; of the element, for an array class
   Module& module() const;
 
+  bool isPermanent() const;
   // Whether this class stays loaded for at least as long as `other` does.
   bool outlives(const Class& other) const;
 
@@ -134,7 +165,12 @@ struct Class {
   const Reference* keep(Thread& thread, Handle object);
 };
 
+// Of the injected field Class.vmClass. Set before the first mirror is made.
+inline constinit uint32_t mirroredClassOffset = 0;
+
 // The class that a java.lang.Class stands for.
-Class& classOfMirror(Object* mirror);
+inline Class& classOfMirror(Object* mirror) {
+  return *mirror->get<Near<Class>>(mirroredClassOffset).get();
+}
 
 }  // namespace breve

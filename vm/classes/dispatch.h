@@ -1,6 +1,8 @@
 // Selecting the method that a call runs (JVMS 5.4.6), by table.
 #pragma once
 
+#include <vector>
+
 #include "vm/classes/class.h"
 
 namespace breve {
@@ -23,5 +25,24 @@ inline Method* selectMethod(const Class& receiver, Method& resolved) {
 
 // selectMethod for callers in C++: throws where that gives null.
 Method& selectOrThrow(Thread& thread, const Class& receiver, Method& resolved);
+
+// The maximally specific superinterface methods (JVMS 5.4.3.3).
+struct InterfaceMethods {
+  std::vector<Method*> defaults;
+  Method* anyAbstract = nullptr;
+
+  bool conflict() const { return defaults.size() > 1; }
+  // Null if there is none at all.
+  Method* best() const { return defaults.empty() ? anyAbstract : defaults.front(); }
+};
+InterfaceMethods maximallySpecific(const Class& type, const Signature& signature);
+
+// IncompatibleClassChangeError for a class that inherits several default methods.
+[[noreturn]] void throwConflictingDefaults(Thread& thread, const Class& type,
+                                           const Signature& signature);
+
+// Numbers the methods of a class whose supertypes are linked, and builds its tables. Not a
+// safepoint: throws ClassFileError if an override breaks a loader constraint.
+void buildDispatchTables(Class& type);
 
 }  // namespace breve

@@ -2,6 +2,8 @@
 // Names are in internal form: "java/lang/String" or "[I".
 #pragma once
 
+#include <memory>
+#include <string>
 #include <string_view>
 
 #include "vm/base/function_ref.h"
@@ -9,8 +11,13 @@
 
 namespace breve {
 
+struct LoaderTables;
+
 class Loader {
  public:
+  explicit Loader(Object* javaLoader);
+  ~Loader();
+
   static Loader& boot();
   // The boot loader for null. Made at first use, which is not a safepoint.
   static Loader& of(Object* javaLoader);
@@ -25,6 +32,20 @@ class Loader {
 
   // A class for which this is recorded as an initiating loader, or null. Not a safepoint.
   Class* findLoaded(std::string_view name) const;
+
+  // As in messages: "'app'" or "a.Plugins @1b6d3586".
+  std::string description() const;
+  // Whether this loader is `other` or one of its parents.
+  bool isAncestorOf(const Loader& other) const;
+  // See registry.h.
+  LoaderTables& tables() const { return *tables_; }
+
+ private:
+  enum class Role : uint8_t { kBoot, kPlatform, kApplication, kCustom };
+
+  Role role_ = Role::kBoot;
+  Handle javaLoader_;
+  std::unique_ptr<LoaderTables> tables_;
 };
 
 // Loads Object, Class and the primitive types, and gives them mirrors. The heap and `host` exist.
@@ -32,10 +53,14 @@ void loadPrimordialClasses(Thread& thread);
 
 // Throws NoClassDefFoundError, caused by the loader's ClassNotFoundException.
 Class& loadClass(Thread& thread, Loader& loader, std::string_view name);
-// Lets that exception pass as it is. Null if the boot loader was asked and has no such class.
+// Lets that exception pass as it is. Null if the boot loader was asked and has no such class, or if
+// another answered with null or a class of another name.
 Class* tryLoadClass(Thread& thread, Loader& loader, std::string_view name);
 // Takes any field descriptor, or "V".
 Class& loadType(Thread& thread, Loader& loader, std::string_view descriptor);
+
+// Lets a security manager refuse code of `domain` the use of a class that `loader` gave it.
+void checkPackageAccess(Thread& thread, Loader& loader, Handle domain, const Class& type);
 
 struct Definition {
   std::string_view name;  // empty to take the file's
@@ -58,7 +83,7 @@ Class& arrayClassOf(Thread& thread, Class& component);
 Class& primitiveClass(BasicType type);
 Class& primitiveArrayClass(BasicType type);
 
-// The visitor must not reach a safepoint or load a class.
+// All but the primitive types. The visitor must not reach a safepoint or load a class.
 void forEachClass(FunctionRef<void(Class&)> visit);
 
 struct ClassCounts {

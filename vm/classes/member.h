@@ -21,6 +21,13 @@ struct MethodBody;
 // There is no table of interned names: text stays in its class file, and is compared after a hash.
 uint32_t memberKey(std::string_view name, std::string_view descriptor);
 
+// What a member is looked up by, hashed once for a search through several classes.
+struct Signature {
+  std::string_view name;
+  std::string_view descriptor;
+  uint32_t key = memberKey(name, descriptor);
+};
+
 struct Member {
   Near<Class> holder;
   Near<const MemberInfo> info;  // null for a member that the VM made up
@@ -34,6 +41,7 @@ struct Member {
 
   std::string_view name() const { return {nameText.get(), nameLength}; }
   std::string_view descriptor() const { return {descriptorText.get(), descriptorLength}; }
+  Signature signature() const { return {name(), descriptor(), key}; }
 };
 
 struct Field : Member {
@@ -82,6 +90,12 @@ struct Method : Member {
 
   bool isConstructor() const { return name() == "<init>"; }
   bool isClassInitializer() const { return name() == "<clinit>"; }
+  // Whether it takes part in overriding (JVMS 5.4.5).
+  bool isVirtual() const {
+    return !flags.hasAny(AccessFlags::kStatic | AccessFlags::kPrivate) && name()[0] != '<';
+  }
+  // As in linkage errors: "int a.B.size(long)".
+  std::string sourceName() const;
   // As in logs and patterns: "java.lang.String::length".
   std::string qualifiedName() const;
 };

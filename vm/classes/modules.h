@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "vm/heap/handle.h"
@@ -21,6 +22,10 @@ struct Module {
   std::string location;
   Loader* loader = nullptr;
   Handle javaModule;  // null for java.base and the boot loader's unnamed module until defined
+  bool isOpen = false;
+  // Guarded by the registry's mutex.
+  bool readsAllUnnamed = false;
+  std::unordered_set<const Module*> reads;
 
   bool isNamed() const { return !name.empty(); }
 };
@@ -39,6 +44,9 @@ void addExports(Thread& thread, Handle from, std::string_view package, ExportSco
 // The module of a package in a loader: a named one, or else the loader's unnamed module.
 // Until java.base is defined, that is java.base for all of the boot loader's packages.
 Module& moduleOfPackage(Loader& loader, std::string_view package);
+
+bool canRead(const Module& from, const Module& to);
+bool isExported(const Module& from, std::string_view package, const Module& to);
 
 // The packages in which the boot loader has defined a class, and where one of them came from.
 std::vector<std::string> bootPackages();

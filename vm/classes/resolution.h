@@ -12,6 +12,9 @@
 
 namespace breve {
 
+// Makes Class::resolved, unless it exists.
+void prepareConstantPool(Class& owner);
+
 // Null until the entry is resolved. The class is linked.
 template <typename T>
 T* resolvedEntry(const Class& owner, PoolIndex index) {

@@ -1,6 +1,8 @@
 // Objects, classes, loaders, modules and strings. "Injected" fields are in injected_fields.h.
 #pragma once
 
+#include <array>
+
 #include "vm/library/names.h"
 
 namespace breve::library {
@@ -27,6 +29,14 @@ inline constinit LibraryClass module{"java/lang/Module"};
 inline constinit LibraryClass string{"java/lang/String"};
 inline constinit LibraryField<Object*> stringValue{string, "value"};
 inline constinit LibraryField<int8_t> stringCoder{string, "coder"};
+
+// In the order of BasicType.
+inline constinit std::array<LibraryClass, 8> boxes = {
+    LibraryClass{"java/lang/Boolean"}, LibraryClass{"java/lang/Character"},
+    LibraryClass{"java/lang/Float"},   LibraryClass{"java/lang/Double"},
+    LibraryClass{"java/lang/Byte"},    LibraryClass{"java/lang/Short"},
+    LibraryClass{"java/lang/Integer"}, LibraryClass{"java/lang/Long"},
+};
 
 inline constinit LibraryClass system{"java/lang/System"};
 

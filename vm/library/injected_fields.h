@@ -17,7 +17,11 @@ inline constexpr std::array kInjectedFields = {
     InjectedField{"java/lang/Class", "vmKept", "Ljava/lang/Object;"},
     InjectedField{"java/lang/Class", "vmProtectionDomain", "Ljava/lang/Object;"},
     InjectedField{"java/lang/Class", "vmSigners", "Ljava/lang/Object;"},
+    InjectedField{"java/lang/Class", "vmModifiers", "I"},  // what getModifiers has answered
     InjectedField{"java/lang/ClassLoader", "vmLoader", "J"},
+    // A loader keeps its named modules alive, in a list.
+    InjectedField{"java/lang/ClassLoader", "vmFirstModule", "Ljava/lang/Object;"},
+    InjectedField{"java/lang/Module", "vmNextModule", "Ljava/lang/Object;"},
     InjectedField{"java/lang/Module", "vmModule", "J"},
     InjectedField{"java/lang/invoke/MemberName", "vmtarget", "I"},  // near Method or Field
 };

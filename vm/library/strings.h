@@ -20,6 +20,9 @@ int32_t stringLength(Object* string);
 std::u16string toUtf16(Object* string);
 std::string toModifiedUtf8(Object* string);
 std::string toModifiedUtf8(std::u16string_view utf16);
+// These two give an empty text for null. The second turns "a.B" into "a/B".
+std::string toModifiedUtf8OrEmpty(Object* string);
+std::string toInternalName(Object* binaryName);
 
 // The table holds its strings weakly.
 Object* internString(Thread& thread, std::string_view utf8);

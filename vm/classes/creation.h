@@ -1,0 +1,50 @@
+// The steps that make a Class of a class file (JVMS 5.3.5), in the order of their use.
+#pragma once
+
+#include <optional>
+
+#include "vm/classes/loader.h"
+#include "vm/threads/monitor.h"
+
+namespace breve {
+
+inline constexpr size_t kMostDimensions = 255;
+
+// Holds the monitor of a loader that is not parallel capable.
+class LoaderLock {
+ public:
+  LoaderLock(Thread& thread, const Loader& loader);
+
+ private:
+  std::optional<Synchronized> monitor_;
+};
+
+// Whether the settings ask for this loader's class files to be checked.
+bool isVerified(const Loader& loader);
+
+// defineClass, except that the class which took the name first is returned and is no error.
+Class& defineBootClass(Thread& thread, const Definition& definition);
+
+// Loads the direct supertypes, and checks that the class may have them.
+void resolveSupertypes(Thread& thread, Class& type, Handle protectionDomain);
+// Fills in the display and the interface table.
+void indexSupertypes(Class& type);
+
+// Makes the fields and methods.
+void createMembers(Class& type);
+void checkFinalMethods(Thread& thread, const Class& type);
+
+// Sets the offsets of instance fields, and all that the collector must know of an instance.
+void layOutInstances(Class& type);
+// The same for the mirror. java.lang.Class is laid out.
+void layOutStatics(Class& type);
+
+// False until java.lang.Class is loaded.
+inline bool canMakeMirrors() { return mirroredClassOffset != 0; }
+// The caller keeps it reachable.
+Object* createMirror(Thread& thread, Class& type);
+
+// Makes the primitive types and their array classes.
+void createPrimitiveClasses(Thread& thread);
+
+}  // namespace breve

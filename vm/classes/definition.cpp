@@ -1,0 +1,140 @@
+// Deriving a class from a class file (JVMS 5.3.5).
+#include <fmt/core.h>
+
+#include "vm/base/settings.h"
+#include "vm/classes/access.h"
+#include "vm/classes/creation.h"
+#include "vm/classes/failure.h"
+#include "vm/classes/registry.h"
+#include "vm/classes/resolution.h"
+#include "vm/execution/host.h"
+#include "vm/library/exceptions.h"
+#include "vm/library/loading_names.h"
+
+namespace breve {
+namespace {
+
+const ClassFile& parse(Thread& thread, Loader& loader, Arena& arena, const Definition& definition) {
+  std::optional<std::vector<uint8_t>> transformed;
+  if (!definition.hidden) {
+    transformed = host->transformClass(thread, loader, definition.name, definition.bytes,
+                                       definition.protectionDomain);
+  }
+  const ParseOptions options{.expectedName = definition.name,
+                             .checkFormat = isVerified(loader),
+                             .honourHints = definition.honourHints || loader.isPrivileged(),
+                             .previewFeatures = settings.previewFeatures};
+  try {
+    return ClassFile::parse(transformed ? Bytes(*transformed) : definition.bytes, arena, options);
+  } catch (const ClassFileError& error) {
+    raise(thread, error);
+  }
+}
+
+std::string_view nameFor(Thread& thread, const ClassFile& file, Arena& arena,
+                         const Definition& definition) {
+  static constinit std::atomic<uint64_t> hiddenClasses = 0;
+
+  const std::string_view name = definition.name.empty() ? file.name() : definition.name;
+  if (definition.hidden) return arena.copy(fmt::format("{}+0x{:016x}", name, ++hiddenClasses));
+  if (name != file.name()) {
+    raise(thread, library::noClassDefFoundError,
+          fmt::format("{} (wrong name: {})", file.name(), name));
+  }
+  return file.name();
+}
+
+Class& derive(Thread& thread, Loader& loader, Arena& arena, const Definition& definition) {
+  thread.checkStack();
+  const ClassFile& file = parse(thread, loader, arena, definition);
+  Class& type = *arena.make<Class>();
+  type.name = nameFor(thread, file, arena, definition);
+  type.file = &file;
+  type.flags = file.flags();
+  type.isHidden = definition.hidden;
+  type.loader = &loader;
+  type.arena = &arena;
+  if (!loader.isPrivileged() && type.name.starts_with("java/")) {
+    raise(thread, library::securityException,
+          "Prohibited package name: " + dottedName(type.packageName()));
+  }
+  type.definingModule = &moduleOfPackage(loader, type.packageName());
+
+  resolveSupertypes(thread, type, definition.protectionDomain);
+  indexSupertypes(type);
+  createMembers(type);
+  checkFinalMethods(thread, type);
+  layOutInstances(type);
+  return type;
+}
+
+Object* createMirror(Thread& thread, Class& type, const Definition& definition) {
+  if (!canMakeMirrors()) return nullptr;
+  Object* mirror = createMirror(thread, type);
+  library::mirrorProtectionDomain.set(mirror, definition.protectionDomain.get());
+  library::mirrorClassData.set(mirror, definition.classData.get());
+  return mirror;
+}
+
+// The class lives as long as its loader. Returns the class that has the name in the end.
+Class& install(Thread& thread, Class& type, const Definition& definition) {
+  const Rooted mirror(thread, createMirror(thread, type, definition));
+  if (!type.isPermanent()) {
+    const Rooted javaLoader(thread, type.loader->javaLoader());
+    library::loading::addClass.call(thread, javaLoader, mirror);
+  }
+  return recordDefinition(thread, type, nullptr, definition.source);
+}
+
+Class& defineHidden(Thread& thread, Loader& loader, const Definition& definition) {
+  Class* nestHost = definition.nestmate ? &nestHostOf(thread, *definition.lookupClass) : nullptr;
+  std::unique_ptr<Arena> ownArena = definition.strong ? nullptr : std::make_unique<Arena>();
+  Class& type = derive(thread, loader, definition.strong ? loader.arena() : *ownArena, definition);
+  type.nestHost = nestHost != nullptr ? nestHost : &type;
+  if (definition.strong) {
+    install(thread, type, definition);
+  } else {
+    createMirror(thread, type, definition);
+    recordDefinition(thread, type, std::move(ownArena), definition.source);
+  }
+  if (!type.nestHost->outlives(type)) {
+    const Rooted mirror(thread, type.mirror);
+    type.keep(thread, Rooted(thread, type.nestHost->mirror));
+  }
+  return type;
+}
+
+[[noreturn]] void throwDuplicate(Thread& thread, const Loader& loader, const Class& standing) {
+  const std::string_view kind = standing.isInterface()        ? "interface"
+                                : standing.flags.isAbstract() ? "abstract class"
+                                                              : "class";
+  raise(thread, library::linkageError,
+        fmt::format("loader {} attempted duplicate {} definition for {}. ({})",
+                    loader.description(), kind, standing.externalName(), describePlace(standing)));
+}
+
+}  // namespace
+
+bool isVerified(const Loader& loader) {
+  return settings.verification == Verification::kAll ||
+         (settings.verification == Verification::kUntrusted && !loader.isBoot());
+}
+
+Class& defineBootClass(Thread& thread, const Definition& definition) {
+  Loader& boot = Loader::boot();
+  return install(thread, derive(thread, boot, boot.arena(), definition), definition);
+}
+
+Class& defineClass(Thread& thread, Loader& loader, const Definition& definition) {
+  const Rooted javaLoader(thread, loader.javaLoader());
+  if (definition.hidden) return defineHidden(thread, loader, definition);
+
+  const LoaderLock lock(thread, loader);
+  Class& type = derive(thread, loader, loader.arena(), definition);
+  const Class* standing = loader.findLoaded(type.name);
+  if (standing == nullptr) standing = &install(thread, type, definition);
+  if (standing != &type) throwDuplicate(thread, loader, *standing);
+  return type;
+}
+
+}  // namespace breve

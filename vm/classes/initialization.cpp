@@ -1,0 +1,152 @@
+// The procedure of JVMS 5.5. One lock serves all classes: it is held only to change a state.
+#include <fmt/core.h>
+
+#include <condition_variable>
+#include <mutex>
+#include <unordered_set>
+
+#include "vm/base/arena.h"
+#include "vm/classes/failure.h"
+#include "vm/classes/linking.h"
+#include "vm/classes/resolution.h"
+#include "vm/library/boxes.h"
+#include "vm/library/exceptions.h"
+#include "vm/library/loading_names.h"
+#include "vm/library/stack_names.h"
+#include "vm/library/strings.h"
+#include "vm/library/thread_names.h"
+
+namespace breve {
+namespace {
+
+constinit std::mutex stateMutex;
+
+std::condition_variable& stateChanged() {
+  // Never destroyed, as a daemon thread may wait on it while the process exits.
+  static auto& instance = *new std::condition_variable;
+  return instance;
+}
+
+// Steps 1, 2 and 6. Returns the state that the class had: if that is kLinked, it is this thread's
+// to initialize.
+ClassState claim(Thread& thread, Class& type) {
+  for (;;) {
+    ClassState state = ClassState::kLinked;
+    if (type.state.compare_exchange_strong(state, ClassState::kInitializing))
+      type.initializer = &thread;
+    if (state != ClassState::kInitializing) return state;
+    const SafeRegion waiting(thread);
+    std::unique_lock lock(stateMutex);
+    stateChanged().wait(lock, [&] { return type.state != ClassState::kInitializing; });
+  }
+}
+
+void finish(Class& type, ClassState state) {
+  type.initializer = nullptr;
+  const std::lock_guard lock(stateMutex);
+  type.state = state;
+  stateChanged().notify_all();
+}
+
+// JVMS 4.7.2
+void assignConstants(Thread& thread, Class& type) {
+  const ClassFile& file = *type.file.get();
+  for (const Field& field : type.fields) {
+    if (!field.flags.isStatic()) continue;
+    const PoolIndex entry = file.indexAttribute(field.info->attributes, "ConstantValue");
+    if (entry == PoolIndex::kNone) continue;
+    const Slot value = resolveConstant(thread, type, entry);
+    storeValue(type.mirror->addressOf(field.offset), field.type, value);
+  }
+}
+
+void initializeInterfaces(Thread& thread, const Class& type,
+                          std::unordered_set<const Class*>& seen) {
+  thread.checkStack();
+  for (Class* interface : type.interfaces) {
+    if (!seen.insert(interface).second) continue;
+    initializeInterfaces(thread, *interface, seen);
+    if (interface->declaresDefaults) initialize(thread, *interface);
+  }
+}
+
+// Step 7
+void initializeSupertypes(Thread& thread, const Class& type) {
+  if (type.isInterface() || type.superclass == nullptr) return;
+  initialize(thread, *type.superclass.get());
+  bool anyDue = false;
+  type.forEachInterface([&](const Class& interface) {
+    anyDue |= interface.declaresDefaults && !interface.isInitialized();
+  });
+  if (!anyDue) return;
+  std::unordered_set<const Class*> seen;
+  initializeInterfaces(thread, type, seen);
+}
+
+// Touches neither the stack's limit nor the heap's, as either may be what went wrong.
+void noteFailure(Thread& thread, Class& type) {
+  Object* thrown = thread.pendingException;
+  std::string text = "Exception " + thrown->type->externalName();
+  if (Object* message = library::throwableMessage.get(thrown))
+    text += ": " + toModifiedUtf8(message);
+  if (Object* name =
+          thread.javaThread == nullptr ? nullptr : library::threadName.get(thread.javaThread)) {
+    text += fmt::format(" [in thread \"{}\"]", toModifiedUtf8(name));
+  }
+  type.initializationFailure = type.arena->copy(text).data();
+}
+
+// Step 5
+[[noreturn]] void throwEarlierFailure(Thread& thread, const Class& type) {
+  const std::string message = "Could not initialize class " + type.externalName();
+  if (type.initializationFailure == nullptr) raise(thread, library::noClassDefFoundError, message);
+  const Failure failure{&library::exceptionInInitializerError.initialized(thread),
+                        type.initializationFailure.get()};
+  const Rooted cause(thread, newThrowable(thread, failure));
+  raise(thread, library::noClassDefFoundError, message, cause);
+}
+
+// Steps 6 to 9
+void runInitializers(Thread& thread, Class& type) {
+  static const Signature kInitializer{"<clinit>", "()V"};
+  try {
+    assignConstants(thread, type);
+    initializeSupertypes(thread, type);
+    if (Method* initializer = type.findMethod(kInitializer)) call(thread, *initializer);
+  } catch (const PendingException&) {
+    noteFailure(thread, type);
+    throw;
+  }
+}
+
+}  // namespace
+
+void runInitialization(Thread& thread, Class& type) {
+  if (type.initializer.load(std::memory_order_relaxed) == &thread) return;
+  const Rooted mirror(thread, type.mirror);
+  thread.checkStack();
+  link(thread, type);
+  const ClassState before = claim(thread, type);
+  if (before == ClassState::kInitialized) return;
+  if (before == ClassState::kFailed) throwEarlierFailure(thread, type);
+
+  const bool succeeded = guarded(thread, [&] {
+    runInitializers(thread, type);
+    return true;
+  });
+  finish(type, succeeded ? ClassState::kInitialized : ClassState::kFailed);
+  if (succeeded) return;
+  // Step 11
+  const Rooted thrown(thread, takeException(thread));
+  if (library::error.isInstance(thrown.get())) raise(thread, thrown.get());
+  raise(thread, library::loading::newInitializerError.construct(thread, thrown));
+}
+
+void prepareToInstantiate(Thread& thread, Class& type) {
+  if (type.flags.hasAny(AccessFlags::kAbstract | AccessFlags::kInterface)) {
+    raise(thread, library::instantiationError, type.externalName());
+  }
+  initialize(thread, type);
+}
+
+}  // namespace breve

@@ -1,0 +1,79 @@
+#include "vm/classes/linking.h"
+
+#include <mutex>
+
+#include "vm/classes/access.h"
+#include "vm/classes/creation.h"
+#include "vm/classes/dispatch.h"
+#include "vm/classes/failure.h"
+#include "vm/classes/resolution.h"
+#include "vm/verifier/verifier.h"
+
+namespace breve {
+namespace {
+
+// Answers the verifier by loading classes as the class under test would.
+class LoadingHierarchy : public Hierarchy {
+ public:
+  LoadingHierarchy(Thread& thread, Class& type) : thread_(thread), type_(type) {}
+
+  bool isInterface(std::string_view className) override { return load(className).isInterface(); }
+
+  std::string_view superclassOf(std::string_view className) override {
+    const Class* superclass = load(className).superclass;
+    return superclass == nullptr ? std::string_view() : superclass->name;
+  }
+
+  bool isForeignProtected(std::string_view className, const NameAndType& member) override {
+    const Class& type = load(className);
+    const Member* found =
+        member.descriptor[0] == '('
+            ? static_cast<Member*>(lookUpMethod(type, member.name, member.descriptor))
+            : lookUpField(type, member.name, member.descriptor);
+    return found != nullptr && found->flags.isProtected() &&
+           !inSamePackage(type_, *found->holder.get());
+  }
+
+ private:
+  Class& load(std::string_view name) {
+    return name == type_.file->name() ? type_ : loadClass(thread_, *type_.loader, name);
+  }
+
+  Thread& thread_;
+  Class& type_;
+};
+
+bool isLinked(const Class& type) {
+  return type.state.load(std::memory_order_acquire) != ClassState::kLoaded;
+}
+
+void prepare(Class& type) {
+  static constinit std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  if (isLinked(type)) return;
+  buildDispatchTables(type);
+  prepareConstantPool(type);
+  type.state.store(ClassState::kLinked, std::memory_order_release);
+}
+
+}  // namespace
+
+void link(Thread& thread, Class& type) {
+  if (isLinked(type)) return;
+  const Rooted mirror(thread, type.mirror);
+  thread.checkStack();
+  if (type.superclass != nullptr) link(thread, *type.superclass.get());
+  for (Class* interface : type.interfaces) link(thread, *interface);
+  try {
+    // Verification runs class loaders, so no lock is held, and threads that race each verify.
+    if (isVerified(*type.loader) && !type.isReflectionAccessor) {
+      LoadingHierarchy hierarchy(thread, type);
+      verify(*type.file.get(), hierarchy);
+    }
+    prepare(type);
+  } catch (const ClassFileError& error) {
+    raise(thread, error);
+  }
+}
+
+}  // namespace breve

@@ -1,0 +1,152 @@
+#include "vm/classes/registry.h"
+
+#include <fmt/core.h>
+
+#include "vm/base/events.h"
+#include "vm/classes/constraints.h"
+#include "vm/execution/unloading.h"
+#include "vm/library/exceptions.h"
+
+namespace breve {
+namespace {
+
+// Null if a constraint forbids it. The caller holds the mutex.
+Class* enter(Loader& loader, Class& type) {
+  if (Class* standing = loader.tables().find(type.name)) return standing;
+  if (!satisfyConstraint(loader, type)) return nullptr;
+  loader.tables().initiated.emplace(type.name, &type);
+  return &type;
+}
+
+[[noreturn]] void throwConstraintViolation(Thread& thread, const Loader& loader,
+                                           const Class& type) {
+  raise(
+      thread, library::linkageError,
+      fmt::format("loader constraint violation: loader {} wants to load {} {}. A different {} with "
+                  "the same name was previously loaded by another loader.",
+                  loader.description(), type.isInterface() ? "interface" : "class",
+                  type.externalName(), type.isInterface() ? "interface" : "class"));
+}
+
+void noteBootPackage(const Class& type, std::string_view source) {
+  const std::string_view package = type.packageName();
+  auto& sources = registry().bootPackageSources;
+  if (package.empty() || sources.contains(package)) return;
+  sources.emplace(package, type.arena->copy(source));
+}
+
+void visitWithArrays(Class& element, FunctionRef<void(Class&)> visit) {
+  for (Class* type = &element; type != nullptr; type = type->arrayClass.acquire()) visit(*type);
+}
+
+void forgetModules(FunctionRef<bool(const Module*)> isDying) {
+  for (const auto& loader : registry().loaders) {
+    for (Module& module : loader->tables().modules) std::erase_if(module.reads, isDying);
+    for (auto& [name, package] : loader->tables().packages) {
+      std::erase_if(package.exportedTo, isDying);
+    }
+  }
+}
+
+}  // namespace
+
+Registry& registry() {
+  // Never destroyed, as daemon threads run on while the process exits.
+  static Registry& instance = *new Registry;
+  return instance;
+}
+
+Class& recordInitiation(Thread& thread, Loader& loader, Class& type) {
+  std::unique_lock lock(registry().mutex);
+  Class* standing = enter(loader, type);
+  lock.unlock();
+  if (standing == nullptr) throwConstraintViolation(thread, loader, type);
+  return *standing;
+}
+
+Class& recordDefinition(Thread& thread, Class& type, std::unique_ptr<Arena> ownArena,
+                        std::string_view source) {
+  Loader& loader = *type.loader;
+  std::unique_lock lock(registry().mutex);
+  Class* standing = type.isHidden ? &type : enter(loader, type);
+  if (standing == &type) {
+    ++registry().counts.loaded;
+    if (ownArena != nullptr) {
+      registry().loneClasses.push_back({&type, std::move(ownArena)});
+    } else {
+      loader.tables().defined.push_back(&type);
+      if (loader.isBoot()) noteBootPackage(type, source);
+    }
+  }
+  lock.unlock();
+  if (standing == nullptr) throwConstraintViolation(thread, loader, type);
+  if (standing == &type) publish(ClassLoaded{&type, source});
+  return *standing;
+}
+
+void forEachClass(FunctionRef<void(Class&)> visit) {
+  // A copy, so that the visitor may look classes up.
+  std::vector<Class*> elements;
+  {
+    const std::lock_guard lock(registry().mutex);
+    for (const auto& loader : registry().loaders) {
+      const std::vector<Class*>& defined = loader->tables().defined;
+      elements.insert(elements.end(), defined.begin(), defined.end());
+    }
+    for (const LoneClass& lone : registry().loneClasses) elements.push_back(lone.type);
+  }
+  for (Class* element : elements) {
+    visitWithArrays(*element, [&](Class& type) {
+      if (!type.isPrimitive()) visit(type);
+    });
+  }
+}
+
+ClassCounts classCounts() {
+  const std::lock_guard lock(registry().mutex);
+  return registry().counts;
+}
+
+void forEachPermanentMirror(FunctionRef<void(Object*)> visit) {
+  for (const auto& loader : registry().loaders) {
+    if (!loader->isPermanent()) continue;
+    for (Class* element : loader->tables().defined) {
+      visitWithArrays(*element, [&](const Class& type) {
+        if (type.mirror != nullptr) visit(type.mirror);
+      });
+    }
+  }
+}
+
+void unloadClasses(FunctionRef<bool(Object* mirror)> isLive) {
+  Registry& all = registry();
+  std::unordered_set<const Arena*> dyingArenas;
+  std::vector<const Class*> dyingClasses;
+  for (const auto& loader : all.loaders) {
+    if (loader->isPermanent() || loader->javaLoader() != nullptr) continue;
+    dyingArenas.insert(&loader->arena());
+    const std::vector<Class*>& defined = loader->tables().defined;
+    dyingClasses.insert(dyingClasses.end(), defined.begin(), defined.end());
+  }
+  if (!dyingArenas.empty()) {
+    forgetModules(
+        [&](const Module* module) { return dyingArenas.contains(&module->loader->arena()); });
+  }
+  for (const LoneClass& lone : all.loneClasses) {
+    if (isLive(lone.type->mirror)) continue;
+    dyingArenas.insert(lone.arena.get());
+    dyingClasses.push_back(lone.type);
+  }
+
+  if (!dyingClasses.empty()) {
+    forgetClasses([&](const Class& type) { return dyingArenas.contains(type.arena); });
+  }
+  for (const Class* type : dyingClasses) publish(ClassUnloaded{type});
+  all.counts.unloaded += dyingClasses.size();
+  std::erase_if(all.loneClasses,
+                [&](const LoneClass& lone) { return dyingArenas.contains(lone.arena.get()); });
+  std::erase_if(all.loaders,
+                [&](const auto& loader) { return dyingArenas.contains(&loader->arena()); });
+}
+
+}  // namespace breve

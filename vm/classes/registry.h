@@ -1,0 +1,74 @@
+// The tables of all loaders: their classes, modules and loader constraints (JVMS 5.3.4).
+//
+// One mutex guards them all. Whoever holds it reaches no safepoint and looks up no library name,
+// so the tables are at rest whenever the world is stopped.
+#pragma once
+
+#include <list>
+#include <memory>
+#include <mutex>
+#include <string_view>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "vm/base/arena.h"
+#include "vm/classes/loader.h"
+#include "vm/classes/modules.h"
+
+namespace breve {
+
+struct Constraint;
+
+// A package of a named module.
+struct Package {
+  Module* module = nullptr;
+  bool exportedToAll = false;
+  bool exportedToUnnamed = false;
+  std::unordered_set<const Module*> exportedTo;
+};
+
+// The text of a key lies in `arena`, or in that of a class which this loader keeps alive.
+struct LoaderTables {
+  Arena arena;
+  std::weak_ptr<Loader> self;
+  std::unordered_map<std::string_view, Class*> initiated;
+  // Those that die with the loader. Array classes hang from their components.
+  std::vector<Class*> defined;
+  std::unordered_map<std::string_view, std::shared_ptr<Constraint>> constraints;
+  Module unnamedModule;
+  std::list<Module> modules;
+  std::unordered_map<std::string_view, Package> packages;
+
+  Class* find(std::string_view name) const {
+    const auto found = initiated.find(name);
+    return found == initiated.end() ? nullptr : found->second;
+  }
+};
+
+// A hidden class that can be unloaded before its loader.
+struct LoneClass {
+  Class* type;
+  std::unique_ptr<Arena> arena;
+};
+
+struct Registry {
+  std::mutex mutex;
+  std::vector<std::shared_ptr<Loader>> loaders;
+  std::vector<LoneClass> loneClasses;
+  std::unordered_map<std::string_view, std::string_view> bootPackageSources;
+  ClassCounts counts{};
+};
+
+Registry& registry();
+
+// Records `loader` as an initiating loader of `type`, unless it has a class of that name already,
+// and returns the class that stands. Throws LinkageError if that would break a constraint.
+Class& recordInitiation(Thread& thread, Loader& loader, Class& type);
+
+// Makes a new class known and announces it. `ownArena` is null if the class lies in its loader's.
+// Returns another class if that took the name first.
+Class& recordDefinition(Thread& thread, Class& type, std::unique_ptr<Arena> ownArena,
+                        std::string_view source);
+
+}  // namespace breve
