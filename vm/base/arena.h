@@ -52,10 +52,13 @@ class Arena {
  private:
   struct Chunk;
 
+  std::span<std::byte> addChunk(size_t room);
+
   std::mutex mutex_;
   Chunk* chunks_ = nullptr;
   std::byte* top_ = nullptr;
   std::byte* end_ = nullptr;
+  size_t heldBytes_ = 0;
 };
 
 }  // namespace breve

@@ -138,35 +138,55 @@ class ClassFile {
   // Copies `bytes`. Throws ClassFileError, having taken nothing from the arena.
   static const ClassFile& parse(Bytes bytes, Arena& arena, const ParseOptions& options);
 
-  Bytes bytes() const;
-  uint16_t majorVersion() const;
-  uint16_t minorVersion() const;
-  AccessFlags flags() const;
-  Hints hints() const;
-  PoolIndex thisClass() const;
-  PoolIndex superclass() const;
+  ClassFile(const ClassFile&) = delete;
+  ClassFile& operator=(const ClassFile&) = delete;
+
+  Bytes bytes() const { return table<uint8_t>(bytes_); }
+  uint16_t majorVersion() const { return majorVersion_; }
+  uint16_t minorVersion() const { return minorVersion_; }
+  AccessFlags flags() const { return flags_; }
+  Hints hints() const { return hints_; }
+  PoolIndex thisClass() const { return thisClass_; }
+  PoolIndex superclass() const { return superclass_; }
   std::string_view name() const { return className(thisClass()); }
-  std::span<const PoolIndex> interfaces() const;
-  std::span<const MemberInfo> fields() const;
-  std::span<const MemberInfo> methods() const;
-  AttributeTable attributes() const;
+  std::span<const PoolIndex> interfaces() const { return table<PoolIndex>(interfaces_); }
+  std::span<const MemberInfo> fields() const { return table<MemberInfo>(fields_); }
+  std::span<const MemberInfo> methods() const { return table<MemberInfo>(methods_); }
+  AttributeTable attributes() const { return attributes_; }
 
   // The constant pool. tag() takes any index; the others expect an entry of the right kind.
-  uint32_t poolSize() const;
-  ConstantTag tag(PoolIndex index) const;
-  std::string_view utf8(PoolIndex index) const;
-  uint32_t bits32(PoolIndex integerOrFloat) const;
-  uint64_t bits64(PoolIndex longOrDouble) const;
-  std::string_view className(PoolIndex classEntry) const;
-  std::string_view text(PoolIndex stringOrMethodType) const;
-  PoolIndex memberClass(PoolIndex member) const;
-  PoolIndex nameAndTypeIndex(PoolIndex memberOrDynamic) const;
-  // Takes a NameAndType entry, or any entry that refers to one.
-  NameAndType nameAndType(PoolIndex index) const;
-  MethodHandleConstant methodHandle(PoolIndex index) const;
+  uint32_t poolSize() const { return poolSize_; }
+  ConstantTag tag(PoolIndex index) const {
+    const auto position = static_cast<uint32_t>(index);
+    return position < poolSize_ ? ConstantTag{*entry(index)} : ConstantTag::kUnusable;
+  }
+  std::string_view utf8(PoolIndex index) const {
+    return {reinterpret_cast<const char*>(entry(index) + 3), u16(index, 1)};
+  }
+  uint32_t bits32(PoolIndex integerOrFloat) const { return u32(integerOrFloat, 1); }
+  uint64_t bits64(PoolIndex longOrDouble) const {
+    return uint64_t{u32(longOrDouble, 1)} << 32 | u32(longOrDouble, 5);
+  }
+  // The Utf8 entry of a Class, String or MethodType entry.
+  PoolIndex textIndex(PoolIndex index) const { return link(index, 1); }
+  std::string_view className(PoolIndex classEntry) const { return text(classEntry); }
+  std::string_view text(PoolIndex stringOrMethodType) const {
+    return utf8(textIndex(stringOrMethodType));
+  }
+  PoolIndex memberClass(PoolIndex member) const { return link(member, 1); }
+  PoolIndex nameAndTypeIndex(PoolIndex memberOrDynamic) const { return link(memberOrDynamic, 3); }
+  // These three take a NameAndType entry, or any entry that refers to one.
+  PoolIndex nameIndex(PoolIndex index) const { return link(pairOf(index), 1); }
+  PoolIndex descriptorIndex(PoolIndex index) const { return link(pairOf(index), 3); }
+  NameAndType nameAndType(PoolIndex index) const {
+    return {utf8(nameIndex(index)), utf8(descriptorIndex(index))};
+  }
+  MethodHandleConstant methodHandle(PoolIndex index) const {
+    return {ReferenceKind{entry(index)[1]}, link(index, 2)};
+  }
   BootstrapMethod bootstrapMethod(PoolIndex dynamic) const;
 
-  // The body of the first attribute of that name.
+  // The body of the first attribute of that name, unless the file's version predates it.
   std::optional<Bytes> attribute(AttributeTable table, std::string_view name) const;
   // An attribute that is one index, such as Signature, SourceFile, NestHost or ConstantValue.
   PoolIndex indexAttribute(AttributeTable table, std::string_view name) const;
@@ -184,6 +204,56 @@ class ClassFile {
   std::vector<InnerClassInfo> innerClasses() const;
   std::optional<EnclosingMethodInfo> enclosingMethod() const;
   std::optional<std::vector<MemberInfo>> recordComponents() const;
+
+ private:
+  friend class ClassParser;
+
+  // A table within the block. The first, which needs no Extent, holds each constant's offset.
+  struct Extent {
+    uint32_t offset = 0;
+    uint32_t count = 0;
+  };
+
+  ClassFile() = default;
+
+  const uint8_t* at(uint32_t offset) const {
+    return reinterpret_cast<const uint8_t*>(this) + offset;
+  }
+  template <typename T>
+  std::span<const T> table(Extent extent) const {
+    return {reinterpret_cast<const T*>(at(extent.offset)), extent.count};
+  }
+  const uint8_t* entry(PoolIndex index) const {
+    return at(reinterpret_cast<const uint32_t*>(this + 1)[static_cast<uint32_t>(index)]);
+  }
+  uint16_t u16(PoolIndex index, uint32_t offset) const {
+    const uint8_t* bytes = entry(index) + offset;
+    return static_cast<uint16_t>(bytes[0] << 8 | bytes[1]);
+  }
+  uint32_t u32(PoolIndex index, uint32_t offset) const {
+    return uint32_t{u16(index, offset)} << 16 | u16(index, offset + 2);
+  }
+  PoolIndex link(PoolIndex index, uint32_t offset) const { return PoolIndex{u16(index, offset)}; }
+  PoolIndex pairOf(PoolIndex index) const {
+    return ConstantTag{*entry(index)} == ConstantTag::kNameAndType ? index
+                                                                   : nameAndTypeIndex(index);
+  }
+
+  // At offset 0, where the unusable entries of the pool point.
+  [[maybe_unused]] ConstantTag unusableEntry_ = ConstantTag::kUnusable;
+  uint16_t majorVersion_ = 0;
+  uint16_t minorVersion_ = 0;
+  uint16_t poolSize_ = 0;
+  AccessFlags flags_;
+  Hints hints_;
+  PoolIndex thisClass_{};
+  PoolIndex superclass_{};
+  AttributeTable attributes_{};
+  Extent bootstrapMethods_;  // of offsets in the file
+  Extent fields_;
+  Extent methods_;
+  Extent interfaces_;
+  Extent bytes_;
 };
 
 }  // namespace breve

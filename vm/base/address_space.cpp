@@ -1,0 +1,87 @@
+#include "vm/base/address_space.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <mutex>
+
+#include "vm/base/near.h"
+
+namespace breve {
+namespace {
+
+// Leaves room for an executable that is not position-independent.
+constexpr uintptr_t kLowestAddress = 64 * kMiB;
+// Ranges start where a huge page can.
+constexpr uintptr_t kAlignment = 2 * kMiB;
+// Bounds the system calls of a search that meets someone else's mapping.
+constexpr uintptr_t kMostProbes = 256;
+
+constexpr uintptr_t alignUp(uintptr_t address, uintptr_t alignment) {
+  return (address + alignment - 1) & ~(alignment - 1);
+}
+
+bool mapAt(uintptr_t address, size_t size, Protection protection) {
+  const int access = PROT_READ | PROT_WRITE | (protection == Protection::kCode ? PROT_EXEC : 0);
+  void* wanted = reinterpret_cast<void*>(address);
+  void* mapped = mmap(wanted, size, access,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
+  // Emulators and old kernels take the address as a mere hint.
+  if (mapped != wanted && mapped != MAP_FAILED) munmap(mapped, size);
+  return mapped == wanted;
+}
+
+// A part of the address space that is handed out from the bottom up.
+class Zone {
+ public:
+  constexpr explicit Zone(uintptr_t bottom) : bottom_(bottom), next_(bottom) {}
+
+  std::span<std::byte> reserve(uintptr_t limit, size_t size, Protection protection) {
+    uintptr_t address = search(next_, limit, size, protection);
+    if (address == 0 && next_ != bottom_) address = search(bottom_, limit, size, protection);
+    if (address == 0) return {};
+    next_ = alignUp(address + size, kAlignment);
+    return {reinterpret_cast<std::byte*>(address), size};
+  }
+
+ private:
+  static uintptr_t search(uintptr_t from, uintptr_t limit, size_t size, Protection protection) {
+    if (from >= limit || size > limit - from) return 0;
+    const uintptr_t last = limit - size;
+    const uintptr_t step = alignUp((last - from) / kMostProbes + 1, kAlignment);
+    for (uintptr_t address = from; address <= last; address += step) {
+      if (mapAt(address, size, protection)) return address;
+    }
+    return 0;
+  }
+
+  uintptr_t bottom_;
+  uintptr_t next_;
+};
+
+constinit std::mutex reserving;
+constinit Zone nearZone(kLowestAddress);
+constinit Zone farZone(kNearLimit);
+
+}  // namespace
+
+size_t pageSize() {
+  static const auto size = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  return size;
+}
+
+std::span<std::byte> reserveBelow(uintptr_t limit, size_t size, Protection protection) {
+  const std::scoped_lock lock(reserving);
+  // Near space is scarce, so it is the last resort of a range that may lie above it.
+  const std::span<std::byte> far = farZone.reserve(limit, size, protection);
+  return far.empty() ? nearZone.reserve(limit, size, protection) : far;
+}
+
+void discardPages(std::span<std::byte> range) {
+  const auto address = reinterpret_cast<uintptr_t>(range.data());
+  const uintptr_t start = alignUp(address, pageSize());
+  const uintptr_t end = (address + range.size()) & ~(pageSize() - 1);
+  if (start < end) madvise(reinterpret_cast<void*>(start), end - start, MADV_DONTNEED);
+}
+
+}  // namespace breve

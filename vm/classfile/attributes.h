@@ -1,0 +1,106 @@
+// Walking a table of attributes, and what is known of each predefined one (JVMS 4.7).
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "vm/classfile/byte_reader.h"
+#include "vm/classfile/class_file.h"
+
+namespace breve {
+
+struct Attribute {
+  PoolIndex name;
+  Bytes body;
+};
+
+// Reads a table, from its count on.
+template <typename Visitor>
+void readAttributes(ByteReader& reader, Visitor visit) {
+  for (uint32_t count = reader.u16(); count > 0; --count) {
+    const PoolIndex name = reader.index();
+    visit(Attribute{name, reader.take(reader.u32())});
+  }
+}
+
+inline ByteReader readerAt(const ClassFile& file, AttributeTable table) {
+  return ByteReader(file.bytes().subspan(static_cast<uint32_t>(table)));
+}
+
+inline AttributeTable tableAt(Bytes file, const ByteReader& reader) {
+  return AttributeTable{static_cast<uint32_t>(reader.position() - file.data())};
+}
+
+// Visits the body of every attribute of that name.
+template <typename Visitor>
+void forEachAttribute(const ClassFile& file, AttributeTable table, std::string_view name,
+                      Visitor visit) {
+  ByteReader reader = readerAt(file, table);
+  readAttributes(reader, [&](const Attribute& attribute) {
+    if (file.tag(attribute.name) == ConstantTag::kUtf8 && file.utf8(attribute.name) == name) {
+      visit(attribute.body);
+    }
+  });
+}
+
+// A row of a LocalVariableTable or LocalVariableTypeTable.
+struct LocalVariable {
+  static constexpr size_t kSize = 10;
+
+  static LocalVariable read(ByteReader& reader) {
+    return {reader.u16(), reader.u16(), reader.index(), reader.index(), reader.u16()};
+  }
+
+  uint32_t start;
+  uint32_t length;
+  PoolIndex name;
+  PoolIndex descriptor;
+  uint32_t slot;
+};
+
+enum class AttributeKind : uint8_t {
+  kCode,
+  kLineNumberTable,
+  kLocalVariableTable,
+  kLocalVariableTypeTable,
+  kStackMapTable,
+  kConstantValue,
+  kExceptions,
+  kSignature,
+  kSourceFile,
+  kInnerClasses,
+  kNestHost,
+  kNestMembers,
+  kEnclosingMethod,
+  kBootstrapMethods,
+  kMethodParameters,
+  kRecord,
+  kPermittedSubclasses,
+  kMarker,  // has no body
+  kOpaque,  // the class library reads the body, and checks it
+};
+
+struct PredefinedAttribute {
+  enum Place : uint8_t {
+    kInClass = 1,
+    kInInstanceField = 2,
+    kInStaticField = 4,
+    kInMethod = 8,
+    kInCode = 16,
+    kInComponent = 32,
+  };
+
+  std::string_view name;
+  AttributeKind kind;
+  uint16_t sinceVersion;
+  uint8_t places;
+  bool repeats = false;
+};
+
+// Fewer than 32.
+std::span<const PredefinedAttribute> predefinedAttributes();
+
+// Null for a name that the VM does not know.
+const PredefinedAttribute* findPredefinedAttribute(std::string_view name);
+
+}  // namespace breve

@@ -1,0 +1,12 @@
+// Finds the class library's hints to the VM among a declaration's annotations (JVMS 4.7.16).
+#pragma once
+
+#include "vm/classfile/access_flags.h"
+#include "vm/classfile/class_file.h"
+
+namespace breve {
+
+// Takes the body of a RuntimeVisibleAnnotations attribute, and stops where that is malformed.
+Hints readHints(const ClassFile& file, Bytes annotations);
+
+}  // namespace breve

@@ -1,0 +1,21 @@
+// Which texts are legal as names and descriptors in a class file of a given version (JVMS 4.2, 4.3,
+// 4.4.7). Before version 49 a name had to be a Java identifier.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace breve {
+
+inline constexpr size_t kMostArrayDimensions = 255;
+
+bool isModifiedUtf8(std::string_view text, uint16_t version);
+
+// Takes an array's descriptor too, as a Class entry does.
+bool isClassName(std::string_view text, uint16_t version);
+bool isFieldName(std::string_view text, uint16_t version);
+bool isMethodName(std::string_view text, uint16_t version);
+bool isFieldDescriptor(std::string_view text, uint16_t version);
+bool isMethodDescriptor(std::string_view text, uint16_t version);
+
+}  // namespace breve
