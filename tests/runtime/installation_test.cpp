@@ -33,7 +33,13 @@ class InstallationTest : public testing::Test {
   }
 
   void TearDown() override {
-    for (const auto& [name, value] : saved_) setenv(name.c_str(), value.c_str(), 1);
+    for (const auto& [name, value] : saved_) {
+      if (value.empty()) {
+        unsetenv(name.c_str());
+      } else {
+        setenv(name.c_str(), value.c_str(), 1);
+      }
+    }
     fs::remove_all(root_);
   }
 
