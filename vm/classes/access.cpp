@@ -7,13 +7,12 @@
 #include "vm/classes/loader.h"
 #include "vm/classes/modules.h"
 #include "vm/classes/resolution.h"
+#include "vm/classfile/versions.h"
 #include "vm/heap/heap.h"
 #include "vm/library/exceptions.h"
 
 namespace breve {
 namespace {
-
-constexpr uint16_t kFirstNestVersion = 55;
 
 std::string describeModuleAndLoader(const Class& type) {
   const Module& module = type.module();
@@ -32,7 +31,7 @@ std::string describeModule(const Module& module) {
 }
 
 bool listsAsMember(const Class& nestHost, const Class& member) {
-  if (nestHost.file == nullptr || nestHost.file->majorVersion() < kFirstNestVersion) return false;
+  if (nestHost.file == nullptr || nestHost.file->majorVersion() < kJava11) return false;
   const ClassFile& file = *nestHost.file.get();
   const auto members = file.listAttribute(file.attributes(), "NestMembers");
   return members && std::ranges::any_of(*members, [&](PoolIndex entry) {
@@ -41,7 +40,7 @@ bool listsAsMember(const Class& nestHost, const Class& member) {
 }
 
 Class& findNestHost(Thread& thread, Class& type) {
-  if (type.file == nullptr || type.file->majorVersion() < kFirstNestVersion) return type;
+  if (type.file == nullptr || type.file->majorVersion() < kJava11) return type;
   const PoolIndex entry = type.file->indexAttribute(type.file->attributes(), "NestHost");
   if (entry == PoolIndex::kNone) return type;
   try {

@@ -39,7 +39,7 @@ std::string_view nameFor(Thread& thread, const ClassFile& file, Arena& arena,
   if (definition.hidden) return arena.copy(fmt::format("{}+0x{:016x}", name, ++hiddenClasses));
   if (name != file.name()) {
     raise(thread, library::noClassDefFoundError,
-          fmt::format("{} (wrong name: {})", file.name(), name));
+          fmt::format("{} (wrong name: {})", name, file.name()));
   }
   return file.name();
 }

@@ -9,6 +9,7 @@
 #include "vm/classes/failure.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/member_resolution.h"
+#include "vm/classfile/versions.h"
 #include "vm/invoke/linkage.h"
 #include "vm/library/boxes.h"
 #include "vm/library/core_names.h"
@@ -24,9 +25,6 @@ struct Outcome {
 };
 
 namespace {
-
-// From this version on, only an initializer may store to a final field.
-constexpr uint16_t kFirstStrictFinalVersion = 53;
 
 // Makes an entry succeed or fail, and never both.
 constinit std::mutex verdictMutex;
@@ -155,7 +153,7 @@ bool suitsInstruction(const Field& field, const Method& user, Opcode opcode) {
     return true;
   if (field.holder.get() != user.holder.get()) return false;
   return (field.flags.isStatic() ? user.isClassInitializer() : user.isConstructor()) ||
-         user.holder->file->majorVersion() < kFirstStrictFinalVersion;
+         user.holder->file->majorVersion() < kJava9;
 }
 
 Field& resolveField(Thread& thread, const Method& user, PoolIndex index, Opcode opcode) {

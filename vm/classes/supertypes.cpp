@@ -9,13 +9,13 @@
 #include "vm/base/arena.h"
 #include "vm/classes/access.h"
 #include "vm/classes/creation.h"
+#include "vm/classfile/versions.h"
 #include "vm/library/exceptions.h"
 #include "vm/library/loading_names.h"
 
 namespace breve {
 namespace {
 
-constexpr uint16_t kFirstSealedVersion = 61;
 // An interface table may grow to this many times its least size to be free of collisions.
 constexpr size_t kMostTableGrowth = 4;
 // Odd, so interfaces that are loaded together differ in their low bits, and do not form a cluster.
@@ -45,7 +45,7 @@ class Derivation {
 
 bool permits(const Class& supertype, const Class& type) {
   const ClassFile& file = *supertype.file.get();
-  if (file.majorVersion() < kFirstSealedVersion) return true;
+  if (file.majorVersion() < kJava17) return true;
   const auto permitted = file.listAttribute(file.attributes(), "PermittedSubclasses");
   if (!permitted) return true;
   if (&supertype.module() != &type.module()) return false;
