@@ -17,7 +17,8 @@ struct ExpandedCode {
 };
 
 // Nothing if the code has no jsr. A return address becomes a null reference.
-// Throws ClassFileError for subroutines that recurse, or that expand beyond a fixed limit.
-std::optional<ExpandedCode> expandSubroutines(const Code& code);
+// Loads no class. Throws ClassFileError for code whose subroutines cannot be followed because it
+// is unverifiable, or that expands beyond a fixed limit.
+std::optional<ExpandedCode> expandSubroutines(const ClassFile& file, const MemberInfo& method);
 
 }  // namespace breve

@@ -1,0 +1,105 @@
+#include "vm/verifier/type_checking.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "vm/classfile/attributes.h"
+#include "vm/verifier/stack_map.h"
+#include "vm/verifier/type_flow.h"
+
+namespace breve {
+namespace {
+
+class TypeChecker final : TypeFlow {
+ public:
+  explicit TypeChecker(CheckedMethod& method)
+      : TypeFlow(method, Rules::kChecking), stackMap_(method, frame()) {}
+
+  void run() {
+    bool fallsThrough = true;
+    for (uint32_t bci = 0; bci < method().length();) {
+      method().moveTo(bci);
+      if (const std::optional<FrameTypes> declared = stackMap_.frameAt(bci)) {
+        if (fallsThrough) flowTo(bci, frame());
+        setFrame(*declared);
+      } else {
+        method().require(fallsThrough, "Expecting a stack map frame");
+      }
+      const Instruction instruction = method().at(bci);
+      const Opcode opcode = instruction.opcode();
+      method().require(!isJsr(opcode) && opcode != Opcode::kRet, "Bad instruction: jsr or ret");
+      execute(instruction);
+      instruction.forEachTarget([&](uint32_t target) { jumpTo(target); });
+      fallsThrough = (instruction.info().flags & kStops) == 0;
+      bci = instruction.nextBci();
+    }
+    method().require(!fallsThrough, "Control flow falls through code end");
+  }
+
+ private:
+  void reachHandler(uint32_t row, const FrameTypes& frame) override {
+    flowTo(method().code().handlers[row].handler, frame);
+  }
+
+  void jumpTo(uint32_t target) {
+    const FrameTypes current = frame();
+    flowTo(target, current);
+    if (target >= method().bci()) return;
+    method().spend(current.locals.size());
+    const auto isNew = [](SlotType type) { return type.isUninitialized(); };
+    method().require(
+        std::ranges::none_of(current.locals, isNew) && std::ranges::none_of(current.stack, isNew),
+        "Uninitialized object exists on backward branch");
+  }
+
+  // JVMS 4.10.1.4
+  void flowTo(uint32_t target, const FrameTypes& current) {
+    const std::optional<FrameTypes> declared = stackMap_.frameAt(target);
+    if (!declared) method().fail(fmt::format("Expecting a stackmap frame at target {}", target));
+    method().spend(declared->locals.size() + declared->stack.size());
+    const auto mismatch = [&](std::string_view part) {
+      return fmt::format("Inconsistent stackmap frames at target {}: {}", target, part);
+    };
+    const auto check = [&](std::string_view part, size_t slot, SlotType found, SlotType expected) {
+      if (types().isAssignable(found, expected)) return;
+      method().failType(mismatch(fmt::format("{}[{}]", part, slot)), found,
+                        types().describe(expected));
+    };
+    if (current.stack.size() != declared->stack.size()) method().fail(mismatch("stack size"));
+    for (size_t slot = 0; slot < declared->locals.size(); ++slot) {
+      check("locals", slot, current.local(slot), declared->locals[slot]);
+    }
+    for (size_t slot = 0; slot < declared->stack.size(); ++slot) {
+      check("stack", slot, current.stack[slot], declared->stack[slot]);
+    }
+    if (current.thisIsUninitialized && !declared->thisIsUninitialized) {
+      method().fail(mismatch("this is uninitialized"));
+    }
+  }
+
+  StackMap stackMap_;
+};
+
+// JVMS 4.7.13
+void checkVariableScopes(CheckedMethod& method) {
+  forEachAttribute(method.file(), method.code().attributes, "LocalVariableTable", [&](Bytes body) {
+    ByteReader reader(body);
+    for (uint32_t count = reader.u16(); count > 0; --count) {
+      const LocalVariable variable = LocalVariable::read(reader);
+      method.moveTo(variable.start);
+      method.requireFormat(method.startsInstruction(variable.start) &&
+                               method.endsInstruction(variable.start + variable.length),
+                           "Illegal local variable table range");
+    }
+  });
+}
+
+}  // namespace
+
+void checkTypes(CheckedMethod& method) {
+  checkVariableScopes(method);
+  TypeChecker(method).run();
+}
+
+}  // namespace breve

@@ -1,0 +1,32 @@
+#include "vm/verifier/verifier.h"
+
+#include "vm/classfile/modifiers.h"
+#include "vm/classfile/versions.h"
+#include "vm/verifier/checked_method.h"
+#include "vm/verifier/type_checking.h"
+#include "vm/verifier/type_inference.h"
+
+namespace breve {
+
+void verify(const ClassFile& file, Hierarchy& hierarchy) {
+  TypeSystem types(file, hierarchy);
+  const auto verifyMethods = [&](auto verifyMethod) {
+    for (const MemberInfo& info : file.methods()) {
+      if (!hasCode(info.flags)) continue;
+      CheckedMethod method(file, info, types);
+      verifyMethod(method);
+    }
+  };
+  if (file.majorVersion() >= kJava6) {
+    try {
+      verifyMethods(checkTypes);
+      return;
+    } catch (const ClassFileError&) {
+      // Version 50 alone gets a second chance (JVMS 4.10).
+      if (file.majorVersion() > kJava6) throw;
+    }
+  }
+  verifyMethods(inferTypes);
+}
+
+}  // namespace breve
