@@ -3,6 +3,7 @@
 
 #include "vm/classes/creation.h"
 #include "vm/classes/registry.h"
+#include "vm/classfile/spelling.h"
 #include "vm/library/core_names.h"
 #include "vm/library/exceptions.h"
 
@@ -53,7 +54,8 @@ void fillDisplay(Thread& thread, Class& array) {
 
 Class& createArrayClass(Thread& thread, Class& component) {
   const std::string name = "[" + component.descriptor();
-  if (component.basicType == BasicType::kVoid || name.find_first_not_of('[') > kMostDimensions) {
+  if (component.basicType == BasicType::kVoid ||
+      name.find_first_not_of('[') > kMostArrayDimensions) {
     raise(thread, library::illegalArgumentException);
   }
   const Rooted componentMirror(thread, component.mirror);

@@ -8,8 +8,6 @@
 
 namespace breve {
 
-inline constexpr size_t kMostDimensions = 255;
-
 // Holds the monitor of a loader that is not parallel capable.
 class LoaderLock {
  public:

@@ -4,6 +4,7 @@
 #include "vm/classes/creation.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/registry.h"
+#include "vm/classfile/spelling.h"
 #include "vm/execution/host.h"
 #include "vm/library/exceptions.h"
 #include "vm/library/loading_names.h"
@@ -24,7 +25,7 @@ Loader& enrol(const std::shared_ptr<Loader>& loader) {
 // The element of the array class of that name. Null if the name is malformed.
 Class* findElement(std::string_view arrayName, FunctionRef<Class*(std::string_view)> findClass) {
   const size_t dimensions = arrayName.find_first_not_of('[');
-  if (dimensions > kMostDimensions) return nullptr;
+  if (dimensions > kMostArrayDimensions) return nullptr;
   const std::string_view element = arrayName.substr(dimensions);
   if (element.size() == 1) {
     const BasicType type = basicTypeOf(element[0]);
