@@ -43,7 +43,8 @@ void enterCritical(Thread& thread, Handle object) {
 }
 
 void leaveCritical(Thread& /*thread*/, Handle object) {
-  if (depth != 0 && collector().canMove(object.get()) && --depth == 0) countDown(threadsInside);
+  if (depth == 0 || !collector().canMove(object.get())) return;
+  if (--depth == 0) countDown(threadsInside);
 }
 
 bool isInCriticalSection() { return depth != 0; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 #include <utility>
 
 namespace breve {
@@ -13,8 +14,9 @@ LargeSpace::LargeSpace(Extent memory)
 
 // First fit from the top, which keeps reusing the same memory.
 std::byte* LargeSpace::takeGranules(size_t size, const std::byte* floor) {
-  const auto hole = std::find_if(holes_.rbegin(), holes_.rend(),
-                                 [&](const auto& candidate) { return candidate.second >= size; });
+  const auto hole = std::ranges::find_if(holes_ | std::views::reverse, [&](const auto& candidate) {
+    return candidate.second >= size;
+  });
   if (hole != holes_.rend()) {
     hole->second -= size;
     std::byte* taken = hole->first + hole->second;

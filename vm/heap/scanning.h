@@ -75,7 +75,7 @@ template <typename Visitor>
 void forEachPlaceWithin(Object* object, uint32_t referentOffset, std::span<std::byte> window,
                         Visitor visit) {
   auto* first = reinterpret_cast<Reference*>(window.data());
-  Reference* limit = first + window.size() / sizeof(Reference);
+  auto* limit = reinterpret_cast<Reference*>(window.data() + window.size());
   const auto visitRun = [&](Reference* begin, Reference* end) {
     end = std::min(end, limit);
     for (Reference* place = std::max(begin, first); place < end; ++place) visit(*place);

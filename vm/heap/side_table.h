@@ -15,8 +15,8 @@ namespace breve {
 inline constexpr size_t kReferenceLimit = size_t{1} << (32 + kReferenceShift);
 
 // `alignment` is a power of two.
-constexpr size_t alignUp(size_t size, size_t alignment) {
-  return (size + alignment - 1) & ~(alignment - 1);
+constexpr size_t alignUp(size_t value, size_t alignment) {
+  return (value + alignment - 1) & ~(alignment - 1);
 }
 
 inline uintptr_t addressOf(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }

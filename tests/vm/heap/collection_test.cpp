@@ -364,6 +364,7 @@ TEST(CollectionDeathTest, VerificationFindsAMissedBarrier) {
 }
 
 // The parameter says whether collections are full.
+// NOLINTNEXTLINE(misc-multiple-inheritance): the fixture is a heap
 class ReferenceObjects : public testing::TestWithParam<bool>, protected TestHeap {
  protected:
   void collect() { GetParam() ? full() : young({3, kMiB}); }
