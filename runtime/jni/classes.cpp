@@ -22,7 +22,7 @@ Loader& callersLoader(Thread& thread) {
   });
   if (caller == nullptr) return Loader::of(library::systemClassLoader.getStatic());
   if (caller != library::nativeLibraries.ifLoaded()) return *caller->loader;
-  Object* requester = library::classLoadingLibrary.call<Object*>(thread);
+  auto* requester = library::classLoadingLibrary.call<Object*>(thread);
   return requester == nullptr ? Loader::boot() : *classOfMirror(requester).loader;
 }
 

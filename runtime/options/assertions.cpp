@@ -1,15 +1,16 @@
 #include "runtime/options/assertions.h"
 
-#include <algorithm>
 #include <optional>
+#include <ranges>
 
 namespace breve::runtime {
 namespace {
 
 std::optional<bool> lastRuleFor(const std::vector<Assertions::Rule>& rules, std::string_view name) {
-  const auto found = std::find_if(rules.rbegin(), rules.rend(),
-                                  [&](const Assertions::Rule& rule) { return rule.name == name; });
-  return found == rules.rend() ? std::nullopt : std::optional(found->enabled);
+  for (const Assertions::Rule& rule : std::views::reverse(rules)) {
+    if (rule.name == name) return rule.enabled;
+  }
+  return std::nullopt;
 }
 
 std::string_view enclosingPackage(std::string_view name) {

@@ -57,8 +57,8 @@ TEST(Options, PropertiesKeepEverythingAfterTheFirstEqualsSign) {
 }
 
 TEST(Options, RepeatedModuleOptionsAreNumberedInOrder) {
-  std::vector<std::string> words;
-  for (int i = 0; i < 40; ++i) words.push_back(fmt::format("--add-opens=m/p{}=ALL-UNNAMED", i));
+  std::vector<std::string> words(40);
+  for (int i = 0; i < 40; ++i) words[i] = fmt::format("--add-opens=m/p{}=ALL-UNNAMED", i);
   const Options options = parseOptions(words);
   for (int i = 0; i < 40; ++i) {
     EXPECT_EQ(options.properties.at(fmt::format("jdk.module.addopens.{}", i)),
@@ -89,7 +89,7 @@ TEST(Options, UnknownOptionsMayBeIgnored) {
 }
 
 TEST(Options, AFlagWithOneWrongLetterSuggestsTheFlag) {
-  std::mt19937 random(1);  // NOLINT(cert-msc51-cpp): the test is repeatable
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test is repeatable
   for (const std::string_view flag : tuningFlags()) {
     if (flag.size() < 16 || random() % 4 != 0) continue;  // short names have close neighbours
     std::string typo(flag);
