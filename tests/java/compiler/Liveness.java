@@ -1,0 +1,78 @@
+// A frame keeps alive exactly the references that it will still use, and finds them after a move.
+// skip: hotspot (its interpreter may keep more)
+import java.lang.ref.WeakReference;
+
+public class Liveness {
+  static boolean isCollected(WeakReference<?> weak, boolean collect) {
+    if (collect) System.gc();
+    return !collect || weak.refersTo(null);
+  }
+
+  static void deadLocal(boolean collect) {
+    Object dead = new int[10];
+    WeakReference<Object> weak = new WeakReference<>(dead);
+    Check.that(isCollected(weak, collect));
+  }
+
+  static void deadInLoop(boolean collect) {
+    Object replaced;
+    for (int i = 0; i < 2; i++) {
+      replaced = new int[10];
+      Check.that(isCollected(new WeakReference<>(replaced), collect));
+    }
+  }
+
+  static void liveOnlyInHandler(boolean collect) {
+    int[] kept = {7};
+    try {
+      if (collect) System.gc();
+      throw new IllegalStateException();
+    } catch (IllegalStateException e) {
+      Check.equal(7, kept[0]);
+    }
+  }
+
+  // One slot holds a reference on one path, and on the other a number that looks like one.
+  static long sharedSlot(boolean reference, boolean collect) {
+    long result;
+    if (reference) {
+      long[] array = {5};
+      if (collect) System.gc();
+      result = array[0];
+    } else {
+      int number = 0x1234568;
+      if (collect) System.gc();
+      result = number;
+    }
+    if (collect) System.gc();
+    return result;
+  }
+
+  static void lockedButUnused(boolean collect) {
+    WeakReference<Object> weak;
+    Object lock = new Object();
+    synchronized (lock) {
+      weak = new WeakReference<>(lock);
+      if (collect) System.gc();
+      Check.that(Thread.holdsLock(weak.get()));
+    }
+  }
+
+  static int chain(int depth, int[] mine, boolean collect) {
+    if (depth == 0 && collect) System.gc();
+    return depth == 0 ? mine[0] : chain(depth - 1, new int[] {depth}, collect) + mine[0];
+  }
+
+  public static void main(String[] args) {
+    int rounds = Check.scaled(Check.HOT);
+    for (int round = 0; round <= rounds; round++) {
+      boolean collect = round == 0 || round == rounds;
+      deadLocal(collect);
+      deadInLoop(collect);
+      liveOnlyInHandler(collect);
+      Check.equal(5 + 0x1234568, sharedSlot(true, collect) + sharedSlot(false, collect));
+      lockedButUnused(collect);
+      Check.equal(55 + 100, chain(10, new int[] {100}, collect));
+    }
+  }
+}
