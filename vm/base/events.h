@@ -29,7 +29,8 @@ struct ClassUnloaded {
   const Class* unloaded;
 };
 
-enum class CompileReason : uint8_t { kCalls, kLoop, kFirstCall, kRequested };
+// kStale: a path that had not run when the method was last compiled has become hot.
+enum class CompileReason : uint8_t { kCalls, kLoop, kFirstCall, kRequested, kStale };
 
 struct MethodCompiled {
   const Method* method;

@@ -36,6 +36,13 @@ struct InlineCache {
   std::atomic<CacheState> state;
 };
 
+enum class Dispatch : uint8_t {
+  kDirect,
+  kCheckedDirect,  // the target is fixed, but the receiver must have the required interface
+  kVtable,
+  kInterfaceTable,
+};
+
 struct CallSite {
   // The resolved method. It is published last, and for invokestatic not before its class is
   // initialized, so that a site whose target is set needs no further check.
@@ -45,7 +52,8 @@ struct CallSite {
   Near<const Reference> appendix;  // or, while target is null, the error of a failed bootstrap
   uint32_t bci = 0;
   uint16_t argumentSlots = 0;  // on the operand stack, so with the receiver and without an appendix
-  bool isDispatched = false;
+  Kind result = Kind::kVoid;
+  Dispatch dispatch = Dispatch::kDirect;
 
   CacheState state() const {
     const InlineCache* known = cache.acquire();

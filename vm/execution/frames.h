@@ -11,17 +11,22 @@
 namespace breve {
 
 struct Method;
+struct Slot;
 
 struct Frame {
   Method* method;
   uint32_t bci;  // in the code as it is executed; see lineNumberAt
   Tier tier;
+  const Slot* locals = nullptr;  // while the frame is being visited
 };
 
 // Returns whether to go on.
 using FrameVisitor = FunctionRef<bool(const Frame&)>;
 
 void forEachFrame(const ThreadState& thread, FrameVisitor visit);
+
+// A live reference local of the frame that forEachFrame visits after `depth` others.
+Object* localReference(const ThreadState& thread, size_t depth, uint32_t slot);
 
 // The live references in the thread's frames. The classes of the running methods are not visited.
 void visitFrameRoots(ThreadState& thread, RootVisitor visit);

@@ -1,0 +1,41 @@
+// What the machine asks of the compilers above it.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/base/events.h"
+#include "vm/execution/frames.h"
+#include "vm/execution/slot.h"
+
+namespace breve {
+
+class Thread;
+
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  // Gives a bytecode or native method, which has a body, its own entry. False if it cannot.
+  // Not a safepoint.
+  virtual bool compile(Method& method, CompileReason reason) = 0;
+
+  // These two run compiled code, and leave what it throws pending. They read `slots` before the
+  // first safepoint.
+  virtual Slot call(Thread& thread, Method& method, const Slot* slots) = 0;
+  // `slots` holds the locals, the object that a synchronized method has locked, and the operands.
+  virtual Slot enterLoop(Thread& thread, Method& method, uint32_t bci, const Slot* slots) = 0;
+  virtual bool canEnterLoop(const Thread& thread, const Method& method, uint32_t bci) = 0;
+
+  // Each walks the compiled frames from `exit` to the C++ that called them, and moves `exit` on to
+  // the next older run of compiled frames with no interpreted frame between, or to null.
+  virtual bool visitFrames(ExitFrame*& exit, FrameVisitor visit) = 0;
+  virtual void visitRoots(ExitFrame*& exit, RootVisitor visit) = 0;
+
+  // The method's class is being unloaded.
+  virtual void discardCode(Method& method) = 0;
+};
+
+// Null when only the interpreter runs.
+inline constinit Engine* engine = nullptr;
+
+}  // namespace breve

@@ -1,0 +1,22 @@
+// The references in a frame whose slots lie as the interpreter's do. For the collector only.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "vm/execution/slot.h"
+#include "vm/heap/handle.h"
+
+namespace breve {
+
+struct Method;
+
+// Visits the locals that hold a reference which the method may still read, and the references
+// among `operands`, the lowest slots of the stack as it was before the instruction at `bci`.
+void visitSlots(const Method& method, uint32_t bci, Slot* locals, std::span<Slot> operands,
+                RootVisitor visit);
+
+// Drops the analyses that visitSlots has kept.
+void forgetFrameAnalyses();
+
+}  // namespace breve

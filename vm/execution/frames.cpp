@@ -1,0 +1,41 @@
+#include "vm/execution/frames.h"
+
+#include "vm/execution/engine.h"
+#include "vm/execution/frame_roots.h"
+#include "vm/interpreter/frame.h"
+
+namespace breve {
+
+void forEachFrame(const ThreadState& thread, FrameVisitor visit) {
+  ExitFrame* exit = thread.compiledExit;
+  for (const InterpreterFrame* frame = thread.topFrame;; frame = frame->caller) {
+    while (exit != nullptr) {
+      if (!engine->visitFrames(exit, visit)) return;
+    }
+    if (frame == nullptr) return;
+    if (!visit({frame->method, frame->bci(), Tier::kInterpreter, frame->locals})) return;
+    exit = frame->compiledCallers;
+  }
+}
+
+Object* localReference(const ThreadState& thread, size_t depth, uint32_t slot) {
+  Object* found = nullptr;
+  forEachFrame(thread, [&](const Frame& frame) {
+    if (depth == 0) found = frame.locals[slot].as<Object*>();
+    return depth-- != 0;
+  });
+  return found;
+}
+
+void visitFrameRoots(ThreadState& thread, RootVisitor visit) {
+  ExitFrame* exit = thread.compiledExit;
+  for (InterpreterFrame* frame = thread.topFrame;; frame = frame->caller) {
+    while (exit != nullptr) engine->visitRoots(exit, visit);
+    if (frame == nullptr) return;
+    visit(frame->locked);
+    visitSlots(*frame->method, frame->bci(), frame->locals, {frame->operands(), frame->top}, visit);
+    exit = frame->compiledCallers;
+  }
+}
+
+}  // namespace breve

@@ -1,0 +1,40 @@
+#include "vm/execution/handlers.h"
+
+#include "vm/classes/resolution.h"
+#include "vm/execution/method_body.h"
+#include "vm/library/exceptions.h"
+#include "vm/threads/monitor.h"
+
+namespace breve {
+namespace {
+
+bool catches(Thread& thread, Class& owner, PoolIndex catchType) {
+  if (catchType == PoolIndex::kNone) return true;
+  const Class* type = resolvedEntry<Class>(owner, catchType);
+  if (type == nullptr) {
+    const Rooted exception(thread, takeException(thread));
+    type = guarded(thread, [&] { return &resolveClass(thread, owner, catchType); });
+    // With no stack left to load the class, an overflow stays what it was.
+    const bool overflowedAgain = library::stackOverflowError.isInstance(exception.get()) &&
+                                 library::stackOverflowError.isInstance(thread.pendingException);
+    if (type != nullptr || overflowedAgain) thread.pendingException = exception.get();
+  }
+  return type != nullptr && thread.pendingException->type->isSubtypeOf(*type);
+}
+
+}  // namespace
+
+std::optional<uint32_t> findHandler(Thread& thread, const Method& method, uint32_t bci) noexcept {
+  for (const ExceptionHandler& entry : method.body->handlers.get()) {
+    if (entry.covers(bci) && catches(thread, *method.holder, entry.catchType)) return entry.handler;
+  }
+  return std::nullopt;
+}
+
+void exitMonitorAbruptly(Thread& thread, Object* locked) noexcept {
+  if (releaseMonitor(thread, locked)) return;
+  takeException(thread);
+  guarded(thread, [&] { exitMonitor(thread, locked); });
+}
+
+}  // namespace breve

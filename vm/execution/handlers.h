@@ -1,0 +1,21 @@
+// Where an exception is caught (JVMS 2.10), for every tier.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace breve {
+
+class Thread;
+struct Method;
+struct Object;
+
+// The bci of the handler for the pending exception. It is a safepoint, as catch types are resolved
+// here; if that fails, the failure becomes the pending exception.
+std::optional<uint32_t> findHandler(Thread& thread, const Method& method, uint32_t bci) noexcept;
+
+// For a synchronized method that an exception ends. If the thread no longer owns the monitor, an
+// IllegalMonitorStateException takes the pending exception's place.
+void exitMonitorAbruptly(Thread& thread, Object* locked) noexcept;
+
+}  // namespace breve

@@ -1,0 +1,95 @@
+#include "vm/execution/method_body.h"
+
+#include <algorithm>
+#include <new>
+#include <vector>
+
+#include "vm/base/arena.h"
+#include "vm/execution/frames.h"
+#include "vm/execution/tuning.h"
+#include "vm/interpreter/quick_opcodes.h"
+#include "vm/verifier/subroutines.h"
+
+namespace breve {
+namespace {
+
+std::span<Kind> parameterKinds(const Method& method, Arena& arena) {
+  std::array<Kind, 256> kinds;  // JVMS 4.3.3 allows 255 slots
+  size_t count = 0;
+  if (!method.flags.isStatic()) kinds[count++] = Kind::kReference;
+  forEachParameter(method.descriptor(),
+                   [&](std::string_view type) { kinds[count++] = kindOf(type); });
+  return arena.copy(std::span<const Kind>(kinds.data(), count));
+}
+
+void adoptCode(MethodBody& body, const Method& method, Arena& arena) {
+  const ClassFile& file = *method.holder->file;
+  const Code code = file.code(*method.info);
+  body.maxLocals = code.maxLocals;
+  body.maxStack = code.maxStack + 1;
+  const auto expanded = expandSubroutines(file, *method.info);
+  body.bytecode = expanded ? Bytes(arena.copy<uint8_t>(expanded->bytes)) : code.bytes;
+  const auto& handlers = expanded ? expanded->handlers : code.handlers;
+  if (!handlers.empty()) body.handlers = arena.copy<ExceptionHandler>(handlers);
+  if (expanded) body.originalBci = arena.copy<uint32_t>(expanded->originalBci).data();
+}
+
+CallSite describeSite(const ClassFile& file, const Instruction& invoke) {
+  const bool hasReceiver =
+      invoke.opcode() != Opcode::kInvokestatic && invoke.opcode() != Opcode::kInvokedynamic;
+  uint32_t slots = hasReceiver ? 1 : 0;
+  const std::string_view result =
+      forEachParameter(file.nameAndType(invoke.poolIndex()).descriptor,
+                       [&](std::string_view type) { slots += slotCount(kindOf(type)); });
+  return {
+      .bci = invoke.bci(), .argumentSlots = static_cast<uint16_t>(slots), .result = kindOf(result)};
+}
+
+void prepareForInterpreter(MethodBody& body, const Method& method, Arena& arena) {
+  const Bytes bytecode = body.bytecode.get();
+  uint8_t* quickened = arena.copy(bytecode).data();
+  std::vector<CallSite> sites;
+  for (uint32_t bci = 0; bci < bytecode.size();) {
+    const Instruction instruction(bytecode, bci);
+    if (instruction.isInvoke()) {
+      if (sites.size() > UINT16_MAX) throw std::bad_alloc();  // only after expanding subroutines
+      writeOperand(quickened + bci, static_cast<uint16_t>(sites.size()));
+      sites.push_back(describeSite(*method.holder->file, instruction));
+    } else if (instruction.opcode() == Opcode::kIreturn && method.result != BasicType::kInt) {
+      quickened[bci] = static_cast<uint8_t>(quick::kNarrowReturn);
+    }
+    bci = instruction.nextBci();
+  }
+  body.quickened = quickened;
+  if (!sites.empty()) body.sites = arena.copy<CallSite>(sites);
+}
+
+}  // namespace
+
+MethodBody& makeBody(Method& method) {
+  Arena& arena = *method.holder->arena;
+  MethodBody& body = *arena.make<MethodBody>();
+  body.parameters = parameterKinds(method, arena);
+  body.maxLocals = method.argumentSlots;
+  if (method.kind == MethodKind::kBytecode) {
+    adoptCode(body, method, arena);
+    prepareForInterpreter(body, method, arena);
+    body.isPlain.store(!method.flags.isSynchronized(), std::memory_order_relaxed);
+  }
+  body.callLimit.set(settings.compileAtFirstCall ? 0 : tuning::kWarmCalls);
+  body.loopLimit.set(tuning::kWarmLoops);
+  return *method.body.publishOnce(&body);
+}
+
+uint32_t classFileBci(const Method& method, uint32_t bci) {
+  const MethodBody* body = method.body.acquire();
+  return body != nullptr && body->originalBci != nullptr ? body->originalBci.get()[bci] : bci;
+}
+
+int32_t lineNumberAt(const Method& method, uint32_t bci) {
+  if (method.flags.isNative()) return -2;
+  if (method.kind != MethodKind::kBytecode) return -1;
+  return method.holder->file->lineNumber(*method.info, classFileBci(method, bci));
+}
+
+}  // namespace breve

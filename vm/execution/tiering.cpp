@@ -1,0 +1,41 @@
+#include "vm/execution/tiering.h"
+
+#include <algorithm>
+
+#include "vm/execution/engine.h"
+#include "vm/execution/tuning.h"
+#include "vm/interpreter/fusion.h"
+
+namespace breve {
+namespace {
+
+void postpone(Counter& limit, Counter& count) {
+  constexpr uint32_t kHighest = UINT32_MAX / 2;
+  if (count.get() >= kHighest) count.set(kHighest / 2);
+  const uint64_t next = uint64_t{count.get()} * tuning::kRefusionFactor;
+  limit.set(static_cast<uint32_t>(std::clamp<uint64_t>(next, limit.get(), kHighest)));
+}
+
+}  // namespace
+
+void promote(Method& method, MethodBody& body, CompileReason reason) {
+  const bool wasWarm = body.isWarm.exchange(true, std::memory_order_relaxed);
+  if (!wasWarm && !settings.compileAtFirstCall) {
+    body.callLimit.set(tuning::kHotCalls);
+    body.loopLimit.set(tuning::kHotLoops);
+    return;
+  }
+  if (engine != nullptr && !body.isRefused.load(std::memory_order_relaxed)) {
+    if (engine->compile(method, settings.compileAtFirstCall ? CompileReason::kFirstCall : reason)) {
+      body.isPlain.store(false, std::memory_order_relaxed);
+      body.loopLimit.set(0);  // activations that are still interpreted move at their next loop
+      return;
+    }
+    body.isRefused.store(true, std::memory_order_relaxed);
+  }
+  interpreter::fuseSequences(body);
+  postpone(body.callLimit, body.calls);
+  postpone(body.loopLimit, body.loops);
+}
+
+}  // namespace breve

@@ -1,0 +1,239 @@
+#include "vm/interpreter/interpreter.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "vm/classes/dispatch.h"
+#include "vm/execution/calls.h"
+#include "vm/execution/engine.h"
+#include "vm/execution/handlers.h"
+#include "vm/execution/host.h"
+#include "vm/execution/tiering.h"
+#include "vm/interpreter/control_steps.h"
+#include "vm/interpreter/slow_paths.h"
+#include "vm/interpreter/threading.h"
+#include "vm/invoke/linkage.h"
+#include "vm/library/exceptions.h"
+#include "vm/threads/monitor.h"
+
+namespace breve {
+namespace {
+
+using interpreter::Next;
+
+// Follows the method handle primitives to the method that really runs, or throws.
+Method& runnableMethod(Thread& thread, Method& called, const Slot* arguments) {
+  using enum MethodKind;
+  const auto receiver = [&] {
+    if (arguments->as<Object*>() == nullptr) throwNullPointer(thread);
+    return arguments->as<Object*>();
+  };
+  for (Method* method = &called;;) {
+    const MethodKind kind = method->kind;
+    if (kind == kBytecode || kind == kNative) return *method;
+    if (kind < kInvokeBasic) throwUncallable(thread, *receiver()->type, *method);
+    if (kind == kInvokeBasic) {
+      method = &targetOfHandle(receiver());
+      continue;
+    }
+    method = &targetOfMember(arguments[method->argumentSlots - 1].as<Object*>());
+    if (kind == kLinkToStatic) continue;
+    const Class& type = *receiver()->type;
+    if (kind != kLinkToSpecial) method = &selectOrThrow(thread, type, *method);
+  }
+}
+
+// One call from C++ or compiled code, with all the interpreted calls that it makes in turn. Those
+// take no C++ stack.
+class Activation {
+ public:
+  explicit Activation(Thread& thread) : thread_(thread) {}
+
+  Slot run(Method& method, Slot* arguments) noexcept {
+    guarded(thread_, [&] { call(method, arguments, nullptr); });
+    while (isRunning_) {
+      if (thread_.pendingException != nullptr) {
+        unwind();
+        continue;
+      }
+      const interpreter::Stop stop = interpreter::runSteps(thread_);
+      guarded(thread_, [&] { handle(stop); });
+    }
+    return result_;
+  }
+
+ private:
+  InterpreterFrame& top() const { return *thread_.topFrame; }
+
+  void handle(interpreter::Stop stop) {
+    InterpreterFrame& frame = top();
+    if (stop.next == Next::kLoopCheck) {
+      checkLoop(frame);
+      return;
+    }
+    const Instruction instruction = frame.body->instructionAt(frame.bci());
+    const Opcode opcode = instruction.opcode();
+    if (instruction.isInvoke()) {
+      Method& callee = stop.next == Next::kCall ? *stop.callee : chooseCallee(frame, opcode);
+      call(callee, frame.top, frame.pc + instruction.info().length);
+    } else if (isBetween(opcode, Opcode::kIreturn, Opcode::kReturn)) {
+      const uint32_t slots = slotCount(kindOf(frame.method->result));
+      leave(slots == 0 ? Slot{} : *(frame.top - slots));
+    } else {
+      interpreter::runSlowPath(thread_, frame);
+    }
+  }
+
+  // Links the site, and hands the arguments over to the callee.
+  Method& chooseCallee(InterpreterFrame& frame, Opcode opcode) {
+    CallSite& site = frame.body->siteAt(frame.bci());
+    Method* callee = &linkCallSite(thread_, *frame.method, site);
+    Slot* arguments = frame.top - site.argumentSlots;
+    if (opcode != Opcode::kInvokestatic && opcode != Opcode::kInvokedynamic) {
+      auto* receiver = arguments->as<Object*>();
+      if (receiver == nullptr) throwNullPointer(thread_);
+      callee = interpreter::profiledTarget(frame, site, *receiver->type);
+      if (callee == nullptr) throwBadReceiver(thread_, site, *receiver->type);
+    }
+    if (site.appendix != nullptr) *frame.top = Slot::of(loadAt<Object*>(site.appendix));
+    frame.top = arguments;
+    return *callee;
+  }
+
+  // Until the frame is pushed, nothing keeps the arguments alive, so there is no safepoint.
+  void call(Method& called, Slot* arguments, const uint8_t* returnPc) {
+    if (arguments == nullptr) thread_.throwStackOverflow();
+    Method& method = runnableMethod(thread_, called, arguments);
+    MethodBody& body = bodyOf(method);
+    if (body.compiled.acquire() == nullptr && body.calls.increment() >= body.callLimit.get()) {
+      promote(method, body, CompileReason::kCalls);
+    }
+    const bool isNative = method.kind == MethodKind::kNative;
+    if (!isNative && body.compiled.acquire() != nullptr) {
+      deliver(method, engine->call(thread_, method, arguments), arguments, returnPc);
+      return;
+    }
+    enter(method, body, arguments, returnPc);
+    if (isNative) leave(callNative(thread_, method, arguments));
+  }
+
+  void enter(Method& method, MethodBody& body, Slot* arguments, const uint8_t* returnPc) {
+    if (!frameFits(thread_, body, arguments)) thread_.throwStackOverflow();
+    InterpreterFrame& frame = pushFrame(thread_, method, body, arguments, returnPc);
+    frame.compiledCallers = std::exchange(thread_.compiledExit, nullptr);
+    frame.pc = body.quickened;
+    frame.top = frame.operands();
+    if (method.flags.isSynchronized()) {
+      frame.locked =
+          method.flags.isStatic() ? method.holder->mirror.get() : arguments->as<Object*>();
+    }
+    try {
+      thread_.checkStack();
+      if (frame.locked != nullptr && !tryEnterMonitor(thread_, frame.locked)) {
+        enterMonitor(thread_, Handle(&frame.locked));
+      }
+    } catch (...) {
+      pop();  // the method has not begun, so its handlers do not apply
+      throw;
+    }
+    isRunning_ = true;
+  }
+
+  // Returns a copy, since the frame's memory is free from here on.
+  InterpreterFrame pop() {
+    const InterpreterFrame frame = top();
+    thread_.topFrame = frame.caller;
+    thread_.compiledExit = frame.compiledCallers;
+    if (frame.returnPc == nullptr) isRunning_ = false;
+    return frame;
+  }
+
+  void leave(Slot result) {
+    // If the monitor is not held, the return instruction throws.
+    if (Object* locked = top().locked; locked != nullptr && !tryExitMonitor(thread_, locked)) {
+      exitMonitor(thread_, locked);
+    }
+    const InterpreterFrame frame = pop();
+    deliver(*frame.method, result, frame.locals, frame.returnPc);
+  }
+
+  void deliver(const Method& method, Slot result, Slot* arguments, const uint8_t* returnPc) {
+    result_ = result;
+    if (returnPc == nullptr || thread_.pendingException != nullptr) return;
+    *arguments = result;
+    top().top = arguments + slotCount(kindOf(method.result));
+    top().pc = returnPc;
+  }
+
+  void checkLoop(InterpreterFrame& frame) {
+    thread_.checkStack();
+    MethodBody& body = *frame.body;
+    if (body.loops.get() < body.loopLimit.get()) return;
+    if (body.compiled.acquire() == nullptr) promote(*frame.method, body, CompileReason::kLoop);
+    if (body.compiled.acquire() != nullptr &&
+        engine->canEnterLoop(thread_, *frame.method, frame.bci())) {
+      replaceOnStack();
+    }
+  }
+
+  // Finishes the top frame in compiled code.
+  void replaceOnStack() {
+    const Slot* operands = top().operands();
+    const InterpreterFrame frame = pop();
+    Slot* afterLocals = frame.locals + frame.body->maxLocals;
+    *afterLocals = Slot::of(frame.locked);
+    std::copy(operands, static_cast<const Slot*>(frame.top), afterLocals + 1);
+    publish(LoopEntered{frame.method, frame.bci()});
+    const Slot result = engine->enterLoop(thread_, *frame.method, frame.bci(), frame.locals);
+    deliver(*frame.method, result, frame.locals, frame.returnPc);
+  }
+
+  // Takes the pending exception to a handler in the top frame, or out of that frame.
+  void unwind() {
+    InterpreterFrame& frame = top();
+    frame.top = frame.operands();
+    if (const auto handler = findHandler(thread_, *frame.method, frame.bci())) {
+      frame.pc = frame.body->quickened.get() + *handler;
+      *frame.top++ = Slot::of(takeException(thread_));
+      return;
+    }
+    if (frame.locked != nullptr) exitMonitorAbruptly(thread_, frame.locked);
+    pop();
+  }
+
+  Thread& thread_;
+  Slot result_;
+  bool isRunning_ = false;  // some frame on the thread is this activation's
+};
+
+}  // namespace
+
+Slot* placeForArguments(Thread& thread, const Method& method) {
+  InterpreterFrame* frame = thread.topFrame;
+  Slot* place = frame == nullptr ? thread.slotsBegin : frame->operands() + frame->body->maxStack;
+  return place + method.argumentSlots <= thread.slotsEnd ? place : nullptr;
+}
+
+Slot runMethod(Thread& thread, Method& method, Slot* arguments) noexcept {
+  return Activation(thread).run(method, arguments);
+}
+
+Slot callNative(Thread& thread, Method& method, Slot* arguments) {
+  NativeFunction function = method.native.load(std::memory_order_acquire);
+  while (function == nullptr) {
+    host->bindNative(thread, method);
+    function = method.native.load(std::memory_order_acquire);
+  }
+  return function(thread, method, arguments);
+}
+
+Slot invoke(Thread& thread, Method& method, std::span<const Slot> arguments) {
+  Slot* place = placeForArguments(thread, method);
+  if (place != nullptr) std::ranges::copy(arguments, place);
+  const Slot result = runMethod(thread, method, place);
+  if (thread.pendingException != nullptr) throw PendingException();
+  return result;
+}
+
+}  // namespace breve

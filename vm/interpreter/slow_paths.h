@@ -1,0 +1,11 @@
+// The instructions that steps leave alone, calls and returns excepted.
+#pragma once
+
+#include "vm/interpreter/frame.h"
+
+namespace breve::interpreter {
+
+// Runs the top frame's instruction, or resolves what its step lacked so that it can try again.
+void runSlowPath(Thread& thread, InterpreterFrame& frame);
+
+}  // namespace breve::interpreter

@@ -1,0 +1,56 @@
+#include "vm/interpreter/threading.h"
+
+#include <utility>
+
+#include "vm/interpreter/fusion.h"
+#include "vm/interpreter/steps.h"
+
+namespace breve::interpreter {
+namespace {
+
+// With no register to save, the cursor stays in the registers that carry these parameters.
+using Handler = Stop (*)(const uint8_t* pc, Slot* top, Slot* locals, InterpreterFrame* frame,
+                         ThreadState* thread) noexcept [[clang::preserve_none]];
+
+extern const std::array<Handler, 256> kHandlers;
+
+template <Opcode kOpcode>
+[[gnu::always_inline]] inline Next stepOrSequence(Cursor& at) {
+  constexpr int kPosition = kOpcode - quick::kFirstFused;
+  if constexpr (kPosition >= 0 && kPosition < std::ssize(kFusedSequences)) {
+    constexpr Sequence kSequence = kFusedSequences[kPosition];
+    Next next = step<kSequence[0]>(at);
+    if (next == Next::kContinue) next = step<kSequence[1]>(at);
+    if (kSequence[2] != Opcode::kNop && next == Next::kContinue) next = step<kSequence[2]>(at);
+    return next;
+  } else {
+    return step<kOpcode>(at);
+  }
+}
+
+template <Opcode kOpcode>
+[[clang::preserve_none, gnu::flatten]] Stop handle(const uint8_t* pc, Slot* top, Slot* locals,
+                                                   InterpreterFrame* frame,
+                                                   ThreadState* thread) noexcept {
+  Cursor at{pc, top, locals, frame, thread};
+  const Next next = stepOrSequence<kOpcode>(at);
+  if (next == Next::kContinue) [[likely]] {
+    [[clang::musttail]] return kHandlers[*at.pc](at.pc, at.top, at.locals, at.frame, thread);
+  }
+  at.frame->pc = at.pc;
+  at.frame->top = at.top;
+  return {next, at.callee};
+}
+
+const std::array<Handler, 256> kHandlers = []<size_t... kCode>(std::index_sequence<kCode...>) {
+  return std::array<Handler, 256>{handle<Opcode{kCode}>...};
+}(std::make_index_sequence<256>{});
+
+}  // namespace
+
+Stop runSteps(ThreadState& thread) {
+  InterpreterFrame* frame = thread.topFrame;
+  return kHandlers[*frame->pc](frame->pc, frame->top, frame->locals, frame, &thread);
+}
+
+}  // namespace breve::interpreter
