@@ -6,6 +6,7 @@
 #include <cassert>
 
 #include "jit/assembler/emitter.h"
+#include "vm/threads/thread_state.h"
 
 namespace breve::jit {
 namespace {
@@ -114,6 +115,30 @@ void MacroAssembler::copyTo(std::byte* destination) {
 Label MacroAssembler::newLabel() { return emitter_.buffer.newLabel(); }
 
 void MacroAssembler::bind(Label label) { emitter_.buffer.bind(label, offset()); }
+
+void MacroAssembler::branchIfStackExhausted(uint32_t needed, Label target) {
+  Register lowest = kStackPointer;
+  if (needed != 0) {
+    lowest = kScratch;
+    loadAddress(lowest, {kStackPointer, -static_cast<int32_t>(needed)});
+  }
+  branch(Condition::kAbove, Kind::kLong,
+         Address::at(kThreadRegister, offsetof(ThreadState, stackLimit)), lowest, target);
+}
+
+void MacroAssembler::move(Kind kind, Register destination, Operand source) {
+  if (source.isRegister()) {
+    emitter_.moveRegister(kind, destination, source.reg());
+  } else {
+    emitter_.moveConstant(kind, destination, source.value());
+  }
+}
+
+Register MacroAssembler::Emitter::inRegister(Kind kind, Operand operand) {
+  if (operand.isRegister()) return operand.reg();
+  moveConstant(kind, kSecondScratch, operand.value());
+  return kSecondScratch;
+}
 
 void MacroAssembler::callLeaf(const void* function, std::initializer_list<Operand> arguments,
                               Register result) {

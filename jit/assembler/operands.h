@@ -101,6 +101,8 @@ enum class Condition : uint8_t {
   kAnyBitShared,
 };
 
+constexpr bool testsBits(Condition condition) { return condition >= Condition::kNoBitsShared; }
+
 constexpr Condition negated(Condition condition) {
   return static_cast<Condition>(static_cast<uint8_t>(condition) ^ 1);
 }

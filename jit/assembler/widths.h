@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "vm/classfile/descriptor.h"
+#include "vm/heap/object.h"
 
 namespace breve::jit {
 
@@ -28,6 +29,18 @@ constexpr bool fitsSigned(int64_t value, uint32_t bits) {
 }
 constexpr bool fitsUnsigned(int64_t value, uint32_t bits) {
   return static_cast<uint64_t>(value) >> bits == 0;
+}
+
+// The kind of register that holds the type's form in memory.
+constexpr Kind storedKind(BasicType type) {
+  return sizeShift(type) == 3 ? Kind::kLong : Kind::kInt;
+}
+
+// A constant's form in memory, sign-extended.
+constexpr int64_t storedConstant(BasicType type, int64_t value) {
+  if (type == BasicType::kReference) value >>= kReferenceShift;
+  const uint32_t unusedBits = 64 - (8U << sizeShift(type));
+  return value << unusedBits >> unusedBits;
 }
 
 }  // namespace breve::jit

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "jit/x64/emitter.h"
-#include "vm/threads/thread_state.h"
 
 namespace breve::jit {
 namespace {
@@ -25,8 +24,6 @@ CondCode codeOf(Condition condition) {
                                         CondCode::kA, CondCode::kBE, CondCode::kZ, CondCode::kNZ};
   return kCodes[static_cast<size_t>(condition)];
 }
-
-bool testsBits(Condition condition) { return condition >= Condition::kNoBitsShared; }
 
 bool takesShortForm(const Emitter& emitter, Label target, Reach reach) {
   const CodeBuffer& buffer = emitter.buffer;
@@ -151,16 +148,6 @@ void MacroAssembler::branchFloat(Condition condition, Kind kind, Register left, 
   const CondCode above = isStrict ? CondCode::kA : CondCode::kAE;
   emitter_.compareFloats(kind, left, right);
   emitter_.jumpIf(ifUnordered ? below : above, target, Reach::kAny);
-}
-
-void MacroAssembler::branchIfStackExhausted(uint32_t needed, Label target) {
-  Register lowest = kStackPointer;
-  if (needed != 0) {
-    lowest = kScratch;
-    loadAddress(lowest, {kStackPointer, -static_cast<int32_t>(needed)});
-  }
-  branch(Condition::kAbove, Kind::kLong,
-         Address::at(kThreadRegister, offsetof(ThreadState, stackLimit)), lowest, target);
 }
 
 void MacroAssembler::trap() { emitter_.ud2(); }

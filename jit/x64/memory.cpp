@@ -15,21 +15,12 @@ constexpr FloatInstruction kBitMove = {Inst::kIdMovd, Inst::kIdMovq, Inst::kIdVm
 // In the red zone, and a cache line away from what the frame has just written.
 constexpr int32_t kFenceOffset = -64;
 
-// The kind of register that holds the type's form in memory.
-Kind storedKind(BasicType type) { return sizeShift(type) == 3 ? Kind::kLong : Kind::kInt; }
-
 x86::Mem placeOf(BasicType type, Address address) { return memory(address, 1U << sizeShift(type)); }
 
 x86::Gp partOf(BasicType type, Register reg) {
   if (sizeShift(type) == 0) return gp(reg).r8();
   if (sizeShift(type) == 1) return gp(reg).r16();
   return gp(reg, storedKind(type));
-}
-
-int64_t storedConstant(BasicType type, int64_t value) {
-  if (type == BasicType::kReference) value >>= kReferenceShift;
-  const uint32_t unusedBits = 64 - (8U << sizeShift(type));
-  return value << unusedBits >> unusedBits;
 }
 
 void copyStoredForm(Emitter& emitter, BasicType type, Register destination, Operand value) {
@@ -88,20 +79,6 @@ void Emitter::moveRegister(Kind kind, Register destination, Register source) {
     emit(select(kBitMove, kind), xmm(destination), gp(source, kind));
   } else {
     movaps(xmm(destination), xmm(source));
-  }
-}
-
-Register Emitter::inRegister(Kind kind, Operand operand) {
-  if (operand.isRegister()) return operand.reg();
-  moveConstant(kind, kSecondScratch, operand.value());
-  return kSecondScratch;
-}
-
-void MacroAssembler::move(Kind kind, Register destination, Operand source) {
-  if (source.isRegister()) {
-    emitter_.moveRegister(kind, destination, source.reg());
-  } else {
-    emitter_.moveConstant(kind, destination, source.value());
   }
 }
 
