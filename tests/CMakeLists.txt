@@ -25,6 +25,7 @@ foreach(layer breve_options breve_installation breve_jit breve_vm)
 endforeach()
 
 breve_test_program(breve_system_tests harness system)
+add_dependencies(breve_system_tests breve)
 target_compile_definitions(breve_system_tests PRIVATE
   BREVE_TEST_BUILD="${PROJECT_BINARY_DIR}"
   BREVE_TEST_JAVAC="${BREVE_JAVAC}"

@@ -124,6 +124,7 @@ Builtin writeBack(std::string_view name) {
           }};
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
 #define BREVE_ACCESSORS(Name, Type)                                                 \
   builtin<get<Type, kPlain>>("get" #Name), builtin<put<Type, kPlain>>("put" #Name), \
       builtin<get<Type, kVolatile>>("get" #Name "Volatile"),                        \
@@ -132,6 +133,7 @@ Builtin writeBack(std::string_view name) {
 #define BREVE_ATOMICS(Name, Type)                      \
   builtin<compareAndSet<Type>>("compareAndSet" #Name), \
       builtin<compareAndExchange<Type>>("compareAndExchange" #Name)
+// NOLINTEND(bugprone-macro-parentheses)
 
 const Builtins accessBuiltins{
     "jdk/internal/misc/Unsafe",

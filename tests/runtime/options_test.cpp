@@ -89,7 +89,7 @@ TEST(Options, UnknownOptionsMayBeIgnored) {
 }
 
 TEST(Options, AFlagWithOneWrongLetterSuggestsTheFlag) {
-  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test is repeatable
+  std::mt19937 random(1);
   for (const std::string_view flag : tuningFlags()) {
     if (flag.size() < 16 || random() % 4 != 0) continue;  // short names have close neighbours
     std::string typo(flag);

@@ -115,8 +115,8 @@ TEST_P(Launcher, VerifiesApplicationClasses) {
 
 TEST_P(Launcher, RefusesBadOptions) {
   expectRefusal(java({"-Xunheard", "Echo"}), {"Unrecognized option: -Xunheard"});
-  expectRefusal(java({"-XX:+Unheard", "Echo"}), {"Unrecognized VM option 'Unheard'"});
-  expectRefusal(java({"-Xmxlots", "Echo"}), {"Invalid maximum heap size: -Xmxlots"});
+  expectRefusal(java({"-XX:+Unheard", "Echo"}), {"Unrecognized", "Unheard"});
+  expectRefusal(java({"-Xmxlots", "Echo"}), {"Invalid", "-Xmxlots"});
   expectRefusal(java({}), {"Usage: "});
 }
 

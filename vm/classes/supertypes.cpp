@@ -121,7 +121,7 @@ std::vector<Class*> allInterfaces(Class& type) {
   if (type.superclass != nullptr) type.superclass->forEachInterface(add);
   for (const Class* direct : type.interfaces) direct->forEachInterface(add);
   std::ranges::sort(all);
-  all.erase(std::unique(all.begin(), all.end()), all.end());
+  all.erase(std::ranges::unique(all).begin(), all.end());
   return all;
 }
 

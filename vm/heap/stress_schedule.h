@@ -9,7 +9,7 @@
 
 namespace breve {
 
-class StressSchedule {  // NOLINT(bugprone-random-generator-seed): it has to repeat
+class StressSchedule {
  public:
   // Counts one allocation.
   bool isDue() { return ++allocations_ >= gap_; }

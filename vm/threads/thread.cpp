@@ -92,7 +92,8 @@ Thread::Thread(size_t javaStackSize) : lockStack_(kFirstLockStackSize) {
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (slots == MAP_FAILED) throw std::bad_alloc();
   slotsBegin = static_cast<Slot*>(slots);
-  slotsEnd = slotsBegin + javaStackSize / sizeof(Slot);
+  const size_t slotCount = javaStackSize / sizeof(Slot);
+  slotsEnd = slotsBegin + slotCount;
   lockTop = lockStack_.data() + 1;
   lockEnd = lockStack_.data() + lockStack_.size();
   hashState = nextHashSeed();
@@ -148,12 +149,12 @@ void Thread::start(Thread& parent, Handle javaThread, size_t stackSize, bool dae
   std::ignore = launch.release();  // the new thread owns it
 }
 
-void Thread::bind(Handle object, bool daemon) {
-  javaThread = object.get();
+void Thread::bind(Handle javaThread, bool daemon) {
+  this->javaThread = javaThread.get();
   keepsVmAlive_ = !daemon;
   if (keepsVmAlive_) nonDaemonCount.fetch_add(1);
   setStatus(ThreadStatus::kRunnable);
-  storeVolatile(library::threadPeer, javaThread, reinterpret_cast<int64_t>(this));
+  storeVolatile(library::threadPeer, javaThread.get(), reinterpret_cast<int64_t>(this));
 }
 
 void Thread::unbind(ThreadStatus status) {

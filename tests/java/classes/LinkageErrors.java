@@ -62,7 +62,7 @@ public class LinkageErrors implements Opcodes {
     Check.fails(IncompatibleClassChangeError.class, "class A overrides final method B.m()I",
         () -> new Files().with("A", withM("A", "B", ACC_PUBLIC, 1))
             .with("B", withM("B", OBJECT, ACC_PUBLIC | ACC_FINAL, 2)).use("A"));
-    Check.fails(IllegalAccessError.class, () -> new Files().plain("A", "jdk/internal/misc/VM").use("A"));
+    Check.fails(IllegalAccessError.class, () -> new Files().plain("A", "jdk/internal/util/ArraysSupport").use("A"));
   }
 
   static void members() {

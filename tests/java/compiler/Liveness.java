@@ -1,5 +1,5 @@
 // A frame keeps alive exactly the references that it will still use, and finds them after a move.
-// skip: hotspot (its interpreter may keep more)
+// skip: hotspot (its interpreter keeps dead locals alive)
 import java.lang.ref.WeakReference;
 
 public class Liveness {

@@ -16,12 +16,12 @@ public final class Check {
 
   /** `count`, or far less when the collector is stressed and each allocation is dear. */
   public static int scaled(int count) {
-    return STRESSED ? Math.max(Math.min(count, 3), count / 50) : count;
+    return STRESSED ? Math.max(Math.min(count, 3), count / 10) : count;
   }
 
   /** Repeats `action`, so that it runs both interpreted and compiled. */
   public static void hot(Action action) {
-    for (int round = 0, rounds = scaled(HOT); round < rounds; round++) {
+    for (int round = 0, rounds = STRESSED ? HOT / 2 : HOT; round < rounds; round++) {
       try {
         action.run();
       } catch (Throwable thrown) {

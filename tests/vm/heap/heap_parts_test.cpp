@@ -19,7 +19,7 @@ namespace {
 using namespace std::chrono_literals;
 
 TEST(ElementCopy, AgreesWithMemmoveAtEveryOverlap) {
-  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): it has to repeat
+  std::mt19937 random(1);
   std::vector<std::byte> actual(400);
   for (size_t size = 0; size <= 200; size += 2) {
     for (size_t to = 0; to < 200; to += 2) {
