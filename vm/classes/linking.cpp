@@ -19,9 +19,17 @@ class LoadingHierarchy : public Hierarchy {
 
   bool isInterface(std::string_view className) override { return load(className).isInterface(); }
 
-  std::string_view superclassOf(std::string_view className) override {
-    const Class* superclass = load(className).superclass;
-    return superclass == nullptr ? std::string_view() : superclass->name;
+  bool isSubclass(std::string_view className, std::string_view superclassName) override {
+    const Class& superclass = load(superclassName);
+    return load(className).isSubtypeOf(superclass);
+  }
+
+  std::vector<std::string_view> superclassesOf(std::string_view className) override {
+    std::vector<std::string_view> names;
+    for (const Class* each = load(className).superclass; each != nullptr; each = each->superclass) {
+      names.push_back(each->name);
+    }
+    return names;
   }
 
   bool isForeignProtected(std::string_view className, const NameAndType& member) override {

@@ -70,7 +70,9 @@ class FormatCheck {
   }
 
   void checkHandle(MethodHandleConstant handle) const {
-    if (handle.kind < ReferenceKind::kInvokeVirtual) return;
+    if (handle.kind < ReferenceKind::kInvokeVirtual ||
+        handle.kind == ReferenceKind::kInvokeInterface)
+      return;
     const bool constructs = handle.kind == ReferenceKind::kNewInvokeSpecial;
     faults_.require((file_.nameAndType(handle.member).name == "<init>") == constructs,
                     "Bad {} name at constant pool index {}", constructs ? "constructor" : "method",

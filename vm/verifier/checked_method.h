@@ -91,5 +91,6 @@ class CheckedMethod {
 };
 
 constexpr bool isJsr(Opcode opcode) { return opcode == Opcode::kJsr || opcode == Opcode::kJsrW; }
+constexpr bool isJsrOrRet(Opcode opcode) { return isJsr(opcode) || opcode == Opcode::kRet; }
 
 }  // namespace breve

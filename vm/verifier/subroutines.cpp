@@ -17,12 +17,16 @@ using enum Opcode;
 // Sixteen times what a class file allows.
 constexpr size_t kLongestExpansion = size_t{1} << 20;
 
-// Anything is assignable to an interface, so with these answers no class needs to be loaded, and
-// inference still follows every return address.
+// With these answers no class is loaded, and inference still follows every return address.
 class PermissiveHierarchy final : public Hierarchy {
  public:
   bool isInterface(std::string_view /*className*/) override { return true; }
-  std::string_view superclassOf(std::string_view /*className*/) override { return {}; }
+  bool isSubclass(std::string_view /*className*/, std::string_view /*superclassName*/) override {
+    return true;
+  }
+  std::vector<std::string_view> superclassesOf(std::string_view /*className*/) override {
+    return {};
+  }
   bool isForeignProtected(std::string_view /*className*/, const NameAndType& /*member*/) override {
     return false;
   }
@@ -191,9 +195,9 @@ class Expander {
   uint32_t origin_ = 0;
 };
 
-bool callsSubroutine(Bytes code) {
+bool hasSubroutines(Bytes code) {
   for (uint32_t bci = 0; bci < code.size(); bci = Instruction(code, bci).nextBci()) {
-    if (isJsr(Instruction(code, bci).opcode())) return true;
+    if (isJsrOrRet(Instruction(code, bci).opcode())) return true;
   }
   return false;
 }
@@ -201,11 +205,11 @@ bool callsSubroutine(Bytes code) {
 }  // namespace
 
 std::optional<ExpandedCode> expandSubroutines(const ClassFile& file, const MemberInfo& method) {
-  if (file.majorVersion() >= kJava7 || !callsSubroutine(file.code(method).bytes)) {
+  if (file.majorVersion() >= kJava7 || !hasSubroutines(file.code(method).bytes)) {
     return std::nullopt;
   }
   PermissiveHierarchy hierarchy;
-  TypeSystem types(file, hierarchy);
+  TypeSystem types(file, hierarchy, Rules::kExpansion);
   CheckedMethod checked(file, method, types);
   const std::vector<FlowBlock> blocks = inferTypes(checked);
   ExpandedCode code = Expander(checked, blocks, Expander::Reach::kShort).run();

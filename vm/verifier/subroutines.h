@@ -16,7 +16,7 @@ struct ExpandedCode {
   std::vector<uint32_t> originalBci;  // for each byte
 };
 
-// Nothing if the code has no jsr. A return address becomes a null reference.
+// Nothing if the code has no jsr or ret. A return address becomes a null reference.
 // Loads no class. Throws ClassFileError for code whose subroutines cannot be followed because it
 // is unverifiable, or that expands beyond a fixed limit.
 std::optional<ExpandedCode> expandSubroutines(const ClassFile& file, const MemberInfo& method);

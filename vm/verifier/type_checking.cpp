@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "vm/classfile/attributes.h"
 #include "vm/verifier/stack_map.h"
 #include "vm/verifier/type_flow.h"
@@ -13,8 +11,7 @@ namespace {
 
 class TypeChecker final : TypeFlow {
  public:
-  explicit TypeChecker(CheckedMethod& method)
-      : TypeFlow(method, Rules::kChecking), stackMap_(method, frame()) {}
+  explicit TypeChecker(CheckedMethod& method) : TypeFlow(method), stackMap_(method, frame()) {}
 
   void run() {
     bool fallsThrough = true;
@@ -27,10 +24,9 @@ class TypeChecker final : TypeFlow {
         method().require(fallsThrough, "Expecting a stack map frame");
       }
       const Instruction instruction = method().at(bci);
-      const Opcode opcode = instruction.opcode();
-      method().require(!isJsr(opcode) && opcode != Opcode::kRet, "Bad instruction: jsr or ret");
+      method().require(!isJsrOrRet(instruction.opcode()), "Bad instruction: jsr or ret");
       execute(instruction);
-      instruction.forEachTarget([&](uint32_t target) { jumpTo(target); });
+      instruction.forEachTarget([&](uint32_t target) { flowTo(target, frame()); });
       fallsThrough = (instruction.info().flags & kStops) == 0;
       bci = instruction.nextBci();
     }
@@ -40,17 +36,6 @@ class TypeChecker final : TypeFlow {
  private:
   void reachHandler(uint32_t row, const FrameTypes& frame) override {
     flowTo(method().code().handlers[row].handler, frame);
-  }
-
-  void jumpTo(uint32_t target) {
-    const FrameTypes current = frame();
-    flowTo(target, current);
-    if (target >= method().bci()) return;
-    method().spend(current.locals.size());
-    const auto isNew = [](SlotType type) { return type.isUninitialized(); };
-    method().require(
-        std::ranges::none_of(current.locals, isNew) && std::ranges::none_of(current.stack, isNew),
-        "Uninitialized object exists on backward branch");
   }
 
   // JVMS 4.10.1.4

@@ -8,8 +8,8 @@ namespace breve {
 using enum Opcode;
 using Tag = SlotType::Tag;
 
-TypeFlow::TypeFlow(CheckedMethod& method, Rules rules)
-    : method_(method), file_(method.file()), types_(method.types()), rules_(rules) {
+TypeFlow::TypeFlow(CheckedMethod& method)
+    : method_(method), file_(method.file()), types_(method.types()) {
   // Enough for most methods, whatever limits they claim.
   constexpr size_t kUsualSlots = 32;
   locals_.reserve(kUsualSlots);
@@ -124,7 +124,7 @@ void TypeFlow::applyPlainEffect(const OpcodeInfo& info) {
   for (size_t i = info.pops.size(); i-- > 0;) {
     if (info.pops[i] != 'A') {
       pop(typeOf(info.pops[i]));
-    } else if (rules_ == Rules::kChecking) {
+    } else if (types_.rules() != Rules::kInference) {
       popAnyReference();
     } else {
       pop(types_.object());
@@ -279,7 +279,8 @@ void TypeFlow::accessField(Instruction instruction) {
   const Opcode opcode = instruction.opcode();
   const PoolIndex field = instruction.poolIndex();
   const SlotType holder = types_.ofClass(file_.memberClass(field));
-  method_.require(!holder.isArray() || rules_ == Rules::kInference, "Expecting reference to class");
+  method_.require(!holder.isArray() || types_.rules() != Rules::kChecking,
+                  "Expecting reference to class");
   const SlotType value = types_.ofField(file_.descriptorIndex(field));
   const bool stores = opcode == kPutstatic || opcode == kPutfield;
   if (stores) pop(value);
@@ -317,8 +318,13 @@ void TypeFlow::invoke(Instruction instruction) {
 }
 
 void TypeFlow::checkSpecialCall(PoolIndex member, SlotType holder) {
+  if (holder == types_.thisClass() || types_.isDirectSuperclass(holder)) return;
+  if (types_.rules() == Rules::kInference) {
+    method_.require(types_.isThisOrSuperclass(holder), "Illegal use of nonvirtual function call");
+    return;
+  }
   method_.spend(file_.interfaces().size());
-  if (holder == types_.thisClass() || types_.isDirectSupertype(holder)) return;
+  if (types_.isDirectSuperinterface(holder)) return;
   method_.require(
       types_.isAssignable(types_.thisClass(), holder),
       "Bad invokespecial instruction: current class isn't assignable to reference class");
@@ -331,9 +337,8 @@ void TypeFlow::construct(PoolIndex constructor, SlotType holder) {
   const SlotType receiver = popSlot();
   SlotType constructed = types_.thisClass();
   if (receiver == kUninitializedThisType) {
-    const bool isSuperclass =
-        file_.superclass() != PoolIndex::kNone && holder == types_.ofClass(file_.superclass());
-    method_.require(holder == constructed || isSuperclass, "Bad <init> method call");
+    method_.require(holder == constructed || types_.isDirectSuperclass(holder),
+                    "Bad <init> method call");
   } else {
     if (!receiver.is(Tag::kUninitialized)) failOperand(receiver, "an uninitialized object");
     constructed = types_.ofClass(method_.at(receiver.payload()).poolIndex());

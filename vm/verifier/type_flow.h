@@ -28,11 +28,8 @@ class TypeFlow {
   TypeFlow& operator=(const TypeFlow&) = delete;
 
  protected:
-  // Where the JVMS is silent, HotSpot's two verifiers differ in what they let pass.
-  enum class Rules : uint8_t { kChecking, kInference };
-
   // Starts with the frame in which the method is entered.
-  TypeFlow(CheckedMethod& method, Rules rules);
+  explicit TypeFlow(CheckedMethod& method);
   virtual ~TypeFlow() = default;
 
   CheckedMethod& method() const { return method_; }
@@ -78,7 +75,6 @@ class TypeFlow {
   CheckedMethod& method_;
   const ClassFile& file_;
   TypeSystem& types_;
-  Rules rules_;
   SlotType result_;
   std::vector<SlotType> locals_;
   std::vector<SlotType> stack_;

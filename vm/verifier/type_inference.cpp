@@ -48,7 +48,7 @@ std::vector<uint32_t> findOwners(CheckedMethod& method) {
 
 class TypeInference final : TypeFlow {
  public:
-  explicit TypeInference(CheckedMethod& method) : TypeFlow(method, Rules::kInference) {
+  explicit TypeInference(CheckedMethod& method) : TypeFlow(method) {
     if (method.hasSubroutines()) owners_ = findOwners(method);
   }
 
@@ -72,7 +72,7 @@ class TypeInference final : TypeFlow {
   struct EntryTypes {
     std::vector<SlotType> locals;
     std::vector<SlotType> stack;
-    bool thisIsUninitialized;
+    bool thisIsUninitialized = false;
   };
 
   static uint64_t keyOf(uint32_t call, uint32_t bci) { return uint64_t{call} << 32 | bci; }
@@ -124,8 +124,17 @@ class TypeInference final : TypeFlow {
     const auto [call, isNew] = callNumbers_.try_emplace(keyOf(caller, jsr.bci()), calls_.size());
     if (isNew) calls_.push_back({caller, subroutine, jsr.nextBci()});
     forgetNewObjects();
+    matchOtherCallers(subroutine);
     push(SlotType(SlotType::Tag::kReturnAddress, call->second));
     addSuccessor(call->second, subroutine);
+  }
+
+  // All callers of a subroutine must agree on the operands that they leave under its address.
+  void matchOtherCallers(uint32_t subroutine) {
+    const FrameTypes operands{.stack = frame().stack};
+    const auto [known, isFirst] = callerOperands_.try_emplace(subroutine);
+    if (isFirst) known->second.stack.assign(operands.stack.begin(), operands.stack.end());
+    widen(known->second, operands);
   }
 
   void leaveSubroutine(Instruction ret) {
@@ -199,7 +208,8 @@ class TypeInference final : TypeFlow {
 
   std::vector<uint32_t> owners_;
   std::vector<SubroutineCall> calls_ = {{kNowhere, kMainBody, kNowhere}};
-  std::unordered_map<uint64_t, uint32_t> callNumbers_;  // by caller and the offset of the jsr
+  std::unordered_map<uint64_t, uint32_t> callNumbers_;       // by caller and the offset of the jsr
+  std::unordered_map<uint32_t, EntryTypes> callerOperands_;  // by subroutine
   std::vector<FlowBlock> blocks_;
   std::vector<EntryTypes> entries_;                      // one for each block
   std::unordered_map<uint64_t, uint32_t> blockNumbers_;  // by call and offset

@@ -8,21 +8,25 @@
 #include "vm/classfile/class_errors.h"
 
 namespace breve {
+namespace {
 
 using Tag = SlotType::Tag;
 
-TypeSystem::TypeSystem(const ClassFile& file, Hierarchy& hierarchy)
+bool contains(std::span<const SlotType> types, SlotType type) {
+  return std::ranges::find(types, type) != types.end();
+}
+
+}  // namespace
+
+TypeSystem::TypeSystem(const ClassFile& file, Hierarchy& hierarchy, Rules rules)
     : file_(file),
       hierarchy_(hierarchy),
+      rules_(rules),
       classes_(static_cast<size_t>(BasicType::kReference)),
       classNumbers_(file.poolSize() / 4),
       constants_(file.poolSize()),
       object_(named("java/lang/Object")),
       thisClass_(ofClass(file.thisClass())) {
-  const SlotType superclass =
-      file.superclass() == PoolIndex::kNone ? kTopType : ofClass(file.superclass());
-  known(object_).superclass = kTopType;
-  known(thisClass_).superclass = superclass;
   known(thisClass_).isInterface = file.flags().isInterface();
 }
 
@@ -82,21 +86,22 @@ bool TypeSystem::isInterface(SlotType type) {
   return *answer;
 }
 
-SlotType TypeSystem::superclassOf(SlotType type) {
-  if (const std::optional<SlotType> superclass = known(type).superclass) return *superclass;
-  const std::string_view name = hierarchy_.superclassOf(known(type).name);
-  const SlotType superclass = name.empty() ? kTopType : named(name);
-  known(type).superclass = superclass;
-  return superclass;
+std::span<const SlotType> TypeSystem::lineageOf(SlotType type) {
+  if (known(type).lineage.empty()) {
+    std::vector<SlotType> lineage = {type};
+    for (const std::string_view name : hierarchy_.superclassesOf(known(type).name)) {
+      lineage.push_back(named(name));
+    }
+    known(type).lineage = std::move(lineage);
+  }
+  return known(type).lineage;
 }
 
 bool TypeSystem::isSubclass(SlotType from, SlotType to) {
-  // A loader can give one name to two classes of a chain, so by names the chain may be a circle.
-  for (size_t steps = 0; from != kTopType && steps <= classes_.size(); ++steps) {
-    if (from == to) return true;
-    from = superclassOf(from);
-  }
-  return false;
+  if (contains(known(from).provenSuperclasses, to)) return true;
+  if (!hierarchy_.isSubclass(known(from).name, known(to).name)) return false;
+  known(from).provenSuperclasses.push_back(to);
+  return true;
 }
 
 bool TypeSystem::isAssignableReference(SlotType from, SlotType to) {
@@ -108,6 +113,8 @@ bool TypeSystem::isAssignableReference(SlotType from, SlotType to) {
   if (target == object_) return true;
   const bool targetIsInterface = isInterface(target);
   if (from.dimensions() > depth) {
+    const bool isOfPrimitives = from.referenceDimensions() == depth;
+    if (targetIsInterface && isOfPrimitives && rules_ != Rules::kChecking) return true;
     const std::string_view name = known(target).name;
     return name == "java/lang/Cloneable" || name == "java/io/Serializable";
   }
@@ -127,16 +134,19 @@ SlotType TypeSystem::merge(SlotType a, SlotType b) {
 
 SlotType TypeSystem::commonSuperclass(SlotType a, SlotType b) {
   if (a == object_ || b == object_ || isInterface(a) || isInterface(b)) return object_;
-  for (size_t steps = 0; a != kTopType && steps <= classes_.size(); ++steps) {
-    if (isSubclass(b, a)) return a;
-    a = superclassOf(a);
-  }
-  return object_;
+  const std::span<const SlotType> candidates = lineageOf(a);
+  const auto common = std::ranges::find_first_of(candidates, lineageOf(b));
+  return common == candidates.end() ? object_ : *common;
 }
 
-bool TypeSystem::isDirectSupertype(SlotType type) {
-  return type == superclassOf(thisClass_) ||
-         std::ranges::any_of(file_.interfaces(),
+bool TypeSystem::isThisOrSuperclass(SlotType type) { return contains(lineageOf(thisClass_), type); }
+
+bool TypeSystem::isDirectSuperclass(SlotType type) {
+  return file_.superclass() != PoolIndex::kNone && type == ofClass(file_.superclass());
+}
+
+bool TypeSystem::isDirectSuperinterface(SlotType type) {
+  return std::ranges::any_of(file_.interfaces(),
                              [&](PoolIndex each) { return ofClass(each) == type; });
 }
 
@@ -144,7 +154,7 @@ bool TypeSystem::isProtectedAccess(PoolIndex member) {
   std::optional<bool>& answer = constants_[numberOf(member)].isProtected;
   if (!answer) {
     const SlotType holder = ofClass(file_.memberClass(member));
-    answer = isSubclass(superclassOf(thisClass_), holder) &&
+    answer = holder != thisClass_ && isThisOrSuperclass(holder) &&
              hierarchy_.isForeignProtected(known(holder).name, file_.nameAndType(member));
   }
   return *answer;

@@ -84,6 +84,10 @@ inline constexpr SlotType kIntType(SlotType::Tag::kInt);
 inline constexpr SlotType kNullType(SlotType::Tag::kNull);
 inline constexpr SlotType kUninitializedThisType(SlotType::Tag::kUninitializedThis);
 
+// Where the JVMS leaves room, HotSpot's two verifiers differ in what they let pass. Expanding
+// subroutines refuses nothing that either accepts.
+enum class Rules : uint8_t { kChecking, kInference, kExpansion };
+
 // The types of one class file. Asks the hierarchy only what names alone cannot settle.
 class TypeSystem {
  public:
@@ -93,8 +97,9 @@ class TypeSystem {
     SlotType result;
   };
 
-  TypeSystem(const ClassFile& file, Hierarchy& hierarchy);
+  TypeSystem(const ClassFile& file, Hierarchy& hierarchy, Rules rules);
 
+  Rules rules() const { return rules_; }
   SlotType object() const { return object_; }
   SlotType thisClass() const { return thisClass_; }
   SlotType throwable() { return named("java/lang/Throwable"); }
@@ -109,7 +114,9 @@ class TypeSystem {
   // The most specific type that both are assignable to (JVMS 4.10.2.2).
   SlotType merge(SlotType a, SlotType b);
 
-  bool isDirectSupertype(SlotType type);
+  bool isThisOrSuperclass(SlotType type);
+  bool isDirectSuperclass(SlotType type);
+  bool isDirectSuperinterface(SlotType type);
   // Whether `member` may be used only on instances of this class (JVMS 4.10.1.8).
   bool isProtectedAccess(PoolIndex member);
   // Whether this class itself declares the field that `member` names.
@@ -121,7 +128,8 @@ class TypeSystem {
   struct KnownClass {
     std::string_view name;
     std::optional<bool> isInterface;
-    std::optional<SlotType> superclass;  // top for Object
+    std::vector<SlotType> lineage;  // itself and its superclasses; empty until asked for
+    std::vector<SlotType> provenSuperclasses;
   };
 
   // What has been worked out about a constant.
@@ -136,13 +144,14 @@ class TypeSystem {
   SlotType ofDescriptor(std::string_view descriptor);
   KnownClass& known(SlotType type) { return classes_[type.payload()]; }
   bool isInterface(SlotType type);
-  SlotType superclassOf(SlotType type);
+  std::span<const SlotType> lineageOf(SlotType type);
   bool isSubclass(SlotType from, SlotType to);
   bool isAssignableReference(SlotType from, SlotType to);
   SlotType commonSuperclass(SlotType a, SlotType b);
 
   const ClassFile& file_;
   Hierarchy& hierarchy_;
+  Rules rules_;
   std::vector<KnownClass> classes_;
   std::unordered_map<std::string_view, uint32_t> classNumbers_;
   std::vector<KnownConstant> constants_;

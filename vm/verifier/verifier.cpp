@@ -9,8 +9,8 @@
 namespace breve {
 
 void verify(const ClassFile& file, Hierarchy& hierarchy) {
-  TypeSystem types(file, hierarchy);
-  const auto verifyMethods = [&](auto verifyMethod) {
+  const auto verifyMethods = [&](Rules rules, auto verifyMethod) {
+    TypeSystem types(file, hierarchy, rules);
     for (const MemberInfo& info : file.methods()) {
       if (!hasCode(info.flags)) continue;
       CheckedMethod method(file, info, types);
@@ -19,14 +19,14 @@ void verify(const ClassFile& file, Hierarchy& hierarchy) {
   };
   if (file.majorVersion() >= kJava6) {
     try {
-      verifyMethods(checkTypes);
+      verifyMethods(Rules::kChecking, checkTypes);
       return;
     } catch (const ClassFileError&) {
       // Version 50 alone gets a second chance (JVMS 4.10).
       if (file.majorVersion() > kJava6) throw;
     }
   }
-  verifyMethods(inferTypes);
+  verifyMethods(Rules::kInference, inferTypes);
 }
 
 }  // namespace breve

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "vm/classfile/class_file.h"
 
@@ -14,8 +15,10 @@ class Hierarchy {
   virtual ~Hierarchy() = default;
 
   virtual bool isInterface(std::string_view className) = 0;
-  // Empty for java/lang/Object. The text outlives the verification.
-  virtual std::string_view superclassOf(std::string_view className) = 0;
+  // Compares classes and not names, since a superclass may come from another loader.
+  virtual bool isSubclass(std::string_view className, std::string_view superclassName) = 0;
+  // The nearest first. The texts outlive the verification.
+  virtual std::vector<std::string_view> superclassesOf(std::string_view className) = 0;
   // Whether the member that a reference to `className` finds is protected, and declared in another
   // run-time package than the class under test (JVMS 4.10.1.8).
   virtual bool isForeignProtected(std::string_view className, const NameAndType& member) = 0;
