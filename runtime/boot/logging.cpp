@@ -32,6 +32,7 @@ std::string_view nameOf(CompileReason reason) {
     case CompileReason::kLoop: return "loop";
     case CompileReason::kFirstCall: return "first-call";
     case CompileReason::kRequested: return "requested";
+    case CompileReason::kStale: return "stale";
   }
 }
 

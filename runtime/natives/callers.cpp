@@ -9,11 +9,6 @@
 #include "vm/library/stack_names.h"
 #include "vm/library/thread_names.h"
 
-namespace breve {
-// A live reference local of the frame that forEachFrame visits at `depth`. Not a safepoint.
-Object* localReference(ThreadState& thread, size_t depth, uint32_t slot);
-}  // namespace breve
-
 namespace breve::runtime {
 namespace {
 

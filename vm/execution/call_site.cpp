@@ -89,6 +89,13 @@ std::string_view nameOf(CacheState state) {
   return kNames[static_cast<size_t>(state)];
 }
 
+const uint64_t* InlineCache::countOf(const Class& receiver) const {
+  for (size_t i = 0; i < kCapacity; ++i) {
+    if (entries[i].load(std::memory_order_relaxed).receiver == &receiver) return &counts[i];
+  }
+  return state == CacheState::kMegamorphic ? &counts.back() : nullptr;
+}
+
 Method& linkCallSite(Thread& thread, Method& caller, CallSite& site) {
   if (Method* target = site.target.acquire()) return *target;
   const Instruction invoke = caller.body->instructionAt(site.bci);

@@ -34,6 +34,9 @@ struct InlineCache {
   // Calls that met each entry's class, and last those that met any other. Threads may lose counts.
   std::array<uint64_t, kCapacity + 1> counts;
   std::atomic<CacheState> state;
+
+  // Null if recording the receiver would change the cache.
+  const uint64_t* countOf(const Class& receiver) const;
 };
 
 enum class Dispatch : uint8_t {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "vm/base/events.h"
 #include "vm/execution/frames.h"
@@ -19,12 +20,12 @@ class Engine {
   // Not a safepoint.
   virtual bool compile(Method& method, CompileReason reason) = 0;
 
-  // These two run compiled code, and leave what it throws pending. They read `slots` before the
-  // first safepoint.
-  virtual Slot call(Thread& thread, Method& method, const Slot* slots) = 0;
+  // These two run compiled code, and leave what it throws pending. They use `slots` up before
+  // the first safepoint.
+  virtual Slot call(Thread& thread, Method& method, Slot* slots) = 0;
   // `slots` holds the locals, the object that a synchronized method has locked, and the operands.
-  virtual Slot enterLoop(Thread& thread, Method& method, uint32_t bci, const Slot* slots) = 0;
-  virtual bool canEnterLoop(const Thread& thread, const Method& method, uint32_t bci) = 0;
+  virtual Slot enterLoop(Thread& thread, Method& method, uint32_t bci,
+                         std::span<const Slot> slots) = 0;
 
   // Each walks the compiled frames from `exit` to the C++ that called them, and moves `exit` on to
   // the next older run of compiled frames with no interpreted frame between, or to null.

@@ -31,7 +31,6 @@ void promote(Method& method, MethodBody& body, CompileReason reason) {
       body.loopLimit.set(0);  // activations that are still interpreted move at their next loop
       return;
     }
-    body.isRefused.store(true, std::memory_order_relaxed);
   }
   interpreter::fuseSequences(body);
   postpone(body.callLimit, body.calls);

@@ -1,7 +1,6 @@
 #include "vm/interpreter/interpreter.h"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "vm/classes/dispatch.h"
@@ -105,6 +104,12 @@ class Activation {
   void call(Method& called, Slot* arguments, const uint8_t* returnPc) {
     if (arguments == nullptr) thread_.throwStackOverflow();
     Method& method = runnableMethod(thread_, called, arguments);
+    if (returnPc != nullptr && called.result == BasicType::kVoid &&
+        method.result != BasicType::kVoid) {
+      // A linkTo method may drop its target's result, which a return instruction would push.
+      deliver(called, runMethod(thread_, method, arguments), arguments, returnPc);
+      return;
+    }
     MethodBody& body = bodyOf(method);
     if (body.compiled.acquire() == nullptr && body.calls.increment() >= body.callLimit.get()) {
       promote(method, body, CompileReason::kCalls);
@@ -171,10 +176,7 @@ class Activation {
     MethodBody& body = *frame.body;
     if (body.loops.get() < body.loopLimit.get()) return;
     if (body.compiled.acquire() == nullptr) promote(*frame.method, body, CompileReason::kLoop);
-    if (body.compiled.acquire() != nullptr &&
-        engine->canEnterLoop(thread_, *frame.method, frame.bci())) {
-      replaceOnStack();
-    }
+    if (body.compiled.acquire() != nullptr) replaceOnStack();
   }
 
   // Finishes the top frame in compiled code.
@@ -183,9 +185,9 @@ class Activation {
     const InterpreterFrame frame = pop();
     Slot* afterLocals = frame.locals + frame.body->maxLocals;
     *afterLocals = Slot::of(frame.locked);
-    std::copy(operands, static_cast<const Slot*>(frame.top), afterLocals + 1);
+    Slot* end = std::copy(operands, static_cast<const Slot*>(frame.top), afterLocals + 1);
     publish(LoopEntered{frame.method, frame.bci()});
-    const Slot result = engine->enterLoop(thread_, *frame.method, frame.bci(), frame.locals);
+    const Slot result = engine->enterLoop(thread_, *frame.method, frame.bci(), {frame.locals, end});
     deliver(*frame.method, result, frame.locals, frame.returnPc);
   }
 

@@ -10,7 +10,7 @@ namespace {
 
 // With no register to save, the cursor stays in the registers that carry these parameters.
 using Handler = Stop (*)(const uint8_t* pc, Slot* top, Slot* locals, InterpreterFrame* frame,
-                         ThreadState* thread) noexcept [[clang::preserve_none]];
+                         ThreadState* thread) [[clang::preserve_none]];
 
 extern const std::array<Handler, 256> kHandlers;
 
@@ -31,7 +31,7 @@ template <Opcode kOpcode>
 template <Opcode kOpcode>
 [[clang::preserve_none, gnu::flatten]] Stop handle(const uint8_t* pc, Slot* top, Slot* locals,
                                                    InterpreterFrame* frame,
-                                                   ThreadState* thread) noexcept {
+                                                   ThreadState* thread) {
   Cursor at{pc, top, locals, frame, thread};
   const Next next = stepOrSequence<kOpcode>(at);
   if (next == Next::kContinue) [[likely]] {

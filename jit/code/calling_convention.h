@@ -1,0 +1,61 @@
+// Where the arguments and the result of a call between compiled methods go.
+#pragma once
+
+#include <cstdint>
+
+#include "jit/assembler/registers.h"
+#include "vm/classfile/descriptor.h"
+
+namespace breve::jit {
+
+constexpr bool isFloat(Kind kind) { return kind == Kind::kFloat || kind == Kind::kDouble; }
+
+constexpr Register resultRegister(Kind kind) {
+  return isFloat(kind) ? kFloatResult : kGeneralResult;
+}
+
+// How a value lies in a frame, where a reference is a full address.
+constexpr BasicType frameTypeOf(Kind kind) {
+  switch (kind) {
+    case Kind::kInt: return BasicType::kInt;
+    case Kind::kFloat: return BasicType::kFloat;
+    case Kind::kDouble: return BasicType::kDouble;
+    default: return BasicType::kLong;
+  }
+}
+
+struct ArgumentPlace {
+  enum class Area : uint8_t { kGeneral, kFloat, kStack };
+
+  Area area;
+  uint32_t index;
+
+  constexpr bool isOnStack() const { return area == Area::kStack; }
+  constexpr Register reg() const {
+    return area == Area::kGeneral ? kGeneralArguments[index]
+                                  : static_cast<Register>(kFirstFloatRegister + index);
+  }
+  constexpr Address inCaller() const { return {kStackPointer, static_cast<int32_t>(8 * index)}; }
+  constexpr Address inCallee() const {
+    return {kFramePointer, static_cast<int32_t>(16 + 8 * index)};
+  }
+};
+
+// Gives each argument its place, from the first to the last.
+class ArgumentPlacer {
+ public:
+  constexpr ArgumentPlace next(Kind kind) {
+    using enum ArgumentPlace::Area;
+    if (isFloat(kind) && floats_ < kFloatArgumentCount) return {kFloat, floats_++};
+    if (!isFloat(kind) && generals_ < kGeneralArguments.size()) return {kGeneral, generals_++};
+    return {kStack, onStack_++};
+  }
+  constexpr uint32_t onStack() const { return onStack_; }
+
+ private:
+  uint32_t generals_ = 0;
+  uint32_t floats_ = 0;
+  uint32_t onStack_ = 0;
+};
+
+}  // namespace breve::jit

@@ -1,0 +1,94 @@
+// A method's machine code, and what the VM must know to walk and unwind its frames.
+//
+//   arguments that did not fit in registers
+//   return address
+//   caller's frame pointer          <- frame pointer
+//   operands, the newest highest
+//   the object that a synchronized method has locked
+//   locals, from slot 0 upwards     <- slotsOf
+//   arguments for callees           <- stack pointer
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "jit/assembler/operands.h"
+#include "jit/code/stubs.h"
+#include "vm/execution/method_body.h"
+
+namespace breve::jit {
+
+struct CodeNotes;
+
+// An index into a frame's locals, lock and operands together.
+using FrameSlot = uint32_t;
+
+struct FrameLayout {
+  uint32_t locals = 0;
+  uint32_t slots = 0;
+  uint32_t size = 0;  // in bytes, below the frame pointer
+
+  FrameSlot lockSlot() const { return locals; }
+  FrameSlot operandSlot(uint32_t position) const { return locals + 1 + position; }
+  Address addressOf(FrameSlot slot) const {
+    return {kFramePointer, -static_cast<int32_t>((slots - slot) * sizeof(Slot))};
+  }
+  Slot* slotsOf(ExitFrame* frame) const { return reinterpret_cast<Slot*>(frame) - slots; }
+};
+
+// A reference that liveness does not already tell of: in a slot, or in a saved register. With both,
+// the register is only a copy of the slot, which may be dead.
+struct Root {
+  static constexpr uint16_t kNoSlot = UINT16_MAX;
+
+  uint16_t slot = kNoSlot;
+  Register reg = Register::kNone;
+};
+
+enum class SiteKind : uint8_t {
+  kCall,
+  kNullCheck,  // the code just before may fault
+  kPrologue,   // the method has not begun: it has no handlers and holds no monitor
+};
+
+// A return address.
+struct Site {
+  uint32_t offset;
+  uint32_t bci : 24;
+  SiteKind kind : 8;
+  uint32_t rootsEnd;  // its roots follow those of the site before
+};
+
+struct EntryPoint {
+  uint32_t bci;
+  uint32_t offset;
+};
+
+// Lies in the arena of the method's class.
+struct CompiledMethod {
+  Method* method = nullptr;
+  std::span<const std::byte> code;
+  FrameLayout frame;
+  NearSpan<Site> sites;  // by offset
+  NearSpan<Root> roots;
+  NearSpan<EntryPoint> handlers;  // by bci
+  NearSpan<EntryPoint> loops;     // by bci; reached through loopPrologue
+  uint32_t loopPrologue = 0;
+  uint32_t version = 0;
+  Near<CompiledMethod> replaced;
+  const CodeNotes* notes = nullptr;  // owned; null unless a listing was asked for
+
+  // The first site that ends at or after `address`, or null.
+  const Site* siteAt(const std::byte* address) const;
+  std::span<const Root> rootsOf(const Site& site) const;
+  // Null if there is no entry for that bci.
+  const std::byte* find(NearSpan<EntryPoint> entries, uint32_t bci) const;
+};
+
+// The code that calls of the method now reach, or null.
+inline CompiledMethod* currentCode(const Method& method) {
+  const MethodBody* body = method.body.acquire();
+  return body == nullptr ? nullptr : static_cast<CompiledMethod*>(body->compiled.acquire());
+}
+
+}  // namespace breve::jit

@@ -1,0 +1,30 @@
+// Compiling a method and putting its code to use. Nothing here is a safepoint.
+#pragma once
+
+#include <functional>
+
+#include "jit/code/compiled_method.h"
+#include "vm/base/events.h"
+
+namespace breve::jit {
+
+// True at once if the method has code already.
+bool compile(Method& method, CompileReason reason);
+
+// Whether `code` is its method's newest, and may still be replaced.
+bool canRefresh(const CompiledMethod& code);
+// If so, compiles the method again. Frames that run the old code go on in it.
+void refresh(const CompiledMethod& code);
+
+// Frees every version of the method's code.
+void discardCode(Method& method);
+
+// Has notes kept for the methods that `wants` accepts, and shows their code to `receive` as it is
+// made, one method at a time. Called before a second thread exists.
+struct CodeObserver {
+  std::function<bool(const Method&)> wants;
+  std::function<void(const CompiledMethod&)> receive;
+};
+void observeCode(CodeObserver observer);
+
+}  // namespace breve::jit

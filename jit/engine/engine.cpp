@@ -1,0 +1,108 @@
+// The crossings between the interpreter's slots and compiled code's registers.
+#include "vm/execution/engine.h"
+
+#include <utility>
+
+#include "jit/code/calling_convention.h"
+#include "jit/engine/compilation.h"
+#include "jit/engine/compiled_frames.h"
+#include "jit/engine/runtime_calls.h"
+#include "jit/jit.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/library/exceptions.h"
+
+namespace breve::jit {
+namespace {
+
+// No field lies this far into an object, and nothing is mapped below it.
+constexpr uintptr_t kNullRegion = uintptr_t{1} << 20;
+
+Stubs stubs;
+
+// A slot's upper half means nothing for an int, but a register's must be zero.
+uint64_t registerBits(Kind kind, Slot slot) {
+  return kind == Kind::kInt ? slot.as<uint32_t>() : slot.bits;
+}
+
+uint64_t interpret(Thread& thread, Method& method, const Arguments& arguments) noexcept {
+  const MethodBody* body = guarded(thread, [&] { return &bodyOf(method); });
+  if (body == nullptr) return 0;
+  Slot* const first = placeForArguments(thread, method);
+  if (Slot* slot = first) {
+    const std::array areas = {arguments.general.data(), arguments.floating.data(), arguments.stack};
+    ArgumentPlacer placer;
+    for (const Kind kind : body->parameters.get()) {
+      const ArgumentPlace place = placer.next(kind);
+      slot->bits = areas[static_cast<size_t>(place.area)][place.index];
+      slot += slotCount(kind);
+    }
+  }
+  return registerBits(kindOf(method.result), runMethod(thread, method, first));
+}
+
+Slot enter(Thread& thread, Method& method, const void* code, const Arguments& arguments) {
+  ExitFrame* const exit = thread.compiledExit;
+  const Results results = stubs.enterCompiled(thread, method, code, arguments);
+  thread.compiledExit = exit;
+  return {isFloat(kindOf(method.result)) ? results.floating : results.general};
+}
+
+class CompilingEngine final : public Engine {
+ public:
+  bool compile(Method& method, CompileReason reason) override {
+    return jit::compile(method, reason);
+  }
+
+  Slot call(Thread& thread, Method& method, Slot* slots) override {
+    // An argument for the stack is packed into a slot that has been read already.
+    auto* stack = reinterpret_cast<uint64_t*>(slots);
+    Arguments arguments;
+    const std::array areas = {arguments.general.data(), arguments.floating.data(), stack};
+    ArgumentPlacer placer;
+    for (const Kind kind : method.body->parameters.get()) {
+      const ArgumentPlace place = placer.next(kind);
+      areas[static_cast<size_t>(place.area)][place.index] = registerBits(kind, *slots);
+      slots += slotCount(kind);
+    }
+    arguments.stack = stack;
+    arguments.stackCount = placer.onStack();
+    return enter(thread, method, method.entry.load(std::memory_order_acquire), arguments);
+  }
+
+  Slot enterLoop(Thread& thread, Method& method, uint32_t bci,
+                 std::span<const Slot> slots) override {
+    const CompiledMethod& code = *currentCode(method);
+    const Arguments arguments{.general = {reinterpret_cast<uint64_t>(slots.data()), slots.size(),
+                                          reinterpret_cast<uint64_t>(code.find(code.loops, bci))}};
+    return enter(thread, method, code.code.data() + code.loopPrologue, arguments);
+  }
+
+  bool visitFrames(ExitFrame*& exit, FrameVisitor visit) override {
+    return visitCompiledFrames(exit, visit);
+  }
+  void visitRoots(ExitFrame*& exit, RootVisitor visit) override { visitCompiledRoots(exit, visit); }
+  void discardCode(Method& method) override { jit::discardCode(method); }
+};
+
+}  // namespace
+
+void start() {
+  stubs = generateStubs({interpret, unwindCompiledFrames});
+  returnToEntry = stubs.returnToEntry;
+  interpreterEntry = stubs.interpreterEntry;
+  generateRuntimeCalls();
+  static CompilingEngine instance;
+  engine = &instance;
+}
+
+bool handleFault(const siginfo_t& signal, void* context) {
+  if (engine == nullptr || reinterpret_cast<uintptr_t>(signal.si_addr) >= kNullRegion) return false;
+  const std::byte* instruction = machineStateOf(context).instruction;
+  const CompiledMethod* code = compiledMethodAt(instruction);
+  const Site* site = code == nullptr ? nullptr : code->siteAt(instruction + 1);
+  if (site == nullptr || site->kind != SiteKind::kNullCheck) return false;
+  simulateCall(context, runtimeCalls().throwNullPointer, code->code.data() + site->offset);
+  return true;
+}
+
+}  // namespace breve::jit

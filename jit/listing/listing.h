@@ -1,0 +1,34 @@
+// Compiled code for people to read: machine instructions under the bytecode that they came from.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "jit/code/compiled_method.h"
+#include "jit/listing/decoder.h"
+
+namespace breve::jit {
+
+struct ListedInstruction {
+  uint32_t offset;
+  uint32_t length;
+  std::string text;                   // with names in place of addresses
+  std::string label;                  // if a branch leads here
+  std::vector<std::string> comments;  // about the code that starts here
+  uint32_t bci;                       // or CodeNotes::Origin::kNoInstruction
+  bool isSlowPath;
+};
+
+// The code has notes. Throws std::runtime_error if no decoder is installed.
+std::vector<ListedInstruction> listCode(const CompiledMethod& code, Syntax syntax);
+
+// Such as "invokevirtual Shape.area()D".
+std::string describeInstruction(const Method& method, uint32_t bci);
+
+// A pattern is "Class::method", or a class or a method alone. The class's package is optional, and
+// either part may hold the wildcards of a shell.
+bool matchesPattern(const Method& method, std::string_view pattern);
+
+}  // namespace breve::jit

@@ -1,0 +1,39 @@
+// Calls as machine code. In all of these the arguments are in their places, the receiver first,
+// every other register is free, and the result is left in its register.
+#pragma once
+
+#include <optional>
+
+#include "jit/code/code_builder.h"
+
+namespace breve::jit {
+
+// A method that only returns: nothing, a constant, or a field of its receiver; or that only stores
+// its argument in such a field. It cannot throw, so it needs no frame.
+struct Accessor {
+  enum class Action : uint8_t { kNothing, kConstant, kGet, kSet };
+
+  Action action;
+  const Field* field = nullptr;
+  int32_t constant = 0;
+};
+
+// Nothing, too, for an accessor that has not run yet.
+std::optional<Accessor> asAccessor(const Method& method);
+
+// Calls the method in kMethodRegister.
+void emitCallOfSelected(CodeBuilder& code, RootSet roots);
+void emitDirectCall(CodeBuilder& code, const Method& target, RootSet roots);
+
+// A site with a receiver, which this checks for null. Once the site is linked, the code follows its
+// inline cache as it now stands, and receivers that come later go to the dispatch stub.
+void emitInstanceCall(CodeBuilder& code, const Method& caller, const CallSite& site, RootSet roots);
+
+// invokeBasic, or a linkTo method whose MemberName is in kMethodRegister.
+void emitPrimitiveCall(CodeBuilder& code, MethodKind primitive, RootSet roots);
+
+// Selects and enters the target of any linked site: by its inline cache, which it widens, or by
+// table. It takes the CallSite and the receiver's class in kCallTemporaries.
+const void* generateDispatchStub();
+
+}  // namespace breve::jit

@@ -1,0 +1,204 @@
+#include "jit/lowering/objects.h"
+
+#include "jit/engine/runtime_calls.h"
+
+namespace breve::jit {
+namespace {
+
+using enum BinaryOperation;
+using enum Condition;
+
+// Longer arrays rarely fit in a buffer, and their size cannot overflow below this.
+constexpr int32_t kLongestInlineArray = 1 << 16;
+
+constexpr size_t kTop = offsetof(ThreadState, allocationTop);
+constexpr size_t kLockTop = offsetof(ThreadState, lockTop);
+
+Operand operandOf(CodeBuilder& code, ClassOperand type) {
+  return type.known != nullptr ? code.constant(*type.known) : type.reg;
+}
+
+// `size` may be `end`.
+void takeMemory(CodeBuilder& code, Register result, Operand size, Register end, Label slow) {
+  code.load(BasicType::kLong, result, threadField(kTop));
+  code.binary(kAdd, Kind::kLong, end, result, size);
+  code.branch(kBelow, Kind::kLong, threadField(offsetof(ThreadState, allocationEnd)), end, slow);
+  code.store(BasicType::kLong, threadField(kTop), end);
+}
+
+bool hasNoSubtypes(const Class& type) {
+  return type.isArray() ? hasNoSubtypes(*type.component)
+                        : type.isPrimitive() || type.flags.isFinal();
+}
+
+Address displayEntry(Register type, uint32_t depth) {
+  return Address::at(type, offsetof(Class, display) + depth * sizeof(Near<Class>));
+}
+
+// For a class that neither the display nor the interface table can answer for.
+void askRuntime(CodeBuilder& code, Register type, Operand wanted, Label fails) {
+  code.callRuntime(runtimeCalls().isSubtype, {type, wanted}, type);
+  code.branch(kEqual, Kind::kInt, type, 0, fails);
+}
+
+void checkAgainstRegister(CodeBuilder& code, Register wanted, ProbeRegisters registers,
+                          Label fails) {
+  const Register type = registers.type;
+  const Register depth = registers.temporary;
+  const Label holds = code.newLabel();
+  const Label beyondDisplay = code.defer("type check beyond the display", [=, &code] {
+    const Label notInterface = code.newLabel();
+    code.load(BasicType::kChar, depth, Address::at(wanted, offsetof(Class, flags)));
+    code.branch(kNoBitsShared, Kind::kInt, depth, AccessFlags::kInterface, notInterface);
+    emitFindInterface(code, registers, {.reg = wanted}, fails);
+    code.jump(holds);
+    code.bind(notInterface);
+    askRuntime(code, type, wanted, fails);
+    code.jump(holds);
+  });
+  code.load(BasicType::kInt, depth, Address::at(wanted, offsetof(Class, depth)));
+  code.branch(kNotEqual, Kind::kInt, Address{type, offsetof(Class, display), depth, 2}, wanted,
+              beyondDisplay);
+  code.bind(holds);
+}
+
+}  // namespace
+
+void emitNewInstance(CodeBuilder& code, Register result, ClassOperand type, Register temporary,
+                     Label slow) {
+  Operand size = temporary;
+  if (type.known != nullptr) {
+    size = type.known->instanceSize;
+  } else {
+    code.load(BasicType::kInt, temporary, Address::at(type.reg, offsetof(Class, instanceSize)));
+  }
+  takeMemory(code, result, size, temporary, slow);
+  code.store(BasicType::kInt, classWordOf(result), operandOf(code, type));
+  code.fence(Fence::kStoreStore);
+}
+
+void emitNewArray(CodeBuilder& code, Register result, ClassOperand type, uint32_t elementShift,
+                  Register length, Register temporary, Label slow) {
+  constexpr auto kPadding = static_cast<int32_t>(kObjectAlignment - 1);
+  code.branch(kAbove, Kind::kInt, length, kLongestInlineArray, slow);
+  const auto fixedPart = static_cast<int32_t>(arrayBaseOffset(elementShift)) + kPadding;
+  code.loadAddress(temporary,
+                   {Register::kNone, fixedPart, length, static_cast<uint8_t>(elementShift)});
+  code.binary(kAnd, Kind::kLong, temporary, temporary, ~kPadding);
+  takeMemory(code, result, temporary, temporary, slow);
+  code.store(BasicType::kInt, classWordOf(result), operandOf(code, type));
+  code.store(BasicType::kInt, lengthOf(result), length);
+  code.fence(Fence::kStoreStore);
+}
+
+void emitFindInterface(CodeBuilder& code, ProbeRegisters registers, ClassOperand interface,
+                       Label absent) {
+  const auto [type, entry, index] = registers;
+  const Operand wanted = operandOf(code, interface);
+  const auto probe = [=, &code](Label collided) {
+    code.load(BasicType::kInt, entry, Address::at(type, offsetof(Class, interfaceMask)));
+    code.binary(kAnd, Kind::kInt, index, index, entry);
+    code.load(BasicType::kInt, entry, Address::at(type, offsetof(Class, interfaceTable)));
+    code.loadAddress(entry, {entry, 0, index, 3});
+    code.branch(kNotEqual, Kind::kInt, Address{entry}, wanted, collided);
+  };
+  static_assert(sizeof(InterfaceEntry) == 8 && offsetof(InterfaceEntry, interface) == 0);
+
+  if (interface.known != nullptr) {
+    code.move(Kind::kInt, index, static_cast<int32_t>(interface.known->interfaceHash));
+  } else {
+    code.load(BasicType::kInt, index, Address::at(interface.reg, offsetof(Class, interfaceHash)));
+  }
+  const Label again = code.newLabel();
+  code.bind(again);
+  probe(code.defer("next entry of the interface table", [=, &code] {
+    code.branch(kEqual, Kind::kInt, Address{entry}, 0, absent);
+    code.binary(kAdd, Kind::kInt, index, index, 1);
+    code.jump(again);
+  }));
+}
+
+void emitTypeCheck(CodeBuilder& code, Register object, ClassOperand wanted,
+                   std::array<Register, 3> temporaries, Label fails) {
+  const ProbeRegisters registers{temporaries[0], temporaries[1], temporaries[2]};
+  const Class* known = wanted.known;
+  if (known != nullptr && hasNoSubtypes(*known)) {
+    code.branch(kNotEqual, Kind::kInt, classWordOf(object), code.constant(*known), fails);
+    return;
+  }
+  const Register type = registers.type;
+  code.load(BasicType::kInt, type, classWordOf(object));
+  if (known == nullptr) {
+    checkAgainstRegister(code, wanted.reg, registers, fails);
+  } else if (known->depth < Class::kDisplaySize) {
+    code.branch(kNotEqual, Kind::kInt, displayEntry(type, known->depth), code.constant(*known),
+                fails);
+  } else if (known->isInterface()) {
+    emitFindInterface(code, registers, wanted, fails);
+  } else {
+    const Label holds = code.newLabel();
+    code.branch(kEqual, Kind::kInt, type, code.constant(*known), holds);
+    askRuntime(code, type, code.constant(*known), fails);
+    code.bind(holds);
+  }
+}
+
+void emitMonitorEnter(CodeBuilder& code, Register object, std::array<Register, 3> temporaries,
+                      Label slow) {
+  const auto [top, status, entry] = temporaries;
+  const Address statusWord = Address::at(object, offsetof(Object, status));
+  const Label pushed = code.newLabel();
+  const Label locked = code.defer("enter a monitor again", [=, &code] {
+    code.load(BasicType::kLong, status, {top, -8});
+    code.binary(kOr, Kind::kLong, status, status, ThreadState::kReentered);
+    code.binary(kOr, Kind::kLong, entry, object, ThreadState::kReentered);
+    code.branch(kNotEqual, Kind::kLong, status, entry, slow);
+    code.store(BasicType::kLong, {top}, entry);
+    code.jump(pushed);
+  });
+  code.load(BasicType::kInt, status, statusWord);
+  code.recordNullCheck();
+  code.load(BasicType::kLong, top, threadField(kLockTop));
+  code.branch(kEqual, Kind::kLong, threadField(offsetof(ThreadState, lockEnd)), top, slow);
+  code.branch(kAnyBitShared, Kind::kInt, status, Object::kLocked, locked);
+  code.binary(kOr, Kind::kInt, entry, status, Object::kLocked);
+  code.compareAndSwap(BasicType::kInt, statusWord, status, entry, slow);
+  code.store(BasicType::kLong, {top}, object);
+  code.bind(pushed);
+  code.binary(kAdd, Kind::kLong, top, top, 8);
+  code.store(BasicType::kLong, threadField(kLockTop), top);
+}
+
+void emitMonitorExit(CodeBuilder& code, Register object, std::array<Register, 3> temporaries,
+                     Label slow) {
+  const auto [top, status, released] = temporaries;
+  const Address statusWord = Address::at(object, offsetof(Object, status));
+  const Label done = code.newLabel();
+  const Label reentered = code.defer("leave a monitor that stays held", [=, &code] {
+    code.binary(kOr, Kind::kLong, status, object, ThreadState::kReentered);
+    code.branch(kNotEqual, Kind::kLong, Address{top, -8}, status, slow);
+    code.jump(done);
+  });
+  code.branch(kEqual, Kind::kReference, object, 0, slow);
+  code.load(BasicType::kLong, top, threadField(kLockTop));
+  code.branch(kNotEqual, Kind::kLong, Address{top, -8}, object, reentered);
+  code.load(BasicType::kInt, status, statusWord);
+  code.binary(kAnd, Kind::kInt, status, status, static_cast<int32_t>(~Object::kContended));
+  code.binary(kAnd, Kind::kInt, released, status, static_cast<int32_t>(~Object::kLocked));
+  code.compareAndSwap(BasicType::kInt, statusWord, status, released, slow);
+  code.bind(done);
+  code.binary(kSubtract, Kind::kLong, top, top, 8);
+  code.store(BasicType::kLong, threadField(kLockTop), top);
+}
+
+void emitHeapStore(CodeBuilder& code, BasicType type, Address address, Operand value,
+                   Ordering ordering, bool checksNull) {
+  code.store(type, address, value, ordering);
+  if (checksNull) code.recordNullCheck();
+  // A constant is null or a mirror, and neither is ever young.
+  if (type != BasicType::kReference || !value.isRegister()) return;
+  code.comment("write barrier");
+  code.dirtyCard(address);
+}
+
+}  // namespace breve::jit

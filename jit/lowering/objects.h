@@ -1,0 +1,49 @@
+// Allocation, type checks and monitors as machine code, written once for every compiler and CPU.
+// The registers given to one operation are all different.
+#pragma once
+
+#include "jit/code/code_builder.h"
+
+namespace breve::jit {
+
+inline Address classWordOf(Register object) { return Address::at(object, offsetof(Object, type)); }
+inline Address lengthOf(Register array) { return Address::at(array, kArrayLengthOffset); }
+inline Address threadField(size_t offset) { return Address::at(kThreadRegister, offset); }
+
+// A class that the compiler knows, or that a register holds.
+struct ClassOperand {
+  const Class* known = nullptr;
+  Register reg = Register::kNone;
+};
+
+// `result` is written only if the object fits in the thread's buffer, or as a temporary.
+void emitNewInstance(CodeBuilder& code, Register result, ClassOperand type, Register temporary,
+                     Label slow);
+// Also goes to `slow` for a length that is negative or large.
+void emitNewArray(CodeBuilder& code, Register result, ClassOperand type, uint32_t elementShift,
+                  Register length, Register temporary, Label slow);
+
+// Leaves the address of the InterfaceEntry in `entry`. `type` keeps its value.
+struct ProbeRegisters {
+  Register type;
+  Register entry;
+  Register temporary;
+};
+void emitFindInterface(CodeBuilder& code, ProbeRegisters registers, ClassOperand interface,
+                       Label absent);
+
+// Falls through if `object`, which is not null, is an instance of `wanted`.
+void emitTypeCheck(CodeBuilder& code, Register object, ClassOperand wanted,
+                   std::array<Register, 3> temporaries, Label fails);
+
+// tryEnterMonitor and tryExitMonitor. Entering is also the null check.
+void emitMonitorEnter(CodeBuilder& code, Register object, std::array<Register, 3> temporaries,
+                      Label slow);
+void emitMonitorExit(CodeBuilder& code, Register object, std::array<Register, 3> temporaries,
+                     Label slow);
+
+// A store to a field or element, with the write barrier if it needs one.
+void emitHeapStore(CodeBuilder& code, BasicType type, Address address, Operand value,
+                   Ordering ordering, bool checksNull);
+
+}  // namespace breve::jit

@@ -1,0 +1,112 @@
+// Arithmetic and conversions.
+#include "vm/execution/arithmetic.h"
+
+#include "jit/code/calling_convention.h"
+#include "jit/lowering/division.h"
+#include "jit/template/templates.h"
+#include "vm/execution/instructions.h"
+
+namespace breve::jit {
+
+void Templates::arithmetic(Opcode opcode) {
+  using enum Opcode;
+  if (opcode <= kDneg) {
+    const auto kind = static_cast<Kind>((opcode - kIadd) % 4);
+    if (opcode >= kIneg) {
+      unary(UnaryOperation::kNegate, kind, kind);
+    } else if (opcode >= kIdiv) {
+      divide(opcode >= kIrem, kind);
+    } else {
+      binary(static_cast<BinaryOperation>((opcode - kIadd) / 4), kind);
+    }
+  } else if (opcode <= kLxor) {
+    const int family = static_cast<int>(BinaryOperation::kShiftLeft) + (opcode - kIshl) / 2;
+    binary(static_cast<BinaryOperation>(family), static_cast<Kind>((opcode - kIshl) % 2));
+  } else if (opcode <= kD2f) {
+    const int from = (opcode - kI2l) / 3;
+    const int other = (opcode - kI2l) % 3;
+    convert(static_cast<Kind>(from), static_cast<Kind>(other < from ? other : other + 1));
+  } else if (opcode <= kI2s) {
+    narrow(std::array{BasicType::kByte, BasicType::kChar, BasicType::kShort}[opcode - kI2b]);
+  } else if (opcode == kLcmp) {
+    compare(Kind::kLong, 0);
+  } else {
+    compare(opcode <= kFcmpg ? Kind::kFloat : Kind::kDouble,
+            opcode == kFcmpl || opcode == kDcmpl ? -1 : 1);
+  }
+}
+
+void Templates::binary(BinaryOperation operation, Kind kind) {
+  using enum BinaryOperation;
+  Operand right = isFloat(kind) ? frame_.popRegister() : frame_.popOperand();
+  const bool commutes =
+      operation == kAdd || operation == kMultiply || (operation >= kAnd && operation <= kXor);
+  Register left = right.reg();
+  if (commutes && !isFloat(kind) && right.isRegister() && frame_.top().isConstant()) {
+    right = frame_.popOperand();
+  } else {
+    left = frame_.popRegister();
+  }
+  const Register destination = result(kind, left);
+  code_.binary(operation, kind, destination, left, right);
+  frame_.push(kind, destination);
+}
+
+void Templates::divide(bool wantsRemainder, Kind kind) {
+  if (isFloat(kind) && wantsRemainder) {
+    frame_.passArguments(2 * slotCount(kind), false);
+    const void* function = kind == Kind::kFloat
+                               ? reinterpret_cast<const void*>(java::remainder<float>)
+                               : reinterpret_cast<const void*>(java::remainder<double>);
+    code_.callLeaf(function, {Register{kFirstFloatRegister}, Register{kFirstFloatRegister + 1}},
+                   kFloatResult);
+    frame_.push(kind, kFloatResult);
+    return;
+  }
+  if (!isFloat(kind) && frame_.top().isConstant() && frame_.top().constant != 0) {
+    const int64_t divisor = frame_.popOperand().value();
+    const Division division{kind, wantsRemainder, frame_.popRegister(), divisor};
+    const Register destination = frame_.temporary();
+    emitDivisionByConstant(code_, division, destination, frame_.temporary());
+    frame_.push(kind, destination);
+    return;
+  }
+  if (!isFloat(kind)) {
+    const Register divisor = frame_.peekRegister();
+    code_.branch(Condition::kEqual, kind, divisor, 0,
+                 throwingPath("division by zero", {runtimeCalls().throwDivisionByZero}));
+  }
+  binary(wantsRemainder ? BinaryOperation::kRemainder : BinaryOperation::kDivide, kind);
+}
+
+void Templates::unary(UnaryOperation operation, Kind kind, Kind resultKind) {
+  const Register source = frame_.popRegister();
+  const Register destination = result(resultKind, source);
+  code_.unary(operation, kind, destination, source);
+  frame_.push(resultKind, destination);
+}
+
+void Templates::convert(Kind from, Kind to) {
+  if (from == Kind::kInt && to == Kind::kLong && frame_.top().isConstant()) {
+    frame_.pushConstant(to, frame_.popOperand().value());
+    return;
+  }
+  const Register source = frame_.popRegister();
+  const Register destination = result(to, source);
+  code_.convert(from, to, destination, source);
+  frame_.push(to, destination);
+}
+
+void Templates::narrow(BasicType type) {
+  if (frame_.top().isConstant()) {
+    frame_.pushConstant(Kind::kInt,
+                        narrowResult(type, static_cast<int32_t>(frame_.popOperand().value())));
+    return;
+  }
+  const Register source = frame_.popRegister();
+  const Register destination = frame_.result(Kind::kInt, std::nullopt, source);
+  code_.narrow(type, destination, source);
+  frame_.push(Kind::kInt, destination);
+}
+
+}  // namespace breve::jit

@@ -1,0 +1,39 @@
+// Methods of the class library that compile to a few instructions in place of a call.
+#pragma once
+
+#include "jit/assembler/macro_assembler.h"
+
+namespace breve {
+struct Method;
+}
+
+namespace breve::jit {
+
+// The types come from the method's descriptor.
+struct Intrinsic {
+  enum class Action : uint8_t {
+    kBinary,
+    kUnary,
+    kMoveBits,
+    kGetClass,
+    kCurrentThread,
+    kFence,
+    // Unsafe's, on an object and an offset.
+    kLoad,
+    kStore,
+    kCompareAndSet,
+    kExchange,
+    kFetchAndAdd,
+  };
+
+  Action action;
+  BinaryOperation binary = {};
+  UnaryOperation unary = {};
+  Ordering ordering = Ordering::kPlain;
+  Fence fence = {};
+};
+
+// Null for any other method.
+const Intrinsic* findIntrinsic(const Method& method);
+
+}  // namespace breve::jit

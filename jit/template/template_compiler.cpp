@@ -1,0 +1,239 @@
+#include "jit/template/template_compiler.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "jit/code/calling_convention.h"
+#include "jit/template/templates.h"
+#include "vm/base/arena.h"
+#include "vm/execution/instructions.h"
+
+namespace breve::jit {
+namespace {
+
+// The prologue checks the stack after it has taken the frame, so a frame must fit in the stack
+// that threads hold back. A small one that calls nothing needs no check at all.
+constexpr uint32_t kLargestFrame = 16 * 1024;
+constexpr uint32_t kLargestUncheckedFrame = 1024;
+
+FrameLayout layOut(const MethodBody& body) {
+  uint32_t mostArguments = 0;
+  for (const CallSite& site : body.sites.get()) {
+    mostArguments = std::max<uint32_t>(mostArguments, site.argumentSlots + 1);  // an appendix too
+  }
+  const uint32_t outgoing =
+      mostArguments - std::min<uint32_t>(mostArguments, kGeneralArguments.size());
+  // A call keeps its Method above the arguments, and a native method its result.
+  const uint32_t slots = body.maxLocals + 1 + std::max(body.maxStack + 1, 2U);
+  return {body.maxLocals, slots, (slots + outgoing + 1) / 2 * 16};
+}
+
+bool writesReceiver(const MethodBody& body) {
+  for (uint32_t bci = 0; bci < body.bytecode.size; bci = body.instructionAt(bci).nextBci()) {
+    const Instruction instruction = body.instructionAt(bci);
+    const Opcode opcode = instruction.opcode();
+    if (opcode == Opcode::kAstore0 ||
+        (opcode == Opcode::kAstore && instruction.localOperand() == 0))
+      return true;
+  }
+  return false;
+}
+
+constexpr std::array kElementTypes = {BasicType::kInt,    BasicType::kLong,      BasicType::kFloat,
+                                      BasicType::kDouble, BasicType::kReference, BasicType::kByte,
+                                      BasicType::kChar,   BasicType::kShort};
+
+}  // namespace
+
+CompileResult compileWithTemplates(Method& method, bool keepsNotes) {
+  const FrameLayout layout = layOut(*method.body);
+  if (layout.size > kLargestFrame) return {.refusal = "its frame is larger than 16 KiB"};
+  for (const bool longBranches : {false, true}) {
+    Templates templates(method, layout, {keepsNotes, longBranches});
+    if (CompiledMethod* compiled = templates.compile()) return {.compiled = compiled};
+    if (templates.fitsItsBranches()) break;
+  }
+  return {.refusal = "the code cache is full"};
+}
+
+Templates::Templates(Method& method, const FrameLayout& layout, BuildOptions options)
+    : method_(method),
+      body_(*method.body),
+      layout_(layout),
+      code_(options),
+      frame_(code_, layout_),
+      current_(body_.instructionAt(0)),
+      keepsReceiver_(!method.flags.isStatic() && !writesReceiver(body_)) {}
+
+CompiledMethod* Templates::compile() {
+  prologue();
+  if (method_.kind == MethodKind::kNative) {
+    nativeCall();
+  } else {
+    compileBlocks();
+  }
+  code_.emitDeferred();
+  if (flow_) emitLandings();
+  Arena& arena = *method_.holder->arena;
+  const auto copy = [&](const std::vector<EntryPoint>& entries) {
+    return entries.empty() ? std::span<EntryPoint>() : arena.copy<EntryPoint>(entries);
+  };
+  const auto handlers = copy(handlers_);
+  const auto loops = copy(loops_);
+  CompiledMethod* compiled = code_.install(method_, layout_);
+  if (compiled == nullptr) return nullptr;
+  compiled->handlers = handlers;
+  compiled->loops = loops;
+  compiled->loopPrologue = loopPrologue_;
+  return compiled;
+}
+
+void Templates::prologue() {
+  code_.beginSection("prologue");
+  code_.enterFrame(layout_.size);
+  ArgumentPlacer placer;
+  FrameSlot local = 0;
+  for (const Kind kind : body_.parameters.get()) {
+    const ArgumentPlace place = placer.next(kind);
+    if (place.isOnStack()) {
+      const BasicType bits =
+          slotCount(kind) == 2 || kind == Kind::kReference ? BasicType::kLong : BasicType::kInt;
+      code_.load(bits, kMethodRegister, place.inCallee());
+      code_.store(bits, layout_.addressOf(local), kMethodRegister);
+    } else {
+      code_.store(frameTypeOf(kind), layout_.addressOf(local), place.reg());
+      frame_.adoptLocal({local, kind, place.reg()});
+    }
+    local += slotCount(kind);
+  }
+  if (method_.flags.isSynchronized()) {
+    const Operand locked =
+        method_.flags.isStatic() ? Operand::pointer(method_.holder->mirror) : kGeneralArguments[0];
+    code_.store(BasicType::kLong, layout_.addressOf(layout_.lockSlot()), locked);
+  }
+  const bool calls = body_.sites.size != 0 || method_.kind == MethodKind::kNative;
+  if (calls || layout_.size > kLargestUncheckedFrame) poll();
+  if (method_.flags.isSynchronized()) methodMonitor(true);
+  siteKind_ = SiteKind::kCall;
+}
+
+void Templates::nativeCall() {
+  code_.beginSection("call the native method");
+  frame_.reset({}, {});
+  const Kind kind = kindOf(method_.result);
+  const Register result = resultRegister(kind);
+  code_.loadAddress(kGeneralResult, layout_.addressOf(0));
+  callRuntime({runtimeCalls().callNative, code_.constant(method_), kGeneralResult, result}, {},
+              siteKind_);
+  if (kind == Kind::kInt) code_.convert(Kind::kLong, Kind::kInt, result, result);
+  if (kind != Kind::kVoid) frame_.push(kind, result);
+  returnFromMethod(kind);
+}
+
+// NOLINTNEXTLINE(readability-function-cognitive-complexity,readability-function-size): a table
+void Templates::instruction() {
+  using enum Opcode;
+  const Opcode op = current_.opcode();
+  const auto in = [op](Opcode first, Opcode last) { return isBetween(op, first, last); };
+  const auto condition = [op](Opcode equal) { return static_cast<Condition>(op - equal); };
+
+  // clang-format off
+  if (const auto access = current_.localAccess()) {
+    using enum LocalAccess::Use;
+    if (access->use == kLoad) frame_.pushLocal(access->kind, access->slot, access->slot == 0 && keepsReceiver_);
+    else if (access->use == kStore) frame_.storeLocal(access->slot);
+    else frame_.incrementLocal(access->slot, current_.increment());
+  }
+  else if (in(kInvokevirtual, kInvokedynamic)) invoke();
+  else if (in(kGetstatic, kPutfield)) accessField();
+  else if (isShuffle(op)) frame_.shuffle(shuffleOf(op));
+
+  else if (op == kAconstNull) frame_.pushConstant(Kind::kReference, 0);
+  else if (in(kIconstM1, kIconst5)) frame_.pushConstant(Kind::kInt, op - kIconst0);
+  else if (in(kLconst0, kLconst1)) frame_.pushConstant(Kind::kLong, op - kLconst0);
+  else if (in(kFconst0, kFconst2)) frame_.pushConstant(Kind::kFloat, std::bit_cast<int32_t>(static_cast<float>(op - kFconst0)));
+  else if (in(kDconst0, kDconst1)) frame_.pushConstant(Kind::kDouble, std::bit_cast<int64_t>(static_cast<double>(op - kDconst0)));
+  else if (op == kBipush) frame_.pushConstant(Kind::kInt, static_cast<int8_t>(current_.u8(1)));
+  else if (op == kSipush) frame_.pushConstant(Kind::kInt, current_.s16(1));
+  else if (in(kLdc, kLdc2W)) loadConstant();
+  else if (in(kIadd, kDcmpg)) arithmetic(op);
+
+  else if (in(kIfeq, kIfle)) branchOnValues(condition(kIfeq), Kind::kInt, false, current_);
+  else if (in(kIfIcmpeq, kIfIcmple)) branchOnValues(condition(kIfIcmpeq), Kind::kInt, true, current_);
+  else if (in(kIfAcmpeq, kIfAcmpne)) branchOnValues(condition(kIfAcmpeq), Kind::kReference, true, current_);
+  else if (in(kIfnull, kIfnonnull)) branchOnValues(condition(kIfnull), Kind::kReference, false, current_);
+  else if (op == kGoto || op == kGotoW) jumpTo(current_.branchTarget());
+  else if (in(kTableswitch, kLookupswitch)) branchOnSwitch();
+  else if (in(kIreturn, kReturn)) returnFromMethod(static_cast<Kind>(op - kIreturn));
+
+  else if (in(kIaload, kSaload)) loadElement(kElementTypes[op - kIaload]);
+  else if (in(kIastore, kSastore)) storeElement(kElementTypes[op - kIastore]);
+  else if (op == kArraylength) arrayLength();
+  else if (op == kNew) newInstance();
+  else if (in(kNewarray, kAnewarray)) newArray();
+  else if (op == kMultianewarray) newMultiArray();
+  else if (in(kCheckcast, kInstanceof)) checkType(op == kCheckcast);
+  else if (in(kMonitorenter, kMonitorexit)) monitor(frame_.popRegister(), op == kMonitorenter);
+  else if (op == kAthrow) callRuntime({runtimeCalls().throwObject, frame_.popOperand()}, {}, siteKind_);
+  // clang-format on
+}
+
+void Templates::returnFromMethod(Kind kind) {
+  if (kind == Kind::kInt && method_.result != BasicType::kInt) narrow(method_.result);
+  if (method_.flags.isSynchronized()) methodMonitor(false);
+  if (kind != Kind::kVoid) frame_.popInto(resultRegister(kind));
+  // What a constructor wrote to final fields is visible before the object is (JLS 17.5).
+  if (method_.isConstructor()) code_.fence(Fence::kStoreStore);
+  code_.leaveFrameAndReturn();
+}
+
+void Templates::methodMonitor(bool enters) {
+  code_.comment(enters ? "enter the method's monitor" : "leave the method's monitor");
+  const Register object = frame_.temporary();
+  code_.load(BasicType::kLong, object, layout_.addressOf(layout_.lockSlot()));
+  monitor(object, enters);
+}
+
+std::optional<Instruction> Templates::following() const {
+  return nextBci_ < blockEnd_ ? std::optional(body_.instructionAt(nextBci_)) : std::nullopt;
+}
+
+Register Templates::result(Kind kind, Register preferred) {
+  const auto next = following();
+  const auto access = next ? next->localAccess() : std::nullopt;
+  const bool isStored = access && access->use == LocalAccess::Use::kStore;
+  return frame_.result(kind, isStored ? std::optional(access->slot) : std::nullopt, preferred);
+}
+
+void Templates::callRuntime(const RuntimeCall& call, RootSet roots, SiteKind kind) {
+  uint32_t returnOffset = 0;
+  if (call.first && call.second) {
+    returnOffset = code_.callRuntime(call.stub, {*call.first, *call.second}, call.result);
+  } else if (call.first) {
+    returnOffset = code_.callRuntime(call.stub, {*call.first}, call.result);
+  } else {
+    returnOffset = code_.callRuntime(call.stub, {}, call.result);
+  }
+  code_.recordSite(returnOffset, roots, kind);
+}
+
+Label Templates::slowPath(std::string_view title, const RuntimeCall& call, Label resume) {
+  return code_.defer(title, [=, this, roots = frame_.roots(), kind = siteKind_] {
+    callRuntime(call, roots, kind);
+    code_.jump(resume);
+  });
+}
+
+Label Templates::throwingPath(std::string_view title, const RuntimeCall& call) {
+  return code_.defer(title, [=, this] { callRuntime(call, {}, SiteKind::kCall); });
+}
+
+void Templates::poll() {
+  const Label resume = code_.newLabel();
+  code_.comment("stack check and safepoint poll");
+  code_.branchIfStackExhausted(
+      0, slowPath("safepoint or stack overflow", {runtimeCalls().checkStack}, resume));
+  code_.bind(resume);
+}
+
+}  // namespace breve::jit
