@@ -130,6 +130,7 @@ std::optional<size_t> allocateBlock(size_t size) {
 std::span<const std::byte> install(MacroAssembler& assembler, const void* owner,
                                    size_t nameLength) {
   const size_t codeSize = assembler.finish();
+  if (!assembler.fitsItsBranches()) return {};
   const size_t size = blockSize(codeSize);
   const std::optional<size_t> start = allocateBlock(size);
   if (!start) return {};
@@ -157,7 +158,7 @@ const std::byte* installStub(MacroAssembler& assembler, std::string_view name) {
   assert(!name.empty());
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the length goes with it
   const std::byte* code = install(assembler, name.data(), name.size()).data();
-  if (code == nullptr) fatal("the code cache has no room for a stub");
+  if (code == nullptr) fatal("cannot install a stub in the code cache");
   return code;
 }
 

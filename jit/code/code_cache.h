@@ -10,7 +10,8 @@ namespace breve::jit {
 class MacroAssembler;
 struct CompiledMethod;
 
-// Finishes the assembler's code and copies it in. Empty if the cache is full.
+// Finishes the assembler's code and copies it in. Empty if the cache is full, or if the assembler's
+// fitsItsBranches now says no.
 std::span<const std::byte> installCode(MacroAssembler& assembler, CompiledMethod& owner);
 // The same for a stub, which is never freed. `name` is a literal. Fatal if the cache is full.
 const std::byte* installStub(MacroAssembler& assembler, std::string_view name);

@@ -38,11 +38,9 @@ TestCode::TestCode(Emit emit) {
   for (const bool longBranches : {false, true}) {
     MacroAssembler assembler(longBranches);
     emit(assembler);
-    assembler.finish();
-    if (assembler.fitsItsBranches()) {
-      bytes_ = installCode(assembler, *owner());
-      return;
-    }
+    bytes_ = installCode(assembler, *owner());
+    EXPECT_NE(bytes_.empty(), assembler.fitsItsBranches());
+    if (!bytes_.empty()) return;
   }
   ADD_FAILURE() << "even long branches do not reach";
 }
