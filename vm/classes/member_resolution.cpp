@@ -70,10 +70,15 @@ void checkStaticness(Thread& thread, const Method& method, Opcode opcode) {
 }
 
 // The declaration of the signature-polymorphic method that the reference names, or null.
-Method* findPolymorphic(const Class& type, std::string_view name) {
+Method* findPolymorphic(const Class& type, const NameAndType& method) {
+  const std::string_view name = method.name;
   for (const Class* holder = &type; holder != nullptr && holder->loader->isBoot();
        holder = holder->superclass) {
-    if (!isSignaturePolymorphic(holder->name, name)) continue;
+    if (!isSignaturePolymorphic(holder->name, name)) {
+      // VarHandle's subclasses have ordinary methods of the same names.
+      if (holder->findMethod(name, method.descriptor) != nullptr) return nullptr;
+      continue;
+    }
     const auto found = std::ranges::find(holder->methods, name, &Method::name);
     if (found != holder->methods.end()) return &*found;
   }
@@ -176,7 +181,7 @@ CallTarget targetOfCall(Thread& thread, Class* caller, Class& type, Method& reso
 ResolvedMethod resolveMethod(Thread& thread, Class* accessor, Class& type,
                              const NameAndType& method, Opcode opcode) {
   checkReferencedKind(thread, type, opcode);
-  Method* polymorphic = findPolymorphic(type, method.name);
+  Method* polymorphic = findPolymorphic(type, method);
   Method* found =
       polymorphic != nullptr ? polymorphic : lookUpMethod(type, method.name, method.descriptor);
   if (found == nullptr) {
