@@ -51,6 +51,17 @@ class Activation {
 
   Slot run(Method& method, Slot* arguments) noexcept {
     guarded(thread_, [&] { call(method, arguments, nullptr); });
+    return finish();
+  }
+
+  // Takes over the top frame, which returns to C++.
+  Slot resume() noexcept {
+    isRunning_ = true;
+    return finish();
+  }
+
+ private:
+  Slot finish() noexcept {
     while (isRunning_) {
       if (thread_.pendingException != nullptr) {
         unwind();
@@ -62,7 +73,6 @@ class Activation {
     return result_;
   }
 
- private:
   InterpreterFrame& top() const { return *thread_.topFrame; }
 
   void handle(interpreter::Stop stop) {
@@ -209,7 +219,47 @@ class Activation {
   bool isRunning_ = false;  // some frame on the thread is this activation's
 };
 
+bool pushImage(Thread& thread, const FrameImage& image) {
+  MethodBody& body = *image.method->body;
+  Slot* locals = placeForArguments(thread, *image.method);
+  if (locals == nullptr || !frameFits(thread, body, locals)) return false;
+  const auto lock = image.slots.begin() + body.maxLocals;
+  std::copy(image.slots.begin(), lock, locals);
+  InterpreterFrame& frame = pushFrame(thread, *image.method, body, locals, nullptr);
+  frame.compiledCallers = std::exchange(thread.compiledExit, nullptr);
+  frame.locked = lock->as<Object*>();
+  frame.pc = body.quickened.get() + image.bci;
+  frame.top = std::copy(lock + 1, image.slots.end(), frame.operands());
+  return true;
+}
+
+void completeCall(InterpreterFrame& frame, Slot result) {
+  *frame.top = result;
+  frame.top += slotCount(frame.body->siteAt(frame.bci()).result);
+  frame.pc += frame.body->instructionAt(frame.bci()).info().length;
+}
+
 }  // namespace
+
+Slot resumeFrames(Thread& thread, std::span<const FrameImage> images, Slot result) noexcept {
+  size_t pushed = 0;
+  while (pushed < images.size() && pushImage(thread, images[pushed])) ++pushed;
+  if (pushed < images.size()) {
+    for (const FrameImage& lost : images.subspan(pushed)) {
+      auto* locked = lost.slots[lost.method->body->maxLocals].as<Object*>();
+      if (locked != nullptr) static_cast<void>(releaseMonitor(thread, locked));
+    }
+    thread.pendingException = nullptr;
+    guarded(thread, [&] { thread.throwStackOverflow(); });
+  }
+  while (pushed-- > 0) {
+    if (images[pushed].awaitsResult && thread.pendingException == nullptr) {
+      completeCall(*thread.topFrame, result);
+    }
+    result = Activation(thread).resume();
+  }
+  return result;
+}
 
 Slot* placeForArguments(Thread& thread, const Method& method) {
   InterpreterFrame* frame = thread.topFrame;
