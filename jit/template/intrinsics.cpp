@@ -114,7 +114,7 @@ void Templates::intrinsic(const Intrinsic& intrinsic, const Method& target) {
     }
     case kCurrentThread: {
       const Register thread = result(kind);
-      code_.load(BasicType::kLong, thread, threadField(offsetof(ThreadState, javaThread)));
+      code_.load(BasicType::kLong, thread, threadField(offsetof(ThreadState, currentThread)));
       frame_.push(kind, thread);
       break;
     }

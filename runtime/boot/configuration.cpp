@@ -55,6 +55,7 @@ void configure(const JavaVMInitArgs& arguments) {
 
   const fs::path thisLibrary = libraryHolding(&current);
   current.jdk = chosenJdk(thisLibrary);
+  library::release = current.jdk.release;
   current.breve = Installation::ofLibrary(fs::canonical(thisLibrary));
 }
 

@@ -12,6 +12,7 @@ class JdkLibrary {
 
   static const JdkLibrary& java();
 
+  void* handle() const { return handle_; }
   // Null if there is no such symbol.
   void* find(const char* symbol) const;
 

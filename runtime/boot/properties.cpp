@@ -43,7 +43,7 @@ std::map<std::string, std::string, std::less<>> systemProperties() {
       {"java.vm.name", "Breve"},
       {"java.vm.specification.name", "Java Virtual Machine Specification"},
       {"java.vm.specification.vendor", "Oracle Corporation"},
-      {"java.vm.specification.version", std::to_string(kSupportedJdk)},
+      {"java.vm.specification.version", std::to_string(library::release.feature)},
       {"java.vm.vendor", "Breve"},
       {"java.vm.version", BREVE_VERSION},
       {"jdk.debug", "release"},

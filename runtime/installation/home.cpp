@@ -93,7 +93,7 @@ std::optional<fs::path> homeWithin(const fs::path& folder, const Installation& b
   mkdir(folder.c_str(), kFolderMode);
   if (!isPrivateFolder(folder)) return std::nullopt;
   const size_t pair = std::hash<std::string>()(breve.prefix.native() + '\n' + jdk.root.native());
-  const fs::path home = folder / fmt::format("jdk{}-{:016x}", kSupportedJdk, pair);
+  const fs::path home = folder / fmt::format("jdk{}-{:016x}", jdk.release.feature, pair);
   return complete(home, breve, jdk) ? std::optional(home) : std::nullopt;
 }
 

@@ -17,10 +17,15 @@ namespace fs = std::filesystem;
 constexpr std::string_view kSystemJdks = "/usr/lib/jvm";
 
 std::string advice() {
+  std::string supported;
+  for (const library::Release& release : library::kReleases) {
+    if (!supported.empty()) supported += &release == &library::kReleases.back() ? " or " : ", ";
+    supported += std::to_string(release.feature);
+  }
   return fmt::format(
-      "Breve runs on the class library of JDK {0}. Install it (on Debian: apt-get install "
-      "openjdk-{0}-jdk-headless), or set JAVA_HOME to one.",
-      kSupportedJdk);
+      "Breve runs on JDK {}: set JAVA_HOME to one (on Debian: apt-get install "
+      "openjdk-{}-jdk-headless).",
+      supported, library::kReleases.front().feature);
 }
 
 std::string versionOf(const fs::path& root) {
@@ -49,10 +54,12 @@ std::optional<Jdk> jdkOfSystem() {
   std::error_code error;
   std::vector<fs::path> folders(fs::directory_iterator(kSystemJdks, error), {});
   std::ranges::sort(folders);
+  std::optional<Jdk> newest;
   for (const fs::path& folder : folders) {
-    if (auto jdk = jdkAt(folder)) return jdk;
+    auto jdk = jdkAt(folder);
+    if (jdk && (!newest || jdk->release.feature > newest->release.feature)) newest = std::move(jdk);
   }
-  return std::nullopt;
+  return newest;
 }
 
 }  // namespace
@@ -65,14 +72,16 @@ std::optional<Jdk> jdkAt(const fs::path& folder) {
   jdk.version = versionOf(jdk.root);
   int feature = 0;
   std::from_chars(jdk.version.data(), jdk.version.data() + jdk.version.size(), feature);
-  if (feature != kSupportedJdk) return std::nullopt;
+  const library::Release* release = library::findRelease(feature);
+  if (release == nullptr) return std::nullopt;
+  jdk.release = *release;
   return jdk;
 }
 
 Jdk requireJdkAt(const fs::path& folder, std::string_view origin) {
   if (auto jdk = jdkAt(folder)) return *std::move(jdk);
   const std::string version = versionOf(folder);
-  throw InstallationError(fmt::format("{} is {}, which is {}.\n{}", origin, folder.native(),
+  throw InstallationError(fmt::format("{} is {}, which is {}. {}", origin, folder.native(),
                                       version.empty() ? "not a JDK" : "JDK " + version, advice()));
 }
 
@@ -83,7 +92,7 @@ Jdk findJdk() {
   }
   if (auto jdk = jdkOnPath()) return *std::move(jdk);
   if (auto jdk = jdkOfSystem()) return *std::move(jdk);
-  throw InstallationError(fmt::format("no supported JDK was found.\n{}", advice()));
+  throw InstallationError(fmt::format("no supported JDK was found. {}", advice()));
 }
 
 fs::path startingFolder() {

@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-namespace breve::runtime {
+#include "vm/library/releases.h"
 
-inline constexpr int kSupportedJdk = 17;
+namespace breve::runtime {
 
 // In one of Breve's own homes (see home.h), the link to the JDK that the home stands for.
 inline constexpr std::string_view kClassLibraryLink = "class-library";
@@ -22,6 +22,7 @@ struct InstallationError : std::runtime_error {
 struct Jdk {
   std::filesystem::path root;  // canonical, and never one of Breve's homes
   std::string version;         // such as "17.0.21"
+  library::Release release{};
 };
 
 // Nothing unless `folder` is a supported JDK, or a home of Breve's that stands for one.
@@ -31,7 +32,7 @@ std::optional<Jdk> jdkAt(const std::filesystem::path& folder);
 Jdk requireJdkAt(const std::filesystem::path& folder, std::string_view origin);
 
 // The JDK of the home through which this process was started, else that at JAVA_HOME, else that of
-// the `java` on PATH, else one under /usr/lib/jvm. Throws InstallationError.
+// the `java` on PATH, else the newest under /usr/lib/jvm. Throws InstallationError.
 Jdk findJdk();
 
 // The folder above the one in which this process's program was named, before links are followed.

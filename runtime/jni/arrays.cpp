@@ -106,8 +106,7 @@ Object* newDirectBuffer(Thread& thread, void* address, jlong capacity) {
     raise(thread, library::illegalArgumentException,
           fmt::format("A buffer cannot have a capacity of {}", capacity));
   }
-  return library::newDirectByteBuffer.construct(thread, reinterpret_cast<int64_t>(address),
-                                                static_cast<int32_t>(capacity));
+  return library::newDirectByteBuffer(thread, address, static_cast<int32_t>(capacity));
 }
 
 void* directBufferAddress(Thread& /*thread*/, Handle buffer) {

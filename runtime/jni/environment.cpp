@@ -8,8 +8,8 @@ namespace breve::runtime {
 namespace {
 
 const JNINativeInterface_& functionTable() {
-  static const JNINativeInterface_ functions = [] {
-    JNINativeInterface_ table{};
+  static const FunctionTable functions = [] {
+    FunctionTable table{};
     addArrayFunctions(table);
     addCallFunctions(table);
     addClassFunctions(table);

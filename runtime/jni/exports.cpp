@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <mutex>
 
+#include "runtime/boot/jdk_library.h"
 #include "runtime/jni/function_table.h"
 #include "vm/base/events.h"
 #include "vm/classes/loader.h"
@@ -44,6 +45,11 @@ JNIEXPORT void* JVM_LoadLibrary(const char* path, jboolean throwOnFailure) {
   }
   return library;
 }
+
+// For libjimage, if the image is compressed.
+JNIEXPORT void* JVM_LoadZipLibrary() { return JdkLibrary("zip").handle(); }
+
+JNIEXPORT jboolean JVM_IsStaticallyLinked() { return JNI_FALSE; }
 
 JNIEXPORT void JVM_UnloadLibrary(void* library) { dlclose(library); }
 

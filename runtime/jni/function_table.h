@@ -14,7 +14,13 @@
 
 namespace breve::runtime {
 
-using FunctionTable = JNINativeInterface_;
+// JDK 17's jni.h, and then the entries of later releases.
+struct FunctionTable : JNINativeInterface_ {
+  static_assert(sizeof(JNINativeInterface_) == 234 * sizeof(void*), "build against JDK 17's jni.h");
+
+  jboolean (*isVirtualThread)(JNIEnv*, jobject);
+  jlong (*getStringUtfLengthAsLong)(JNIEnv*, jstring);
+};
 
 void addArrayFunctions(FunctionTable& table);
 void addCallFunctions(FunctionTable& table);

@@ -17,6 +17,9 @@ enum class VmState : uint8_t { kAbsent, kCreated, kDestroyed };
 
 std::atomic<VmState> state = VmState::kAbsent;
 
+// For those that the build's jni.h may lack.
+constexpr jint jniVersionOf(int feature) { return feature << 16; }
+
 Thread* attachedThread() { return state == VmState::kCreated ? Thread::current() : nullptr; }
 
 void storeEnvironment(Thread& thread, void** result) {
@@ -138,6 +141,11 @@ bool isSupportedJniVersion(jint version) {
     case JNI_VERSION_1_8:
     case JNI_VERSION_9:
     case JNI_VERSION_10: return true;
+    case jniVersionOf(19):
+    case jniVersionOf(20):
+    case jniVersionOf(21):
+    case jniVersionOf(24):
+      return state == VmState::kAbsent || version <= library::release.jniVersion;
     default: return false;
   }
 }

@@ -75,10 +75,10 @@ std::string mangle(Thread& thread, std::string_view text) {
   return mangled;
 }
 
-void* findInLoadedLibraries(Thread& thread, const Loader& loader, const std::string& symbol) {
+void* findInLoadedLibraries(Thread& thread, const Method& method, const std::string& symbol) {
   const Rooted name(thread, newString(thread, symbol));
-  const Rooted javaLoader(thread, loader.javaLoader());
-  return reinterpret_cast<void*>(library::findNative.call<int64_t>(thread, javaLoader, name));
+  const Rooted javaLoader(thread, method.holder->loader->javaLoader());
+  return reinterpret_cast<void*>(library::findNative(thread, javaLoader, name, method));
 }
 
 void* findCode(Thread& thread, const Method& method) {
@@ -88,15 +88,14 @@ void* findCode(Thread& thread, const Method& method) {
   const std::string shortName =
       fmt::format("Java_{}_{}", mangle(thread, method.holder->name), mangle(thread, method.name()));
   const std::array symbols{shortName, fmt::format("{}__{}", shortName, mangle(thread, parameters))};
-  const Loader& loader = *method.holder->loader;
   // The library needs libjava long before it can load libraries.
-  if (loader.isBoot()) {
+  if (method.holder->loader->isBoot()) {
     for (const std::string& symbol : symbols) {
       if (void* code = JdkLibrary::java().find(symbol.c_str())) return code;
     }
   }
   for (const std::string& symbol : symbols) {
-    if (void* code = findInLoadedLibraries(thread, loader, symbol)) return code;
+    if (void* code = findInLoadedLibraries(thread, method, symbol)) return code;
   }
   raise(thread, library::unsatisfiedLinkError,
         fmt::format("'{}'", sourceMethodName(method.holder->name, method.name(), descriptor)));

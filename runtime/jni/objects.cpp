@@ -1,5 +1,6 @@
 // JNI: local and global references, and what applies to any object.
 #include "runtime/jni/function_table.h"
+#include "vm/library/thread_names.h"
 #include "vm/threads/monitor.h"
 
 namespace breve::runtime {
@@ -57,6 +58,10 @@ void lock(Thread& thread, Handle object) {
 
 void unlock(Thread& thread, Handle object) { exitMonitor(thread, nonNull(thread, object)); }
 
+bool isVirtualThread(Thread& /*thread*/, Handle object) {
+  return library::virtualThread.isInstance(object.get());
+}
+
 }  // namespace
 
 void addObjectFunctions(FunctionTable& table) {
@@ -75,7 +80,8 @@ void addObjectFunctions(FunctionTable& table) {
   expose<isInstance>(table.IsInstanceOf);
   expose<lock>(table.MonitorEnter);
   expose<unlock>(table.MonitorExit);
-  table.GetVersion = [](JNIEnv* /*native*/) { return JNI_VERSION_10; };
+  expose<isVirtualThread>(table.isVirtualThread);
+  table.GetVersion = [](JNIEnv* /*native*/) { return library::release.jniVersion; };
   table.GetJavaVM = [](JNIEnv* /*native*/, JavaVM** result) {
     *result = javaVm();
     return JNI_OK;

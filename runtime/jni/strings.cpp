@@ -20,8 +20,9 @@ Object* newUtf8String(Thread& thread, const char* text) {
 
 jsize utf16Length(Thread& thread, Handle string) { return stringLength(nonNull(thread, string)); }
 
-jsize utf8Length(Thread& thread, Handle string) {
-  return static_cast<jsize>(toModifiedUtf8(nonNull(thread, string)).size());
+template <typename Length>
+Length utf8Length(Thread& thread, Handle string) {
+  return static_cast<Length>(toModifiedUtf8(nonNull(thread, string)).size());
 }
 
 template <typename Unit>
@@ -73,7 +74,8 @@ void addStringFunctions(FunctionTable& table) {
   expose<newUtf16String>(table.NewString);
   expose<newUtf8String>(table.NewStringUTF);
   expose<utf16Length>(table.GetStringLength);
-  expose<utf8Length>(table.GetStringUTFLength);
+  expose<utf8Length<jsize>>(table.GetStringUTFLength);
+  expose<utf8Length<jlong>>(table.getStringUtfLengthAsLong);
   expose<getUtf16>(table.GetStringChars);
   expose<getUtf16>(table.GetStringCritical);
   expose<getUtf8>(table.GetStringUTFChars);

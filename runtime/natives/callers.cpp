@@ -132,7 +132,7 @@ Object* getStackAccessControlContext(Thread& thread) {
 }
 
 Object* getInheritedAccessControlContext(Thread& thread) {
-  return library::threadInheritedContext.get(thread.javaThread);
+  return library::threadInheritedContext.get(thread.currentThread);
 }
 
 const Builtins reflectionBuiltins{"jdk/internal/reflect/Reflection",

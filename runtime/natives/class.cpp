@@ -61,7 +61,19 @@ bool isArray(Thread& /*thread*/, Class& self) { return self.isArray(); }
 bool isPrimitive(Thread& /*thread*/, Class& self) { return self.isPrimitive(); }
 bool isHidden(Thread& /*thread*/, Class& self) { return self.isHidden; }
 bool isRecordClass(Thread& /*thread*/, Class& self) { return isRecord(self); }
-int32_t getModifiers(Thread& /*thread*/, Class& self) { return modifiersOf(self); }
+int32_t getModifiers(Thread& /*thread*/, Class& self) {
+  return library::mirrorModifiers.get(self.mirror.get());
+}
+
+// Those of the class file, by which the VM checks access.
+int32_t getClassAccessFlags(Thread& /*thread*/, Class& type) { return type.flags.bits; }
+
+// The minor version lies above the major one.
+int32_t getClassFileVersion(Thread& /*thread*/, Class& self) {
+  if (self.file == nullptr) return library::release.newestClassFile;
+  return static_cast<int32_t>(uint32_t{self.file->minorVersion()} << 16 |
+                              self.file->majorVersion());
+}
 
 Object* initClassName(Thread& thread, Class& self) {
   Object* name = internString(thread, self.externalName());
@@ -174,6 +186,8 @@ const Builtins classBuiltins{"java/lang/Class",
                                  builtin<isHidden>("isHidden"),
                                  builtin<isRecordClass>("isRecord0"),
                                  builtin<getModifiers>("getModifiers"),
+                                 builtin<getClassAccessFlags>("getClassAccessFlagsRaw0"),
+                                 builtin<getClassFileVersion>("getClassFileVersion0"),
                                  builtin<initClassName>("initClassName"),
                                  builtin<getSuperclass>("getSuperclass"),
                                  builtin<getInterfaces>("getInterfaces0"),
@@ -196,9 +210,6 @@ const Builtins classBuiltins{"java/lang/Class",
                                  builtin<nestMembers>("getNestMembers0"),
                                  builtin<permittedSubclasses>("getPermittedSubclasses0"),
                              }};
-
-// Those of the class file, by which the VM checks access.
-int32_t getClassAccessFlags(Thread& /*thread*/, Class& type) { return type.flags.bits; }
 
 bool areNestMates(Thread& thread, Class& one, Class& other) {
   return &hostOf(thread, one) == &hostOf(thread, other);

@@ -28,6 +28,7 @@ void constructCurrentThread(Thread& thread, std::string_view name, Handle group,
     library::newNamedThread.call(thread, self, group, text);
   }
   library::threadDaemon.set(self, daemon);
+  thread.setStatus(ThreadStatus::kRunnable);  // its field may not have existed before
 }
 
 void reportFailedHandler(Thread& thread) {
@@ -49,7 +50,7 @@ void createMainThread(Thread& thread) {
 void createAttachedThread(Thread& thread, std::string_view name, Handle group, bool daemon) {
   if (!group) group = mainGroup;
   constructCurrentThread(thread, name, group, daemon);
-  library::threadGroupAdd.call(thread, group, Handle(&thread.javaThread));
+  library::addToGroup(thread, group, Handle(&thread.javaThread));
 }
 
 void startSystemThread(Thread& thread, std::string_view name, std::function<void(Thread&)> body) {
@@ -58,7 +59,7 @@ void startSystemThread(Thread& thread, std::string_view name, std::function<void
   const Rooted started(thread, library::newNamedThread.construct(thread, group, text));
   library::threadPriority.set(started, kSystemPriority);
   library::threadDaemon.set(started, true);
-  library::threadGroupAdd.call(thread, group, started);
+  library::addToGroup(thread, group, started);
   Thread::start(thread, started, 0, true, [body = std::move(body)](Thread& child) {
     guarded(child, [&] { body(child); });
     finishJavaThread(child);

@@ -32,7 +32,8 @@ void waitFor(Thread& thread, Handle self, int64_t milliseconds) {
 const Builtins objectBuiltins{
     "java/lang/Object",
     {builtin<getClass>("getClass"), builtin<hashCode>("hashCode"), builtin<cloneSelf>("clone"),
-     builtin<notify>("notify"), builtin<notifyAll>("notifyAll"), builtin<waitFor>("wait")}};
+     builtin<notify>("notify"), builtin<notifyAll>("notifyAll"), builtin<waitFor>("wait"),
+     builtin<waitFor>("wait0")}};
 
 }  // namespace
 }  // namespace breve::runtime

@@ -14,7 +14,7 @@ namespace {
 Object* newCounter(Thread& thread, std::span<const std::byte> initial, int32_t size) {
   auto* memory = new std::byte[size]{};
   std::copy_n(initial.begin(), std::min<size_t>(initial.size(), size), memory);
-  return library::newDirectByteBuffer.construct(thread, reinterpret_cast<int64_t>(memory), size);
+  return library::newDirectByteBuffer(thread, memory, size);
 }
 
 Object* createLong(Thread& thread, Handle /*self*/, Handle name, int32_t /*variability*/,
@@ -42,8 +42,9 @@ int64_t ticksPerSecond(Thread& /*thread*/) { return std::nano::den; }
 const Builtins perfBuiltins{
     "jdk/internal/perf/Perf",
     {noOperation("registerNatives"), builtin<createLong>("createLong"),
-     builtin<createByteArray>("createByteArray"), builtin<attach>("attach"), noOperation("detach"),
-     builtin<ticks>("highResCounter"), builtin<ticksPerSecond>("highResFrequency")}};
+     builtin<createByteArray>("createByteArray"), builtin<attach>("attach"),
+     builtin<attach>("attach0"), noOperation("detach"), builtin<ticks>("highResCounter"),
+     builtin<ticksPerSecond>("highResFrequency")}};
 
 }  // namespace
 }  // namespace breve::runtime

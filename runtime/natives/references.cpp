@@ -1,6 +1,7 @@
 // java.lang.ref.Reference. The collector runs only while the world is stopped, so a referent is
 // read and written as any field is.
 #include "runtime/natives/builtin.h"
+#include "vm/base/settings.h"
 #include "vm/heap/heap.h"
 #include "vm/library/reference_names.h"
 
@@ -24,7 +25,13 @@ const Builtins referenceBuiltins{"java/lang/ref/Reference",
                                   builtin<refersTo>("refersTo0"), builtin<clear>("clear0")}};
 
 const Builtins phantomReferenceBuiltins{"java/lang/ref/PhantomReference",
-                                        {builtin<refersTo>("refersTo0")}};
+                                        {builtin<refersTo>("refersTo0"), builtin<clear>("clear0")}};
+
+bool isFinalizationEnabled(Thread& /*thread*/) { return settings.finalization; }
+
+const Builtins finalizerBuiltins{
+    "java/lang/ref/Finalizer",
+    {builtin<isFinalizationEnabled>("isFinalizationEnabled"), noOperation("reportComplete")}};
 
 }  // namespace
 }  // namespace breve::runtime

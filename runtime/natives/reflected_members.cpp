@@ -30,5 +30,13 @@ const Builtins methodAccessorBuiltins{"jdk/internal/reflect/NativeMethodAccessor
 const Builtins constructorAccessorBuiltins{"jdk/internal/reflect/NativeConstructorAccessorImpl",
                                            {builtin<constructReflected>("newInstance0")}};
 
+const Builtins methodFallbackBuiltins{
+    "jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor",
+    {builtin<invokeReflected>("invoke0")}};
+
+const Builtins constructorFallbackBuiltins{
+    "jdk/internal/reflect/DirectConstructorHandleAccessor$NativeAccessor",
+    {builtin<constructReflected>("newInstance0")}};
+
 }  // namespace
 }  // namespace breve::runtime

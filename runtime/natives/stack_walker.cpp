@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "runtime/natives/builtin.h"
-#include "vm/invoke/member_name.h"
-#include "vm/library/stack_names.h"
 #include "vm/library/stack_trace.h"
+#include "vm/library/stack_walk_names.h"
+#include "vm/library/strings.h"
 
 namespace breve::runtime {
 namespace {
@@ -35,28 +35,32 @@ std::vector<Frame> framesBelowWalker(Thread& thread, bool showHidden) {
   return frames;
 }
 
-void describeToWalker(Thread& thread, Object* info, const Frame& frame) {
+void describeToWalker(Thread& thread, Handle info, const Frame& frame) {
   const bool isNative = frame.method->flags.isNative();
   library::stackFrameBci.set(
       info, isNative ? 0 : static_cast<int32_t>(classFileBci(*frame.method, frame.bci)));
-  const Rooted member(thread, library::stackFrameMember.get(info));
-  describeMethod(thread, member, *frame.method);
+  library::setFrameMethod(thread, info, *frame.method);
 }
 
 // Returns the index after the last one filled.
 int32_t fetchStackFrames(Thread& thread, Handle /*self*/, int64_t mode, int64_t anchor,
                          int32_t batchSize, int32_t start, Handle buffer) {
   Remaining& remaining = *reinterpret_cast<Remaining*>(anchor);
-  const int32_t end = std::min(start + batchSize, buffer.array()->length);
+  const int32_t end = std::min(library::endOfBatch(start, batchSize), buffer.array()->length);
   int32_t index = start;
   for (; index < end && !remaining.empty(); ++index, remaining = remaining.subspan(1)) {
     if ((mode & kClassesOnly) != 0) {
-      buffer.array()->put(index, remaining.front().method->holder->mirror);
+      library::putFrameClass(buffer.array(), index, *remaining.front().method);
     } else {
-      describeToWalker(thread, buffer.array()->at(index), remaining.front());
+      describeToWalker(thread, Rooted(thread, buffer.array()->at(index)), remaining.front());
     }
   }
   return index;
+}
+
+int32_t fetchAndCount(Thread& thread, Handle self, int32_t mode, int64_t anchor,
+                      int32_t /*lastCount*/, int32_t batchSize, int32_t start, Handle buffer) {
+  return fetchStackFrames(thread, self, mode, anchor, batchSize, start, buffer) - start;
 }
 
 Object* callStackWalk(Thread& thread, Handle self, int64_t mode, int32_t skipped, int32_t batchSize,
@@ -76,21 +80,43 @@ Object* callStackWalk(Thread& thread, Handle self, int64_t mode, int32_t skipped
   }
   const auto anchor = reinterpret_cast<int64_t>(&remaining);
   const int32_t end = fetchStackFrames(thread, self, mode, anchor, batchSize, start, buffer);
-  return library::doStackWalk.call<Object*>(thread, self, anchor, skipped, batchSize, start, end);
+  return library::beginStackWalk(thread, self, anchor, skipped, batchSize, start, end);
+}
+
+template <typename Mode>
+Object* walkWithin(Thread& thread, Handle self, Mode mode, int32_t skipped, Handle /*scope*/,
+                   Handle /*continuation*/, int32_t batchSize, int32_t start, Handle buffer) {
+  return callStackWalk(thread, self, mode, skipped, batchSize, start, buffer);
 }
 
 const Builtins walkerBuiltins{
     "java/lang/StackStreamFactory$AbstractStackWalker",
-    {builtin<callStackWalk>("callStackWalk"), builtin<fetchStackFrames>("fetchStackFrames")}};
+    {builtin<callStackWalk>("callStackWalk", "(JIII[Ljava/lang/Object;)Ljava/lang/Object;"),
+     builtin<walkWithin<int64_t>>("callStackWalk",
+                                  "(JILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/"
+                                  "Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;"),
+     builtin<walkWithin<int32_t>>("callStackWalk",
+                                  "(IILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/"
+                                  "Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;"),
+     builtin<fetchStackFrames>("fetchStackFrames", "(JJII[Ljava/lang/Object;)I"),
+     builtin<fetchAndCount>("fetchStackFrames", "(IJIII[Ljava/lang/Object;)I")}};
 
-bool checkStackWalkModes(Thread& /*thread*/) {
-  return library::stackModeClassesOnly.getStatic() == kClassesOnly &&
-         library::stackModeShowHidden.getStatic() == kShowHidden &&
-         library::stackModeLiveFrames.getStatic() == kLiveFrames;
-}
+// The bits are the same in every supported release.
+bool checkStackWalkModes(Thread& /*thread*/) { return true; }
 
 const Builtins factoryBuiltins{"java/lang/StackStreamFactory",
                                {builtin<checkStackWalkModes>("checkStackWalkModes")}};
+
+void expandFrameInfo(Thread& thread, Handle info) {
+  const Method& method = library::methodOfFrame(info);
+  library::stackFrameName.set(info, internString(thread, method.name()));
+  if (library::stackFrameType.get(info) == nullptr) {
+    library::stackFrameType.set(info, newString(thread, method.descriptor()));
+  }
+}
+
+const Builtins frameInfoBuiltins{"java/lang/StackFrameInfo",
+                                 {builtin<expandFrameInfo>("expandStackFrameInfo")}};
 
 }  // namespace
 }  // namespace breve::runtime

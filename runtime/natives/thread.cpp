@@ -52,27 +52,40 @@ void start(Thread& thread, Handle self) {
   if (Thread::of(self.get()) != nullptr) raise(thread, library::illegalThreadStateException);
   const int64_t stackSize = std::max<int64_t>(library::threadStackSize.get(self), 0);
   // A thread that was stopped before it started ends at once.
-  const auto body = library::threadStillborn.get(self) ? finishJavaThread : runJavaThread;
+  const auto body = library::wasStoppedBeforeStart(self) ? finishJavaThread : runJavaThread;
   Thread::start(thread, self, static_cast<size_t>(stackSize), library::threadDaemon.get(self),
                 body);
 }
 
-Object* currentThread(Thread& thread) { return thread.javaThread; }
+Object* currentThread(Thread& thread) { return thread.currentThread; }
+
+// The library draws the ids of all threads after the first from a counter at this address.
+int64_t nextThreadIdAddress(Thread& thread) {
+  Array* counter = newPinnedArray(thread, primitiveArrayClass(BasicType::kLong), 1);
+  newGlobalRoot(counter);
+  int64_t& next = counter->elements<int64_t>()[0];
+  next = library::threadId.get(thread.javaThread) + 1;
+  return reinterpret_cast<int64_t>(&next);
+}
 
 void yield(Thread& thread) {
   const SafeRegion safe(thread);
   sched_yield();
 }
 
-void sleepFor(Thread& thread, int64_t milliseconds) {
+void sleepNanoseconds(Thread& thread, int64_t nanoseconds) {
+  if (nanoseconds == 0 && !thread.isInterrupted()) {
+    yield(thread);
+  } else {
+    thread.sleep(std::chrono::nanoseconds(nanoseconds));
+  }
+}
+
+void sleepMilliseconds(Thread& thread, int64_t milliseconds) {
   if (milliseconds < 0) {
     raise(thread, library::illegalArgumentException, "timeout value is negative");
   }
-  if (milliseconds == 0 && !thread.isInterrupted()) {
-    yield(thread);
-  } else {
-    thread.sleep(fromMilliseconds(milliseconds));
-  }
+  sleepNanoseconds(thread, fromMilliseconds(milliseconds).count());
 }
 
 bool holdsLock(Thread& thread, Handle object) {
@@ -163,16 +176,35 @@ Object* dumpThreads(Thread& thread, Handle threads) {
   return traces.get();
 }
 
+// Null if the thread is not alive.
+Object* getStackTrace(Thread& thread, Handle self) {
+  const Rooted threads(thread, library::javaThread.newArray(thread, 1));
+  threads.array()->put(0, self.get());
+  return dumpThreads(thread, threads)->asArray()->at(0);
+}
+
 // As in HotSpot on Linux, priorities are not passed to the kernel.
-const Builtins threadBuiltins{
-    "java/lang/Thread",
-    {noOperation("registerNatives"), noOperation("setPriority0"),
-     noOperation("clearInterruptEvent"), builtin<start>("start0"),
-     builtin<currentThread>("currentThread"), builtin<yield>("yield"), builtin<sleepFor>("sleep"),
-     builtin<holdsLock>("holdsLock"), builtin<interrupt>("interrupt0"), builtin<stop>("stop0"),
-     builtin<suspendOrResume>("suspend0"), builtin<suspendOrResume>("resume0"),
-     builtin<setNativeName>("setNativeName"), builtin<getThreads>("getThreads"),
-     builtin<dumpThreads>("dumpThreads")}};
+const Builtins threadBuiltins{"java/lang/Thread",
+                              {noOperation("registerNatives"),
+                               noOperation("setPriority0"),
+                               noOperation("clearInterruptEvent"),
+                               builtin<start>("start0"),
+                               builtin<currentThread>("currentThread"),
+                               builtin<yield>("yield"),
+                               builtin<yield>("yield0"),
+                               builtin<sleepMilliseconds>("sleep"),
+                               builtin<sleepNanoseconds>("sleep0"),
+                               builtin<sleepNanoseconds>("sleepNanos0"),
+                               builtin<nextThreadIdAddress>("getNextThreadIdOffset"),
+                               builtin<getStackTrace>("getStackTrace0"),
+                               builtin<holdsLock>("holdsLock"),
+                               builtin<interrupt>("interrupt0"),
+                               builtin<stop>("stop0"),
+                               builtin<suspendOrResume>("suspend0"),
+                               builtin<suspendOrResume>("resume0"),
+                               builtin<setNativeName>("setNativeName"),
+                               builtin<getThreads>("getThreads"),
+                               builtin<dumpThreads>("dumpThreads")}};
 
 }  // namespace
 }  // namespace breve::runtime

@@ -1,8 +1,8 @@
 // java.lang.Throwable, StackTraceElement and NullPointerException
 #include "runtime/natives/builtin.h"
-#include "vm/invoke/linkage.h"
 #include "vm/library/stack_names.h"
 #include "vm/library/stack_trace.h"
+#include "vm/library/stack_walk_names.h"
 #include "vm/library/strings.h"
 
 namespace breve::runtime {
@@ -17,10 +17,8 @@ Object* fillIn(Thread& thread, Handle self, int32_t /*unused*/) {
   return self.get();
 }
 
-void initStackTraceElements(Thread& thread, Handle elements, Handle throwable) {
-  // It keeps the frames' classes loaded, even if another thread fills in the trace again.
-  const Rooted backtrace(thread, library::throwableBacktrace.get(throwable));
-  const std::vector<Frame> frames = recordedFrames(throwable.get());
+void describeBacktrace(Thread& thread, Handle elements, Handle backtrace, int32_t depth) {
+  const std::vector<Frame> frames = recordedFrames(backtrace.get(), depth);
   if (frames.size() != static_cast<size_t>(elements.array()->length)) {
     raise(thread, library::indexOutOfBoundsException);
   }
@@ -30,9 +28,15 @@ void initStackTraceElements(Thread& thread, Handle elements, Handle throwable) {
   }
 }
 
+void describeThrowable(Thread& thread, Handle elements, Handle throwable) {
+  // It keeps the frames' classes loaded, even if another thread fills in the trace again.
+  const Rooted backtrace(thread, library::throwableBacktrace.get(throwable));
+  describeBacktrace(thread, elements, backtrace, library::throwableDepth.get(throwable));
+}
+
 // A StackFrameInfo's bci is the class file's, not that of the code as it is executed.
 void initStackTraceElement(Thread& thread, Handle element, Handle info) {
-  const Method& method = targetOfMember(library::stackFrameMember.get(info));
+  const Method& method = library::methodOfFrame(info);
   const int32_t line =
       method.flags.isNative()
           ? kNativeLine
@@ -47,9 +51,13 @@ Object* getExtendedMessage(Thread& thread, Handle self) {
 
 const Builtins throwableBuiltins{"java/lang/Throwable", {builtin<fillIn>("fillInStackTrace")}};
 
-const Builtins elementBuiltins{"java/lang/StackTraceElement",
-                               {builtin<initStackTraceElements>("initStackTraceElements"),
-                                builtin<initStackTraceElement>("initStackTraceElement")}};
+const Builtins elementBuiltins{
+    "java/lang/StackTraceElement",
+    {builtin<describeThrowable>("initStackTraceElements",
+                                "([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V"),
+     builtin<describeBacktrace>("initStackTraceElements",
+                                "([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V"),
+     builtin<initStackTraceElement>("initStackTraceElement")}};
 
 const Builtins nullPointerBuiltins{"java/lang/NullPointerException",
                                    {builtin<getExtendedMessage>("getExtendedNPEMessage")}};

@@ -71,6 +71,10 @@ Object* temporaryDirectory(Thread& thread) { return newPlatformString(thread, "/
 
 bool usesContainerSupport(Thread& /*thread*/) { return settings.containerSupport; }
 
+bool isPreviewEnabled(Thread& /*thread*/) { return settings.previewFeatures; }
+
+Object* cpuFeatures(Thread& thread) { return newPlatformString(thread, ""); }
+
 template <auto kAnswer>
 auto always(Thread& /*thread*/) {
   return kAnswer;
@@ -97,7 +101,8 @@ const Builtins supportBuiltins{"jdk/internal/vm/VMSupport",
 const Builtins archiveBuiltins{
     "jdk/internal/misc/CDS",
     {builtin<always<false>>("isDumpingClassList0"), builtin<always<false>>("isDumpingArchive0"),
-     builtin<always<false>>("isSharingEnabled0"),
+     builtin<always<false>>("isSharingEnabled0"), builtin<always<0>>("getCDSConfigStatus"),
+     builtin<always<false>>("needsClassInitBarrier0"),
      builtin<always<int64_t{0}>>("getRandomSeedForDumping"), noOperation("initializeFromArchive"),
      builtin<refuseArchive>("logLambdaFormInvoker"),
      builtin<refuseArchive>("defineArchivedModules"), builtin<refuseArchive>("dumpClassList"),
@@ -106,10 +111,21 @@ const Builtins archiveBuiltins{
 // -1 says that no compiler vectorizes, and the Vector API then runs its Java code.
 const Builtins vectorBuiltins{
     "jdk/internal/vm/vector/VectorSupport",
-    {noOperation("registerNatives"), builtin<always<-1>>("getMaxLaneCount")}};
+    {noOperation("registerNatives"), builtin<always<-1>>("getMaxLaneCount"),
+     builtin<cpuFeatures>("getCPUFeatures")}};
+
+const Builtins continuationBuiltins{"jdk/internal/vm/ContinuationSupport",
+                                    {builtin<always<false>>("isSupported0")}};
+
+const Builtins linkerBuiltins{"jdk/internal/vm/ForeignLinkerSupport",
+                              {builtin<always<false>>("isSupported0")}};
+
+const Builtins previewBuiltins{"jdk/internal/misc/PreviewFeatures",
+                               {builtin<isPreviewEnabled>("isPreviewEnabled")}};
 
 const Builtins containerBuiltins{"jdk/internal/platform/CgroupMetrics",
-                                 {builtin<usesContainerSupport>("isUseContainerSupport")}};
+                                 {builtin<usesContainerSupport>("isUseContainerSupport"),
+                                  builtin<usesContainerSupport>("isContainerized0")}};
 
 }  // namespace
 }  // namespace breve::runtime

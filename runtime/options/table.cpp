@@ -209,6 +209,10 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"--add-exports=", kValue, addProperty<"jdk.module.addexports">},
     {"--add-opens=", kValue, addProperty<"jdk.module.addopens">},
     {"--enable-native-access=", kValue, addProperty<"jdk.module.enable.native.access">},
+    {"--illegal-native-access=", kValue, setProperty<"jdk.module.illegal.native.access">},
+    {"--sun-misc-unsafe-memory-access=", kValue, setProperty<"sun.misc.unsafe.memory.access">},
+    {"--finalization=enabled", kExact, set<&Settings::finalization, true>},
+    {"--finalization=disabled", kExact, set<&Settings::finalization, false>},
     {"--patch-module=", kValue, patchModule},
 
     // Assertions

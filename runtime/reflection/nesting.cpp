@@ -8,6 +8,7 @@
 
 #include "runtime/reflection/attributes.h"
 #include "vm/classes/resolution.h"
+#include "vm/classes/source_modifiers.h"
 #include "vm/invoke/method_type.h"
 #include "vm/library/exceptions.h"
 #include "vm/library/reflection_names.h"
@@ -18,24 +19,6 @@ namespace {
 
 bool names(const ClassFile& file, PoolIndex index, std::string_view className) {
   return index != PoolIndex::kNone && file.className(index) == className;
-}
-
-// What the class's own InnerClasses attribute says of it.
-std::optional<InnerClassInfo> ownEntry(const Class& type) {
-  if (type.file == nullptr) return std::nullopt;
-  for (const InnerClassInfo& entry : type.file->innerClasses()) {
-    if (names(*type.file, entry.inner, type.file->name())) return entry;
-  }
-  return std::nullopt;
-}
-
-int32_t computeModifiers(const Class& type) {
-  constexpr int32_t kUninstantiable = AccessFlags::kAbstract | AccessFlags::kFinal;
-  constexpr int32_t kAccess =
-      AccessFlags::kPublic | AccessFlags::kProtected | AccessFlags::kPrivate;
-  if (type.isArray()) return (modifiersOf(*type.component) & kAccess) | kUninstantiable;
-  const std::optional<InnerClassInfo> entry = ownEntry(type);
-  return (entry ? entry->flags : type.flags).bits & ~(AccessFlags::kSuper | AccessFlags::kModule);
 }
 
 bool declaresMember(Thread& thread, Class& outer, const Class& inner) {
@@ -68,19 +51,8 @@ std::optional<std::vector<Class*>> loadListed(Thread& thread, Class& owner,
 
 }  // namespace
 
-// Constructor.newInstance asks at every call, so the mirror remembers the answer.
-int32_t modifiersOf(const Class& type) {
-  constexpr int32_t kKnown = 1 << 16;
-  int32_t modifiers = library::mirrorModifiers.get(type.mirror.get());
-  if (modifiers == 0) {
-    modifiers = computeModifiers(type) | kKnown;
-    library::mirrorModifiers.set(type.mirror.get(), modifiers);
-  }
-  return modifiers & ~kKnown;
-}
-
 Object* declaringClass(Thread& thread, Class& type) {
-  const std::optional<InnerClassInfo> entry = ownEntry(type);
+  const std::optional<InnerClassInfo> entry = ownInnerClassEntry(type);
   if (!entry || entry->outer == PoolIndex::kNone) return nullptr;
   Class& outer = loadClassAt(thread, type, entry->outer);
   if (!declaresMember(thread, outer, type)) {
@@ -104,7 +76,7 @@ Array* declaredClasses(Thread& thread, Class& type) {
 }
 
 Object* simpleBinaryName(Thread& thread, Class& type) {
-  const std::optional<InnerClassInfo> entry = ownEntry(type);
+  const std::optional<InnerClassInfo> entry = ownInnerClassEntry(type);
   if (!entry || entry->simpleName == PoolIndex::kNone) return nullptr;
   return internString(thread, type.file->utf8(entry->simpleName));
 }

@@ -6,9 +6,6 @@
 
 namespace breve::runtime {
 
-// As in the source: a nested class's differ from its access flags.
-int32_t modifiersOf(const Class& type);
-
 // Null unless it is a member class.
 Object* declaringClass(Thread& thread, Class& type);
 Array* declaredClasses(Thread& thread, Class& type);

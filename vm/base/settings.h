@@ -19,6 +19,7 @@ struct Settings {
 
   Verification verification = Verification::kUntrusted;
   bool previewFeatures = false;
+  bool finalization = true;
   bool helpfulNullMessages = true;
   uint32_t maxStackTraceDepth = 1024;
 

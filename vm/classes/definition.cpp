@@ -23,7 +23,8 @@ const ClassFile& parse(Thread& thread, Loader& loader, Arena& arena, const Defin
   const ParseOptions options{.expectedName = definition.name,
                              .checkFormat = isVerified(loader),
                              .honourHints = definition.honourHints || loader.isPrivileged(),
-                             .previewFeatures = settings.previewFeatures};
+                             .previewFeatures = settings.previewFeatures,
+                             .newestVersion = library::release.newestClassFile};
   try {
     return ClassFile::parse(transformed ? Bytes(*transformed) : definition.bytes, arena, options);
   } catch (const ClassFileError& error) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "vm/base/arena.h"
+#include "vm/base/settings.h"
 #include "vm/classes/creation.h"
 #include "vm/library/core_names.h"
 
@@ -95,7 +96,7 @@ void layOutInstances(Class& type) {
   type.holes = space.holes;
   type.shape = shapeOf(type);
   type.references = referenceRuns(type);
-  type.hasFinalizer = hasFinalizer(type);
+  type.hasFinalizer = settings.finalization && hasFinalizer(type);
 }
 
 void layOutStatics(Class& type) {

@@ -188,7 +188,7 @@ void checkPackageAccess(Thread& thread, Loader& loader, Handle domain, const Cla
   // The security manager's own code is resolved while it is being asked.
   static thread_local bool asking = false;
   if (!domain || loader.isBoot() || asking || type.element().isPrimitive()) return;
-  if (library::loading::securityManager.getStatic() == nullptr) return;
+  if (!library::loading::hasSecurityManager()) return;
 
   const Rooted javaLoader(thread, loader.javaLoader());
   const Rooted mirror(thread, type.element().mirror);

@@ -67,7 +67,7 @@ void describe(Member& member, Class& holder, const MemberInfo& info) {
 
 void createFields(Class& type) {
   const auto isInjectedHere = [&](const InjectedField& field) {
-    return field.holder == type.name && type.loader->isBoot();
+    return field.holder == type.name && type.loader->isBoot() && field.isNeeded();
   };
   const std::span<const MemberInfo> declared = type.file->fields();
   type.fields = type.arena->makeArray<Field>(

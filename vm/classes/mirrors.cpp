@@ -4,6 +4,7 @@
 
 #include "vm/classes/creation.h"
 #include "vm/classes/modules.h"
+#include "vm/classes/source_modifiers.h"
 #include "vm/heap/heap.h"
 #include "vm/library/loading_names.h"
 
@@ -41,6 +42,8 @@ Object* createMirror(Thread& thread, Class& type) {
   type.mirror = mirror;
   library::mirrorLoader.set(mirror, type.loader->javaLoader());
   library::mirrorModule.set(mirror, type.module().javaModule.get());
+  library::mirrorModifiers.set(mirror, sourceModifiers(type));
+  library::mirrorIsPrimitive.set(mirror, type.isPrimitive());
   if (type.isArray()) library::mirrorComponentType.set(mirror, type.component->mirror);
   return mirror;
 }

@@ -13,12 +13,19 @@
 #include "vm/classfile/hints.h"
 #include "vm/classfile/modifiers.h"
 #include "vm/classfile/versions.h"
+#include "vm/library/releases.h"
 
 namespace breve {
 namespace {
 
 constexpr uint32_t kMagic = 0xCAFEBABE;
 constexpr uint16_t kPreviewMinorVersion = 0xFFFF;
+
+std::string adviceFor(uint16_t major) {
+  const library::Release* release = library::oldestReleaseFor(major);
+  if (release == nullptr) return {};
+  return fmt::format(". Breve runs it when JAVA_HOME names JDK {}", release->feature);
+}
 
 // Empty if this VM can run the version (JVMS 4.1).
 std::string versionFault(uint16_t major, uint16_t minor, std::string_view name,
@@ -31,8 +38,8 @@ std::string versionFault(uint16_t major, uint16_t minor, std::string_view name,
   if (major > newest) {
     return fmt::format(
         "{} has been compiled by a more recent version of the Java Runtime (class file version "
-        "{}.{}), this version of the Java Runtime only recognizes class file versions up to {}.0",
-        name, major, minor, newest);
+        "{}.{}), this version of the Java Runtime only recognizes class file versions up to {}.0{}",
+        name, major, minor, newest, adviceFor(major));
   }
   if (major < kJava12 || minor == 0) return {};
   if (minor != kPreviewMinorVersion) {

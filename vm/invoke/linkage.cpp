@@ -59,8 +59,8 @@ Object* resolveStaticArguments(Thread& thread, Class& owner, std::span<const Poo
 
 // JVMS 5.4.3.6, for a Dynamic or InvokeDynamic entry. `extra` ends the arguments of the upcall.
 template <typename... Extra>
-Object* runBootstrap(Thread& thread, Class& owner, PoolIndex index, const LibraryMethod& upcall,
-                     const Extra&... extra) {
+Object* runBootstrap(Thread& thread, Class& owner, PoolIndex index,
+                     const library::BootstrapUpcall& upcall, const Extra&... extra) {
   thread.checkStack();  // a constant may be among its own arguments
   const BootstrapMethod bootstrap = owner.file->bootstrapMethod(index);
   const NameAndType wanted = owner.file->nameAndType(index);
@@ -70,8 +70,8 @@ Object* runBootstrap(Thread& thread, Class& owner, PoolIndex index, const Librar
     const Rooted name(thread, internString(thread, wanted.name));
     const Rooted type(thread, resolveDescriptor(thread, owner, wanted.descriptor));
     const Rooted arguments(thread, resolveStaticArguments(thread, owner, bootstrap.arguments));
-    return upcall.call<Object*>(thread, caller, static_cast<int32_t>(index), handle, name, type,
-                                arguments, extra...);
+    return upcall.call(thread, caller, static_cast<int32_t>(index), handle, name, type, arguments,
+                       extra...);
   } catch (const PendingException&) {
     if (library::error.isInstance(thread.pendingException)) throw;
   }

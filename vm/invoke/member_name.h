@@ -16,6 +16,7 @@ struct MemberNameFlags {
   static constexpr uint32_t kIsField = 1U << 18;
   static constexpr uint32_t kCallerSensitive = 1U << 20;
   static constexpr uint32_t kTrustedFinal = 1U << 21;
+  static constexpr uint32_t kHidden = 1U << 22;
   static constexpr uint32_t kReferenceKindShift = 24;
   static constexpr uint32_t kReferenceKindMask = 0xf;
 

@@ -17,8 +17,10 @@ inline constinit LibraryField<Object*> mirrorModule{mirror, "module"};
 inline constinit LibraryField<Object*> mirrorComponentType{mirror, "componentType"};
 inline constinit LibraryField<Object*> mirrorClassData{mirror, "classData"};
 inline constinit LibraryField<Object*> mirrorName{mirror, "name"};
-inline constinit LibraryField<Object*> mirrorProtectionDomain{mirror, "vmProtectionDomain"};
-inline constinit LibraryField<Object*> mirrorSigners{mirror, "vmSigners"};
+inline constinit LibraryField<Object*> mirrorProtectionDomain{mirror, "protectionDomain"};
+inline constinit LibraryField<Object*> mirrorSigners{mirror, "signers"};
+inline constinit LibraryField<uint16_t> mirrorModifiers{mirror, "modifiers"};
+inline constinit LibraryField<bool> mirrorIsPrimitive{mirror, "primitive"};
 
 inline constinit LibraryClass classLoader{"java/lang/ClassLoader"};
 inline constinit LibraryField<Object*> loaderParent{classLoader, "parent"};

@@ -73,12 +73,35 @@ inline constinit LibraryMethod linkMethod{
     methodHandleNatives, "linkMethod",
     "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)"
     "Ljava/lang/invoke/MemberName;"};
-inline constinit LibraryMethod linkCallSite{
-    methodHandleNatives, "linkCallSite",
+
+// The two upcalls that run a bootstrap method. Their arguments are the caller, that method, a name,
+// a type and the static arguments; for a call site, an array to take the appendix follows.
+struct BootstrapUpcall {
+  constexpr BootstrapUpcall(std::string_view name, std::string_view descriptor,
+                            std::string_view descriptorWithIndex)
+      : plain(methodHandleNatives, name, descriptor),
+        withPoolIndex(methodHandleNatives, name, descriptorWithIndex) {}
+
+  template <typename... Rest>
+  Object* call(Thread& thread, Handle caller, int32_t poolIndex, const Rest&... rest) const {
+    return since(21) ? plain.call<Object*>(thread, caller, rest...)
+                     : withPoolIndex.call<Object*>(thread, caller, poolIndex, rest...);
+  }
+
+  LibraryMethod plain;
+  LibraryMethod withPoolIndex;
+};
+
+inline constinit BootstrapUpcall linkCallSite{
+    "linkCallSite",
+    "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
+    "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",
     "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"
     "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;"};
-inline constinit LibraryMethod linkDynamicConstant{
-    methodHandleNatives, "linkDynamicConstant",
+inline constinit BootstrapUpcall linkDynamicConstant{
+    "linkDynamicConstant",
+    "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)"
+    "Ljava/lang/Object;",
     "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)"
     "Ljava/lang/Object;"};
 

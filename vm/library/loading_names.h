@@ -28,6 +28,9 @@ inline constinit LibraryMethod checkPackageAccess{
     classLoader, "checkPackageAccess", "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V"};
 inline constinit LibraryField<Object*> securityManager{system, "security"};
 
+// JDK 25 has none (JEP 486).
+inline bool hasSecurityManager() { return !since(25) && securityManager.getStatic() != nullptr; }
+
 inline constinit LibraryField<int64_t> moduleRecord{module, "vmModule"};
 inline constinit LibraryField<Object*> moduleNext{module, "vmNextModule"};
 inline constinit LibraryField<Object*> moduleName{module, "name"};

@@ -1,6 +1,6 @@
 // Classes and members of the class library that the VM uses, declared by name and looked up at
 // first use. The declarations stand in this folder's *_names.h files and nowhere else, so what
-// differs between JDK versions has one home.
+// differs between JDK versions has one home: where a member differs, those files wrap it.
 #pragma once
 
 #include <atomic>
@@ -9,6 +9,7 @@
 #include "vm/classes/class.h"
 #include "vm/classes/dispatch.h"
 #include "vm/execution/calls.h"
+#include "vm/library/releases.h"
 #include "vm/threads/thread.h"
 
 namespace breve {

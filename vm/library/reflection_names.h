@@ -5,8 +5,6 @@
 
 namespace breve::library {
 
-inline constinit LibraryField<int32_t> mirrorModifiers{mirror, "vmModifiers"};
-
 // What the descriptions of fields, methods, constructors and record components have in common.
 struct ReflectedMember {
   constexpr explicit ReflectedMember(std::string_view className) : type(className) {}

@@ -21,19 +21,6 @@ inline constinit LibraryField<Object*> traceElementMethod{traceElement, "methodN
 inline constinit LibraryField<Object*> traceElementFile{traceElement, "fileName"};
 inline constinit LibraryField<int32_t> traceElementLine{traceElement, "lineNumber"};
 
-inline constinit LibraryClass stackWalker{"java/lang/StackWalker"};
-inline constinit LibraryClass stackStreams{"java/lang/StackStreamFactory"};
-inline constinit LibraryField<int32_t> stackModeClassesOnly{stackStreams, "FILL_CLASS_REFS_ONLY"};
-inline constinit LibraryField<int32_t> stackModeShowHidden{stackStreams, "SHOW_HIDDEN_FRAMES"};
-inline constinit LibraryField<int32_t> stackModeLiveFrames{stackStreams, "FILL_LIVE_STACK_FRAMES"};
-inline constinit LibraryClass abstractStackWalker{
-    "java/lang/StackStreamFactory$AbstractStackWalker"};
-inline constinit LibraryMethod doStackWalk{abstractStackWalker, "doStackWalk",
-                                           "(JIIII)Ljava/lang/Object;"};
-inline constinit LibraryClass stackFrameInfo{"java/lang/StackFrameInfo"};
-inline constinit LibraryField<Object*> stackFrameMember{stackFrameInfo, "memberName"};
-inline constinit LibraryField<int32_t> stackFrameBci{stackFrameInfo, "bci"};
-
 inline constinit LibraryClass accessController{"java/security/AccessController"};
 inline constinit LibraryClass securityDomain{"java/security/ProtectionDomain"};
 inline constinit LibraryClass accessContext{"java/security/AccessControlContext"};

@@ -33,12 +33,13 @@ RecordedFrame* framesIn(Array* words) {
 }
 
 // Null if no trace was recorded.
-Array* wordsOf(Object* throwable) {
-  Object* backtrace = library::throwableBacktrace.get(throwable);
+Array* wordsIn(Object* backtrace) {
   if (backtrace == nullptr) return nullptr;
   const bool hasMirrors = backtrace->type->shape == Shape::kReferenceArray;
   return (hasMirrors ? backtrace->asArray()->at(0) : backtrace)->asArray();
 }
+
+Array* wordsOf(Object* throwable) { return wordsIn(library::throwableBacktrace.get(throwable)); }
 
 // Passes on the frames of the throwable's trace, and returns whether the one that threw is hidden.
 template <typename Recorder>
@@ -139,10 +140,15 @@ void fillInReservedStackTrace(Thread& thread, Object* throwable) {
 }
 
 std::vector<Frame> recordedFrames(Object* throwable) {
-  Array* words = wordsOf(throwable);
+  return recordedFrames(library::throwableBacktrace.get(throwable),
+                        library::throwableDepth.get(throwable));
+}
+
+std::vector<Frame> recordedFrames(Object* backtrace, int32_t depth) {
+  Array* words = wordsIn(backtrace);
   if (words == nullptr) return {};
   // The two fields disagree while another thread is filling in the trace again.
-  const int32_t depth = std::clamp(library::throwableDepth.get(throwable), 0, words->length / 2);
+  depth = std::clamp(depth, 0, words->length / 2);
   std::vector<Frame> frames;
   frames.reserve(depth);
   for (const RecordedFrame& frame : std::span(framesIn(words), depth)) {

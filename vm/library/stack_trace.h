@@ -21,6 +21,7 @@ bool isHiddenFrame(const Method& method);
 void fillInStackTrace(Thread& thread, Handle throwable);
 // The tier of a frame is not recorded.
 std::vector<Frame> recordedFrames(Object* throwable);
+std::vector<Frame> recordedFrames(Object* backtrace, int32_t depth);
 
 // For a full heap: the first makes room for a short trace, and the second allocates nothing.
 void reserveStackTrace(Thread& thread, Handle throwable);

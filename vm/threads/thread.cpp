@@ -150,7 +150,7 @@ void Thread::start(Thread& parent, Handle javaThread, size_t stackSize, bool dae
 }
 
 void Thread::bind(Handle javaThread, bool daemon) {
-  this->javaThread = javaThread.get();
+  this->javaThread = currentThread = javaThread.get();
   keepsVmAlive_ = !daemon;
   if (keepsVmAlive_) nonDaemonCount.fetch_add(1);
   setStatus(ThreadStatus::kRunnable);
@@ -160,7 +160,7 @@ void Thread::bind(Handle javaThread, bool daemon) {
 void Thread::unbind(ThreadStatus status) {
   setStatus(status);
   storeVolatile(library::threadPeer, javaThread, 0);
-  javaThread = nullptr;
+  javaThread = currentThread = nullptr;
 }
 
 void Thread::end() {
@@ -275,9 +275,7 @@ void Thread::setStatus(ThreadStatus status) {
   if (status == ThreadStatus::kBlocked) ++activity.blockedCount;
   if ((static_cast<int32_t>(status) & kWaitingBit) != 0) ++activity.waitedCount;
   activity.status = status;
-  if (javaThread == nullptr) return;
-  storeAt<int32_t>(javaThread->addressOf(library::threadStatus.offset()),
-                   static_cast<int32_t>(status), std::memory_order_release);
+  if (javaThread != nullptr) library::threadStatus.set(javaThread, static_cast<int32_t>(status));
 }
 
 void Thread::growLockStack() {
@@ -296,6 +294,8 @@ std::chrono::nanoseconds Thread::cpuTime() const {
 void Thread::visitRoots(RootVisitor visit) {
   visit(pendingException);
   visit(javaThread);
+  visit(currentThread);
+  visit(scopedValueCache);
   visit(sentException_);
   Rooted::visitAll(*this, visit);
   for (Object*& reference : localReferences) visit(reference);

@@ -12,6 +12,7 @@ struct InterpreterFrame;
 struct ExitFrame;
 struct Slot;
 class Rooted;
+class RunningContinuation;
 
 struct ThreadState {
   // Set in stackLimit, it makes every stack check fail. One test thus serves both as the check for
@@ -32,6 +33,9 @@ struct ThreadState {
 
   Object* pendingException = nullptr;
   Object* javaThread = nullptr;  // the java.lang.Thread
+  // The same, or the virtual thread that it carries. It changes only during calls of natives.
+  Object* currentThread = nullptr;
+  Object* scopedValueCache = nullptr;
 
   // The newest interpreted frame, and where compiled code newer than it called out (see frames.h).
   InterpreterFrame* topFrame = nullptr;
@@ -43,6 +47,23 @@ struct ThreadState {
 
   Rooted* rooted = nullptr;
   uint32_t hashState = 0;
+
+  // The innermost continuation that is running. It can be suspended only while `pins` is as it was
+  // at its start.
+  RunningContinuation* continuation = nullptr;
+  uint32_t pins = 0;
+};
+
+// While one exists the running continuation cannot be suspended, which would discard C++ frames.
+class Pinned {
+ public:
+  explicit Pinned(ThreadState& thread) : pins_(thread.pins) { ++pins_; }
+  Pinned(const Pinned&) = delete;
+  Pinned& operator=(const Pinned&) = delete;
+  ~Pinned() { --pins_; }
+
+ private:
+  uint32_t& pins_;
 };
 
 }  // namespace breve
