@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "jit/assembler/macro_assembler.h"
 #include "jit/jit.h"
 #include "runtime/boot/boot_classes.h"
 #include "runtime/boot/configuration.h"
@@ -47,8 +48,10 @@ class RuntimeHost final : public Host {
 
 void startCompiler() {
   if (settings.topTier == Tier::kInterpreter) return;
+  const Options& options = configuration().options;
+  jit::assemblerSwitches = {.baselineCpu = options.baselineCpu, .farForms = options.farForms};
   jit::start();
-  const std::string& pattern = configuration().options.printCodePattern;
+  const std::string& pattern = options.printCodePattern;
   if (!pattern.empty()) jit::printCodeOf(pattern, stderr);
 }
 

@@ -37,6 +37,8 @@ struct Options {
   Assertions assertions;
   std::vector<LogRequest> logs;
   std::string printCodePattern;
+  bool baselineCpu = false;  // these two become jit::assemblerSwitches
+  bool farForms = false;
   std::vector<ModulePatch> patches;
   // As RuntimeMXBean.getInputArguments gives them: without what the launcher adds.
   std::vector<std::string> inputArguments;

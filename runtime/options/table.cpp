@@ -34,6 +34,11 @@ void parse(Options& options, const Argument& argument) {
   options.settings.*kSetting = kParse(argument);
 }
 
+template <bool Options::* kMember>
+void turn(Options& options, const Argument& argument) {
+  options.*kMember = argument.isOn;
+}
+
 bool isOn(const Argument& argument) { return argument.isOn; }
 bool isOff(const Argument& argument) { return !argument.isOn; }
 size_t parseKilobytes(const Argument& argument) { return parseSize(argument) * 1024; }
@@ -244,6 +249,10 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-XX:+StressGC", kSwitch, parse<&Settings::stressGc, isOn>, "", "collect very often"},
     {"-XX:+VerifyHeap", kSwitch, parse<&Settings::verifyHeap, isOn>, "",
      "check the heap at each collection"},
+    {"-XX:+BaselineCpu", kSwitch, turn<&Options::baselineCpu>, "",
+     "compile for x86-64-v2 or ARMv8.0"},
+    {"-XX:+FarForms", kSwitch, turn<&Options::farForms>, "",
+     "compile as if all branches and offsets were far"},
 
     // Refused
     {"-agentlib:jdwp", kValue, kDebugger},

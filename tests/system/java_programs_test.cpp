@@ -21,6 +21,7 @@ std::vector<Mode> allModes() {
       {.name = "int", .options = {"-Xint"}},
       {.name = "comp", .options = {"-Xcomp"}},
       {.name = "nocaches", .options = {"-XX:-InlineCaches"}},
+      {.name = "far", .options = {"-XX:+FarForms", "-XX:+BaselineCpu"}},
       {.name = "stress", .options = {"-XX:+StressGC", "-XX:+VerifyHeap", stressed}},
       {.name = "compstress", .options = {"-Xcomp", "-XX:+StressGC", stressed}},
       {.name = "hotspot",
@@ -44,7 +45,7 @@ void PrintTo(const ProgramRun& programRun, std::ostream* stream) { *stream << pr
 bool isWorthEmulating(const ProgramRun& programRun) {
   const std::string& mode = programRun.mode.name;
   return mode == "default" || mode == "comp" ||
-         (mode == "compstress" && programRun.area == "compiler");
+         ((mode == "far" || mode == "compstress") && programRun.area == "compiler");
 }
 
 std::vector<ProgramRun> allRuns() {
