@@ -8,7 +8,7 @@ public class Hot {
 
   public static void main(String[] args) {
     int sum = 0;
-    for (int i = 0; i < 5000; i++) sum += hashes(new Object[] {1, i < 2500 ? 2 : 2L});
+    for (int i = 0; i < 5000; i++) sum += hashes(new Object[] {1, i < 2500 ? (Object) 2 : (Object) 2L});
     System.gc();
     System.out.println(sum);
   }
