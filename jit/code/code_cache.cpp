@@ -105,6 +105,8 @@ size_t offsetInCache(const void* address) {
 
 // The block whose code holds the address or ends at it, as it may at a return address.
 const Header* headerAround(const void* address) {
+  // Compiled code reads a method's entry with a plain load, which this turns into an acquire.
+  std::atomic_thread_fence(std::memory_order_acquire);
   if (!isInCodeCache(address) || offsetInCache(address) == 0) return nullptr;
   const size_t offset = offsetInCache(address) - 1;
   const Chunk& chunk = chunks[offset / kChunkSize];

@@ -42,6 +42,8 @@ void setTarget(Handle memberName, const Class& type, Member& member, ReferenceKi
   library::memberNameClass.set(memberName, type.mirror);
   library::memberNameFlags.set(memberName, flags);
   library::memberNameTarget.set(memberName, nearAddress(&member));
+  // The library shares a resolved MemberName through plain fields, such as LambdaForm.vmentry.
+  std::atomic_thread_fence(std::memory_order_release);
 }
 
 void setMethod(Handle memberName, const Class& type, Method& method, ReferenceKind kind) {

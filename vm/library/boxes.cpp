@@ -36,6 +36,7 @@ Object* box(Thread& thread, BasicType type, Slot value) {
   if (type == BasicType::kVoid) return nullptr;
   Object* object = library::boxes[static_cast<size_t>(type) - kFirstPrimitive].allocate(thread);
   storeValue(object->addressOf(kValueOffset), type, value);
+  std::atomic_thread_fence(std::memory_order_release);  // the field is final (JLS 17.5)
   return object;
 }
 
