@@ -1,4 +1,5 @@
 // Classes that do not fit together are refused with the errors and messages that programs know.
+import java.lang.ref.Reference;
 import java.util.HashMap;
 import java.util.Map;
 import jdk.internal.org.objectweb.asm.Opcodes;
@@ -110,6 +111,7 @@ public class LinkageErrors implements Opcodes {
     child.use("B");
     child.use("S");
     Check.fails(LinkageError.class, () -> parent.use("S"));
+    Reference.reachabilityFence(child); // a constraint ends with its loader
   }
 
   public static void main(String[] args) throws Exception {
