@@ -11,7 +11,7 @@ CodeBuilder::CodeBuilder(BuildOptions options)
     : MacroAssembler(options.longBranches),
       notes_(options.keepsNotes ? std::make_unique<CodeNotes>() : nullptr) {
   constexpr size_t kUsualCount = 32;
-  deferred_.reserve(kUsualCount / 2);
+  deferred_.reserve(kUsualCount);
   gathered_.reserve(kUsualCount);
   sites_.reserve(kUsualCount);
   roots_.reserve(kUsualCount);
@@ -40,8 +40,8 @@ void CodeBuilder::recordSite(uint32_t returnOffset, RootSet roots, SiteKind kind
   sites_.push_back({returnOffset, bci_, kind, static_cast<uint32_t>(roots_.size())});
 }
 
-Label CodeBuilder::defer(std::string_view title, std::function<void()> emit) {
-  return deferred_.emplace_back(newLabel(), bci_, title, std::move(emit)).label;
+Label CodeBuilder::addDeferred(std::string_view title, FunctionRef<void()> emit, Closure closure) {
+  return deferred_.emplace_back(newLabel(), bci_, title, emit, std::move(closure)).label;
 }
 
 void CodeBuilder::emitDeferred() {

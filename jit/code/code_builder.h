@@ -1,8 +1,9 @@
 // A macro assembler that also gathers what a CompiledMethod holds: sites, their roots, and notes.
 #pragma once
 
-#include <functional>
+#include <array>
 #include <memory>
+#include <memory_resource>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "jit/assembler/macro_assembler.h"
 #include "jit/code/code_notes.h"
 #include "jit/code/compiled_method.h"
+#include "vm/base/function_ref.h"
 
 namespace breve::jit {
 
@@ -55,27 +57,42 @@ class CodeBuilder : public MacroAssembler {
   void recordNullCheck() { recordSite(offset(), {}, SiteKind::kNullCheck); }
 
   // Code that `emit` will put behind the method, out of the way. Returns its label.
-  Label defer(std::string_view title, std::function<void()> emit);
+  template <typename Emit>
+  Label defer(std::string_view title, Emit emit) {
+    auto* kept = std::pmr::polymorphic_allocator<>(&memory_).new_object<Emit>(std::move(emit));
+    const auto destroy = [](void* closure) { static_cast<Emit*>(closure)->~Emit(); };
+    return addDeferred(title, *kept, {kept, destroy});
+  }
   void emitDeferred();
 
   // Null if the code cache is full, or if the branches do not reach (see fitsItsBranches).
   CompiledMethod* install(Method& method, const FrameLayout& frame);
 
  private:
+  using Closure = std::unique_ptr<void, void (*)(void*)>;
+
   struct Deferred {
     Label label;
     uint32_t bci;
     std::string_view title;
-    std::function<void()> emit;
+    FunctionRef<void()> emit;
+    Closure closure;  // what `emit` refers to
   };
+
+  // Spares a method of ordinary size a dozen calls of malloc.
+  static constexpr size_t kOwnMemory = 8192;
+
+  Label addDeferred(std::string_view title, FunctionRef<void()> emit, Closure closure);
 
   uint32_t bci_ = 0;
   bool isSlowPath_ = false;
-  std::vector<Deferred> deferred_;
-  std::vector<Root> gathered_;
+  std::array<std::byte, kOwnMemory> ownMemory_;
+  std::pmr::monotonic_buffer_resource memory_{ownMemory_.data(), ownMemory_.size()};
+  std::pmr::vector<Deferred> deferred_{&memory_};
+  std::pmr::vector<Root> gathered_{&memory_};
   uint32_t taken_ = 0;
-  std::vector<Site> sites_;
-  std::vector<Root> roots_;
+  std::pmr::vector<Site> sites_{&memory_};
+  std::pmr::vector<Root> roots_{&memory_};
   std::unique_ptr<CodeNotes> notes_;
 };
 
