@@ -30,8 +30,7 @@ template <Opcode kOpcode>
 
 template <Opcode kOpcode>
 [[clang::preserve_none, gnu::flatten]] Stop handle(const uint8_t* pc, Slot* top, Slot* locals,
-                                                   InterpreterFrame* frame,
-                                                   ThreadState* thread) {
+                                                   InterpreterFrame* frame, ThreadState* thread) {
   Cursor at{pc, top, locals, frame, thread};
   const Next next = stepOrSequence<kOpcode>(at);
   if (next == Next::kContinue) [[likely]] {
