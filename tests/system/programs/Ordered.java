@@ -18,7 +18,7 @@ public class Ordered {
 
   void addPlainly(int value) { plain += value; }
 
-  static Object newInstance() { return new Object(); }
+  static Object newInstance() { return new StringBuilder(); }
 
   static int[] newArray(int length) { return new int[length]; }
 
