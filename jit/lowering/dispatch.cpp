@@ -89,7 +89,8 @@ void callByTable(CodeBuilder& code, const CallSite& site, RootSet roots) {
   };
   code.comment(usesInterfaceTable ? "look in the interface table" : "look in the vtable");
   loadReceiverClass(code);
-  if (required != nullptr && !(usesInterfaceTable && required == target.holder)) find(*required);
+  const bool tableChecksIt = usesInterfaceTable && required == target.holder;
+  if (required != nullptr && !tableChecksIt) find(*required);
   if (site.dispatch == Dispatch::kCheckedDirect) {
     emitDirectCall(code, target, roots);
     return;

@@ -35,8 +35,8 @@ void Templates::loadElement(BasicType type) {
 void Templates::storeElement(BasicType type) {
   const bool isNull = frame_.top().isConstant() && frame_.top().constant == 0;
   const bool checksType = type == BasicType::kReference && !isNull;
-  const bool mayBeBoolean =
-      type == BasicType::kByte && !(frame_.top().isConstant() && (frame_.top().constant & ~1) == 0);
+  const bool isZeroOrOne = frame_.top().isConstant() && (frame_.top().constant & ~1) == 0;
+  const bool mayBeBoolean = type == BasicType::kByte && !isZeroOrOne;
   Operand value = checksType || mayBeBoolean ? frame_.popRegister() : frame_.popOperand();
   Register array{};
   const Address place = popElement(type, array);

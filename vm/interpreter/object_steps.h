@@ -38,7 +38,7 @@ template <typename T>
 Next putField(Cursor& at) {
   Object* object = at.peek<Object*>(kSlotsOf<T> + 1);
   if (object == nullptr) return Next::kSlowPath;
-  T value = at.pop<T>();
+  auto value = at.pop<T>();
   if constexpr (std::is_same_v<T, uint8_t>) value &= 1;
   object->set<T>(quickOperand(at), value);
   --at.top;
@@ -81,7 +81,7 @@ Next storeElement(Cursor& at) {
   constexpr int kDepth = kSlotsOf<T> + 2;
   void* place = elementPlace<T>(at, kDepth);
   if (place == nullptr) return Next::kSlowPath;
-  T value = at.peek<T>();
+  auto value = at.peek<T>();
   const Class& component = *at.peek<Array*>(kDepth)->type->component;
   if constexpr (std::is_pointer_v<T>) {
     if (value != nullptr && !value->type->isSubtypeOf(component)) return Next::kSlowPath;
