@@ -90,8 +90,10 @@ TEST_P(Program, Runs) {
   options.emplace_back("--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED");
 
   Command command = javaCommand(mode.machine, options + Words{"-cp", classesOf(area), program});
-  // qemu's default CPU has every extension, and this one is plain ARMv8.0.
-  if (mode.name == "comp") command.environment.emplace_back("QEMU_CPU=cortex-a72");
+  if (mode.name == "comp") {
+    // qemu's default is a CPU with every extension and 4 KiB pages. This one is plain ARMv8.0.
+    command.environment = command.environment + Words{"QEMU_CPU=cortex-a72", "QEMU_PAGESIZE=65536"};
+  }
   Outcome outcome = run(command);
 
   ASSERT_EQ(outcome.status, expected.status) << outcome;
