@@ -4,6 +4,7 @@
 #include <array>
 
 #include "jit/code/stubs.h"
+#include "jit/listing/decoder.h"
 #include "jit/x64/emitter.h"
 
 namespace breve::jit {
@@ -53,6 +54,13 @@ void simulateCall(void* context, const void* stub, const std::byte* returnAddres
   registers[REG_RSP] -= sizeof(returnAddress);
   *reinterpret_cast<const std::byte**>(registers[REG_RSP]) = returnAddress;
   registers[REG_RIP] = reinterpret_cast<greg_t>(stub);
+}
+
+void skipInstruction(void* context) {
+  constexpr size_t kLongestInstruction = 15;
+  const std::span code(machineStateOf(context).instruction, kLongestInstruction);
+  const auto decoded = decode(code, 0, Syntax::kIntel, [](uint64_t) { return std::string(); });
+  static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP] += decoded.front().length;
 }
 
 }  // namespace breve::jit

@@ -78,18 +78,22 @@ std::string_view appendedPath() {
 }  // namespace
 
 SearchPath::SearchPath(std::string_view list) {
-  for (std::string& path : splitPathList(list)) {
-    std::error_code error;
-    char* reason = nullptr;
-    if (fs::is_directory(path, error)) {
-      entries_.push_back({std::move(path), nullptr});
-    } else if (void* jar = loaded<ZipLibrary>().open(path.c_str(), &reason)) {
-      entries_.push_back({std::move(path), jar});
-    }
+  for (std::string& path : splitPathList(list)) add(std::move(path));
+}
+
+void SearchPath::add(std::string path) {
+  const std::lock_guard lock(mutex_);
+  std::error_code error;
+  char* reason = nullptr;
+  if (fs::is_directory(path, error)) {
+    entries_.push_back({std::move(path), nullptr});
+  } else if (void* jar = loaded<ZipLibrary>().open(path.c_str(), &reason)) {
+    entries_.push_back({std::move(path), jar});
   }
 }
 
 std::optional<BootClassFile> SearchPath::find(const std::string& fileName) const {
+  const std::lock_guard lock(mutex_);
   for (const auto& [path, jar] : entries_) {
     auto bytes = jar != nullptr ? readFromJar(jar, fileName) : readFromFolder(path, fileName);
     if (bytes) return BootClassFile{*std::move(bytes), path};
@@ -133,6 +137,11 @@ std::optional<BootClassFile> BootClasses::find(std::string_view className) const
     if (auto file = patch->second.find(fileName)) return file;
   }
   return image_.find(module.name, fileName);
+}
+
+BootClasses& bootClasses() {
+  static BootClasses classes;
+  return classes;
 }
 
 }  // namespace breve::runtime

@@ -1,6 +1,7 @@
 // Where the boot loader's class files come from. Any thread may search, and it is no safepoint.
 #pragma once
 
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,6 +17,7 @@ class SearchPath {
  public:
   explicit SearchPath(std::string_view list);
 
+  void add(std::string path);
   std::optional<BootClassFile> find(const std::string& fileName) const;
 
  private:
@@ -24,6 +26,7 @@ class SearchPath {
     void* jar;  // null for a folder
   };
 
+  mutable std::mutex mutex_;
   std::vector<Entry> entries_;
 };
 
@@ -45,11 +48,14 @@ class BootClasses {
   // A package of one of the boot loader's modules is sought in that module's patches and then in
   // the image. Any other is sought on the appended path alone, though the image may hold it.
   std::optional<BootClassFile> find(std::string_view className) const;
+  void append(std::string path) { appended_.add(std::move(path)); }
 
  private:
   Image image_;
   std::unordered_map<std::string, SearchPath> patches_;
   SearchPath appended_;
 };
+
+BootClasses& bootClasses();
 
 }  // namespace breve::runtime

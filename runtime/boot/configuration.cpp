@@ -45,7 +45,11 @@ void configure(const JavaVMInitArgs& arguments) {
     const std::string_view word = option.optionString;
     if (word == "exit") {
       current.exitHook = reinterpret_cast<void (*)(jint)>(option.extraInfo);
-    } else if (word != "abort" && word != "vfprintf") {  // every VM must accept these hooks
+    } else if (word == "abort") {
+      current.abortHook = reinterpret_cast<void (*)()>(option.extraInfo);
+    } else if (word == "vfprintf") {
+      current.printHook = reinterpret_cast<decltype(current.printHook)>(option.extraInfo);
+    } else {
       words.emplace_back(word);
     }
   }

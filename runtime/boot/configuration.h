@@ -12,8 +12,11 @@ struct Configuration {
   Options options;
   Jdk jdk;
   Installation breve;
-  // What an embedding program asked to have called before the VM ends the process.
+  // What an embedding program asked to have called before the VM ends the process, before it
+  // aborts, and in place of printing.
   void (*exitHook)(jint status) = nullptr;
+  void (*abortHook)() = nullptr;
+  jint (*printHook)(FILE* output, const char* format, va_list values) = nullptr;
 };
 
 // Also reads JAVA_TOOL_OPTIONS and _JAVA_OPTIONS, and sets `settings`.

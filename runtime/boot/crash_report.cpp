@@ -9,6 +9,8 @@
 #include <cstring>
 
 #include "jit/jit.h"
+#include "runtime/boot/configuration.h"
+#include "runtime/natives/memory_faults.h"
 #include "vm/classes/member.h"
 #include "vm/threads/thread.h"
 
@@ -42,15 +44,18 @@ void printJavaFrames(const Thread& thread) {
   fmt::print(stderr, "\n");
   printNativeFrames();
   if (thread != nullptr) printJavaFrames(*thread);
+  if (const auto hook = configuration().abortHook) hook();
   std::abort();
 }
 
 void onFault(int number, siginfo_t* fault, void* context) {
-  const Thread* thread = Thread::current();
+  Thread* thread = Thread::current();
   if (number == SIGSEGV && thread != nullptr && settings.topTier != Tier::kInterpreter &&
       jit::handleFault(*fault, context)) {
     return;
   }
+  if (number == SIGBUS && thread != nullptr && recoverFromBusError(*thread, *fault, context))
+    return;
   const struct sigaction& earlier = earlierHandlers[number];
   if (earlier.sa_handler == SIG_DFL || earlier.sa_handler == SIG_IGN) reportCrash(*fault, thread);
   if ((earlier.sa_flags & SA_SIGINFO) != 0) {

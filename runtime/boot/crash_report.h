@@ -7,8 +7,9 @@
 
 namespace breve::runtime {
 
-// Compiled code's null checks become exceptions. Any other fault goes to the handler that an
-// embedding program had installed, or else prints a report and aborts.
+// Compiled code's null checks, and accesses beyond the end of a mapped file, become exceptions. Any
+// other fault goes to the handler that an embedding program had installed, or else prints a report
+// and aborts.
 void handleFaults();
 
 // A line of a stack trace, made without the Java heap.

@@ -6,11 +6,13 @@
 
 #include "jit/assembler/macro_assembler.h"
 #include "jit/jit.h"
+#include "runtime/agents/agents.h"
 #include "runtime/boot/boot_classes.h"
 #include "runtime/boot/configuration.h"
 #include "runtime/boot/crash_report.h"
 #include "runtime/boot/logging.h"
 #include "runtime/jni/native_methods.h"
+#include "runtime/management/history.h"
 #include "runtime/natives/java_threads.h"
 #include "runtime/natives/signals.h"
 #include "vm/base/address_space.h"
@@ -31,19 +33,16 @@ namespace {
 class RuntimeHost final : public Host {
  public:
   std::optional<BootClassFile> findBootClass(Thread& /*thread*/, std::string_view name) override {
-    return bootClasses_.find(name);
+    return bootClasses().find(name);
   }
 
-  std::optional<std::vector<uint8_t>> transformClass(Thread& /*thread*/, Loader& /*loader*/,
-                                                     std::string_view /*name*/, Bytes /*bytes*/,
-                                                     Handle /*protectionDomain*/) override {
-    return std::nullopt;  // -javaagent is refused
+  std::optional<std::vector<uint8_t>> transformClass(Thread& thread, Loader& loader,
+                                                     std::string_view name, Bytes bytes,
+                                                     Handle protectionDomain) override {
+    return runTransformers(thread, loader, name, bytes, protectionDomain);
   }
 
   void bindNative(Thread& thread, Method& method) override { bindNativeMethod(thread, method); }
-
- private:
-  BootClasses bootClasses_;
 };
 
 void startCompiler() {
@@ -114,11 +113,13 @@ Thread& boot() {
   handleFaults();
   for (const LogRequest& request : configuration().options.logs) startLog(request);
   initializeHeap();
+  startHistory();
   host = new RuntimeHost;
   startCompiler();
   Thread& thread = Thread::attach();
   guarded(thread, [&] { startLibrary(thread); });
   if (thread.pendingException != nullptr) refuseAfter(thread.pendingException);
+  startAgents(thread);
   return thread;
 }
 

@@ -4,10 +4,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <cstring>
 #include <map>
+#include <mutex>
 
+#include "runtime/boot/messages.h"
 #include "vm/base/address_space.h"
 #include "vm/base/events.h"
 #include "vm/base/fatal.h"
@@ -41,6 +44,12 @@ std::string nameOf(const Method* method) {
 }
 
 std::string nameOf(const Class* type) { return type == nullptr ? "none" : type->externalName(); }
+
+uint32_t bitOf(LogTopic topic) { return 1U << static_cast<int>(topic); }
+
+// Sets of topics: those that some log has, and those that the program has since switched off.
+constinit std::atomic<uint32_t> startedTopics = 0;
+constinit std::atomic<uint32_t> mutedTopics = 0;
 
 class Log {
  public:
@@ -87,15 +96,16 @@ class Log {
   void operator()(const VmExiting& /*event*/) const {}
 
  private:
-  bool wants(LogTopic topic) const { return std::ranges::find(topics_, topic) != topics_.end(); }
+  bool wants(LogTopic topic) const {
+    return std::ranges::find(topics_, topic) != topics_.end() && isLogged(topic);
+  }
 
   // A line is written whole and at once, so that a crash loses none. A full disk is not an error.
   template <typename... Values>
   void print(std::string_view tag, fmt::format_string<Values...> format, Values&&... values) const {
     const std::string line = fmt::format("[{:.3f}s][{}] {}\n", static_cast<double>(uptime() / 1.0s),
                                          tag, fmt::format(format, std::forward<Values>(values)...));
-    std::fwrite(line.data(), 1, line.size(), output_);
-    std::fflush(output_);
+    writeMessage(output_, line);
   }
 
   std::vector<LogTopic> topics_;
@@ -123,6 +133,16 @@ void startLog(const LogRequest& request) {
   subscribe([log = Log(request.topics, openOutput(request.output))](const Event& event) {
     std::visit(log, event);
   });
+  for (const LogTopic topic : request.topics) startedTopics |= bitOf(topic);
+}
+
+bool isLogged(LogTopic topic) { return (startedTopics & ~mutedTopics & bitOf(topic)) != 0; }
+
+void setLogged(LogTopic topic, bool isOn) {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  mutedTopics = isOn ? mutedTopics & ~bitOf(topic) : mutedTopics | bitOf(topic);
+  if (isOn && !isLogged(topic)) startLog({{topic}, "stderr"});
 }
 
 }  // namespace breve::runtime

@@ -8,4 +8,8 @@ namespace breve::runtime {
 // Refuses to start if the output cannot be opened.
 void startLog(const LogRequest& request);
 
+// For the management beans. A topic that no option asked for goes to standard error.
+bool isLogged(LogTopic topic);
+void setLogged(LogTopic topic, bool isOn);
+
 }  // namespace breve::runtime

@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "runtime/boot/jdk_library.h"
+#include "runtime/boot/messages.h"
 #include "runtime/jni/function_table.h"
 #include "vm/base/events.h"
 #include "vm/classes/loader.h"
@@ -80,12 +81,6 @@ JNIEXPORT jlong JVM_MaxObjectInspectionAge() {
   return (uptime() - noticedAt) / 1ms;
 }
 
-// On null, libmanagement throws an InternalError, which programs can survive.
-JNIEXPORT void* JVM_GetManagement(jint /*version*/) {
-  fmt::print(stderr, "Breve does not support the java.lang.management beans\n");
-  return nullptr;
-}
-
 // A path has one form on Unix.
 JNIEXPORT char* JVM_NativePath(char* path) { return path; }
 
@@ -119,7 +114,7 @@ JNIEXPORT int jio_snprintf(char* buffer, size_t size, const char* format, ...) {
 }
 
 JNIEXPORT int jio_vfprintf(FILE* output, const char* format, va_list values) {
-  return std::vfprintf(output, format, values);
+  return printMessage(output, format, values);
 }
 
 JNIEXPORT int jio_fprintf(FILE* output, const char* format, ...) {

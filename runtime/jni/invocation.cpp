@@ -5,6 +5,7 @@
 
 #include "runtime/boot/configuration.h"
 #include "runtime/boot/lifecycle.h"
+#include "runtime/boot/messages.h"
 #include "runtime/jni/environment.h"
 #include "runtime/natives/java_threads.h"
 #include "vm/execution/frames.h"
@@ -117,7 +118,7 @@ jint createVm(JavaVM** vm, void** environment, const JavaVMInitArgs& arguments) 
   try {
     configure(arguments);
   } catch (const std::runtime_error& error) {
-    fmt::print(stderr, "{}\n", error.what());
+    writeMessage(stderr, fmt::format("{}\n", error.what()));
     state = VmState::kAbsent;
     return JNI_EINVAL;
   }

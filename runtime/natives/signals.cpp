@@ -9,9 +9,10 @@
 #include <cstdio>
 #include <cstring>
 
+#include "runtime/boot/messages.h"
+#include "runtime/management/thread_dump.h"
 #include "runtime/natives/builtin.h"
 #include "runtime/natives/java_threads.h"
-#include "runtime/natives/thread_dump.h"
 #include "vm/base/settings.h"
 #include "vm/library/strings.h"
 #include "vm/library/thread_names.h"
@@ -57,8 +58,7 @@ void deliver(Thread& thread, int number) {
   }
   const std::string dump = threadDump(thread);
   const SafeRegion safe(thread);
-  std::fwrite(dump.data(), 1, dump.size(), stdout);
-  std::fflush(stdout);
+  writeMessage(stdout, dump);
 }
 
 [[noreturn]] void dispatchSignals(Thread& thread) {

@@ -5,38 +5,20 @@
 
 #include <algorithm>
 
+#include "runtime/management/snapshot.h"
 #include "runtime/natives/builtin.h"
 #include "runtime/natives/java_threads.h"
 #include "vm/classes/loader.h"
 #include "vm/heap/heap.h"
 #include "vm/library/stack_names.h"
-#include "vm/library/stack_trace.h"
 #include "vm/library/strings.h"
 #include "vm/library/thread_names.h"
 #include "vm/threads/monitor.h"
-#include "vm/threads/safepoint.h"
 
 namespace breve::runtime {
 namespace {
 
 constexpr size_t kLongestNativeName = 15;  // Linux's limit
-
-// Any number of roots, for the length of a scope.
-class RootedList {
- public:
-  explicit RootedList(Thread& thread) : roots_(thread.localReferences), first_(roots_.size()) {}
-  RootedList(const RootedList&) = delete;
-  RootedList& operator=(const RootedList&) = delete;
-  ~RootedList() { roots_.resize(first_); }
-
-  void add(Object* object) { roots_.push_back(object); }
-  int32_t size() const { return static_cast<int32_t>(roots_.size() - first_); }
-  Object* operator[](size_t index) const { return roots_[first_ + index]; }
-
- private:
-  std::deque<Object*>& roots_;
-  size_t first_;
-};
 
 void nameCallingThread(Object* name) {
   pthread_setname_np(pthread_self(), toModifiedUtf8(name).substr(0, kLongestNativeName).c_str());
@@ -106,9 +88,9 @@ void stop(Thread& thread, Handle self, Handle exception) {
   }
 }
 
-void suspendOrResume(Thread& thread, Handle /*self*/) {
-  raise(thread, library::unsupportedOperationException,
-        "Breve does not support Thread.suspend and Thread.resume");
+template <bool kSuspended>
+void setSuspended(Thread& thread, Handle self) {
+  if (Thread* target = Thread::of(self.get())) target->setSuspended(thread, kSuspended);
 }
 
 void setNativeName(Thread& thread, Handle self, Handle name) {
@@ -117,59 +99,17 @@ void setNativeName(Thread& thread, Handle self, Handle name) {
     nameCallingThread(name.get());
 }
 
-Array* getThreads(Thread& thread) {
-  RootedList alive(thread);
-  StoppedWorld(thread).forEachThread([&](Thread& other) {
-    // An attaching thread has no name until its constructor has begun.
-    if (other.javaThread != nullptr && library::threadName.get(other.javaThread) != nullptr) {
-      alive.add(other.javaThread);
-    }
-  });
-  Array* threads = library::javaThread.newArray(thread, alive.size());
-  for (int32_t i = 0; i < alive.size(); ++i) threads->put(i, alive[alive.size() - 1 - i]);
-  return threads;
-}
-
-// The other thread is stopped. Its frames' classes are kept in `mirrors`, since it will run on.
-std::vector<Frame> visibleFrames(const Thread& other, RootedList& mirrors) {
-  std::vector<Frame> frames;
-  forEachFrame(other, [&](const Frame& frame) {
-    if (isHiddenFrame(*frame.method)) return true;
-    frames.push_back(frame);
-    mirrors.add(frame.method->holder->mirror);
-    return frames.size() != settings.maxStackTraceDepth;
-  });
-  return frames;
-}
-
-Object* newStackTrace(Thread& thread, std::span<const Frame> frames) {
-  const Rooted trace(thread,
-                     library::traceElement.newArray(thread, static_cast<int32_t>(frames.size())));
-  for (size_t i = 0; i < frames.size(); ++i) {
-    const Rooted element(thread, library::traceElement.allocate(thread));
-    describeFrame(thread, element, frames[i]);
-    trace.array()->put(i, element.get());
-  }
-  return trace.get();
-}
-
 // A thread that is not alive gets null.
 Object* dumpThreads(Thread& thread, Handle threads) {
   const int32_t count = threads.array()->length;
-  std::vector<std::optional<std::vector<Frame>>> stacks(count);
-  RootedList mirrors(thread);
-  {
-    const StoppedWorld world(thread);
-    for (int32_t i = 0; i < count; ++i) {
-      const Thread* other = Thread::of(threads.array()->at(i));
-      if (other != nullptr) stacks[i] = visibleFrames(*other, mirrors);
-    }
-  }
+  std::vector<int64_t> ids(count);
+  for (int32_t i = 0; i < count; ++i) ids[i] = library::threadId.get(threads.array()->at(i));
+  const Snapshot snapshot(thread, {.ids = ids, .depth = traceDepthLimit()});
   Class& traceType = arrayClassOf(thread, library::traceElement.load(thread));
   const Rooted traces(thread, newArray(thread, arrayClassOf(thread, traceType), count));
   for (int32_t i = 0; i < count; ++i) {
-    if (const auto& frames = stacks[i]) {
-      Object* trace = newStackTrace(thread, *frames);
+    if (const ThreadSnapshot* found = snapshot.find(ids[i])) {
+      Object* trace = newStackTrace(thread, found->frames);
       traces.array()->put(i, trace);
     }
   }
@@ -200,10 +140,10 @@ const Builtins threadBuiltins{"java/lang/Thread",
                                builtin<holdsLock>("holdsLock"),
                                builtin<interrupt>("interrupt0"),
                                builtin<stop>("stop0"),
-                               builtin<suspendOrResume>("suspend0"),
-                               builtin<suspendOrResume>("resume0"),
+                               builtin<setSuspended<true>>("suspend0"),
+                               builtin<setSuspended<false>>("resume0"),
                                builtin<setNativeName>("setNativeName"),
-                               builtin<getThreads>("getThreads"),
+                               builtin<liveThreads>("getThreads"),
                                builtin<dumpThreads>("dumpThreads")}};
 
 }  // namespace

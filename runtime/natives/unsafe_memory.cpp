@@ -1,10 +1,11 @@
 // jdk.internal.misc.Unsafe: loads, stores, atomics and blocks of memory. A place is an object and
-// an offset into it, or null and an address. Nothing here is a safepoint.
+// an offset into it, or null and an address. Only a failure is a safepoint.
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
 #include "runtime/natives/builtin.h"
+#include "runtime/natives/memory_faults.h"
 
 namespace breve::runtime {
 namespace {
@@ -90,14 +91,16 @@ void freeMemory(Thread& /*thread*/, Handle /*unsafe*/, int64_t address) {
   std::free(reinterpret_cast<void*>(address));
 }
 
-void setMemory(Thread& /*thread*/, Handle /*unsafe*/, Handle base, int64_t offset, int64_t size,
+void setMemory(Thread& thread, Handle /*unsafe*/, Handle base, int64_t offset, int64_t size,
                uint8_t value) {
-  std::memset(placeOf(base, offset), value, size);
+  accessBlock(thread, [&] { std::memset(placeOf(base, offset), value, size); });
 }
 
-void copyMemory(Thread& /*thread*/, Handle /*unsafe*/, Handle source, int64_t sourceOffset,
+void copyMemory(Thread& thread, Handle /*unsafe*/, Handle source, int64_t sourceOffset,
                 Handle target, int64_t targetOffset, int64_t size) {
-  std::memmove(placeOf(target, targetOffset), placeOf(source, sourceOffset), size);
+  accessBlock(thread, [&] {
+    std::memmove(placeOf(target, targetOffset), placeOf(source, sourceOffset), size);
+  });
 }
 
 template <size_t kElementSize>
@@ -113,7 +116,7 @@ void copySwapMemory(Thread& thread, Handle unsafe, Handle source, int64_t source
   const auto reverse = elementSize == 2   ? reverseEachElement<2>
                        : elementSize == 4 ? reverseEachElement<4>
                                           : reverseEachElement<8>;
-  reverse(placeOf(target, targetOffset), size);
+  accessBlock(thread, [&] { reverse(placeOf(target, targetOffset), size); });
 }
 
 // The library does not call these while UnsafeConstants gives no size for a cache line.

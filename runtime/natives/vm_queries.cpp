@@ -5,22 +5,13 @@
 #include <chrono>
 
 #include "runtime/boot/configuration.h"
-#include "runtime/boot/jdk_library.h"
 #include "runtime/boot/properties.h"
-#include "runtime/jni/environment.h"
+#include "runtime/jni/platform_strings.h"
 #include "runtime/natives/builtin.h"
 #include "vm/library/boot_names.h"
 
 namespace breve::runtime {
 namespace {
-
-// Decodes text from the command line or the file system, by the locale's encoding.
-Object* newPlatformString(Thread& thread, const std::string& text) {
-  static const auto decode =
-      JdkLibrary::java().require<jstring(JNIEnv*, const char*)>("JNU_NewStringPlatform");
-  NativeCall call(thread);
-  return objectOf(call.run([&] { return decode(call.environment(), text.c_str()); }));
-}
 
 Array* newPlatformStrings(Thread& thread, std::span<const std::string> texts) {
   const Rooted strings(thread,
@@ -92,6 +83,9 @@ const Builtins vmBuiltins{
     "jdk/internal/misc/VM",
     {noOperation("initialize"), builtin<runtimeArguments>("getRuntimeArguments"),
      builtin<nanoTimeAdjustment>("getNanoTimeAdjustment")}};
+
+const Builtins managementBuiltins{"sun/management/VMManagementImpl",
+                                  {builtin<runtimeArguments>("getVmArguments0")}};
 
 const Builtins supportBuiltins{"jdk/internal/vm/VMSupport",
                                {builtin<initAgentProperties>("initAgentProperties"),

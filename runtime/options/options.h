@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -31,6 +32,11 @@ struct ModulePatch {
   std::string paths;
 };
 
+struct AgentRequest {
+  std::string jar;
+  std::optional<std::string> options;
+};
+
 struct Options {
   Settings settings;
   std::map<std::string, std::string, std::less<>> properties;
@@ -40,6 +46,9 @@ struct Options {
   bool baselineCpu = false;  // these two become jit::assemblerSwitches
   bool farForms = false;
   std::vector<ModulePatch> patches;
+  std::vector<AgentRequest> agents;
+  // A property asked for the JDK's JMX server.
+  bool startsManagementAgent = false;
   // As RuntimeMXBean.getInputArguments gives them: without what the launcher adds.
   std::vector<std::string> inputArguments;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "runtime/options/values.h"
 
@@ -114,6 +115,26 @@ void patchModule(Options& options, const Argument& argument) {
   addProperty<"jdk.module.patch">(options, argument);
 }
 
+void requireModule(Options& options, std::string_view module) {
+  addProperty<"jdk.module.addmods">(options, {.value = module});
+}
+
+void addAgent(Options& options, const Argument& argument) {
+  std::string_view rest = argument.value;
+  AgentRequest agent{.jar = std::string(takeUntil(rest, '='))};
+  if (agent.jar.empty()) refuseValue(argument, "JAR[=OPTIONS]");
+  if (agent.jar != argument.value) agent.options = rest;
+  options.agents.push_back(std::move(agent));
+  requireModule(options, "java.instrument");
+}
+
+void defineManagementProperty(Options& options, const Argument& argument) {
+  defineProperty(options, {.value = argument.word.substr(std::string_view("-D").size())});
+  if (!std::exchange(options.startsManagementAgent, true)) {
+    requireModule(options, "jdk.management.agent");
+  }
+}
+
 void appendBootClassPath(Options& options, const Argument& argument) {
   std::string& path = options.properties["jdk.boot.class.path.append"];
   if (!path.empty()) path += ':';
@@ -165,6 +186,7 @@ constexpr auto kNativeAgent = unsupported<"native agents (JVMTI)">;
 constexpr auto kFlightRecorder = unsupported<"Flight Recorder (JFR)">;
 
 constexpr auto kOptions = std::to_array<OptionSpec>({
+    {"-Dcom.sun.management", kValue, defineManagementProperty},
     {"-D", kValue, defineProperty},
 
     // Execution
@@ -219,6 +241,7 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"--finalization=enabled", kExact, set<&Settings::finalization, true>},
     {"--finalization=disabled", kExact, set<&Settings::finalization, false>},
     {"--patch-module=", kValue, patchModule},
+    {"-javaagent:", kValue, addAgent},
 
     // Assertions
     {"-ea", kExact, setAssertions<true>},
@@ -260,7 +283,6 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-agentlib:", kValue, kNativeAgent},
     {"-agentpath:", kValue, kNativeAgent},
     {"-Xrun", kValue, kNativeAgent},
-    {"-javaagent:", kValue, unsupported<"Java agents">},
     {"-XX:StartFlightRecording", kValue, kFlightRecorder},
     {"-XX:FlightRecorderOptions", kValue, kFlightRecorder},
     {"-XX:+FlightRecorder", kSwitch, kFlightRecorder},

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "runtime/reflection/attributes.h"
+#include "vm/classes/loader.h"
 #include "vm/classes/resolution.h"
 #include "vm/classes/source_modifiers.h"
 #include "vm/invoke/method_type.h"
@@ -19,6 +21,23 @@ namespace {
 
 bool names(const ClassFile& file, PoolIndex index, std::string_view className) {
   return index != PoolIndex::kNone && file.className(index) == className;
+}
+
+// Whether following the outer classes of this one never ends, which would send the library's
+// getCanonicalName into endless recursion.
+bool isNestedInCircle(const ClassFile& file) {
+  std::unordered_map<std::string_view, std::string_view> outerOf;
+  for (const InnerClassInfo& entry : file.innerClasses()) {
+    if (entry.inner == PoolIndex::kNone || entry.outer == PoolIndex::kNone) continue;
+    outerOf.emplace(file.className(entry.inner), file.className(entry.outer));
+  }
+  std::string_view name = file.name();
+  for (size_t steps = 0; steps <= outerOf.size(); ++steps) {
+    const auto outer = outerOf.find(name);
+    if (outer == outerOf.end()) return false;
+    name = outer->second;
+  }
+  return true;
 }
 
 bool declaresMember(Thread& thread, Class& outer, const Class& inner) {
@@ -54,6 +73,7 @@ std::optional<std::vector<Class*>> loadListed(Thread& thread, Class& owner,
 Object* declaringClass(Thread& thread, Class& type) {
   const std::optional<InnerClassInfo> entry = ownInnerClassEntry(type);
   if (!entry || entry->outer == PoolIndex::kNone) return nullptr;
+  if (!type.loader->isPrivileged() && isNestedInCircle(*type.file)) return nullptr;
   Class& outer = loadClassAt(thread, type, entry->outer);
   if (!declaresMember(thread, outer, type)) {
     raise(thread, library::incompatibleClassChangeError,

@@ -13,11 +13,11 @@ std::vector<std::function<void(const Event&)>> listeners;
 }  // namespace
 
 void subscribe(std::function<void(const Event&)> listener) {
+  const std::scoped_lock lock(publishing);
   listeners.push_back(std::move(listener));
 }
 
 void publish(const Event& event) {
-  if (listeners.empty()) return;
   const std::scoped_lock lock(publishing);
   for (const auto& listener : listeners) listener(event);
 }

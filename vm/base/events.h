@@ -69,6 +69,7 @@ struct GarbageCollected {
   size_t usedAfter;
   size_t committed;
   std::chrono::nanoseconds pause;
+  size_t oldBefore = 0;  // the old generation's share of usedBefore
 };
 
 // Published once, just before the process ends.
@@ -77,7 +78,7 @@ struct VmExiting {};
 using Event = std::variant<ClassLoaded, ClassUnloaded, MethodCompiled, CompileRefused, LoopEntered,
                            CallSiteChanged, GarbageCollected, VmExiting>;
 
-// Listeners are added before a second thread exists, and are called one at a time.
+// Listeners are called one at a time, and do not subscribe others.
 void subscribe(std::function<void(const Event&)> listener);
 void publish(const Event& event);
 

@@ -18,6 +18,7 @@ namespace breve {
 class Arena;
 class Loader;
 class Thread;
+struct InitializationFailure;
 struct Module;
 struct Outcome;
 
@@ -101,8 +102,8 @@ struct Class {
   // Hash tables of positions plus one. Null where there are so few members that a scan is faster.
   Near<uint16_t> fieldIndex;
   Near<uint16_t> methodIndex;
-  Near<Class> nestHost;                    // once it is known
-  Near<const char> initializationFailure;  // what its initializer threw, in words
+  Near<Class> nestHost;  // once it is known
+  Near<const InitializationFailure> initializationFailure;
   std::atomic<Thread*> initializer = nullptr;
   Module* definingModule = nullptr;
   std::array<uint32_t, 3> holes{};  // offsets of 1, 2 and 4 unused bytes in an instance, or zero

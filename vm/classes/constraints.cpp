@@ -76,8 +76,7 @@ std::optional<std::string> imposeConstraints(const Class& user, const Member& me
 
   return fmt::format(
       "loader constraint violation: when {} {}.{} the class loader {} of {} and the class loader "
-      "{} "
-      "of {} have different Class objects for the type {} used in the signature ({})",
+      "{} of {} have different Class objects for the type {} used in the signature ({})",
       action, holder.externalName(), member.name(), user.loader->description(), user.externalName(),
       holder.loader->description(), holder.externalName(), dottedName(disputed),
       describePlaces(user, holder));

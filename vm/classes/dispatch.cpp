@@ -4,9 +4,24 @@
 
 #include <algorithm>
 
+#include "vm/execution/frames.h"
+#include "vm/execution/method_body.h"
 #include "vm/library/exceptions.h"
 
 namespace breve {
+namespace {
+
+bool isAtInvokevirtual(const Thread& thread) {
+  bool found = false;
+  forEachFrame(thread, [&](const Frame& frame) {
+    found = frame.method->kind == MethodKind::kBytecode &&
+            bodyOf(*frame.method).instructionAt(frame.bci).opcode() == Opcode::kInvokevirtual;
+    return false;
+  });
+  return found;
+}
+
+}  // namespace
 
 InterfaceMethods maximallySpecific(const Class& type, const Signature& signature) {
   const auto hides = [](const Method* method, const Method* other) {
@@ -45,11 +60,12 @@ void throwConflictingDefaults(Thread& thread, const Class& type, const Signature
   raise(thread, library::incompatibleClassChangeError, message);
 }
 
-void throwUncallable(Thread& thread, const Class& receiver, const Method& selected) {
+Method& standInOrThrow(Thread& thread, const Class& receiver, const Method& selected) {
   if (selected.kind == MethodKind::kConflictingDefaults) {
     throwConflictingDefaults(thread, receiver, selected.signature());
   }
   if (selected.kind == MethodKind::kNotPublic) {
+    if (isAtInvokevirtual(thread)) return *selected.holder->findMethod(selected.signature());
     raise(thread, library::illegalAccessError, fmt::format("'{}'", selected.sourceName()));
   }
   const Class& holder = *selected.holder.get();

@@ -20,8 +20,9 @@ inline Method* selectMethod(const Class& receiver, Method& resolved) {
 [[noreturn]] void throwNotImplemented(Thread& thread, const Class& receiver,
                                       const Class& interface);
 
-// The error for a method of kind kAbstract, kConflictingDefaults or kNotPublic.
-[[noreturn]] void throwUncallable(Thread& thread, const Class& receiver, const Method& selected);
+// For a call from the newest frame that selected a method of kind kAbstract, kConflictingDefaults
+// or kNotPublic. It throws, except that invokevirtual may run a method that is not public.
+Method& standInOrThrow(Thread& thread, const Class& receiver, const Method& selected);
 
 // selectMethod for callers in C++: throws where that gives null.
 Method& selectOrThrow(Thread& thread, const Class& receiver, Method& resolved);

@@ -17,6 +17,14 @@
 #include "vm/library/thread_names.h"
 
 namespace breve {
+
+// What an initializer threw. The exception itself is not kept, as it could keep anything alive.
+struct InitializationFailure {
+  std::string_view words;
+  const Reference* backtrace = nullptr;  // null if there was no room to keep it
+  int32_t depth = 0;
+};
+
 namespace {
 
 constinit std::mutex stateMutex;
@@ -83,7 +91,7 @@ void initializeSupertypes(Thread& thread, const Class& type) {
   initializeInterfaces(thread, type, seen);
 }
 
-// Touches neither the stack's limit nor the heap's, as either may be what went wrong.
+// The stack's limit or the heap's may be what went wrong, so the words are noted without either.
 void noteFailure(Thread& thread, Class& type) {
   Object* thrown = thread.pendingException;
   std::string text = "Exception " + thrown->type->externalName();
@@ -93,16 +101,27 @@ void noteFailure(Thread& thread, Class& type) {
           thread.javaThread == nullptr ? nullptr : library::threadName.get(thread.javaThread)) {
     text += fmt::format(" [in thread \"{}\"]", toModifiedUtf8(name));
   }
-  type.initializationFailure = type.arena->copy(text).data();
+  auto* failure = type.arena->make<InitializationFailure>(type.arena->copy(text));
+  type.initializationFailure = failure;
+
+  const Rooted original(thread, takeException(thread));
+  const Rooted backtrace(thread, library::throwableBacktrace.get(original));
+  failure->depth = library::throwableDepth.get(original);
+  failure->backtrace = guarded(thread, [&] { return type.keep(thread, backtrace); });
+  thread.pendingException = original.get();
 }
 
 // Step 5
 [[noreturn]] void throwEarlierFailure(Thread& thread, const Class& type) {
   const std::string message = "Could not initialize class " + type.externalName();
   if (type.initializationFailure == nullptr) raise(thread, library::noClassDefFoundError, message);
-  const Failure failure{&library::exceptionInInitializerError.initialized(thread),
-                        type.initializationFailure.get()};
+  const InitializationFailure& first = *type.initializationFailure.get();
+  const Failure failure{&library::exceptionInInitializerError.initialized(thread), first.words};
   const Rooted cause(thread, newThrowable(thread, failure));
+  if (first.backtrace != nullptr) {
+    library::throwableBacktrace.set(cause, loadAt<Object*>(first.backtrace));
+    library::throwableDepth.set(cause, first.depth);
+  }
   raise(thread, library::noClassDefFoundError, message, cause);
 }
 

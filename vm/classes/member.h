@@ -55,7 +55,7 @@ struct Field : Member {
 enum class MethodKind : uint8_t {
   kBytecode,
   kNative,
-  // Calling one of these throws (see throwUncallable). The last two stand only in dispatch tables.
+  // Calling one of these throws (see standInOrThrow). The last two stand only in dispatch tables.
   kAbstract,
   kConflictingDefaults,
   kNotPublic,

@@ -159,8 +159,12 @@ Field& linkField(Thread& thread, Class* accessor, Class& type, const NameAndType
                       restriction(*found), holder.externalName(), field.name,
                       describePlaces(*accessor, holder)));
   }
-  constrain(thread, *accessor, *found, "resolving field");
+  constrainField(thread, *accessor, *found);
   return *found;
+}
+
+void constrainField(Thread& thread, const Class& accessor, const Field& field) {
+  constrain(thread, accessor, field, "resolving field");
 }
 
 CallTarget targetOfCall(Thread& thread, Class* caller, Class& type, Method& resolved,

@@ -53,6 +53,8 @@ Method* lookUpMethod(const Class& type, std::string_view name, std::string_view 
 
 // The same with all checks, for method handles. A null `accessor` skips those of access.
 Field& linkField(Thread& thread, Class* accessor, Class& type, const NameAndType& field);
+// Imposes the loader constraints of a use of the field (JVMS 5.4.3.2), or throws LinkageError.
+void constrainField(Thread& thread, const Class& accessor, const Field& field);
 CallTarget linkCall(Thread& thread, Class* accessor, Class& type, const NameAndType& method,
                     Opcode opcode);
 

@@ -30,7 +30,11 @@ std::byte* allocateInNewBuffer(Thread& thread, size_t size) {
       thread.allocationEnd == nullptr ? kFirstBuffer : std::min(2 * bufferSize, kLargestBuffer);
   const std::span<std::byte> buffer =
       collector().allocate(thread, {Placement::kEden, size, std::max(size, bufferSize)});
-  if (buffer.data() != thread.allocationEnd) thread.allocationTop = buffer.data();
+  if (buffer.data() != thread.allocationEnd) {
+    retireAllocationBuffer(thread);
+    thread.allocationTop = buffer.data();
+  }
+  thread.claimedBytes += buffer.size();
   thread.allocationEnd = buffer.data() + buffer.size();
   return std::exchange(thread.allocationTop, thread.allocationTop + size);
 }
@@ -45,7 +49,9 @@ std::byte* allocateInNewBuffer(Thread& thread, size_t size) {
     if (type.shape == Shape::kPrimitiveArray) placement = Placement::kLargePrimitives;
     if (type.shape == Shape::kReferenceArray) placement = Placement::kLargeReferences;
   }
-  return collector().allocate(thread, {placement, size}).data();
+  std::byte* memory = collector().allocate(thread, {placement, size}).data();
+  thread.claimedBytes += size;
+  return memory;
 }
 
 [[gnu::always_inline]] inline std::byte* allocate(Thread& thread, const Class& type, size_t size) {
@@ -155,6 +161,7 @@ size_t sizeOf(Object* object) {
 }
 
 void retireAllocationBuffer(Thread& thread) {
+  thread.claimedBytes = thread.allocatedBytes();
   thread.allocationTop = thread.allocationEnd = nullptr;
 }
 

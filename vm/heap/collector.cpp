@@ -200,6 +200,7 @@ void Collector::collect(const StoppedWorld& world, Effort effort, std::string_vi
                         globalRoots(Strength::kWeak),
                         {referenceFields(), softDeadline(effort), pendingReferences()}};
   const size_t usedBefore = spaces_.used();
+  const size_t oldBefore = spaces_.tenuredBytes();
   const bool full = effort != Effort::kYoung;
   // Checking each of the stress mode's many young collections would take minutes.
   const bool verifies = settings.verifyHeap && (full || cause != kStressCause);
@@ -227,7 +228,8 @@ void Collector::collect(const StoppedWorld& world, Effort effort, std::string_vi
   }
   advanceSoftClock(pause.end);
   announcePendingReferences();
-  publish(GarbageCollected{full, cause, usedBefore, spaces_.used(), committed(), duration});
+  publish(
+      GarbageCollected{full, cause, usedBefore, spaces_.used(), committed(), duration, oldBefore});
 }
 
 // Memory that will be filled again before the next full collection is usually kept.

@@ -30,9 +30,13 @@ struct InterpreterFrame {
   uint32_t bci() const { return static_cast<uint32_t>(pc - body->quickened.get()); }
 };
 
-inline bool frameFits(const ThreadState& thread, const MethodBody& body, const Slot* arguments) {
+inline const Slot* frameEnd(const MethodBody& body, const Slot* arguments) {
   constexpr size_t kHeaderSlots = sizeof(InterpreterFrame) / sizeof(Slot);
-  return arguments + body.maxLocals + kHeaderSlots + body.maxStack <= thread.slotsEnd;
+  return arguments + body.maxLocals + kHeaderSlots + body.maxStack;
+}
+
+inline bool frameFits(const ThreadState& thread, const MethodBody& body, const Slot* arguments) {
+  return frameEnd(body, arguments) <= thread.slotsEnd;
 }
 
 // Leaves `pc` and `top` unset.

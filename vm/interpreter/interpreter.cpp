@@ -31,7 +31,10 @@ Method& runnableMethod(Thread& thread, Method& called, const Slot* arguments) {
   for (Method* method = &called;;) {
     const MethodKind kind = method->kind;
     if (kind == kBytecode || kind == kNative) return *method;
-    if (kind < kInvokeBasic) throwUncallable(thread, *receiver()->type, *method);
+    if (kind < kInvokeBasic) {
+      method = &standInOrThrow(thread, *receiver()->type, *method);
+      continue;
+    }
     if (kind == kInvokeBasic) {
       method = &targetOfHandle(receiver());
       continue;
@@ -134,7 +137,7 @@ class Activation {
   }
 
   void enter(Method& method, MethodBody& body, Slot* arguments, const uint8_t* returnPc) {
-    if (!frameFits(thread_, body, arguments)) thread_.throwStackOverflow();
+    if (!frameFits(thread_, body, arguments)) thread_.claimReservedSlots(frameEnd(body, arguments));
     InterpreterFrame& frame = pushFrame(thread_, method, body, arguments, returnPc);
     frame.compiledCallers = std::exchange(thread_.compiledExit, nullptr);
     frame.pc = body.quickened;

@@ -133,8 +133,11 @@ Member& linkMember(Thread& thread, Class* accessor, ReferenceKind kind, Class& t
           member.name);
   }
   link(thread, type);
-  if (refersToField(kind)) return linkField(thread, accessor, type, member);
-  return linkMethodMember(thread, accessor, kind, type, member);
+  if (!refersToField(kind)) return linkMethodMember(thread, accessor, kind, type, member);
+  // The library checks the access to a field, and has its own words for a refusal.
+  Field& field = linkField(thread, nullptr, type, member);
+  if (accessor != nullptr) constrainField(thread, *accessor, field);
+  return field;
 }
 
 bool resolveMemberName(Thread& thread, Handle memberName, Class* accessor, bool isSpeculative) {

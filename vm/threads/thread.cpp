@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "vm/base/address_space.h"
+#include "vm/base/events.h"
 #include "vm/base/fatal.h"
 #include "vm/base/settings.h"
 #include "vm/execution/frames.h"
@@ -27,14 +28,17 @@ constexpr size_t kSmallestJavaStack = 64 * kKiB;
 constexpr size_t kLargestJavaStack = 1 * kGiB;
 // Native stack beyond the limit: JNI code, class loading, collections and C++ unwinding run there.
 constexpr size_t kHeldBackStack = 128 * kKiB;
+// Beyond the limit too, so that an overflow never leaves a lock of java.util.concurrent half
+// changed (JEP 270). The native stack's share is part of what is held back.
+constexpr size_t kReservedStack = 32 * kKiB;
+constexpr size_t kDeepestReservedCall = 32;
 constexpr size_t kFirstLockStackSize = 16;
 
 // Bound threads that are not daemons.
 constinit std::atomic<uint32_t> nonDaemonCount = 0;
 
 size_t javaStackSizeFor(size_t requested) {
-  if (requested == 0) requested = settings.threadStack;
-  if (requested == 0) requested = kDefaultJavaStack;
+  if (requested == 0) requested = Thread::defaultStackSize();
   return std::clamp(requested, kSmallestJavaStack, kLargestJavaStack) & ~(pageSize() - 1);
 }
 
@@ -75,6 +79,26 @@ uint32_t nextHashSeed() {
   return (count.fetch_add(2, std::memory_order_relaxed) + 1) * kGoldenRatio;
 }
 
+std::chrono::nanoseconds timeOn(clockid_t clock) {
+  timespec time{};
+  if (clock_gettime(clock, &time) != 0) return {};
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+void countStart(bool daemon) {
+  ++threadCounts.started;
+  if (daemon) ++threadCounts.daemons;
+  const uint32_t live = ++threadCounts.live;
+  uint32_t peak = threadCounts.peak;
+  while (peak < live && !threadCounts.peak.compare_exchange_weak(peak, live)) {
+  }
+}
+
+bool isWaiting(ThreadStatus status) {
+  constexpr int32_t kWaitingBit = 0x80;  // in sleeping, waiting and parked alike
+  return (static_cast<int32_t>(status) & kWaitingBit) != 0;
+}
+
 template <typename T>
 T loadVolatile(const LibraryField<T>& field, Object* object) {
   return loadAt<T>(object->addressOf(field.offset()), std::memory_order_seq_cst);
@@ -87,8 +111,13 @@ void storeVolatile(const LibraryField<T>& field, Object* object, std::type_ident
 
 }  // namespace
 
+void ThreadActivity::settle(std::chrono::nanoseconds now) {
+  if (since.count() != 0) (isWaiting(status) ? waitedTime : blockedTime) += now - since;
+  since = {};
+}
+
 Thread::Thread(size_t javaStackSize) : lockStack_(kFirstLockStackSize) {
-  void* slots = mmap(nullptr, javaStackSize, PROT_READ | PROT_WRITE,
+  void* slots = mmap(nullptr, javaStackSize + kReservedStack, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (slots == MAP_FAILED) throw std::bad_alloc();
   slotsBegin = static_cast<Slot*>(slots);
@@ -153,11 +182,15 @@ void Thread::bind(Handle javaThread, bool daemon) {
   this->javaThread = currentThread = javaThread.get();
   keepsVmAlive_ = !daemon;
   if (keepsVmAlive_) nonDaemonCount.fetch_add(1);
+  countStart(daemon);
   setStatus(ThreadStatus::kRunnable);
   storeVolatile(library::threadPeer, javaThread.get(), reinterpret_cast<int64_t>(this));
 }
 
 void Thread::unbind(ThreadStatus status) {
+  if (isDaemon()) --threadCounts.daemons;
+  --threadCounts.live;
+  threadCounts.allocatedByEnded += allocatedBytes();
   setStatus(status);
   storeVolatile(library::threadPeer, javaThread, 0);
   javaThread = currentThread = nullptr;
@@ -185,8 +218,12 @@ void Thread::retire() {
   const std::span<Slot> slots(slotsBegin, slotsEnd);
   const bool wasCounted = keepsVmAlive_;
   delist();  // from here on, the next stop may delete this
-  munmap(slots.data(), slots.size_bytes());
+  munmap(slots.data(), slots.size_bytes() + kReservedStack);
   if (wasCounted && nonDaemonCount.fetch_sub(1) <= 2) futexWakeAll(nonDaemonCount);
+}
+
+size_t Thread::defaultStackSize() {
+  return settings.threadStack != 0 ? settings.threadStack : kDefaultJavaStack;
 }
 
 Thread* Thread::of(Object* javaThread) {
@@ -206,28 +243,73 @@ void Thread::handleStackCheck(uintptr_t stackPointer) {
     enterSafeRegion();
     leaveSafeRegion();
   }
+  while (isSuspended()) block(Wakeups::kResumed);
   throwIfSent();
-  if (stackPointer < realStackLimit_) throwStackOverflow();
+  if (stackPointer >= realStackLimit_) return;
+  if (stackPointer < realStackLimit_ - kReservedStack || !mayUseReservedStack()) {
+    throwStackOverflow();
+  }
+}
+
+// The limits stay where they are, so the overflow is met again once the method has returned.
+bool Thread::mayUseReservedStack() const {
+  bool found = false;
+  size_t depth = 0;
+  forEachFrame(*this, [&](const Frame& frame) {
+    found = frame.method->hints.has(Hint::kReservedStackAccess);
+    return !found && ++depth < kDeepestReservedCall;
+  });
+  return found;
+}
+
+void Thread::claimReservedSlots(const Slot* end) {
+  if (end > slotsEnd + kReservedStack / sizeof(Slot) || !mayUseReservedStack()) {
+    throwStackOverflow();
+  }
 }
 
 void Thread::throwStackOverflow() {
   raise(*this, newBareThrowable(*this, library::stackOverflowError));
 }
 
+// Runs `action` while this thread is stopped, and has it make a stack check next. It may have ended
+// meanwhile, so only its address is used until it is found.
+void Thread::whileStopped(Thread& sender, FunctionRef<void()> action) {
+  StoppedWorld(sender).forEachThread([&](Thread& thread) {
+    if (&thread != this) return;
+    action();
+    stackLimit.store(kPollRequested);
+  });
+}
+
 void Thread::sendException(Thread& sender, Handle exception) {
   if (this == &sender) raise(sender, exception.get());
-  const StoppedWorld world(sender);
-  // This thread may have ended meanwhile, so only its address is used until it is found.
-  world.forEachThread([&](Thread& thread) {
-    if (&thread != this) return;
+  whileStopped(sender, [&] {
     sentException_ = exception.get();
-    stackLimit.store(kPollRequested);
     interrupt();
   });
 }
 
+void Thread::setSuspended(Thread& sender, bool suspended) {
+  whileStopped(sender, [&] {
+    suspended_ = suspended;
+    wakeups.post(Wakeups::kResumed);
+  });
+  if (this == &sender) checkStack();
+}
+
+void Thread::noteMemoryFault() {
+  metMemoryFault_ = true;
+  stackLimit.store(kPollRequested);
+}
+
 void Thread::throwIfSent() {
   if (sentException_ != nullptr) raise(*this, std::exchange(sentException_, nullptr));
+  if (metMemoryFault_.load(std::memory_order_relaxed)) {
+    metMemoryFault_ = false;
+    raise(*this, library::internalError,
+          "a fault occurred in a recent unsafe memory access operation");
+  }
 }
 
 bool Thread::isInterrupted() {
@@ -270,10 +352,14 @@ void Thread::unpark() { wakeups.post(Wakeups::kPermit); }
 void Thread::interrupt() { wakeups.post(Wakeups::kPermit | Wakeups::kInterrupt); }
 
 void Thread::setStatus(ThreadStatus status) {
-  constexpr int32_t kWaitingBit = 0x80;  // in sleeping, waiting and parked alike
   if (status == activity.status && status == ThreadStatus::kBlocked) return;
   if (status == ThreadStatus::kBlocked) ++activity.blockedCount;
-  if ((static_cast<int32_t>(status) & kWaitingBit) != 0) ++activity.waitedCount;
+  if (isWaiting(status)) ++activity.waitedCount;
+  if (timesContention.load(std::memory_order_relaxed)) {
+    const std::chrono::nanoseconds now = uptime();
+    activity.settle(now);
+    if (status == ThreadStatus::kBlocked || isWaiting(status)) activity.since = now;
+  }
   activity.status = status;
   if (javaThread != nullptr) library::threadStatus.set(javaThread, static_cast<int32_t>(status));
 }
@@ -286,9 +372,15 @@ void Thread::growLockStack() {
 }
 
 std::chrono::nanoseconds Thread::cpuTime() const {
-  timespec time{};
-  if (systemId() == 0 || clock_gettime(cpuClock_, &time) != 0) return {};
-  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+  return systemId() == 0 ? std::chrono::nanoseconds() : timeOn(cpuClock_);
+}
+
+// The low bits of a Linux CPU clock say what it counts. User time is sampled, so it can run ahead.
+std::chrono::nanoseconds Thread::userTime() const {
+  constexpr clockid_t kKindBits = 3;
+  constexpr clockid_t kUserKind = 1;
+  if (systemId() == 0) return {};
+  return std::min(timeOn((cpuClock_ & ~kKindBits) | kUserKind), cpuTime());
 }
 
 void Thread::visitRoots(RootVisitor visit) {

@@ -40,7 +40,25 @@ struct ThreadActivity {
   Handle monitor;
   uint64_t blockedCount = 0;
   uint64_t waitedCount = 0;
+  // While Thread::timesContention is set. `since` is zero unless the present status is being timed.
+  std::chrono::nanoseconds blockedTime{};
+  std::chrono::nanoseconds waitedTime{};
+  std::chrono::nanoseconds since{};
+
+  // Adds the time that has passed in the present status.
+  void settle(std::chrono::nanoseconds now);
 };
+
+// Of threads that have a java.lang.Thread.
+struct ThreadCounts {
+  std::atomic<uint64_t> started;
+  std::atomic<uint32_t> live;
+  std::atomic<uint32_t> daemons;
+  std::atomic<uint32_t> peak;
+  std::atomic<uint64_t> allocatedByEnded;
+};
+
+inline constinit ThreadCounts threadCounts{};
 
 class Thread : public ThreadState {
  public:
@@ -62,6 +80,9 @@ class Thread : public ThreadState {
   // Marks the java.lang.Thread as terminated, wakes those that join it, and detaches.
   void end();
 
+  // What -Xss says, or the default.
+  static size_t defaultStackSize();
+
   // Null unless it is alive. The Thread stays valid until the caller's next safepoint.
   static Thread* of(Object* javaThread);
   // Blocks until no other thread that is not a daemon is left.
@@ -80,6 +101,14 @@ class Thread : public ThreadState {
   [[noreturn]] void throwStackOverflow();
   // Has this thread throw `exception` at its next stack check (Thread.stop).
   void sendException(Thread& sender, Handle exception);
+  // Has this thread, the caller, throw InternalError at its next stack check. For a signal handler.
+  void noteMemoryFault();
+  // A suspended thread waits at its next stack check until it is resumed.
+  void setSuspended(Thread& sender, bool suspended);
+  bool isSuspended() const { return suspended_.load(); }
+  // For an interpreted frame that would end at `end`, beyond slotsEnd: throws StackOverflowError
+  // unless it may use the reserved stack.
+  void claimReservedSlots(const Slot* end);
 
   void enterSafeRegion() {
     if ((mode_.fetch_add(kSafe, std::memory_order_release) & kStopRequested) != 0) [[unlikely]] {
@@ -119,6 +148,9 @@ class Thread : public ThreadState {
   // The kernel's number for the thread, and the CPU time that it has used. Zero until it has begun.
   int32_t systemId() const { return systemId_.load(std::memory_order_acquire); }
   std::chrono::nanoseconds cpuTime() const;
+  std::chrono::nanoseconds userTime() const;
+  // For the caller itself, or a stopped thread.
+  uint64_t allocatedBytes() const { return claimedBytes - (allocationEnd - allocationTop); }
 
   // All that this thread keeps alive, its frames and their classes included. For the collector.
   void visitRoots(RootVisitor visit);
@@ -130,6 +162,10 @@ class Thread : public ThreadState {
 
   Wakeups wakeups;
   ThreadActivity activity;
+  // What it has taken from the heap, with the unused rest of its allocation buffer.
+  uint64_t claimedBytes = 0;
+
+  static inline constinit std::atomic<bool> timesContention = false;
 
  private:
   friend class StoppedWorld;
@@ -145,6 +181,8 @@ class Thread : public ThreadState {
   void unbind(ThreadStatus status);
   void retire();
   void throwIfSent();
+  void whileStopped(Thread& sender, FunctionRef<void()> action);
+  bool mayUseReservedStack() const;
 
   // In safepoint.cpp, with the list of threads.
   void enlist();
@@ -158,6 +196,8 @@ class Thread : public ThreadState {
   std::atomic<uint32_t> mode_ = kSafe;
   uintptr_t realStackLimit_ = 0;
   Object* sentException_ = nullptr;
+  std::atomic<bool> metMemoryFault_ = false;
+  std::atomic<bool> suspended_ = false;
   std::vector<uintptr_t> lockStack_;
   bool keepsVmAlive_ = false;
   std::atomic<int32_t> systemId_ = 0;

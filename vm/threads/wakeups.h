@@ -14,6 +14,7 @@ class Wakeups {
   static constexpr uint32_t kPermit = 1;       // LockSupport's
   static constexpr uint32_t kInterrupt = 2;    // a hint to read Thread.interrupted again
   static constexpr uint32_t kMonitorFree = 4;  // the thread was taken off a monitor's entry queue
+  static constexpr uint32_t kResumed = 8;      // a hint that Thread.resume was called
 
   void post(uint32_t reasons) {
     if ((word_.fetch_or(reasons) & kAsleep) != 0) futexWakeAll(word_);
@@ -33,7 +34,7 @@ class Wakeups {
   }
 
  private:
-  static constexpr uint32_t kAsleep = 8;
+  static constexpr uint32_t kAsleep = 16;
 
   std::atomic<uint32_t> word_ = 0;
 };

@@ -1,4 +1,5 @@
-// A description of every thread, for people: its state, its frames and its monitors.
+// A description of every thread, for people: its state, its frames and its monitors. Then the
+// deadlocks.
 #pragma once
 
 #include <string>

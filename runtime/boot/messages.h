@@ -1,0 +1,14 @@
+// What the VM prints, which an embedding program can redirect with JNI's `vfprintf` option.
+#pragma once
+
+#include <cstdarg>
+#include <cstdio>
+#include <string>
+
+namespace breve::runtime {
+
+int printMessage(FILE* output, const char* format, va_list values);
+// Writes the text whole and at once.
+void writeMessage(FILE* output, const std::string& text);
+
+}  // namespace breve::runtime

@@ -1,0 +1,47 @@
+// What the management beans report of the past, gathered from the VM's events: the memory pools
+// around each collection, their peaks, and the time spent compiling. Nothing here is a safepoint
+// unless it takes a Thread.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vm/heap/heap.h"
+
+namespace breve::runtime {
+
+enum Pool : uint8_t { kYoungPool, kOldPool, kMetadataPool, kCodePool, kPoolCount };
+
+inline constexpr size_t kNoMaximum = SIZE_MAX;
+
+using PoolUsages = std::array<SpaceUsage, kPoolCount>;
+
+struct CollectionRecord {
+  bool full;
+  uint64_t number;  // among those of its kind, from 1
+  std::string cause;
+  std::chrono::nanoseconds begin;  // as uptimes
+  std::chrono::nanoseconds end;
+  PoolUsages before;
+  PoolUsages after;
+};
+
+// Called once the heap exists.
+void startHistory();
+
+PoolUsages currentUsages();
+SpaceUsage peakUsage(Pool pool);
+void resetPeakUsage(Pool pool);
+std::optional<CollectionRecord> lastCollection(bool full);
+std::chrono::nanoseconds totalCompileTime();
+
+// From the first call on, collections are queued for one thread to take. That thread wakes when
+// there are some, and at each further call.
+void wakeCollectionWatcher();
+std::vector<CollectionRecord> awaitCollections(Thread& thread);
+
+}  // namespace breve::runtime

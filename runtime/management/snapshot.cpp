@@ -1,0 +1,219 @@
+#include "runtime/management/snapshot.h"
+
+#include <algorithm>
+#include <ranges>
+#include <unordered_set>
+
+#include "vm/base/events.h"
+#include "vm/execution/method_body.h"
+#include "vm/heap/reachable.h"
+#include "vm/library/management_names.h"
+#include "vm/library/stack_names.h"
+#include "vm/library/stack_trace.h"
+#include "vm/library/thread_names.h"
+#include "vm/threads/monitor.h"
+#include "vm/threads/safepoint.h"
+
+namespace breve::runtime {
+namespace {
+
+// The java.lang.Thread that owns each locked object.
+using Owners = std::unordered_map<const Object*, Object*>;
+
+// An attaching thread has no name until its constructor has begun.
+bool isVisible(const Thread& thread) {
+  return thread.javaThread != nullptr && library::threadName.get(thread.javaThread) != nullptr;
+}
+
+bool isParked(ThreadStatus status) {
+  return status == ThreadStatus::kParked || status == ThreadStatus::kTimedParked;
+}
+
+// Null unless it is a lock of java.util.concurrent that a thread holds alone.
+Object* synchronizerOwnerOf(Object* object) {
+  if (!library::management::ownableSynchronizer.isInstance(object)) return nullptr;
+  return library::management::synchronizerOwner.get(object);
+}
+
+Owners findOwners(const StoppedWorld& world) {
+  Owners owners;
+  world.forEachThread([&](Thread& thread) {
+    for (const uintptr_t entry : thread.heldLocks()) {
+      Object* object = lockedObject(entry);
+      if (object != thread.activity.monitor.get()) owners.emplace(object, thread.javaThread);
+    }
+  });
+  return owners;
+}
+
+// How many of its monitorenters are in force at `bci`. One pass in order is enough for the code
+// that compilers write, in which every instruction is first reached from an earlier one.
+int32_t openBlocksAt(const MethodBody& body, uint32_t bci) {
+  std::unordered_multimap<uint32_t, uint32_t> handlerOfStart;
+  for (const ExceptionHandler& entry : body.handlers.get()) {
+    handlerOfStart.emplace(entry.start, entry.handler);
+  }
+  std::unordered_map<uint32_t, int32_t> openAtTarget;
+  int32_t open = 0;
+  for (uint32_t at = 0;;) {
+    if (const auto known = openAtTarget.find(at); known != openAtTarget.end()) open = known->second;
+    if (at >= bci) return open;
+    const auto [first, last] = handlerOfStart.equal_range(at);
+    std::for_each(first, last,
+                  [&](const auto& entry) { openAtTarget.emplace(entry.second, open); });
+    const Instruction instruction = body.instructionAt(at);
+    if (instruction.opcode() == Opcode::kMonitorenter) ++open;
+    if (instruction.opcode() == Opcode::kMonitorexit) --open;
+    instruction.forEachTarget([&](uint32_t target) { openAtTarget.emplace(target, open); });
+    at = instruction.nextBci();
+  }
+}
+
+// For each entry of the lock stack, the depth of its frame among the visible ones, or -1. The stack
+// does not record that, so its entries are dealt out to the frames, oldest first.
+std::vector<int32_t> depthsOfLocks(Thread& thread) {
+  const std::span locks = thread.heldLocks();
+  std::vector<std::pair<Frame, int32_t>> frames;
+  int32_t visible = 0;
+  forEachFrame(thread, [&](const Frame& frame) {
+    frames.emplace_back(frame, isHiddenFrame(*frame.method) ? -1 : visible++);
+    return true;
+  });
+  std::vector<int32_t> depths;
+  for (const auto& [frame, depth] : std::views::reverse(frames)) {
+    if (depths.size() >= locks.size()) break;
+    Method& method = *frame.method;
+    int32_t count = method.flags.isSynchronized() ? 1 : 0;
+    if (method.kind == MethodKind::kBytecode) count += openBlocksAt(bodyOf(method), frame.bci);
+    depths.insert(depths.end(), std::max(count, 0), depth);
+  }
+  depths.resize(locks.size(), -1);
+  return depths;
+}
+
+void recordMonitors(Thread& thread, ThreadSnapshot& record, RootedList& roots) {
+  const std::span locks = thread.heldLocks();
+  if (locks.empty()) return;
+  const std::vector<int32_t> depths = depthsOfLocks(thread);
+  for (size_t i = locks.size(); i-- > 0;) {
+    Object* object = lockedObject(locks[i]);
+    if (object == thread.activity.monitor.get()) continue;
+    const bool isListed = std::cmp_less(depths[i], record.frames.size());
+    record.monitors.push_back({roots.add(object), isListed ? depths[i] : -1});
+  }
+}
+
+// The frames' classes are kept alive, since the thread will run on.
+void recordFrames(const Thread& thread, size_t depth, ThreadSnapshot& record, RootedList& roots) {
+  bool isNewest = true;
+  forEachFrame(thread, [&](const Frame& frame) {
+    if (std::exchange(isNewest, false))
+      record.isInNativeCode = frame.method->nativeBinding != nullptr;
+    if (record.frames.size() == depth) return false;
+    if (isHiddenFrame(*frame.method)) return true;
+    record.frames.push_back(frame);
+    roots.add(frame.method->holder->mirror);
+    return true;
+  });
+}
+
+ThreadSnapshot recordState(const Thread& thread, const Owners& owners, RootedList& roots) {
+  ThreadSnapshot record{.javaThread = roots.add(thread.javaThread),
+                        .id = library::threadId.get(thread.javaThread),
+                        .systemId = thread.systemId(),
+                        .activity = thread.activity,
+                        .cpuTime = thread.cpuTime(),
+                        .isSuspended = thread.isSuspended()};
+  record.activity.settle(uptime());
+  if (Object* monitor = std::exchange(record.activity.monitor, {}).get()) {
+    record.obstacle = roots.add(monitor);
+    const auto owner = owners.find(monitor);
+    if (owner != owners.end()) record.obstacleOwner = roots.add(owner->second);
+  } else if (isParked(thread.activity.status)) {
+    record.obstacle = roots.add(library::threadParkBlocker.get(thread.javaThread));
+    record.obstacleOwner = roots.add(synchronizerOwnerOf(record.obstacle.get()));
+  }
+  return record;
+}
+
+}  // namespace
+
+Snapshot::Snapshot(Thread& thread, const SnapshotRequest& request) : roots_(thread) {
+  std::unordered_set<int64_t> wanted;
+  if (request.ids) wanted.insert(request.ids->begin(), request.ids->end());
+
+  const StoppedWorld world(thread);
+  const Owners owners = findOwners(world);
+  world.forEachThread([&](Thread& other) {
+    if (!isVisible(other)) return;
+    if (request.ids && !wanted.contains(library::threadId.get(other.javaThread))) return;
+    ThreadSnapshot& record = threads_.emplace_back(recordState(other, owners, roots_));
+    recordFrames(other, request.depth, record, roots_);
+    if (request.monitors) recordMonitors(other, record, roots_);
+  });
+  std::ranges::reverse(threads_);
+  for (size_t i = 0; i < threads_.size(); ++i) positions_.emplace(threads_[i].id, i);
+
+  if (!request.synchronizers) return;
+  forEachReachableObject(world, [&](Object* object) {
+    Object* owner = synchronizerOwnerOf(object);
+    if (owner == nullptr) return;
+    const auto found = positions_.find(library::threadId.get(owner));
+    if (found != positions_.end())
+      threads_[found->second].synchronizers.push_back(roots_.add(object));
+  });
+}
+
+const ThreadSnapshot* Snapshot::find(int64_t id) const {
+  const auto found = positions_.find(id);
+  return found == positions_.end() ? nullptr : &threads_[found->second];
+}
+
+// A thread waits for at most one other, so each is visited once.
+std::vector<Deadlock> Snapshot::deadlocks(bool includeSynchronizers) const {
+  const auto awaitedBy = [&](const ThreadSnapshot& waiter) {
+    const ThreadStatus status = waiter.activity.status;
+    const bool isHeldUp =
+        status == ThreadStatus::kBlocked || (includeSynchronizers && isParked(status));
+    return isHeldUp && waiter.obstacleOwner ? find(library::threadId.get(waiter.obstacleOwner))
+                                            : nullptr;
+  };
+  std::vector<Deadlock> found;
+  std::unordered_set<const ThreadSnapshot*> visited;
+  for (const ThreadSnapshot& start : threads_) {
+    Deadlock path;
+    const ThreadSnapshot* next = &start;
+    for (; next != nullptr && visited.insert(next).second; next = awaitedBy(*next))
+      path.push_back(next);
+    path.erase(path.begin(), std::ranges::find(path, next));
+    if (path.size() > 1) found.push_back(std::move(path));
+  }
+  return found;
+}
+
+size_t traceDepthLimit() {
+  return settings.maxStackTraceDepth == 0 ? SIZE_MAX : settings.maxStackTraceDepth;
+}
+
+Array* liveThreads(Thread& thread) {
+  RootedList alive(thread);
+  StoppedWorld(thread).forEachThread([&](const Thread& other) {
+    if (isVisible(other)) alive.add(other.javaThread);
+  });
+  std::vector<Handle> threads = alive.handles();
+  std::ranges::reverse(threads);
+  return newArrayOf(thread, library::javaThread, threads);
+}
+
+Array* newStackTrace(Thread& thread, std::span<const Frame> frames) {
+  const Rooted trace(thread,
+                     library::traceElement.newArray(thread, static_cast<int32_t>(frames.size())));
+  for (size_t i = 0; i < frames.size(); ++i) {
+    const Rooted element(thread, library::traceElement.allocate(thread));
+    describeFrame(thread, element, frames[i]);
+    trace.array()->put(i, element.get());
+  }
+  return trace.array();
+}
+
+}  // namespace breve::runtime

@@ -1,0 +1,107 @@
+// The layout is jstack's, which tools for reading dumps expect.
+#include "runtime/management/thread_dump.h"
+
+#include <fmt/core.h>
+
+#include "runtime/management/snapshot.h"
+#include "vm/classes/modules.h"
+#include "vm/library/stack_trace.h"
+#include "vm/library/strings.h"
+#include "vm/library/thread_names.h"
+
+namespace breve::runtime {
+namespace {
+
+std::string_view stateName(ThreadStatus status) {
+  using enum ThreadStatus;
+  switch (status) {
+    case kNew: return "NEW";
+    case kTerminated: return "TERMINATED";
+    case kRunnable: return "RUNNABLE";
+    case kSleeping: return "TIMED_WAITING (sleeping)";
+    case kWaiting: return "WAITING (on object monitor)";
+    case kTimedWaiting: return "TIMED_WAITING (on object monitor)";
+    case kParked: return "WAITING (parking)";
+    case kTimedParked: return "TIMED_WAITING (parking)";
+    case kBlocked: return "BLOCKED (on object monitor)";
+  }
+  return {};
+}
+
+std::string describeLock(Handle object) {
+  return fmt::format("<{:#018x}> (a {})", reinterpret_cast<uintptr_t>(object.get()),
+                     object->type->externalName());
+}
+
+std::string nameOf(Handle javaThread) {
+  return toModifiedUtf8(library::threadName.get(javaThread));
+}
+
+std::string_view relationToObstacle(ThreadStatus status) {
+  using enum ThreadStatus;
+  if (status == kBlocked) return "waiting to lock";
+  return status == kParked || status == kTimedParked ? "parking to wait for " : "waiting on";
+}
+
+std::string frameLine(const Frame& frame) {
+  const Class& holder = *frame.method->holder;
+  const std::string& module = holder.module().name;
+  std::string place = "Native Method";
+  if (!frame.method->flags.isNative()) {
+    const std::string_view file = sourceFileName(holder);
+    const int32_t line = lineNumberAt(*frame.method, frame.bci);
+    place = file.empty() ? "Unknown Source" : file;
+    if (!file.empty() && line >= 0) place += fmt::format(":{}", line);
+  }
+  return fmt::format("\tat {}.{}({}{}{})\n", holder.externalName(), frame.method->name(), module,
+                     module.empty() ? "" : "/", place);
+}
+
+std::string heading(const ThreadSnapshot& thread) {
+  const Handle self = thread.javaThread;
+  return fmt::format("\"{}\" #{}{} prio={} cpu={:.2f}ms nid={:#x}\n   java.lang.Thread.State: {}\n",
+                     nameOf(self), thread.id, library::threadDaemon.get(self) ? " daemon" : "",
+                     library::threadPriority.get(self),
+                     std::chrono::duration<double, std::milli>(thread.cpuTime).count(),
+                     thread.systemId, stateName(thread.activity.status));
+}
+
+std::string describeThread(const ThreadSnapshot& thread) {
+  // The last text is for the monitors of no listed frame.
+  std::vector<std::string> locks(thread.frames.size() + 1);
+  if (thread.obstacle) {
+    locks[0] = fmt::format("\t- {} {}\n", relationToObstacle(thread.activity.status),
+                           describeLock(thread.obstacle));
+  }
+  for (const auto& [object, depth] : thread.monitors) {
+    (depth < 0 ? locks.back() : locks[depth]) +=
+        fmt::format("\t- locked {}\n", describeLock(object));
+  }
+  std::string text = heading(thread);
+  for (size_t i = 0; i < thread.frames.size(); ++i) text += frameLine(thread.frames[i]) + locks[i];
+  return text + locks.back();
+}
+
+std::string describeDeadlock(const Deadlock& deadlock) {
+  std::string text = "Found one Java-level deadlock:\n=============================\n";
+  for (const ThreadSnapshot* thread : deadlock) {
+    text += fmt::format("\"{}\":\n  {} {},\n  which is held by \"{}\"\n",
+                        nameOf(thread->javaThread), relationToObstacle(thread->activity.status),
+                        describeLock(thread->obstacle), nameOf(thread->obstacleOwner));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string threadDump(Thread& thread) {
+  const Snapshot snapshot(thread, {.depth = traceDepthLimit(), .monitors = true});
+  std::string dump = "Full thread dump Breve:\n\n";
+  for (const ThreadSnapshot& other : snapshot.threads()) dump += describeThread(other) + "\n";
+  for (const Deadlock& deadlock : snapshot.deadlocks(/*includeSynchronizers=*/true)) {
+    dump += describeDeadlock(deadlock) + "\n";
+  }
+  return dump;
+}
+
+}  // namespace breve::runtime

@@ -1,0 +1,194 @@
+// The natives of the beans for the runtime, class loading, compilation and the VM's options.
+#include <jni.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "runtime/boot/configuration.h"
+#include "runtime/boot/logging.h"
+#include "runtime/management/history.h"
+#include "runtime/natives/builtin.h"
+#include "runtime/natives/rooted_list.h"
+#include "vm/base/address_space.h"
+#include "vm/base/events.h"
+#include "vm/base/fatal.h"
+#include "vm/classes/loader.h"
+#include "vm/heap/machine_limits.h"
+#include "vm/library/boxes.h"
+#include "vm/library/management_names.h"
+#include "vm/library/strings.h"
+
+namespace breve::runtime {
+namespace {
+
+namespace names = library::management;
+using namespace std::chrono_literals;
+
+void declareFeatures(Thread& /*thread*/) {
+  for (const LibraryField<bool>& feature : names::supportedFeatures) feature.setStatic(true);
+}
+
+bool isCounting(Thread& /*thread*/) { return true; }
+bool timesContention(Thread& /*thread*/) { return Thread::timesContention; }
+
+int64_t loadedClasses(Thread& /*thread*/) { return static_cast<int64_t>(classCounts().loaded); }
+int64_t unloadedClasses(Thread& /*thread*/) { return static_cast<int64_t>(classCounts().unloaded); }
+
+template <LogTopic kTopic>
+bool isVerbose(Thread& /*thread*/) {
+  return isLogged(kTopic);
+}
+void setVerboseClasses(Thread& /*thread*/, bool isOn) { setLogged(LogTopic::kClasses, isOn); }
+
+int64_t startTime(Thread& /*thread*/) {
+  static const int64_t time =
+      (std::chrono::system_clock::now().time_since_epoch() - uptime()) / 1ms;
+  return time;
+}
+
+int64_t timeSinceStart(Thread& /*thread*/) { return uptime() / 1ms; }
+int64_t compileTime(Thread& /*thread*/) { return totalCompileTime() / 1ms; }
+int32_t processId(Thread& /*thread*/) { return getpid(); }
+int32_t processors(Thread& /*thread*/) { return availableProcessors(); }
+
+template <auto kCounter>
+auto countOfThreads(Thread& /*thread*/) {
+  return (threadCounts.*kCounter).load();
+}
+
+void refuseCounter(Thread& thread) {
+  raise(thread, library::unsupportedOperationException,
+        "Breve does not support HotSpot's internal counters");
+}
+
+void refuseHeapDump(Thread& thread) {
+  raise(thread, library::unsupportedOperationException, "Breve does not support heap dumps");
+}
+
+// Those of HotSpot's flags that libraries read to learn the layout of objects and the limits of
+// memory. None can be changed.
+struct Flag {
+  std::string_view name;
+  BasicType type;
+  uint64_t value;
+  bool wasGiven = false;
+};
+
+std::vector<Flag> flags() {
+  using enum BasicType;
+  const SpaceUsage heap = heapStatistics().whole;
+  const auto& properties = configuration().options.properties;
+  const auto direct = properties.find("sun.nio.MaxDirectMemorySize");
+  const bool limitsDirect = direct != properties.end();
+  return {
+      {"CompactStrings", kBoolean, 1},
+      {"HeapDumpOnOutOfMemoryError", kBoolean, 0},
+      {"InitialHeapSize", kLong, heap.initial, settings.initialHeap != 0},
+      {"MaxDirectMemorySize", kLong,
+       limitsDirect ? std::strtoull(direct->second.c_str(), nullptr, 10) : 0, limitsDirect},
+      {"MaxHeapSize", kLong, heap.max, settings.maxHeap != 0},
+      {"ObjectAlignmentInBytes", kLong, kObjectAlignment},
+      {"ThreadStackSize", kLong, Thread::defaultStackSize() / kKiB, settings.threadStack != 0},
+      {"UseCompressedClassPointers", kBoolean, 1},
+      {"UseCompressedOops", kBoolean, 1},
+  };
+}
+
+int32_t flagCount(Thread& /*thread*/) { return static_cast<int32_t>(flags().size()); }
+
+Array* flagNames(Thread& thread) {
+  RootedList made(thread);
+  for (const Flag& flag : flags()) made.add(newString(thread, flag.name));
+  return newArrayOf(thread, library::string, made.handles());
+}
+
+Object* newFlag(Thread& thread, const Flag& flag) {
+  constexpr bool kIsWritable = false;
+  constexpr bool kIsExternal = true;
+  names::flagOrigin.initialized(thread);
+  const Rooted origin(
+      thread, (flag.wasGiven ? names::commandLineOrigin : names::defaultOrigin).getStatic());
+  const Rooted name(thread, newString(thread, flag.name));
+  const Rooted value(thread, box(thread, flag.type, {flag.value}));
+  return names::newFlag.construct(thread, name, value, kIsWritable, kIsExternal, origin);
+}
+
+// Null asks for all.
+int32_t getFlags(Thread& thread, Handle wanted, Handle results) {
+  const std::vector<Flag> known = flags();
+  int32_t count = 0;
+  for (int32_t i = 0; i < results.array()->length; ++i) {
+    const auto flag =
+        wanted ? std::ranges::find(known, toModifiedUtf8(wanted.array()->at(i)), &Flag::name)
+               : known.begin() + i;
+    if (flag == known.end()) continue;
+    Object* made = newFlag(thread, *flag);
+    results.array()->put(count++, made);
+  }
+  return count;
+}
+
+const Builtins vmBeanBuiltins{
+    "sun/management/VMManagementImpl",
+    {builtin<declareFeatures>("initOptionalSupportFields"),
+     builtin<isCounting>("isThreadCpuTimeEnabled"),
+     builtin<isCounting>("isThreadAllocatedMemoryEnabled"),
+     builtin<timesContention>("isThreadContentionMonitoringEnabled"),
+     builtin<loadedClasses>("getTotalClassCount"),
+     builtin<unloadedClasses>("getUnloadedClassCount"),
+     builtin<isVerbose<LogTopic::kClasses>>("getVerboseClass"),
+     builtin<isVerbose<LogTopic::kGc>>("getVerboseGC"),
+     builtin<startTime>("getStartupTime"),
+     builtin<timeSinceStart>("getUptime0"),
+     builtin<compileTime>("getTotalCompileTime"),
+     builtin<processId>("getProcessId"),
+     builtin<processors>("getAvailableProcessors"),
+     builtin<countOfThreads<&ThreadCounts::started>>("getTotalThreadCount"),
+     builtin<countOfThreads<&ThreadCounts::live>>("getLiveThreadCount"),
+     builtin<countOfThreads<&ThreadCounts::peak>>("getPeakThreadCount"),
+     builtin<countOfThreads<&ThreadCounts::daemons>>("getDaemonThreadCount"),
+     builtin<refuseCounter>("getSafepointCount"),
+     builtin<refuseCounter>("getTotalSafepointTime"),
+     builtin<refuseCounter>("getSafepointSyncTime"),
+     builtin<refuseCounter>("getTotalApplicationNonStoppedTime"),
+     builtin<refuseCounter>("getLoadedClassSize"),
+     builtin<refuseCounter>("getUnloadedClassSize"),
+     builtin<refuseCounter>("getClassLoadingTime"),
+     builtin<refuseCounter>("getMethodDataSize"),
+     builtin<refuseCounter>("getInitializedClassCount"),
+     builtin<refuseCounter>("getClassInitializationTime"),
+     builtin<refuseCounter>("getClassVerificationTime")}};
+
+const Builtins internalThreadBuiltins{"sun/management/HotspotThread",
+                                      {builtin<refuseCounter>("getInternalThreadCount"),
+                                       builtin<refuseCounter>("getInternalThreadTimes0")}};
+
+const Builtins classLoadingBuiltins{"sun/management/ClassLoadingImpl",
+                                    {builtin<setVerboseClasses>("setVerboseClass")}};
+
+const Builtins flagBuiltins{"com/sun/management/internal/Flag",
+                            {noOperation("initialize"), builtin<flagCount>("getInternalFlagCount"),
+                             builtin<flagNames>("getAllFlagNames"), builtin<getFlags>("getFlags")}};
+
+const Builtins diagnosticBuiltins{"com/sun/management/internal/HotSpotDiagnostic",
+                                  {builtin<refuseHeapDump>("dumpHeap0")}};
+
+}  // namespace
+
+// The table through which libmanagement would reach the VM. Builtins replace its native methods, so
+// all that it calls is the function that tells the table's version.
+extern "C" JNIEXPORT void* JVM_GetManagement(jint version) {
+  constexpr size_t kTableSize = 64;
+  constexpr size_t kVersionEntry = 2;
+  static const jint kVersion = version;
+  static auto table = [] {
+    std::array<jint (*)(), kTableSize> functions{};
+    functions.fill(
+        []() -> jint { fatal("a function of the management interface is not implemented"); });
+    functions[kVersionEntry] = [] { return kVersion; };
+    return functions;
+  }();
+  return static_cast<void*>(table.data());
+}
+
+}  // namespace breve::runtime

@@ -1,0 +1,38 @@
+// Touching a mapped file beyond its end throws InternalError, each time and in every tier.
+// skip: hotspot (it delivers the error at no fixed point)
+import static java.nio.file.StandardOpenOption.*;
+
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+
+public class TruncatedFile {
+  static final int FAR = 1 << 17;
+
+  static long swap(ByteBuffer buffer, int index) {
+    long old = buffer.getLong(index);
+    buffer.putLong(index, old + 1);
+    return old;
+  }
+
+  static void fails(Check.Action access) {
+    Check.fails(InternalError.class, () -> {
+      access.run();
+      for (long i = 0; i < Long.MAX_VALUE; i++) Thread.yield();
+    });
+  }
+
+  public static void main(String[] args) throws Exception {
+    try (FileChannel channel = FileChannel.open(Path.of("mapped"), CREATE, READ, WRITE, DELETE_ON_CLOSE)) {
+      ByteBuffer mapped = channel.map(FileChannel.MapMode.READ_WRITE, 0, 2 * FAR);
+      channel.truncate(8);
+      for (int round = 0; round < 2; round++) {
+        fails(() -> swap(mapped, FAR));
+        fails(() -> mapped.put(FAR, (byte) 1));
+        fails(() -> mapped.get(FAR, new byte[4096]));
+        for (int i = 0; i < 20_000; i++) swap(mapped, 0);
+      }
+      Check.equal(40_000, mapped.getLong(0));
+    }
+  }
+}

@@ -1,0 +1,43 @@
+// What starting a Java agent and running its transformers need of the class library.
+#pragma once
+
+#include "vm/library/core_names.h"
+
+namespace breve::library::agents {
+
+inline constinit LibraryClass instrumentation{"sun/instrument/InstrumentationImpl"};
+inline constinit LibraryMethod newInstrumentation{instrumentation, "<init>", "(JZZ)V"};
+inline constinit LibraryMethod callPremain{instrumentation, "loadClassAndCallPremain",
+                                           "(Ljava/lang/String;Ljava/lang/String;)V"};
+inline constinit LibraryMethod callAgentmain{instrumentation, "loadClassAndCallAgentmain",
+                                             "(Ljava/lang/String;Ljava/lang/String;)V"};
+inline constinit LibraryMethod transform{
+    instrumentation, "transform",
+    "(Ljava/lang/Module;Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/lang/Class;"
+    "Ljava/security/ProtectionDomain;[BZ)[B"};
+inline constinit LibraryClass unmodifiableClassException{
+    "java/lang/instrument/UnmodifiableClassException"};
+
+inline constinit LibraryClass modules{"jdk/internal/module/Modules"};
+inline constinit LibraryMethod transformedByAgent{modules, "transformedByAgent",
+                                                  "(Ljava/lang/Module;)V"};
+
+inline constinit LibraryClass jarFile{"java/util/jar/JarFile"};
+inline constinit LibraryMethod openJar{jarFile, "<init>", "(Ljava/lang/String;Z)V"};
+inline constinit LibraryMethod manifestOf{jarFile, "getManifest", "()Ljava/util/jar/Manifest;"};
+inline constinit LibraryClass zipFile{"java/util/zip/ZipFile"};
+inline constinit LibraryMethod closeJar{zipFile, "close", "()V"};
+inline constinit LibraryClass manifest{"java/util/jar/Manifest"};
+inline constinit LibraryMethod mainAttributesOf{manifest, "getMainAttributes",
+                                                "()Ljava/util/jar/Attributes;"};
+inline constinit LibraryClass attributes{"java/util/jar/Attributes"};
+inline constinit LibraryMethod attributeValue{attributes, "getValue",
+                                              "(Ljava/lang/String;)Ljava/lang/String;"};
+inline constinit LibraryClass urls{"sun/net/www/ParseUtil"};
+inline constinit LibraryMethod decodeUrlPath{urls, "decode",
+                                             "(Ljava/lang/String;)Ljava/lang/String;"};
+
+// A system class loader that accepts agents declares this method.
+inline constexpr std::string_view kAppendToClassPath = "appendToClassPathForInstrumentation";
+
+}  // namespace breve::library::agents
