@@ -40,7 +40,10 @@ void visitFrame(ExitFrame* callee, RootVisitor visit) {
 bool visitCompiledFrames(ExitFrame*& exit, FrameVisitor visit) {
   for (; exit->returnAddress != returnToEntry; exit = exit->caller) {
     const CompiledFrame frame(exit);
-    if (!visit({&frame.method(), frame.site.bci, Tier::kTemplate, frame.slots})) return false;
+    const Slot* lock = frame.slots + frame.code.frame.lockSlot();
+    if (!visit({&frame.method(), frame.site.bci, Tier::kTemplate, frame.slots, lock + 1,
+                lock->as<Object*>()}))
+      return false;
   }
   exit = exitBeforeEntry(exit->caller);
   return true;

@@ -1,5 +1,6 @@
 // java.lang.VirtualThread, and the natives of java.lang.Thread by which one is mounted.
 #include "runtime/natives/builtin.h"
+#include "vm/continuations/unmounted_monitors.h"
 
 namespace breve::runtime {
 namespace {
@@ -13,6 +14,16 @@ void setCurrentThread(Thread& thread, Handle /*carrier*/, Handle current) {
 const Builtins threadBuiltins{"java/lang/Thread",
                               {builtin<currentCarrier>("currentCarrierThread"),
                                builtin<setCurrentThread>("setCurrentThread")}};
+
+// Breve has neither JVMTI nor a flight recorder to tell.
+const Builtins virtualThreadBuiltins{
+    "java/lang/VirtualThread",
+    {noOperation("registerNatives"),
+     builtin<takeThreadsToUnblock>("takeVirtualThreadListToUnblock"),
+     noOperation("notifyJvmtiStart"), noOperation("notifyJvmtiEnd"),
+     noOperation("notifyJvmtiMount"), noOperation("notifyJvmtiUnmount"),
+     noOperation("notifyJvmtiHideFrames"), noOperation("notifyJvmtiDisableSuspend"),
+     noOperation("postPinnedEvent")}};
 
 }  // namespace
 }  // namespace breve::runtime

@@ -109,10 +109,10 @@ const Builtins vectorBuiltins{
      builtin<cpuFeatures>("getCPUFeatures")}};
 
 const Builtins continuationBuiltins{"jdk/internal/vm/ContinuationSupport",
-                                    {builtin<always<false>>("isSupported0")}};
+                                    {builtin<always<true>>("isSupported0")}};
 
 const Builtins linkerBuiltins{"jdk/internal/vm/ForeignLinkerSupport",
-                              {builtin<always<false>>("isSupported0")}};
+                              {builtin<always<true>>("isSupported0")}};
 
 const Builtins previewBuiltins{"jdk/internal/misc/PreviewFeatures",
                                {builtin<isPreviewEnabled>("isPreviewEnabled")}};

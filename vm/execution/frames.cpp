@@ -1,5 +1,6 @@
 #include "vm/execution/frames.h"
 
+#include "vm/continuations/continuation.h"
 #include "vm/execution/engine.h"
 #include "vm/execution/frame_roots.h"
 #include "vm/interpreter/frame.h"
@@ -7,13 +8,20 @@
 namespace breve {
 
 void forEachFrame(const ThreadState& thread, FrameVisitor visit) {
+  thread.continuation == nullptr ? forEachFrameOnStack(thread, visit)
+                                 : forEachFrameWithFrozen(thread, visit);
+}
+
+void forEachFrameOnStack(const ThreadState& thread, FrameVisitor visit) {
   ExitFrame* exit = thread.compiledExit;
-  for (const InterpreterFrame* frame = thread.topFrame;; frame = frame->caller) {
+  for (InterpreterFrame* frame = thread.topFrame;; frame = frame->caller) {
     while (exit != nullptr) {
       if (!engine->visitFrames(exit, visit)) return;
     }
     if (frame == nullptr) return;
-    if (!visit({frame->method, frame->bci(), Tier::kInterpreter, frame->locals})) return;
+    if (!visit({frame->method, frame->bci(), Tier::kInterpreter, frame->locals, frame->operands(),
+                frame->locked}))
+      return;
     exit = frame->compiledCallers;
   }
 }

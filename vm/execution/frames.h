@@ -17,13 +17,20 @@ struct Frame {
   Method* method;
   uint32_t bci;  // in the code as it is executed; see lineNumberAt
   Tier tier;
-  const Slot* locals = nullptr;  // while the frame is being visited
+  // While the frame is being visited. Operands are there only if the library has continuations, and
+  // the frame is in a call or is entering a monitor.
+  const Slot* locals = nullptr;
+  const Slot* operands = nullptr;
+  Object* locked = nullptr;  // by a synchronized method
 };
 
 // Returns whether to go on.
 using FrameVisitor = FunctionRef<bool(const Frame&)>;
 
+// Those of the current thread as Java sees it, which may be a virtual one.
 void forEachFrame(const ThreadState& thread, FrameVisitor visit);
+// Those on the thread's stack: a carrier's too, and none that a continuation has yet to get back.
+void forEachFrameOnStack(const ThreadState& thread, FrameVisitor visit);
 
 // A live reference local of the frame that forEachFrame visits after `depth` others.
 Object* localReference(const ThreadState& thread, size_t depth, uint32_t slot);

@@ -12,6 +12,8 @@
 
 namespace breve {
 
+struct SuspensionPoint;
+
 // Threads may lose each other's counts, which is cheaper than sharing them exactly.
 class Counter {
  public:
@@ -56,6 +58,7 @@ struct MethodBody {
   NearSpan<Kind> parameters;   // with the receiver
   Near<uint32_t> originalBci;  // null unless subroutines were expanded
   Near<void> compiled;         // the Engine's
+  Near<SuspensionPoint> suspensionPoints;
 
   // The interpreter can enter it with no further thought: it is unsynchronized, uncompiled
   // bytecode.

@@ -284,6 +284,7 @@ Slot callNative(Thread& thread, Method& method, Slot* arguments) {
 }
 
 Slot invoke(Thread& thread, Method& method, std::span<const Slot> arguments) {
+  const Pinned pinned(thread);
   Slot* place = placeForArguments(thread, method);
   if (place != nullptr) std::ranges::copy(arguments, place);
   const Slot result = runMethod(thread, method, place);

@@ -32,6 +32,10 @@ inline constexpr std::array kInjectedFields = {
     InjectedField{"java/lang/Module", "vmModule", "J"},
     InjectedField{"java/lang/invoke/MemberName", "vmtarget", "I"},  // near Method or Field
     InjectedField{"java/lang/StackFrameInfo", "vmMethod", "I"},     // near Method
+    InjectedField{"jdk/internal/vm/StackChunk", "vmWords", "Ljava/lang/Object;"},
+    InjectedField{"jdk/internal/vm/StackChunk", "vmReferences", "Ljava/lang/Object;"},
+    InjectedField{"jdk/internal/vm/StackChunk", "vmLocks", "Ljava/lang/Object;"},
+    InjectedField{"jdk/internal/vm/StackChunk", "vmContender", "J"},
 };
 
 }  // namespace breve

@@ -47,7 +47,8 @@ inline bool tryExitMonitor(ThreadState& thread, Object* object) {
   return true;
 }
 
-// Every case. The object is not null.
+// Every case. The object is not null. Entering and waiting may suspend a virtual thread, and so not
+// return: see vm/continuations/continuation.h.
 void enterMonitor(Thread& thread, Handle object);
 // False if the thread is not the owner. Never a safepoint.
 [[nodiscard]] bool releaseMonitor(Thread& thread, Object* object);
@@ -62,7 +63,8 @@ void notifyAllOnMonitor(Thread& thread, Object* object);
 // A `synchronized` block in C++.
 class Synchronized {
  public:
-  Synchronized(Thread& thread, Object* object) : thread_(thread), object_(thread, object) {
+  Synchronized(Thread& thread, Object* object)
+      : thread_(thread), object_(thread, object), pinned_(thread) {
     enterMonitor(thread, object_);
   }
   ~Synchronized() { static_cast<void>(releaseMonitor(thread_, object_.get())); }
@@ -70,6 +72,7 @@ class Synchronized {
  private:
   Thread& thread_;
   Rooted object_;
+  Pinned pinned_;
 };
 
 }  // namespace breve

@@ -15,8 +15,8 @@
 #include "vm/base/settings.h"
 #include "vm/execution/frames.h"
 #include "vm/heap/heap.h"
+#include "vm/library/continuation_names.h"
 #include "vm/library/exceptions.h"
-#include "vm/library/thread_names.h"
 #include "vm/threads/monitor.h"
 #include "vm/threads/safepoint.h"
 
@@ -269,6 +269,11 @@ void Thread::claimReservedSlots(const Slot* end) {
 }
 
 void Thread::throwStackOverflow() {
+  if (library::hasContinuations() && currentThread != nullptr) {
+    // The error may strike the code that restores them, so they are found anew from the stack.
+    library::threadScopedBindings.set(currentThread, nullptr);
+    scopedValueCache = nullptr;
+  }
   raise(*this, newBareThrowable(*this, library::stackOverflowError));
 }
 
@@ -398,7 +403,7 @@ void Thread::visitRoots(RootVisitor visit) {
   }
   visitFrameRoots(*this, visit);
   const Class* previous = nullptr;
-  forEachFrame(*this, [&](const Frame& frame) {
+  forEachFrameOnStack(*this, [&](const Frame& frame) {
     const Class* holder = frame.method->holder;
     if (std::exchange(previous, holder) != holder) {
       Object* mirror = holder->mirror;  // pinned, so the copy is not updated

@@ -1,0 +1,150 @@
+#include "vm/continuations/frozen_stack.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "vm/classes/loader.h"
+#include "vm/heap/heap.h"
+#include "vm/library/continuation_names.h"
+#include "vm/library/core_names.h"
+
+namespace breve {
+namespace {
+
+// An array of up to this many elements is not worth shrinking.
+constexpr size_t kSmallArray = 256;
+
+struct Arrays {
+  explicit Arrays(Object* chunk)
+      : words(static_cast<Array*>(library::chunkWords.get(chunk))),
+        references(static_cast<Array*>(library::chunkReferences.get(chunk))),
+        wordCount(library::chunkWordCount.get(chunk)),
+        referenceCount(library::chunkReferenceCount.get(chunk)) {}
+
+  void storeCounts(Object* chunk) const {
+    library::chunkWordCount.set(chunk, wordCount);
+    library::chunkReferenceCount.set(chunk, referenceCount);
+  }
+
+  // Reads in the order in which FrameBatch::add writes.
+  const SuspensionPoint& pop(std::vector<Slot>& slots) {
+    const auto next = [&] { return uint64_t{words->elements<uint32_t>()[--wordCount]}; };
+    const auto& point = *reinterpret_cast<const SuspensionPoint*>(next());
+    slots.assign(point.slotCount, {});
+    for (const uint32_t slot : point.narrow.get()) slots[slot].bits = next();
+    for (const uint32_t slot : point.wide.get()) {
+      const uint64_t low = next();
+      slots[slot].bits = next() << 32 | low;
+    }
+    for (const uint32_t slot : point.references.get()) {
+      slots[slot] = Slot::of(references->at(--referenceCount));
+    }
+    if (point.keepsMirror) --referenceCount;
+    return point;
+  }
+
+  Array* words;
+  Array* references;
+  uint32_t wordCount;
+  uint32_t referenceCount;
+};
+
+bool isRightSize(const Array* array, size_t needed) {
+  if (array == nullptr) return false;
+  const auto length = static_cast<size_t>(array->length);
+  return length >= needed && length <= std::max(kSmallArray, 4 * needed);
+}
+
+// Most continuations only ever yield at one depth, so the first size is exact.
+int32_t nextLength(const Array* array, size_t needed) {
+  return static_cast<int32_t>(array == nullptr ? needed : needed + (needed / 2));
+}
+
+}  // namespace
+
+void FrameBatch::clear() {
+  words_.clear();
+  references_.clear();
+}
+
+void FrameBatch::add(const Frame& frame, Suspension suspension) {
+  const SuspensionPoint& point = suspensionPointAt(*frame.method, frame.bci, suspension);
+  const uint32_t lockSlot = frame.method->body->maxLocals;
+  const auto valueOf = [&](uint32_t slot) {
+    if (slot == lockSlot) return Slot::of(frame.locked);
+    return slot < lockSlot ? frame.locals[slot] : frame.operands[slot - lockSlot - 1];
+  };
+  words_.push_back(nearAddress(&point));
+  for (const uint32_t slot : point.narrow.get()) words_.push_back(valueOf(slot).as<uint32_t>());
+  for (const uint32_t slot : point.wide.get()) {
+    const uint64_t bits = valueOf(slot).bits;
+    words_.push_back(static_cast<uint32_t>(bits));
+    words_.push_back(static_cast<uint32_t>(bits >> 32));
+  }
+  for (const uint32_t slot : point.references.get())
+    references_.push_back(valueOf(slot).as<Object*>());
+  if (point.keepsMirror) references_.push_back(frame.method->holder->mirror);
+}
+
+bool FrameBatch::suits(Object* chunk) const {
+  const Arrays arrays(chunk);
+  return isRightSize(arrays.words, arrays.wordCount + words_.size()) &&
+         isRightSize(arrays.references, arrays.referenceCount + references_.size());
+}
+
+void FrameBatch::resize(Thread& thread, Handle chunk) const {
+  const Arrays before(chunk.get());
+  const size_t wordCount = before.wordCount + words_.size();
+  const size_t referenceCount = before.referenceCount + references_.size();
+  if (std::cmp_greater(wordCount + referenceCount, thread.slotsEnd - thread.slotsBegin)) {
+    thread.throwStackOverflow();
+  }
+  const auto replace = [&](const LibraryField<Object*>& field, Class& type, size_t used,
+                           size_t needed) {
+    const Rooted old(thread, field.get(chunk));
+    if (isRightSize(old.array(), needed)) return;
+    Array* fresh = newArray(thread, type, nextLength(old.array(), needed));
+    if (used != 0) copyArray(thread, old.get(), 0, fresh, 0, static_cast<int32_t>(used));
+    field.set(chunk, fresh);
+  };
+  replace(library::chunkWords, primitiveArrayClass(BasicType::kInt), before.wordCount, wordCount);
+  replace(library::chunkReferences, arrayClassOf(thread, library::object.load(thread)),
+          before.referenceCount, referenceCount);
+}
+
+void FrameBatch::pushOnto(Object* chunk) const {
+  Arrays arrays(chunk);
+  std::ranges::reverse_copy(words_, arrays.words->elements<uint32_t>().data() + arrays.wordCount);
+  arrays.wordCount += words_.size();
+  for (size_t i = references_.size(); i-- != 0;) {
+    arrays.references->put(arrays.referenceCount++, references_[i]);
+  }
+  arrays.storeCounts(chunk);
+}
+
+bool popFrozenFrame(Object* chunk, FrameImage& image) {
+  if (chunk == nullptr) return false;
+  Arrays arrays(chunk);
+  if (arrays.wordCount == 0) return false;
+  const std::span<Reference> held =
+      arrays.references->elements<Reference>().first(arrays.referenceCount);
+  const SuspensionPoint& point = arrays.pop(image.slots);
+  std::ranges::fill(held.subspan(arrays.referenceCount), Reference::kNull);
+  arrays.storeCounts(chunk);
+  image.method = point.method;
+  image.bci = point.bci + (point.suspension == Suspension::kInMonitorEnter ? 1 : 0);
+  image.awaitsResult = point.suspension == Suspension::kInCall;
+  return true;
+}
+
+bool visitFrozenFrames(Object* chunk, FrameVisitor visit) {
+  if (chunk == nullptr) return true;
+  std::vector<Slot> slots;
+  for (Arrays arrays(chunk); arrays.wordCount != 0;) {
+    const SuspensionPoint& point = arrays.pop(slots);
+    if (!visit({point.method, point.bci, Tier::kInterpreter, slots.data()})) return false;
+  }
+  return true;
+}
+
+}  // namespace breve

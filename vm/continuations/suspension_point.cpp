@@ -1,0 +1,84 @@
+#include "vm/continuations/suspension_point.h"
+
+#include <mutex>
+#include <vector>
+
+#include "vm/analysis/live_references.h"
+#include "vm/base/arena.h"
+
+namespace breve {
+namespace {
+
+constinit std::mutex additionMutex;
+
+// The most slots that any instruction reads as a primitive from each local.
+std::vector<uint32_t> primitiveWidths(const MethodBody& body) {
+  std::vector<uint32_t> widths(body.maxLocals);
+  for (uint32_t bci = 0; bci < body.bytecode.size; bci = body.instructionAt(bci).nextBci()) {
+    const auto access = body.instructionAt(bci).localAccess();
+    if (!access || access->use == LocalAccess::Use::kStore || access->kind == Kind::kReference ||
+        access->slot >= widths.size()) {
+      continue;
+    }
+    widths[access->slot] = std::max<uint32_t>(widths[access->slot], slotCount(access->kind));
+  }
+  return widths;
+}
+
+uint32_t operandsTaken(const MethodBody& body, uint32_t bci, Suspension suspension) {
+  if (suspension == Suspension::kInCall) return body.siteAt(bci).argumentSlots;
+  return suspension == Suspension::kInMonitorEnter ? 1 : 0;
+}
+
+SuspensionPoint& analyze(Method& method, uint32_t bci, Suspension suspension) {
+  const MethodBody& body = *method.body;
+  const ControlFlow flow(method);
+  std::vector<uint32_t> references = LiveReferences(flow).before(bci);
+  std::vector<uint32_t> widths = primitiveWidths(body);
+  for (const uint32_t local : references) widths[local] = 0;
+
+  if (method.flags.isSynchronized()) references.push_back(body.maxLocals);
+  widths.push_back(0);
+
+  std::vector<Kind> operands = flow.stackBefore(bci);
+  operands.resize(operands.size() - operandsTaken(body, bci, suspension));
+  for (const Kind kind : operands) {
+    if (kind == Kind::kReference) references.push_back(widths.size());
+    widths.push_back(kind == Kind::kReference ? 0 : slotCount(kind));
+  }
+
+  Arena& arena = *method.holder->arena;
+  const auto slotsOfWidth = [&](uint32_t width) {
+    std::vector<uint32_t> slots;
+    for (uint32_t slot = 0; slot < widths.size(); ++slot) {
+      if (widths[slot] == width) slots.push_back(slot);
+    }
+    return arena.copy<uint32_t>(slots);
+  };
+  return *arena.make<SuspensionPoint>(
+      SuspensionPoint{.method = &method,
+                      .bci = bci,
+                      .suspension = suspension,
+                      .keepsMirror = !method.holder->isPermanent(),
+                      .slotCount = static_cast<uint32_t>(widths.size()),
+                      .references = arena.copy<uint32_t>(references),
+                      .narrow = slotsOfWidth(1),
+                      .wide = slotsOfWidth(2)});
+}
+
+}  // namespace
+
+// Threads that race may add a point twice, which does no harm.
+const SuspensionPoint& suspensionPointAt(Method& method, uint32_t bci, Suspension suspension) {
+  Near<SuspensionPoint>& first = method.body->suspensionPoints;
+  for (const SuspensionPoint* point = first.acquire(); point != nullptr; point = point->next) {
+    if (point->bci == bci && point->suspension == suspension) return *point;
+  }
+  SuspensionPoint& point = analyze(method, bci, suspension);
+  const std::scoped_lock lock(additionMutex);
+  point.next = first.acquire();
+  first.release(&point);
+  return point;
+}
+
+}  // namespace breve
