@@ -8,13 +8,12 @@
 #include "vm/base/arena.h"
 #include "vm/invoke/linkage.h"
 #include "vm/invoke/member_name.h"
-#include "vm/library/exceptions.h"
 #include "vm/library/invoke_names.h"
 
 namespace breve {
 namespace {
 
-// The primitive of the foreign function interface.
+// The primitive of the foreign function API. It is an ordinary native method for each descriptor.
 constexpr std::string_view kLinkToNative = "linkToNative";
 
 std::string_view erasedType(std::string_view type) {
@@ -84,12 +83,8 @@ bool isSignaturePolymorphic(std::string_view className, std::string_view methodN
 }
 
 Method* findPrimitive(Thread& thread, const NameAndType& method) {
-  if (method.name == kLinkToNative) {
-    raise(thread, library::unsupportedOperationException,
-          "Breve does not implement MethodHandle.linkToNative (jdk.incubator.foreign)");
-  }
   const MethodKind kind = primitiveKindOf(method.name);
-  if (kind == MethodKind::kNative) return nullptr;
+  if (kind == MethodKind::kNative && method.name != kLinkToNative) return nullptr;
   Class& holder = library::methodHandle.load(thread);
   const std::string signature = signatureOf(method);
 

@@ -1,0 +1,60 @@
+// Which word of a C call (see call_words.h) each Java argument and result of one signature takes.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "runtime/foreign/call_words.h"
+#include "vm/execution/slot.h"
+#include "vm/heap/object.h"
+
+namespace breve::runtime {
+
+// JVMS 4.3.3 allows a method no more parameters.
+inline constexpr size_t kMostForeignArguments = 256;
+
+struct Move {
+  // A reference is an array or null, to whose address the long after it is added.
+  Kind kind;
+  uint32_t word;
+};
+
+// The registers of a result. Several are passed to and from Java in a buffer.
+class ResultMoves {
+ public:
+  // Four vector registers of 16 bytes.
+  static constexpr size_t kBufferWords = 8;
+
+  ResultMoves(Kind kind, Array* storages);
+
+  Slot toJava(const uint64_t* words) const;
+  void fromJava(Slot result, uint64_t* words) const;
+
+ private:
+  template <typename Copy>
+  void forEachInBuffer(const uint64_t* words, Copy copy) const;
+
+  Kind kind_;
+  uint32_t count_;
+  std::array<uint32_t, 4> words_{};
+};
+
+struct CallPlan {
+  // The arrays hold VMStorages: one for each parameter of the MethodType, and the result's.
+  CallPlan(Object* methodType, Array* argumentStorages, Array* resultStorages);
+
+  std::vector<Move> arguments;
+  ResultMoves result;
+  size_t stackCount = 0;  // even, which keeps the stack aligned
+};
+
+// C callers and callees may count on an int being extended to the whole register.
+inline uint64_t wordOf(Kind kind, Slot value) {
+  return kind == Kind::kInt ? static_cast<uint64_t>(int64_t{value.as<int32_t>()}) : value.bits;
+}
+
+inline Slot slotOfWord(Kind kind, uint64_t word) {
+  return {slotCount(kind) == 2 ? word : static_cast<uint32_t>(word)};
+}
+
+}  // namespace breve::runtime
