@@ -17,10 +17,6 @@ constexpr uintptr_t kAlignment = 2 * kMiB;
 // Bounds the system calls of a search that meets someone else's mapping.
 constexpr uintptr_t kMostProbes = 256;
 
-constexpr uintptr_t alignUp(uintptr_t address, uintptr_t alignment) {
-  return (address + alignment - 1) & ~(alignment - 1);
-}
-
 bool mapAt(uintptr_t address, size_t size, Protection protection) {
   const int access = PROT_READ | PROT_WRITE | (protection == Protection::kCode ? PROT_EXEC : 0);
   void* wanted = reinterpret_cast<void*>(address);

@@ -14,6 +14,11 @@ inline constexpr size_t kKiB = 1024;
 inline constexpr size_t kMiB = 1024 * kKiB;
 inline constexpr size_t kGiB = 1024 * kMiB;
 
+// `alignment` is a power of two.
+constexpr size_t alignUp(size_t value, size_t alignment) {
+  return (value + alignment - 1) & ~(alignment - 1);
+}
+
 enum class Protection : uint8_t { kData, kCode };
 
 size_t pageSize();

@@ -8,6 +8,7 @@
 
 #include "vm/base/address_space.h"
 #include "vm/base/near.h"
+#include "vm/base/page_supply.h"
 #include "vm/base/settings.h"
 
 namespace breve {
@@ -18,7 +19,9 @@ constexpr size_t kSmallestChunk = kKiB;
 constexpr size_t kLargestChunk = 256 * kKiB;
 // Chunks are multiples of this, which keeps the gaps between them worth reusing.
 constexpr size_t kChunkGranule = 64;
-constexpr size_t kRegionSize = 32 * kMiB;
+constexpr size_t kRegionSize = 64 * kMiB;
+// A short program's classes fit in this, so it waits for no huge page.
+constexpr size_t kSmallPagedMetadata = 8 * kMiB;
 // Leaves the rest of near space to code, cards and pinned objects.
 constexpr size_t kMostMetadata = kGiB;
 
@@ -34,14 +37,14 @@ class MetadataSpace {
     const auto bestFit = freeBySize_.lower_bound({size, nullptr});
     Range range;
     if (bestFit == freeBySize_.end()) {
-      range = reserveBelow(kNearLimit, roundUp(size, kRegionSize));
-      if (range.empty()) throw std::bad_alloc();
+      range = addRegion(roundUp(size, kRegionSize));
     } else {
       range = {bestFit->second, bestFit->first};
       removeFree(range);
     }
     if (range.size() > size) addFree(range.subspan(size));
     taken_ += size;
+    supplyBeyond(range.first(size));
     return range.data();
   }
 
@@ -64,6 +67,23 @@ class MetadataSpace {
   using Range = std::span<std::byte>;
 
   static std::byte* endOf(Range range) { return range.data() + range.size(); }
+
+  Range addRegion(size_t size) {
+    const Range region = reserveBelow(kNearLimit, size);
+    if (region.empty()) throw std::bad_alloc();
+    supplied_ = newestRegion_.empty() ? kSmallPagedMetadata : 0;
+    useHugePages(region.subspan(supplied_));
+    return newestRegion_ = region;
+  }
+
+  void supplyBeyond(Range chunk) {
+    const auto used = static_cast<size_t>(endOf(chunk) - newestRegion_.data());
+    if (used > newestRegion_.size()) return;  // it lies in another region
+    const size_t wanted = std::min(supplyFor(used), newestRegion_.size());
+    if (wanted <= supplied_) return;
+    supplyPages(newestRegion_.first(wanted).subspan(supplied_));
+    supplied_ = wanted;
+  }
 
   void addFree(Range range) {
     freeByAddress_.emplace(range.data(), range);
@@ -92,6 +112,8 @@ class MetadataSpace {
   std::map<std::byte*, Range> freeByAddress_;
   std::set<std::pair<size_t, std::byte*>> freeBySize_;
   std::atomic<size_t> taken_ = 0;
+  Range newestRegion_;
+  size_t supplied_ = 0;  // of that region
 };
 
 MetadataSpace& metadataSpace() {

@@ -12,6 +12,7 @@ namespace breve {
 
 inline constexpr size_t kCardSize = size_t{1} << kCardShift;
 inline constexpr uint8_t kCleanCard = 0;
+inline constexpr size_t kCacheLineSize = 64;
 
 inline size_t cardIndex(const void* address) { return addressOf(address) >> kCardShift; }
 
@@ -30,12 +31,19 @@ template <typename Visitor>
 void takeDirtyCards(std::span<std::byte> range, Visitor visit) {
   const std::span<uint8_t> cards = cardsOf(range);
   size_t next = 0;
+  // Each run is visited only once the one after it is on its way into the cache.
+  std::span<std::byte> waiting;
   while (const void* found = std::memchr(cards.data() + next, kDirtyCard, cards.size() - next)) {
     next = static_cast<const uint8_t*>(found) - cards.data();
     const size_t begin = next * kCardSize;
+    for (size_t line = 0; line < kCardSize; line += kCacheLineSize) {
+      __builtin_prefetch(range.data() + begin + line);
+    }
     while (next < cards.size() && cards[next] == kDirtyCard) cards[next++] = kCleanCard;
-    visit(range.subspan(begin, std::min(next * kCardSize, range.size()) - begin));
+    if (!waiting.empty()) visit(waiting);
+    waiting = range.subspan(begin, std::min(next * kCardSize, range.size()) - begin);
   }
+  if (!waiting.empty()) visit(waiting);
 }
 
 }  // namespace breve

@@ -32,8 +32,15 @@ struct Tenuring {
   size_t survivorCapacity;
 };
 
-// Copies what is reachable of eden and the survivors. Returns whether the survivors overflowed.
-bool collectYoung(Collection& collection, Tenuring tenuring);
+// The bytes that a young collection copied.
+struct Survival {
+  size_t kept;  // in the young generation
+  size_t promoted;
+  bool overflowed;  // some were promoted only because the survivors were full
+};
+
+// Copies what is reachable of eden and the survivors.
+Survival collectYoung(Collection& collection, Tenuring tenuring);
 
 // Slides all that is reachable and can move to the start of the old generation.
 void collectFull(Collection& collection);

@@ -91,6 +91,7 @@ std::span<std::byte> Collector::claimInEden(const Request& request, Budget budge
     room = std::min(room, sizing_.edenSize() - std::min(sizing_.edenSize(), spaces_.eden.used()));
   }
   if (room < request.size) return {};
+  spaces_.eden.supply(std::min(supplyFor(spaces_.eden.used()), sizing_.edenSize()));
   return spaces_.allocateInEden(room < request.wanted ? request.size : request.wanted);
 }
 
@@ -208,15 +209,17 @@ void Collector::collect(const StoppedWorld& world, Effort effort, std::string_vi
 
   Pause pause{.begin = uptime()};
   if (full) {
+    const size_t tenuredBefore = spaces_.tenuredBytes();
     collectFull(collection);
     pause.end = uptime();
-    sizing_.afterFull(pause, spaces_.used() + awaitedBytes, Arena::totalBytes());
+    sizing_.afterFull(pause, tenuredBefore, spaces_.used() + awaitedBytes, Arena::totalBytes());
   } else {
-    const bool overflowed = collectYoung(collection, sizing_.tenuring());
+    const Survival survival = collectYoung(collection, sizing_.tenuring());
     pause.end = uptime();
-    sizing_.afterYoung(pause, overflowed, spaces_.tenuredBytes());
+    sizing_.afterYoung(pause, survival, spaces_.tenuredBytes());
   }
   releaseMemory(effort);
+  if (!full) supplyForSurvivors();
   const std::chrono::nanoseconds duration = uptime() - pause.begin;
   CollectorTotals& totals = full ? full_ : young_;
   ++totals.collections;
@@ -236,7 +239,8 @@ void Collector::collect(const StoppedWorld& world, Effort effort, std::string_vi
 void Collector::releaseMemory(Effort effort) {
   const bool shrinks = effort == Effort::kFullAndShrink || effort == Effort::kFullClearingSoft;
   spaces_.eden.trim(alignUp(shrinks ? limits_.minEden : sizing_.edenSize(), kHugePageSize));
-  const size_t survivorCapacity = alignUp(sizing_.tenuring().survivorCapacity, kHugePageSize);
+  const size_t survivorCapacity =
+      alignUp(std::max(sizing_.tenuring().survivorCapacity, kHugePageSize), kHugePageSize);
   for (Region& region : spaces_.survivorPair) {
     region.trim(effort == Effort::kYoung ? survivorCapacity : 0);
   }
@@ -245,6 +249,14 @@ void Collector::releaseMemory(Effort effort) {
   const size_t growth =
       sizing_.tenuredThreshold() - std::min(sizing_.tenuredThreshold(), spaces_.used());
   spaces_.old.trim(spaces_.old.used() + (shrinks ? 0 : growth));
+}
+
+// Page faults would otherwise double the next pause of a program whose data is growing.
+void Collector::supplyForSurvivors() {
+  const size_t expected = sizing_.expectedSurvival();
+  const size_t kept = std::min(expected, sizing_.tenuring().survivorCapacity);
+  spaces_.spareSurvivors().supply(kept);
+  spaces_.old.supply(spaces_.old.used() + std::max(expected - kept, spaces_.survivors().used()));
 }
 
 size_t Collector::committed() const {

@@ -51,6 +51,7 @@ class Collector {
                size_t awaitedBytes = 0);
   int64_t softDeadline(Effort effort) const;
   void releaseMemory(Effort effort);
+  void supplyForSurvivors();
   size_t committed() const;
 
   const HeapLimits limits_;

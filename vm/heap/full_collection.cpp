@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "vm/heap/collection.h"
+#include "vm/heap/prefetch_queue.h"
 
 namespace breve {
 namespace {
@@ -37,13 +38,21 @@ class Marker final : public Tracer {
 
   void finishTracing() override {
     const Reference* bottom = spaces_.workList.data();
-    while (workTop_ != bottom) scan(expand(*--workTop_));
+    PrefetchQueue<Object*> delayed;
+    for (;;) {
+      while (workTop_ != bottom && !delayed.isFull()) {
+        Object* object = expand(*--workTop_);
+        delayed.push(object, object);
+      }
+      if (delayed.isEmpty()) return;
+      scan(delayed.pop());
+    }
   }
 
  private:
   [[gnu::always_inline]] void mark(Reference reference) {
     if (reference == Reference::kNull || !spaces_.marks.mark(wordOf(reference))) return;
-    __builtin_prefetch(expand(reference));
+
     *workTop_++ = reference;
   }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <span>
 
+#include "vm/base/page_supply.h"
 #include "vm/heap/side_table.h"
 
 namespace breve {
@@ -34,6 +35,14 @@ class Region {
   void restart(size_t offset = 0) {
     touched_ = untouched();
     begin_ = top_ = memory_.data() + offset;
+  }
+
+  // Has the first `size` bytes backed by memory before they are filled.
+  void supply(size_t size) {
+    std::byte* end = memory_.data() + std::min(size, memory_.size());
+    if (end <= untouched()) return;
+    supplyPages({untouched(), end});
+    touched_ = end;
   }
 
   // Gives back the unused memory beyond the first `kept` bytes.

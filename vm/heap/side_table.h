@@ -14,11 +14,6 @@ namespace breve {
 // The first address that a Reference cannot name.
 inline constexpr size_t kReferenceLimit = size_t{1} << (32 + kReferenceShift);
 
-// `alignment` is a power of two.
-constexpr size_t alignUp(size_t value, size_t alignment) {
-  return (value + alignment - 1) & ~(alignment - 1);
-}
-
 inline uintptr_t addressOf(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 
 class SideMapping {

@@ -30,6 +30,9 @@ constexpr size_t kTenuredPerEden = 2;
 constexpr size_t kHeapPerEden = 3;
 constexpr size_t kEdenPerSurvivor = 4;
 
+// An object that has survived this many collections is always promoted by the next.
+constexpr uint32_t kOldestAge = 2;
+
 // Eden grows above the first share of time. It shrinks below the second, which is far enough away
 // that one change does not call for the opposite one.
 constexpr double kHighYoungShare = 0.03;
@@ -40,9 +43,14 @@ constexpr double kLowYoungShare = 0.005;
 constexpr double kLeastGrowth = 0.3;
 constexpr double kMostGrowth = 1.0;
 constexpr double kHighFullShare = 0.08;
+// A full collection that frees less than this part of the growth since the last one was in vain:
+// the program is building its data up, and the next is put off for longer.
+constexpr size_t kGrowthPerGarbage = 4;
+constexpr double kBuildUpGrowth = 2.0;
 // Less than these is not worth a full collection.
-constexpr size_t kLeastTenuredStep = 12 * kMiB;
-constexpr size_t kLeastMetadataStep = 24 * kMiB;
+constexpr size_t kLeastTenuredStep = 24 * kMiB;
+constexpr size_t kLeastBuildUpStep = 48 * kMiB;
+constexpr size_t kLeastMetadataStep = 64 * kMiB;
 // Near the metadata's limit the step shrinks, though not to a collection for every class.
 constexpr size_t kLastMetadataStep = 128 * kKiB;
 
@@ -109,29 +117,44 @@ Sizing::Sizing(const HeapLimits& limits, size_t maxMetadata)
   setThresholds(0, 0, 0);
 }
 
-// What overflows the survivors is mostly long-lived, and not worth copying a second time.
 Tenuring Sizing::tenuring() const {
-  return {.age = survivorsOverflowed_ ? 1U : 2U, .survivorCapacity = edenSize_ / kEdenPerSurvivor};
+  return {.age = tenuringAge_,
+          .survivorCapacity = tenuringAge_ == 0 ? 0 : edenSize_ / kEdenPerSurvivor};
 }
 
-void Sizing::afterYoung(Pause pause, bool survivorsOverflowed, size_t tenuredBytes) {
-  survivorsOverflowed_ = survivorsOverflowed;
+void Sizing::afterYoung(Pause pause, const Survival& survival, size_t tenuredBytes) {
+  const size_t formerEden = edenSize_;
   const double share = youngShare_.add(pause);
   if (share > kHighYoungShare) edenSize_ *= 2;
   if (share < kLowYoungShare) edenSize_ -= edenSize_ / 4;
   edenSize_ = std::min(edenSize_, std::max(kModestEden, tenuredBytes / kTenuredPerEden));
   edenSize_ = std::clamp(alignUp(edenSize_, kMiB), limits_.minEden, limits_.maxEden);
+  expectedSurvival_ =
+      (survival.kept + survival.promoted) / (formerEden / kKiB) * (edenSize_ / kKiB);
+
+  // Ageing spares the old generation some garbage, but copies what lasts again and again.
+  if (isBuildingUp_ && share > kHighYoungShare) {
+    tenuringAge_ = 0;
+  } else {
+    tenuringAge_ = isBuildingUp_ || survival.overflowed ? 1 : kOldestAge;
+  }
 }
 
-void Sizing::afterFull(Pause pause, size_t liveBytes, size_t metadataBytes) {
+void Sizing::afterFull(Pause pause, size_t tenuredBefore, size_t liveBytes, size_t metadataBytes) {
+  const size_t growth = tenuredBefore - std::min(tenuredBefore, formerLiveBytes_);
+  const size_t garbage = tenuredBefore - std::min(tenuredBefore, liveBytes);
+  isBuildingUp_ = garbage < growth / kGrowthPerGarbage;
+  formerLiveBytes_ = liveBytes;
   const double pressure = std::min(fullShare_.add(pause) / kHighFullShare, 1.0);
-  setThresholds(liveBytes, kLeastGrowth + pressure * (kMostGrowth - kLeastGrowth), metadataBytes);
+  const double most = isBuildingUp_ ? kBuildUpGrowth : kMostGrowth;
+  setThresholds(liveBytes, kLeastGrowth + pressure * (most - kLeastGrowth), metadataBytes);
 }
 
 void Sizing::setThresholds(size_t liveBytes, double growth, size_t metadataBytes) {
   const auto step = static_cast<size_t>(static_cast<double>(liveBytes) * growth);
   const size_t initial = limits_.initial - std::min(limits_.initial, limits_.minEden);
-  const size_t wanted = std::max(liveBytes + std::max(step, kLeastTenuredStep), initial);
+  const size_t leastStep = isBuildingUp_ ? kLeastBuildUpStep : kLeastTenuredStep;
+  const size_t wanted = std::max(liveBytes + std::max(step, leastStep), initial);
   // A quarter of what is free stays for eden.
   const size_t free = limits_.max - std::min(liveBytes, limits_.max);
   tenuredThreshold_ = std::min(wanted, liveBytes + free - free / 4);

@@ -45,12 +45,14 @@ class Sizing {
   // A young collection is due when eden holds this much.
   size_t edenSize() const { return edenSize_; }
   Tenuring tenuring() const;
+  // The bytes that the next young collection will probably copy.
+  size_t expectedSurvival() const { return expectedSurvival_; }
   // A full collection is due beyond either of these.
   size_t tenuredThreshold() const { return tenuredThreshold_; }
   size_t metadataThreshold() const { return metadataThreshold_; }
 
-  void afterYoung(Pause pause, bool survivorsOverflowed, size_t tenuredBytes);
-  void afterFull(Pause pause, size_t liveBytes, size_t metadataBytes);
+  void afterYoung(Pause pause, const Survival& survival, size_t tenuredBytes);
+  void afterFull(Pause pause, size_t tenuredBefore, size_t liveBytes, size_t metadataBytes);
 
  private:
   void setThresholds(size_t liveBytes, double growth, size_t metadataBytes);
@@ -60,7 +62,10 @@ class Sizing {
   size_t edenSize_;
   size_t tenuredThreshold_ = 0;
   size_t metadataThreshold_ = 0;
-  bool survivorsOverflowed_ = false;
+  size_t formerLiveBytes_ = 0;
+  bool isBuildingUp_ = true;  // what is promoted mostly stays alive
+  uint32_t tenuringAge_ = 1;
+  size_t expectedSurvival_ = 0;
   TimeShare youngShare_;
   TimeShare fullShare_;
 };

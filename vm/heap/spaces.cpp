@@ -1,16 +1,11 @@
 #include "vm/heap/spaces.h"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 
 #include "vm/base/fatal.h"
 
 namespace breve {
 namespace {
-
-// A huge page is ten times cheaper to touch than its small pages, but costs all its memory at
-// once. So a space has them only beyond the part that a small program uses.
-constexpr size_t kSmallPagedPart = 4 * kMiB;
 
 // As a class word or a reference, it names nothing that is mapped.
 constexpr std::byte kPoison{0xff};
@@ -33,9 +28,9 @@ std::span<std::byte> reserveMovable(const Reservation& reservation) {
   return memory.subspan(alignUp(begin, kHugePageSize) - begin, size);
 }
 
-void useHugePages(std::span<std::byte> range, size_t exceptFirst, size_t exceptLast) {
+void useHugePagesWithin(std::span<std::byte> range, size_t exceptFirst, size_t exceptLast) {
   if (range.size() <= exceptFirst + exceptLast) return;
-  madvise(range.data() + exceptFirst, range.size() - exceptFirst - exceptLast, MADV_HUGEPAGE);
+  useHugePages(range.subspan(exceptFirst, range.size() - exceptFirst - exceptLast));
 }
 
 }  // namespace
@@ -53,9 +48,9 @@ Spaces::Spaces(const Reservation& reservation)
     cardTable =
         reinterpret_cast<uint8_t*>(reserveOrRefuse(kNearLimit, kReferenceLimit / kCardSize).data());
   }
-  useHugePages(old.memory(), kSmallPagedPart, kSmallPagedPart);
-  useHugePages(eden.memory(), kSmallPagedPart, 0);
-  for (const Region& region : survivorPair) useHugePages(region.memory(), kSmallPagedPart, 0);
+  useHugePagesWithin(old.memory(), kSmallPagedPart, kSmallPagedPart);
+  useHugePagesWithin(eden.memory(), kSmallPagedPart, 0);
+  for (const Region& region : survivorPair) useHugePagesWithin(region.memory(), kSmallPagedPart, 0);
 }
 
 std::span<std::byte> Spaces::allocateInEden(size_t size) {

@@ -15,8 +15,6 @@
 
 namespace breve {
 
-inline constexpr size_t kHugePageSize = 2 * kMiB;
-
 // Address space, in multiples of kHugePageSize.
 struct Reservation {
   size_t pinned;

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "vm/heap/collection.h"
+#include "vm/heap/prefetch_queue.h"
 
 namespace breve {
 namespace {
@@ -50,7 +51,7 @@ class YoungCollector final : public Tracer {
     sourceWords_ = (eden.size() + survivors.size()) / kObjectAlignment;
   }
 
-  bool run() {
+  Survival run() {
     const size_t oldBefore = spaces_.old.used();
     scanDirtyCards();
     const auto visitRoot = [this](Object*& root) { updateRoot(root); };
@@ -71,8 +72,9 @@ class YoungCollector final : public Tracer {
     const auto isYoung = [this](Object* object) { return spaces_.isYoung(object); };
     collection_.strongRoots.keepRecent(isYoung);
     collection_.weakRoots.keepRecent(isYoung);
-    if (spaces_.old.used() - oldBefore > kLargeCollection) spaces_.workList.clear();
-    return overflowed_;
+    const size_t promoted = spaces_.old.used() - oldBefore;
+    if (promoted > kLargeCollection) spaces_.workList.clear();
+    return {.kept = target_.used(), .promoted = promoted, .overflowed = overflowed_};
   }
 
   bool isReached(Reference reference) const override {
@@ -81,23 +83,54 @@ class YoungCollector final : public Tracer {
     return !spaces_.isLarge(object) || spaces_.large.isReached(object);
   }
 
-  void keep(Reference& place) override { updateAndRemember(place); }
+  void keep(Reference& place) override {
+    if (update(place)) dirtyCard(&place);
+  }
 
   void finishTracing() override {
     const Reference* bottom = spaces_.workList.data();
-    while (workTop_ != bottom) {
-      Object* object = expand(*--workTop_);
-      const Class& type = *object->type;
-      forEachStrongPlace(object, type, [this](Reference& place) __attribute__((always_inline)) {
-        updateAndRemember(place);
-      });
-      if (hasReferent(type.shape)) [[unlikely]] {
-        collection_.references.discover(object, *this);
-      }
+    for (;;) {
+      while (workTop_ != bottom) scan(expand(*--workTop_));
+      if (delayed_.isEmpty()) return;
+      finishDelayed();
     }
   }
 
  private:
+  [[gnu::always_inline]] void scan(Object* object) {
+    const Class& type = *object->type;
+    forEachStrongPlace(object, type, [this](Reference& place) __attribute__((always_inline)) {
+      updateSoon(place);
+    });
+    if (hasReferent(type.shape)) [[unlikely]] {
+      collection_.references.discover(object, *this);
+    }
+  }
+
+  [[gnu::always_inline]] void updateSoon(Reference& place) {
+    const Reference reference = place;
+    if (wordOf(reference) < firstNotOld_) return;
+    if (!isInSource(reference)) [[unlikely]] {
+      if (reachUnmoved(expand(reference))) dirtyCard(&place);
+      return;
+    }
+    if (delayed_.isFull()) finishDelayed();
+    delayed_.push(&place, expand(reference));
+  }
+
+  [[gnu::always_inline]] void finishDelayed() {
+    Reference* place = delayed_.pop();
+    const Reference copy = evacuate(expand(*place));
+    *place = copy;
+    if (wordOf(copy) >= firstNotOld_) dirtyCard(place);
+  }
+
+  // For a large array or a copy. Returns whether it is young.
+  bool reachUnmoved(const Object* object) {
+    if (spaces_.isCopyable(object)) return true;
+    spaces_.large.reach(object);
+    return spaces_.large.isYoung(object);
+  }
   bool isInSource(Reference reference) const {
     return wordOf(reference) - sourceBegin_ < sourceWords_;
   }
@@ -124,7 +157,7 @@ class YoungCollector final : public Tracer {
   }
 
   // Returns whether the place still refers to a young object.
-  [[gnu::always_inline]] bool update(Reference& place) {
+  bool update(Reference& place) {
     const Reference reference = place;
     if (wordOf(reference) < firstNotOld_) return false;
     Object* object = expand(reference);
@@ -133,13 +166,7 @@ class YoungCollector final : public Tracer {
       place = copy;
       return wordOf(copy) >= firstNotOld_;
     }
-    if (spaces_.isCopyable(object)) return true;
-    spaces_.large.reach(object);
-    return spaces_.large.isYoung(object);
-  }
-
-  [[gnu::always_inline]] void updateAndRemember(Reference& place) {
-    if (update(place)) dirtyCard(&place);
+    return reachUnmoved(object);
   }
 
   void updateRoot(Object*& root) {
@@ -153,7 +180,7 @@ class YoungCollector final : public Tracer {
   void scanWithin(Object* object, std::span<std::byte> window) {
     forEachPlaceWithin(object, collection_.references.referentOffset(), window,
                        [this](Reference& place)
-                           __attribute__((always_inline)) { updateAndRemember(place); });
+                           __attribute__((always_inline)) { updateSoon(place); });
   }
 
   // Comes first: cleaning the old generation's last card must not undo what a promotion dirtied.
@@ -180,12 +207,13 @@ class YoungCollector final : public Tracer {
   size_t sourceBegin_;
   size_t sourceWords_;
   Reference* workTop_;
+  PrefetchQueue<Reference*> delayed_;
   bool overflowed_ = false;
 };
 
 }  // namespace
 
-bool collectYoung(Collection& collection, Tenuring tenuring) {
+Survival collectYoung(Collection& collection, Tenuring tenuring) {
   return YoungCollector(collection, tenuring).run();
 }
 

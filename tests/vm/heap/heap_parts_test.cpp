@@ -111,7 +111,7 @@ TEST(Sizing, EdenGrowsOnlyWhileCollectionsAreDear) {
   const auto run = [&](std::chrono::nanoseconds pause, size_t tenured) {
     for (int i = 0; i < 40; ++i) {
       now += 100ms;
-      sizing.afterYoung({now - pause, now}, false, tenured);
+      sizing.afterYoung({now - pause, now}, {}, tenured);
     }
     return sizing.edenSize();
   };
@@ -121,9 +121,25 @@ TEST(Sizing, EdenGrowsOnlyWhileCollectionsAreDear) {
   EXPECT_EQ(run(10us, 400 * kMiB), limits.minEden);
 }
 
+TEST(Sizing, PromotesAtOnceOnlyWhileWhatIsPromotedLasts) {
+  Sizing sizing(HeapLimits::from({}, 8 * kGiB), 0);
+  sizing.afterYoung({1s, 1s + 1ms}, {.kept = kMiB}, 0);
+  EXPECT_GT(sizing.tenuring().age, 0);
+  sizing.afterYoung({2s, 3s}, {.kept = kMiB}, 0);
+  EXPECT_EQ(sizing.tenuring().age, 0);
+  EXPECT_EQ(sizing.expectedSurvival(), 2 * kMiB);  // eden has doubled
+
+  sizing.afterFull({3s, 4s}, 100 * kMiB, 99 * kMiB, 0);
+  EXPECT_GT(sizing.tenuredThreshold(), 250 * kMiB);
+  sizing.afterFull({4s, 5s}, 300 * kMiB, 100 * kMiB, 0);
+  EXPECT_LE(sizing.tenuredThreshold(), 200 * kMiB);
+  sizing.afterYoung({5s, 6s}, {.kept = kMiB}, 100 * kMiB);
+  EXPECT_EQ(sizing.tenuring().age, 2);
+}
+
 TEST(Sizing, FullCollectionsAreDueBeforeALimit) {
   Sizing sizing(HeapLimits::from({.maxHeap = 100 * kMiB}, kGiB), 20 * kMiB);
-  sizing.afterFull({0s, 1s}, 90 * kMiB, 18 * kMiB);
+  sizing.afterFull({0s, 1s}, 95 * kMiB, 90 * kMiB, 18 * kMiB);
   EXPECT_GT(sizing.tenuredThreshold(), 90 * kMiB);
   EXPECT_LT(sizing.tenuredThreshold(), 100 * kMiB);
   EXPECT_EQ(sizing.metadataThreshold(), 19 * kMiB);

@@ -1,0 +1,91 @@
+#include "vm/base/page_supply.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <csignal>
+#include <deque>
+#include <mutex>
+
+namespace breve {
+namespace {
+
+// The supply runs ahead by a part of what is used, so a program that stops early wastes little.
+constexpr size_t kUsedPerLead = 4;
+constexpr size_t kLongestLead = 2 * kHugePageSize;
+
+// A write that cannot lose another thread's. MADV_POPULATE_WRITE would hold up every mmap.
+void touch(std::byte& place) {
+  std::byte zero{};
+  std::atomic_ref(place).compare_exchange_strong(zero, zero, std::memory_order_relaxed);
+}
+
+class Supplier {
+ public:
+  // If the thread cannot start, each page is touched by its first user.
+  Supplier() {
+    sigset_t all;
+    sigset_t former;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &former);
+    pthread_t thread{};
+    const auto run = [](void* supplier) -> void* { static_cast<Supplier*>(supplier)->run(); };
+    running_ = pthread_create(&thread, nullptr, run, this) == 0;
+    pthread_sigmask(SIG_SETMASK, &former, nullptr);
+  }
+
+  void request(std::span<std::byte> range) {
+    if (!running_) return;
+    {
+      const std::lock_guard lock(mutex_);
+      requests_.push_back(range);
+    }
+    requested_.notify_one();
+  }
+
+ private:
+  [[noreturn]] void run() {
+    pthread_setname_np(pthread_self(), "Page Supplier");
+    for (;;) {
+      const std::span<std::byte> part = awaitPart();
+      for (size_t offset = 0; offset < part.size(); offset += pageSize()) touch(part[offset]);
+    }
+  }
+
+  // Requests take turns, so that a long one does not delay an urgent one.
+  std::span<std::byte> awaitPart() {
+    std::unique_lock lock(mutex_);
+    requested_.wait(lock, [this] { return !requests_.empty(); });
+    const std::span<std::byte> range = requests_.front();
+    requests_.pop_front();
+    if (range.size() <= kHugePageSize) return range;
+    requests_.push_back(range.subspan(kHugePageSize));
+    return range.first(kHugePageSize);
+  }
+
+  std::mutex mutex_;
+  std::condition_variable requested_;
+  std::deque<std::span<std::byte>> requests_;
+  bool running_;
+};
+
+}  // namespace
+
+void useHugePages(std::span<std::byte> range) {
+  madvise(range.data(), range.size(), MADV_HUGEPAGE);
+}
+
+size_t supplyFor(size_t used) {
+  const size_t wanted = used + std::min(used / kUsedPerLead, kLongestLead);
+  return wanted <= kSmallPagedPart ? 0 : alignUp(wanted, kHugePageSize);
+}
+
+void supplyPages(std::span<std::byte> range) {
+  static Supplier supplier;
+  supplier.request(range);
+}
+
+}  // namespace breve

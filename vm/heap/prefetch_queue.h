@@ -1,0 +1,35 @@
+// Tracing spends most of its time waiting for an object's header to arrive from memory. So work is
+// delayed in this queue while the header is prefetched, and several fetches overlap.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+namespace breve {
+
+template <typename T>
+class PrefetchQueue {
+ public:
+  bool isEmpty() const { return pushed_ == popped_; }
+  bool isFull() const { return pushed_ - popped_ == kCapacity; }
+
+  void push(T work, const void* wanted) {
+    __builtin_prefetch(wanted, 1);
+    __builtin_prefetch(static_cast<const std::byte*>(wanted) + kTypicalObject, 1);
+    entries_[pushed_++ % kCapacity] = work;
+  }
+  T pop() { return entries_[popped_++ % kCapacity]; }
+
+ private:
+  // A longer queue hides more waiting, but copies an object further from its parent.
+  static constexpr size_t kCapacity = 8;
+
+  // Often ends in the next cache line.
+  static constexpr size_t kTypicalObject = 40;
+
+  std::array<T, kCapacity> entries_;
+  size_t pushed_ = 0;
+  size_t popped_ = 0;
+};
+
+}  // namespace breve
