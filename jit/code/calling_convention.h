@@ -5,6 +5,7 @@
 
 #include "jit/assembler/registers.h"
 #include "vm/classfile/descriptor.h"
+#include "vm/execution/slot.h"
 
 namespace breve::jit {
 
@@ -22,6 +23,11 @@ constexpr BasicType frameTypeOf(Kind kind) {
     case Kind::kDouble: return BasicType::kDouble;
     default: return BasicType::kLong;
   }
+}
+
+// A slot's upper half means nothing for an int, but a register's must be zero.
+inline uint64_t registerBits(Kind kind, Slot slot) {
+  return kind == Kind::kInt ? slot.as<uint32_t>() : slot.bits;
 }
 
 struct ArgumentPlace {

@@ -37,11 +37,11 @@ RootSet CodeBuilder::takeRoots() {
 
 void CodeBuilder::recordSite(uint32_t returnOffset, RootSet roots, SiteKind kind) {
   for (uint32_t i = roots.start; i < roots.end; ++i) roots_.push_back(gathered_[i]);
-  sites_.push_back({returnOffset, bci_, kind, static_cast<uint32_t>(roots_.size())});
+  sites_.push_back({returnOffset, place_.siteKey, kind, static_cast<uint32_t>(roots_.size())});
 }
 
 Label CodeBuilder::addDeferred(std::string_view title, FunctionRef<void()> emit, Closure closure) {
-  return deferred_.emplace_back(newLabel(), bci_, title, emit, std::move(closure)).label;
+  return deferred_.emplace_back(newLabel(), place_, title, emit, std::move(closure)).label;
 }
 
 void CodeBuilder::emitDeferred() {
@@ -49,7 +49,8 @@ void CodeBuilder::emitDeferred() {
   // Deferred code may defer more.
   for (size_t i = 0; i < deferred_.size(); ++i) {  // NOLINT(modernize-loop-convert)
     const Deferred next = std::move(deferred_[i]);
-    beginInstruction(next.bci);
+    beginInstruction(next.place.bci, next.place.scope);
+    setSiteKey(next.place.siteKey);
     comment(next.title);
     bind(next.label);
     next.emit();

@@ -31,14 +31,22 @@ class CodeBuilder : public MacroAssembler {
   explicit CodeBuilder(BuildOptions options = {});
 
   // Sites and notes are of this instruction from here on.
-  void beginInstruction(uint32_t bci) {
-    bci_ = bci;
-    if (notes_) notes_->origins.push_back({offset(), bci, isSlowPath_});
+  void beginInstruction(uint32_t bci, uint32_t scope = 0) {
+    place_ = {bci, scope, bci};
+    if (notes_) notes_->origins.push_back({offset(), bci, isSlowPath_, scope});
   }
+  // What the instruction's sites hold in place of its bci.
+  void setSiteKey(uint32_t key) { place_.siteKey = key; }
+  CodeNotes* notes() const { return notes_.get(); }
   // For code that belongs to no instruction.
   void beginSection(std::string_view title);
   void comment(std::string_view text) {
     if (notes_) notes_->comments.push_back({offset(), std::string(text)});
+  }
+
+  template <std::invocable Writer>
+  void comment(Writer write) {
+    if (notes_) comment(write());
   }
 
   // Addresses of metadata enter the code through these, so that a listing can name them.
@@ -71,9 +79,15 @@ class CodeBuilder : public MacroAssembler {
  private:
   using Closure = std::unique_ptr<void, void (*)(void*)>;
 
+  struct Place {
+    uint32_t bci = 0;
+    uint32_t scope = 0;
+    uint32_t siteKey = 0;
+  };
+
   struct Deferred {
     Label label;
-    uint32_t bci;
+    Place place;
     std::string_view title;
     FunctionRef<void()> emit;
     Closure closure;  // what `emit` refers to
@@ -84,7 +98,7 @@ class CodeBuilder : public MacroAssembler {
 
   Label addDeferred(std::string_view title, FunctionRef<void()> emit, Closure closure);
 
-  uint32_t bci_ = 0;
+  Place place_;
   bool isSlowPath_ = false;
   std::array<std::byte, kOwnMemory> ownMemory_;
   std::pmr::monotonic_buffer_resource memory_{ownMemory_.data(), ownMemory_.size()};

@@ -6,7 +6,18 @@
 #include <unordered_map>
 #include <vector>
 
+#include "jit/deopt/optimized_code.h"
+
 namespace breve::jit {
+
+// A call site that the optimizer considered.
+struct InliningNote {
+  uint32_t scope;
+  uint32_t bci;
+  const Method* target;
+  std::string_view refusal;   // empty if it was inlined
+  uint32_t inlinedScope = 0;  // if so, the scope that it became
+};
 
 struct CodeNotes {
   // The code from `offset` on belongs to the instruction at `bci`.
@@ -16,6 +27,7 @@ struct CodeNotes {
     uint32_t offset;
     uint32_t bci;
     bool isSlowPath;
+    uint32_t scope = 0;
   };
 
   struct Comment {
@@ -27,6 +39,11 @@ struct CodeNotes {
   std::vector<Comment> comments;                    // by offset
   std::unordered_map<uint64_t, std::string> names;  // of the addresses that the code holds
   uint32_t instructionsEnd = 0;                     // constants and tables follow
+
+  // Of optimized code.
+  std::vector<InlinedScope> scopes;
+  std::vector<InliningNote> inlining;  // in the order of a walk of the tree
+  std::string graph;
 };
 
 }  // namespace breve::jit

@@ -1,4 +1,5 @@
-// A method's machine code, and what the VM must know to walk and unwind its frames.
+// A method's machine code, and what the VM must know to walk and unwind its frames. Those of
+// template code are laid out so:
 //
 //   arguments that did not fit in registers
 //   return address
@@ -19,6 +20,11 @@
 namespace breve::jit {
 
 struct CodeNotes;
+struct OptimizedCode;
+
+// A prologue checks the stack after it has taken the frame, so a frame must fit in the stack that
+// threads hold back.
+inline constexpr uint32_t kLargestFrame = 16 * 1024;
 
 // An index into a frame's locals, lock and operands together.
 using FrameSlot = uint32_t;
@@ -76,8 +82,10 @@ struct CompiledMethod {
   uint32_t loopPrologue = 0;
   uint32_t version = 0;
   Near<CompiledMethod> replaced;
-  const CodeNotes* notes = nullptr;  // owned; null unless a listing was asked for
+  OptimizedCode* optimized = nullptr;  // owned; null for template code
+  const CodeNotes* notes = nullptr;    // owned; null unless a listing was asked for
 
+  Tier tier() const { return optimized == nullptr ? Tier::kTemplate : Tier::kOptimizer; }
   // The first site that ends at or after `address`, or null.
   const Site* siteAt(const std::byte* address) const;
   std::span<const Root> rootsOf(const Site& site) const;
@@ -85,7 +93,7 @@ struct CompiledMethod {
   const std::byte* find(NearSpan<EntryPoint> entries, uint32_t bci) const;
 };
 
-// The code that calls of the method now reach, or null.
+// The method's newest template code, or null.
 inline CompiledMethod* currentCode(const Method& method) {
   const MethodBody* body = method.body.acquire();
   return body == nullptr ? nullptr : static_cast<CompiledMethod*>(body->compiled.acquire());

@@ -17,10 +17,8 @@ std::mutex compiling;
 std::vector<CodeObserver> observers;
 
 CompileResult tryToCompile(Method& method) {
-  const bool keepsNotes = std::ranges::any_of(
-      observers, [&](const CodeObserver& observer) { return observer.wants(method); });
   try {
-    return compileWithTemplates(method, keepsNotes);
+    return compileWithTemplates(method, wantsNotes(method));
   } catch (const std::bad_alloc&) {
     return {.refusal = "no memory is left for metadata"};
   }
@@ -40,15 +38,26 @@ bool compileAndInstall(Method& method, CompileReason reason) {
   }
   method.entry.store(compiled->code.data(), std::memory_order_release);
   method.body->compiled.release(compiled);
-  publish(MethodCompiled{&method, Tier::kTemplate, reason, compiled->code.data(),
-                         compiled->code.size(), uptime() - start});
-  for (const CodeObserver& observer : observers) {
-    if (observer.wants(method)) observer.receive(*compiled);
-  }
+  announce(*compiled, reason, uptime() - start);
   return true;
 }
 
 }  // namespace
+
+bool wantsNotes(const Method& method) {
+  return std::ranges::any_of(observers,
+                             [&](const CodeObserver& observer) { return observer.wants(method); });
+}
+
+void announce(const CompiledMethod& code, CompileReason reason, std::chrono::nanoseconds duration) {
+  static constinit std::mutex announcing;
+  const std::scoped_lock lock(announcing);
+  publish(MethodCompiled{code.method, code.tier(), reason, code.code.data(), code.code.size(),
+                         duration});
+  for (const CodeObserver& observer : observers) {
+    if (observer.wants(*code.method)) observer.receive(code);
+  }
+}
 
 bool compile(Method& method, CompileReason reason) {
   const std::scoped_lock lock(compiling);
@@ -56,7 +65,9 @@ bool compile(Method& method, CompileReason reason) {
 }
 
 bool canRefresh(const CompiledMethod& code) {
-  return code.version < tuning::kMostRecompilations && currentCode(*code.method) == &code &&
+  // Where there is an optimizer, that is what hot code gets.
+  return settings.topTier == Tier::kTemplate && code.version < tuning::kMostRecompilations &&
+         currentCode(*code.method) == &code &&
          !code.method->body->isRefused.load(std::memory_order_relaxed);
 }
 

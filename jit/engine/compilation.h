@@ -26,5 +26,8 @@ struct CodeObserver {
   std::function<void(const CompiledMethod&)> receive;
 };
 void observeCode(CodeObserver observer);
+bool wantsNotes(const Method& method);
+// Tells the observers and the event stream of new code.
+void announce(const CompiledMethod& code, CompileReason reason, std::chrono::nanoseconds duration);
 
 }  // namespace breve::jit

@@ -2,70 +2,176 @@
 
 #include <algorithm>
 
+#include "jit/assembler/macro_assembler.h"
+#include "jit/code/calling_convention.h"
+#include "jit/deopt/deoptimization.h"
+#include "jit/deopt/frame_reader.h"
 #include "vm/execution/frame_roots.h"
 #include "vm/execution/handlers.h"
+#include "vm/interpreter/frame.h"
 #include "vm/threads/thread.h"
 
 namespace breve::jit {
 namespace {
 
-void visitFrame(ExitFrame* callee, RootVisitor visit) {
-  const CompiledFrame frame(callee);
+const std::byte* returnToEntry = nullptr;
+const std::byte* returnAtOnce = nullptr;
+// The stub, and the return address of the call that it makes.
+std::array<const std::byte*, 2> returnToDeoptimize = {};
+
+uint64_t& reservedWordOf(ExitFrame* frame) { return reinterpret_cast<uint64_t*>(frame)[-1]; }
+
+bool isRedirected(const ExitFrame* callee) {
+  return callee->returnAddress == returnToDeoptimize[0] ||
+         callee->returnAddress == returnToDeoptimize[1];
+}
+
+const std::byte* trueReturnAddress(const ExitFrame* callee) {
+  return isRedirected(callee) ? reinterpret_cast<const std::byte*>(reservedWordOf(callee->caller))
+                              : callee->returnAddress;
+}
+
+void visitTemplateFrame(const CompiledFrame& frame, RootVisitor visit) {
+  Slot* slots = frame.slots();
   const std::span<const Root> roots = frame.code.rootsOf(frame.site);
   const auto isNamed = [&](Object** place) {
     return std::ranges::any_of(roots, [&](Root root) {
-      return root.reg == Register::kNone && place == &frame.slots[root.slot].reference();
+      return root.reg == Register::kNone && place == &slots[root.slot].reference();
     });
   };
   // An operand may still lie in its local, and no place is to be visited twice.
-  visitSlots(frame.method(), frame.site.bci, frame.slots, {}, [&](Object*& local) {
+  visitSlots(frame.method(), frame.site.bci, slots, {}, [&](Object*& local) {
     if (!isNamed(&local)) visit(local);
   });
-  if (frame.method().flags.isSynchronized()) {
-    visit(frame.slots[frame.code.frame.lockSlot()].reference());
-  }
+  if (frame.method().flags.isSynchronized()) visit(slots[frame.code.frame.lockSlot()].reference());
   for (const Root root : roots) {
     if (root.reg == Register::kNone) {
-      visit(frame.slots[root.slot].reference());
+      visit(slots[root.slot].reference());
     } else if (root.slot == Root::kNoSlot) {
-      visit(reinterpret_cast<Object*&>(savedRegister(callee, root.reg)));
+      visit(reinterpret_cast<Object*&>(savedRegister(frame.callee, root.reg)));
     } else {
-      savedRegister(callee, root.reg) = frame.slots[root.slot].bits;  // copies come last
+      savedRegister(frame.callee, root.reg) = slots[root.slot].bits;  // copies come last
     }
   }
 }
 
-}  // namespace
+void visitOptimizedFrame(const CompiledFrame& frame, RootVisitor visit) {
+  FrameReader(frame).visitRoots(visit);
+  for (const Class* type : frame.code.optimized->classes) {
+    Object* mirror = type->mirror;
+    visit(mirror);
+  }
+}
 
-bool visitCompiledFrames(ExitFrame*& exit, FrameVisitor visit) {
+std::optional<ExitFrame> unwindTemplateFrame(Thread& thread, const CompiledFrame& frame) {
+  if (frame.site.kind == SiteKind::kPrologue) return std::nullopt;
+  if (const auto handler = findHandler(thread, frame.method(), frame.site.bci)) {
+    return ExitFrame{frame.callee->caller, frame.code.find(frame.code.handlers, *handler)};
+  }
+  if (frame.method().flags.isSynchronized())
+    exitMonitorAbruptly(thread, frame.slots()[frame.code.frame.lockSlot()].reference());
+  return std::nullopt;
+}
+
+// Moves `exit` on as Engine::visitFrames does.
+template <typename Visitor>
+bool walk(ExitFrame*& exit, Visitor visit) {
   for (; exit->returnAddress != returnToEntry; exit = exit->caller) {
-    const CompiledFrame frame(exit);
-    const Slot* lock = frame.slots + frame.code.frame.lockSlot();
-    if (!visit({&frame.method(), frame.site.bci, Tier::kTemplate, frame.slots, lock + 1,
-                lock->as<Object*>()}))
-      return false;
+    if (!visit(CompiledFrame(exit))) return false;
   }
   exit = exitBeforeEntry(exit->caller);
   return true;
 }
 
+}  // namespace
+
+CompiledFrame::CompiledFrame(ExitFrame* calleeFrame)
+    : callee(calleeFrame),
+      code(*compiledMethodAt(trueReturnAddress(callee))),
+      site(*code.siteAt(trueReturnAddress(callee))) {}
+
+void CompiledFrame::deoptimizeOnReturn() const {
+  if (isRedirected(callee)) return;
+  reservedWordOf(callee->caller) =
+      reinterpret_cast<uint64_t>(std::exchange(callee->returnAddress, returnToDeoptimize[0]));
+}
+
+bool CompiledFrame::isToBeDeoptimized() const { return isRedirected(callee); }
+
+void CompiledFrame::finish(Thread& thread, FunctionRef<Slot()> run) const {
+  const Kind kind = kindOf(code.method->result);  // the code may be freed meanwhile
+  thread.compiledExit = callee->caller;
+  reservedWordOf(callee->caller) = registerBits(kind, run());
+  callee->returnAddress = returnAtOnce;
+  thread.compiledExit = callee;
+}
+
+void generateFrameStubs(const std::byte* entryReturn, const void* deoptimizeStub) {
+  returnToEntry = entryReturn;
+  {
+    MacroAssembler assembler;
+    assembler.load(BasicType::kLong, kGeneralResult, {kFramePointer, offsetOfSlot(0)});
+    assembler.move(Kind::kLong, kFloatResult, kGeneralResult);
+    assembler.leaveFrameAndReturn();
+    returnAtOnce = installStub(assembler, "return at once");
+  }
+  MacroAssembler assembler;
+  const uint32_t returnOffset = assembler.callRuntime(deoptimizeStub, {});
+  assembler.trap();
+  const std::byte* stub = installStub(assembler, "return to deoptimize");
+  returnToDeoptimize = {stub, stub + returnOffset};
+}
+
+const CompiledMethod* optimizedCode(const Method& method) {
+  const CompiledMethod* code = compiledMethodAt(
+      static_cast<const std::byte*>(method.entry.load(std::memory_order_acquire)) + 1);
+  return code != nullptr && code->optimized != nullptr ? code : nullptr;
+}
+
+void forEachOptimizedFrame(const ThreadState& thread, FunctionRef<void(const CompiledFrame&)> visit,
+                           size_t mostFrames) {
+  ExitFrame* exit = thread.compiledExit;
+  for (const InterpreterFrame* frame = thread.topFrame;; frame = frame->caller) {
+    while (exit != nullptr) {
+      const bool goesOn = walk(exit, [&](const CompiledFrame& compiled) {
+        if (compiled.code.optimized != nullptr) visit(compiled);
+        return --mostFrames != 0;
+      });
+      if (!goesOn) return;
+    }
+    if (frame == nullptr || --mostFrames == 0) return;
+    exit = frame->compiledCallers;
+  }
+}
+
+bool visitCompiledFrames(ExitFrame*& exit, FrameVisitor visit) {
+  return walk(exit, [&](const CompiledFrame& frame) {
+    if (frame.code.optimized != nullptr) {
+      return frame.forEachScope(
+          [&](Method& method, uint32_t bci) { return visit({&method, bci, Tier::kOptimizer}); });
+    }
+    const Slot* lock = frame.slots() + frame.code.frame.lockSlot();
+    return visit({&frame.method(), frame.bci(), Tier::kTemplate, frame.slots(), lock + 1,
+                  lock->as<Object*>()});
+  });
+}
+
 void visitCompiledRoots(ExitFrame*& exit, RootVisitor visit) {
-  for (; exit->returnAddress != returnToEntry; exit = exit->caller) visitFrame(exit, visit);
-  exit = exitBeforeEntry(exit->caller);
+  walk(exit, [&](const CompiledFrame& frame) {
+    (frame.code.optimized == nullptr ? visitTemplateFrame : visitOptimizedFrame)(frame, visit);
+    return true;
+  });
 }
 
 // Frames are given up one by one, so that a collection meanwhile sees only those that are left.
 ExitFrame unwindCompiledFrames(Thread& thread) noexcept {
   for (ExitFrame*& exit = thread.compiledExit;; exit = exit->caller) {
     if (exit->returnAddress == returnToEntry) return *exit;
+    if (exit->returnAddress == returnAtOnce) continue;
     const CompiledFrame frame(exit);
-    if (frame.site.kind == SiteKind::kPrologue) continue;
-    if (const auto handler = findHandler(thread, frame.method(), frame.site.bci)) {
-      return {exit->caller, frame.code.find(frame.code.handlers, *handler)};
-    }
-    if (frame.method().flags.isSynchronized()) {
-      exitMonitorAbruptly(thread, frame.slots[frame.code.frame.lockSlot()].reference());
-    }
+    const auto handler = (frame.code.optimized == nullptr ? unwindTemplateFrame
+                                                          : unwindOptimizedFrame)(thread, frame);
+    if (handler) return *handler;
   }
 }
 

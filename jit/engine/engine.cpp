@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "jit/code/calling_convention.h"
+#include "jit/deopt/dependencies.h"
 #include "jit/engine/compilation.h"
 #include "jit/engine/compiled_frames.h"
+#include "jit/engine/crossings.h"
 #include "jit/engine/runtime_calls.h"
 #include "jit/jit.h"
 #include "vm/interpreter/interpreter.h"
@@ -18,11 +20,6 @@ namespace {
 constexpr uintptr_t kNullRegion = uintptr_t{1} << 20;
 
 Stubs stubs;
-
-// A slot's upper half means nothing for an int, but a register's must be zero.
-uint64_t registerBits(Kind kind, Slot slot) {
-  return kind == Kind::kInt ? slot.as<uint32_t>() : slot.bits;
-}
 
 uint64_t interpret(Thread& thread, Method& method, const Arguments& arguments) noexcept {
   const MethodBody* body = guarded(thread, [&] { return &bodyOf(method); });
@@ -40,13 +37,6 @@ uint64_t interpret(Thread& thread, Method& method, const Arguments& arguments) n
   return registerBits(kindOf(method.result), runMethod(thread, method, first));
 }
 
-Slot enter(Thread& thread, Method& method, const void* code, const Arguments& arguments) {
-  ExitFrame* const exit = thread.compiledExit;
-  const Results results = stubs.enterCompiled(thread, method, code, arguments);
-  thread.compiledExit = exit;
-  return {isFloat(kindOf(method.result)) ? results.floating : results.general};
-}
-
 class CompilingEngine final : public Engine {
  public:
   bool compile(Method& method, CompileReason reason) override {
@@ -54,19 +44,7 @@ class CompilingEngine final : public Engine {
   }
 
   Slot call(Thread& thread, Method& method, Slot* slots) override {
-    // An argument for the stack is packed into a slot that has been read already.
-    auto* stack = reinterpret_cast<uint64_t*>(slots);
-    Arguments arguments;
-    const std::array areas = {arguments.general.data(), arguments.floating.data(), stack};
-    ArgumentPlacer placer;
-    for (const Kind kind : method.body->parameters.get()) {
-      const ArgumentPlace place = placer.next(kind);
-      areas[static_cast<size_t>(place.area)][place.index] = registerBits(kind, *slots);
-      slots += slotCount(kind);
-    }
-    arguments.stack = stack;
-    arguments.stackCount = placer.onStack();
-    return enter(thread, method, method.entry.load(std::memory_order_acquire), arguments);
+    return callCompiled(thread, method, slots);
   }
 
   Slot enterLoop(Thread& thread, Method& method, uint32_t bci,
@@ -74,23 +52,55 @@ class CompilingEngine final : public Engine {
     const CompiledMethod& code = *currentCode(method);
     const Arguments arguments{.general = {reinterpret_cast<uint64_t>(slots.data()), slots.size(),
                                           reinterpret_cast<uint64_t>(code.find(code.loops, bci))}};
-    return enter(thread, method, code.code.data() + code.loopPrologue, arguments);
+    return enterCompiled(thread, method, code.code.data() + code.loopPrologue, arguments);
   }
 
   bool visitFrames(ExitFrame*& exit, FrameVisitor visit) override {
     return visitCompiledFrames(exit, visit);
   }
   void visitRoots(ExitFrame*& exit, RootVisitor visit) override { visitCompiledRoots(exit, visit); }
+  void methodIsOverridden(Thread& thread, const Method& method) override {
+    invalidateForOverride(thread, method);
+  }
+  void changeCallSite(Thread& thread, Handle site, FunctionRef<void()> storeTarget) override {
+    jit::changeCallSite(thread, site, storeTarget);
+  }
+  void forgetClasses(FunctionRef<bool(const Class&)> isDying) override {
+    forgetOptimizedCode(isDying);
+  }
   void discardCode(Method& method) override { jit::discardCode(method); }
 };
 
 }  // namespace
 
+Slot enterCompiled(Thread& thread, Method& method, const void* code, const Arguments& arguments) {
+  ExitFrame* const exit = thread.compiledExit;
+  const Results results = stubs.enterCompiled(thread, method, code, arguments);
+  thread.compiledExit = exit;
+  return {isFloat(kindOf(method.result)) ? results.floating : results.general};
+}
+
+Slot callCompiled(Thread& thread, Method& method, Slot* slots) {
+  // An argument for the stack is packed into a slot that has been read already.
+  auto* stack = reinterpret_cast<uint64_t*>(slots);
+  Arguments arguments;
+  const std::array areas = {arguments.general.data(), arguments.floating.data(), stack};
+  ArgumentPlacer placer;
+  for (const Kind kind : method.body->parameters.get()) {
+    const ArgumentPlace place = placer.next(kind);
+    areas[static_cast<size_t>(place.area)][place.index] = registerBits(kind, *slots);
+    slots += slotCount(kind);
+  }
+  arguments.stack = stack;
+  arguments.stackCount = placer.onStack();
+  return enterCompiled(thread, method, method.entry.load(std::memory_order_acquire), arguments);
+}
+
 void start() {
   stubs = generateStubs({interpret, unwindCompiledFrames});
-  returnToEntry = stubs.returnToEntry;
   interpreterEntry = stubs.interpreterEntry;
   generateRuntimeCalls();
+  generateFrameStubs(stubs.returnToEntry, runtimeCalls().deoptimizeOnReturn);
   static CompilingEngine instance;
   engine = &instance;
 }
@@ -101,7 +111,10 @@ bool handleFault(const siginfo_t& signal, void* context) {
   const CompiledMethod* code = compiledMethodAt(instruction);
   const Site* site = code == nullptr ? nullptr : code->siteAt(instruction + 1);
   if (site == nullptr || site->kind != SiteKind::kNullCheck) return false;
-  simulateCall(context, runtimeCalls().throwNullPointer, code->code.data() + site->offset);
+  simulateCall(
+      context,
+      code->optimized == nullptr ? runtimeCalls().throwNullPointer : runtimeCalls().deoptimize,
+      code->code.data() + site->offset);
   return true;
 }
 

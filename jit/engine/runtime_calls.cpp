@@ -1,12 +1,16 @@
 #include "jit/engine/runtime_calls.h"
 
 #include "jit/code/code_cache.h"
+#include "jit/deopt/deoptimization.h"
 #include "jit/engine/compilation.h"
 #include "jit/engine/compiled_frames.h"
+#include "jit/engine/tier_up.h"
 #include "jit/lowering/dispatch.h"
+#include "vm/base/arena.h"
 #include "vm/classes/resolution.h"
 #include "vm/execution/instructions.h"
 #include "vm/execution/tuning.h"
+#include "vm/heap/heap.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/library/exceptions.h"
 #include "vm/threads/monitor.h"
@@ -15,6 +19,7 @@ namespace breve::jit {
 namespace {
 
 RuntimeCalls calls;
+Arena nearMemory;
 [[gnu::tls_model("initial-exec")]] thread_local constinit const Class* rejectedReceiver = nullptr;
 
 // Counts a use of an operand that is resolved for good.
@@ -72,9 +77,17 @@ Object* allocate(Thread& thread, Cell* cell, Slot length) {
   return object;
 }
 
+Object* allocateOfClass(Thread& thread, Class& type, int32_t length) {
+  return type.isArray() ? newArray(thread, type, length) : newInstance(thread, type);
+}
+
 Object* allocateMany(Thread& thread, const Slot* lengths) {
   const CompiledFrame caller(thread.compiledExit);
   return allocateFor(thread, caller.method(), caller.instruction(), lengths);
+}
+
+void stress(Thread& thread) {
+  *static_cast<int32_t*>(calls.stressCountdown) = stressDeoptimization(thread);
 }
 
 void checkStack(Thread& thread) {
@@ -127,6 +140,12 @@ const void* stub(std::string_view name, Preserve preserve = Preserve::kNothing) 
 
 }  // namespace
 
+uint32_t emitRuntimeCall(MacroAssembler& code, const RuntimeCall& call) {
+  if (!call.first) return code.callRuntime(call.stub, {}, call.result);
+  if (!call.second) return code.callRuntime(call.stub, {*call.first}, call.result);
+  return code.callRuntime(call.stub, {*call.first, *call.second}, call.result);
+}
+
 void generateRuntimeCalls() {
   constexpr Preserve kAll = Preserve::kAllRegisters;
   calls = {
@@ -134,10 +153,16 @@ void generateRuntimeCalls() {
       .resolve = stub<resolve>("resolve", kAll),
       .loadConstant = stub<loadConstant>("load constant", kAll),
       .allocate = stub<allocate>("allocate", kAll),
+      .allocateOfClass = stub<allocateOfClass>("allocate", kAll),
       .allocateMany = stub<allocateMany>("allocate dimensions", kAll),
       .enterMonitor = stub<enterSlowly>("enter monitor", kAll),
       .exitMonitor = stub<exitSlowly>("exit monitor", kAll),
       .isSubtype = stub<isSubtype>("is subtype", kAll),
+      .tierUp = stub<tierUp>("tier up", kAll),
+      .deoptimize = stub<deoptimize>("deoptimize", kAll),
+      .deoptimizeOnReturn = stub<deoptimizeOnReturn>("deoptimize on return", kAll),
+      .stress = stub<stress>("stress deoptimization", kAll),
+      .stressCountdown = nearMemory.make<int32_t>(),
       .callNative = stub<callNative>("call native"),
       .throwObject = stub<throwObject>("throw"),
       .throwNullPointer = stub<throwNullPointer>("throw NullPointerException"),

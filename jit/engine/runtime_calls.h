@@ -4,7 +4,9 @@
 
 #include <atomic>
 #include <cstdint>
+#include <optional>
 
+#include "jit/assembler/macro_assembler.h"
 #include "jit/code/stubs.h"
 
 namespace breve {
@@ -28,13 +30,21 @@ struct Cell {
 struct RuntimeCalls {
   // These keep every register.
   const void* checkStack;
-  const void* resolve;       // Cell; returns what its value is or will be
-  const void* loadConstant;  // Cell or null; returns the constant
-  const void* allocate;      // Cell or null, and an array's length
-  const void* allocateMany;  // the address of the lengths
-  const void* enterMonitor;  // object
-  const void* exitMonitor;   // object
-  const void* isSubtype;     // Class, Class; needs no site
+  const void* resolve;          // Cell; returns what its value is or will be
+  const void* loadConstant;     // Cell or null; returns the constant
+  const void* allocate;         // Cell or null, and an array's length
+  const void* allocateOfClass;  // Class, and an array's length
+  const void* allocateMany;     // the address of the lengths
+  const void* enterMonitor;     // object
+  const void* exitMonitor;      // object
+  const void* isSubtype;        // Class, Class; needs no site
+
+  // Each of these may finish the frame that calls it.
+  const void* tierUp;
+  const void* deoptimize;
+  const void* deoptimizeOnReturn;
+  const void* stress;
+  void* stressCountdown;  // a near int
 
   const void* callNative;  // Method, the address of its arguments
 
@@ -49,6 +59,16 @@ struct RuntimeCalls {
 
   const void* dispatch;  // see generateDispatchStub
 };
+
+struct RuntimeCall {
+  const void* stub;
+  std::optional<Operand> first = {};
+  std::optional<Operand> second = {};
+  Register result = Register::kNone;
+};
+
+// Returns the offset of the return address.
+uint32_t emitRuntimeCall(MacroAssembler& code, const RuntimeCall& call);
 
 void generateRuntimeCalls();
 const RuntimeCalls& runtimeCalls();

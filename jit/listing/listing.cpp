@@ -88,7 +88,8 @@ std::vector<ListedInstruction> listCode(const CompiledMethod& code, Syntax synta
                        labels[instruction.offset],
                        {},
                        origin->bci,
-                       origin->isSlowPath});
+                       origin->isSlowPath,
+                       origin->scope});
     for (; comment != notes.comments.end() && comment->offset <= instruction.offset; ++comment) {
       listing.back().comments.push_back(comment->text);
     }

@@ -19,6 +19,7 @@ struct ListedInstruction {
   std::vector<std::string> comments;  // about the code that starts here
   uint32_t bci;                       // or CodeNotes::Origin::kNoInstruction
   bool isSlowPath;
+  uint32_t scope;  // in CodeNotes::scopes, for optimized code
 };
 
 // The code has notes. Throws std::runtime_error if no decoder is installed.

@@ -79,27 +79,6 @@ Label deferNotImplemented(CodeBuilder& code, Operand interface) {
   });
 }
 
-void callByTable(CodeBuilder& code, const CallSite& site, RootSet roots) {
-  const Method& target = *site.target;
-  const Class* required = site.requiredInterface;
-  const bool usesInterfaceTable = site.dispatch == Dispatch::kInterfaceTable;
-  const auto find = [&](const Class& interface) {
-    emitFindInterface(code, kProbe, {&interface},
-                      deferNotImplemented(code, code.constant(interface)));
-  };
-  code.comment(usesInterfaceTable ? "look in the interface table" : "look in the vtable");
-  loadReceiverClass(code);
-  const bool tableChecksIt = usesInterfaceTable && required == target.holder;
-  if (required != nullptr && !tableChecksIt) find(*required);
-  if (site.dispatch == Dispatch::kCheckedDirect) {
-    emitDirectCall(code, target, roots);
-    return;
-  }
-  if (usesInterfaceTable) find(*target.holder);
-  selectSlot(code, usesInterfaceTable ? kInterfaceMethods : kVtable, target.slot);
-  emitCallOfSelected(code, roots);
-}
-
 void callStub(CodeBuilder& code, const CallSite& site, RootSet roots) {
   loadReceiverClass(code);
   const auto name = [&] { return fmt::format("call site at {}", site.bci); };
@@ -158,6 +137,8 @@ void callThroughGuards(CodeBuilder& code, const CallSite& site, std::span<const 
     callStub(code, site, roots);
     code.jump(done);
   });
+  const bool counts =
+      settings.countCompiledCalls || (guards.size() > 1 && settings.topTier == Tier::kOptimizer);
   code.comment(guards.size() == 1 ? "monomorphic guard" : "polymorphic guards");
   for (const Guard& guard : guards) {
     const bool isLast = &guard == &guards.back();
@@ -165,7 +146,7 @@ void callThroughGuards(CodeBuilder& code, const CallSite& site, std::span<const 
     code.branch(kNotEqual, Kind::kInt, classWordOf(kReceiver), code.constant(*guard.entry.receiver),
                 next);
     if (&guard == guards.data()) code.recordNullCheck();
-    if (settings.countCompiledCalls) code.addToMemory(Kind::kLong, Address::near(guard.count), 1);
+    if (counts) code.addToMemory(Kind::kLong, Address::near(guard.count), 1);
     callOrInline(code, *guard.entry.target, roots);
     if (isLast) break;
     code.jump(done);
@@ -276,13 +257,36 @@ void emitDirectCall(CodeBuilder& code, const Method& target, RootSet roots) {
   emitCallOfSelected(code, roots);
 }
 
+void emitTableCall(CodeBuilder& code, const TableCall& call, RootSet roots) {
+  const Method& target = *call.resolved;
+  const Class* required = call.requiredInterface;
+  const bool usesInterfaceTable = !call.isFixed && target.holder->isInterface();
+  const auto find = [&](const Class& interface) {
+    emitFindInterface(code, kProbe, {&interface},
+                      deferNotImplemented(code, code.constant(interface)));
+  };
+  code.comment(usesInterfaceTable ? "look in the interface table" : "look in the vtable");
+  loadReceiverClass(code);
+  const bool tableChecksIt = usesInterfaceTable && required == target.holder;
+  if (required != nullptr && !tableChecksIt) find(*required);
+  if (call.isFixed) {
+    emitDirectCall(code, target, roots);
+    return;
+  }
+  if (usesInterfaceTable) find(*target.holder);
+  selectSlot(code, usesInterfaceTable ? kInterfaceMethods : kVtable, target.slot);
+  emitCallOfSelected(code, roots);
+}
+
 void emitInstanceCall(CodeBuilder& code, const Method& caller, const CallSite& site,
                       RootSet roots) {
   const bool isLinked = site.target.acquire() != nullptr && site.dispatch != Dispatch::kDirect;
   const bool isMegamorphic =
       site.state() == CacheState::kMegamorphic && !settings.countCompiledCalls;
   if (isLinked && (isMegamorphic || !settings.inlineCaches)) {
-    callByTable(code, site, roots);
+    emitTableCall(code,
+                  {site.target, site.requiredInterface, site.dispatch == Dispatch::kCheckedDirect},
+                  roots);
     return;
   }
   std::array<Guard, InlineCache::kCapacity> guards;

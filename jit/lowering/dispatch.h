@@ -25,6 +25,13 @@ std::optional<Accessor> asAccessor(const Method& method);
 void emitCallOfSelected(CodeBuilder& code, RootSet roots);
 void emitDirectCall(CodeBuilder& code, const Method& target, RootSet roots);
 
+struct TableCall {
+  const Method* resolved;
+  const Class* requiredInterface;
+  bool isFixed;  // the receiver must have the interface, but does not select the method
+};
+void emitTableCall(CodeBuilder& code, const TableCall& call, RootSet roots);
+
 // A site with a receiver, which this checks for null. Once the site is linked, the code follows its
 // inline cache as it now stands, and receivers that come later go to the dispatch stub.
 void emitInstanceCall(CodeBuilder& code, const Method& caller, const CallSite& site, RootSet roots);

@@ -78,14 +78,22 @@ void emitNewInstance(CodeBuilder& code, Register result, ClassOperand type, Regi
 }
 
 void emitNewArray(CodeBuilder& code, Register result, ClassOperand type, uint32_t elementShift,
-                  Register length, Register temporary, Label slow) {
+                  Operand length, Register temporary, Label slow) {
   constexpr auto kPadding = static_cast<int32_t>(kObjectAlignment - 1);
-  code.branch(kAbove, Kind::kInt, length, kLongestInlineArray, slow);
   const auto fixedPart = static_cast<int32_t>(arrayBaseOffset(elementShift)) + kPadding;
-  code.loadAddress(temporary,
-                   {Register::kNone, fixedPart, length, static_cast<uint8_t>(elementShift)});
-  code.binary(kAnd, Kind::kLong, temporary, temporary, ~kPadding);
-  takeMemory(code, result, temporary, temporary, slow);
+  Operand size = temporary;
+  if (length.isRegister()) {
+    code.branch(kAbove, Kind::kInt, length.reg(), kLongestInlineArray, slow);
+    code.loadAddress(
+        temporary, {Register::kNone, fixedPart, length.reg(), static_cast<uint8_t>(elementShift)});
+    code.binary(kAnd, Kind::kLong, temporary, temporary, ~kPadding);
+  } else if (length.value() >= 0 && length.value() <= kLongestInlineArray) {
+    size = (fixedPart + (length.value() << elementShift)) & ~kPadding;
+  } else {
+    code.jump(slow);
+    return;
+  }
+  takeMemory(code, result, size, temporary, slow);
   code.store(BasicType::kInt, classWordOf(result), operandOf(code, type));
   code.store(BasicType::kInt, lengthOf(result), length);
   code.fence(Fence::kStoreStore);
@@ -189,6 +197,12 @@ void emitMonitorExit(CodeBuilder& code, Register object, std::array<Register, 3>
   code.bind(done);
   code.binary(kSubtract, Kind::kLong, top, top, 8);
   code.store(BasicType::kLong, threadField(kLockTop), top);
+}
+
+void emitTakeException(CodeBuilder& code, Register destination) {
+  const Address pending = threadField(offsetof(ThreadState, pendingException));
+  code.load(BasicType::kLong, destination, pending);
+  code.store(BasicType::kLong, pending, 0);
 }
 
 void emitHeapStore(CodeBuilder& code, BasicType type, Address address, Operand value,

@@ -21,7 +21,7 @@ void emitNewInstance(CodeBuilder& code, Register result, ClassOperand type, Regi
                      Label slow);
 // Also goes to `slow` for a length that is negative or large.
 void emitNewArray(CodeBuilder& code, Register result, ClassOperand type, uint32_t elementShift,
-                  Register length, Register temporary, Label slow);
+                  Operand length, Register temporary, Label slow);
 
 // Leaves the address of the InterfaceEntry in `entry`. `type` keeps its value.
 struct ProbeRegisters {
@@ -41,6 +41,9 @@ void emitMonitorEnter(CodeBuilder& code, Register object, std::array<Register, 3
                       Label slow);
 void emitMonitorExit(CodeBuilder& code, Register object, std::array<Register, 3> temporaries,
                      Label slow);
+
+// At the start of a handler.
+void emitTakeException(CodeBuilder& code, Register destination);
 
 // A store to a field or element, with the write barrier if it needs one.
 void emitHeapStore(CodeBuilder& code, BasicType type, Address address, Operand value,

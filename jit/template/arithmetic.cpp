@@ -1,7 +1,6 @@
 // Arithmetic and conversions.
-#include "vm/execution/arithmetic.h"
-
 #include "jit/code/calling_convention.h"
+#include "jit/lowering/arithmetic_opcodes.h"
 #include "jit/lowering/division.h"
 #include "jit/template/templates.h"
 #include "vm/execution/instructions.h"
@@ -9,30 +8,20 @@
 namespace breve::jit {
 
 void Templates::arithmetic(Opcode opcode) {
-  using enum Opcode;
-  if (opcode <= kDneg) {
-    const auto kind = static_cast<Kind>((opcode - kIadd) % 4);
-    if (opcode >= kIneg) {
-      unary(UnaryOperation::kNegate, kind, kind);
-    } else if (opcode >= kIdiv) {
-      divide(opcode >= kIrem, kind);
-    } else {
-      binary(static_cast<BinaryOperation>((opcode - kIadd) / 4), kind);
-    }
-  } else if (opcode <= kLxor) {
-    const int family = static_cast<int>(BinaryOperation::kShiftLeft) + (opcode - kIshl) / 2;
-    binary(static_cast<BinaryOperation>(family), static_cast<Kind>((opcode - kIshl) % 2));
-  } else if (opcode <= kD2f) {
-    const int from = (opcode - kI2l) / 3;
-    const int other = (opcode - kI2l) % 3;
-    convert(static_cast<Kind>(from), static_cast<Kind>(other < from ? other : other + 1));
-  } else if (opcode <= kI2s) {
-    narrow(std::array{BasicType::kByte, BasicType::kChar, BasicType::kShort}[opcode - kI2b]);
-  } else if (opcode == kLcmp) {
-    compare(Kind::kLong, 0);
-  } else {
-    compare(opcode <= kFcmpg ? Kind::kFloat : Kind::kDouble,
-            opcode == kFcmpl || opcode == kDcmpl ? -1 : 1);
+  using enum Arithmetic::Family;
+  const Arithmetic meaning = arithmeticOf(opcode);
+  switch (meaning.family) {
+    case kBinary:
+      if (meaning.divides()) {
+        divide(meaning.operation == BinaryOperation::kRemainder, meaning.kind);
+      } else {
+        binary(meaning.operation, meaning.kind);
+      }
+      break;
+    case kNegate: unary(UnaryOperation::kNegate, meaning.kind, meaning.kind); break;
+    case kConvert: convert(meaning.kind, meaning.result); break;
+    case kNarrow: narrow(meaning.narrowed); break;
+    case kCompare: compare(meaning.kind, meaning.ifUnordered); break;
   }
 }
 
@@ -55,10 +44,8 @@ void Templates::binary(BinaryOperation operation, Kind kind) {
 void Templates::divide(bool wantsRemainder, Kind kind) {
   if (isFloat(kind) && wantsRemainder) {
     frame_.passArguments(2 * slotCount(kind), false);
-    const void* function = kind == Kind::kFloat
-                               ? reinterpret_cast<const void*>(java::remainder<float>)
-                               : reinterpret_cast<const void*>(java::remainder<double>);
-    code_.callLeaf(function, {Register{kFirstFloatRegister}, Register{kFirstFloatRegister + 1}},
+    code_.callLeaf(floatRemainder(kind),
+                   {Register{kFirstFloatRegister}, Register{kFirstFloatRegister + 1}},
                    kFloatResult);
     frame_.push(kind, kFloatResult);
     return;

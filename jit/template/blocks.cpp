@@ -1,9 +1,12 @@
 // Basic blocks, the edges between them, and the entries for handlers and on-stack replacement.
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "jit/code/calling_convention.h"
 #include "jit/template/loop_registers.h"
 #include "jit/template/templates.h"
+#include "vm/execution/tuning.h"
 
 namespace breve::jit {
 
@@ -11,6 +14,7 @@ void Templates::compileBlocks() {
   planMerges();
   for (const Block& block : flow_->blocks()) {
     if (!enterBlock(block)) continue;
+    if (profile_ != nullptr) countBlock(block);
     blockEnd_ = block.end;
     for (uint32_t bci = block.start; bci < block.end; bci = nextBci_) {
       current_ = body_.instructionAt(bci);
@@ -25,7 +29,6 @@ void Templates::compileBlocks() {
 
 // Blocks are compiled in order, so only loop headers and handlers have edges that come later.
 void Templates::planMerges() {
-  flow_.emplace(method_);
   merges_.resize(flow_->blocks().size());
   for (const Block& block : flow_->blocks()) {
     if (!block.isLoopHeader() && !block.isHandler) continue;
@@ -71,6 +74,19 @@ void Templates::enterLoop(const Block& header) {
   code_.bind(merge.label);
   code_.beginInstruction(header.start);
   poll();
+}
+
+void Templates::countBlock(const Block& block) {
+  const Counter& counter = profile_->block(static_cast<size_t>(flow_->indexAt(block.start)));
+  const Address count =
+      Address::near(code_.named(&counter, [&] { return fmt::format("runs of {}", block.start); }));
+  code_.beginInstruction(block.start);
+  code_.addToMemory(Kind::kInt, count, 1);
+  if (!block.isLoopHeader()) return;
+  const Label resume = code_.newLabel();
+  code_.branch(Condition::kNoBitsShared, Kind::kInt, count, tuning::loopsBetweenChecks() - 1,
+               slowPath("ask for the optimizer", {runtimeCalls().tierUp}, resume));
+  code_.bind(resume);
 }
 
 // Returns a bit for each of the block's locals that this edge has yet to load.
@@ -132,10 +148,9 @@ void Templates::emitLandings() {
     if (block.isHandler) {
       code_.beginSection("catch an exception");
       handlers_.push_back({block.start, code_.offset()});
-      const Address pending = threadField(offsetof(ThreadState, pendingException));
+
       code_.resumeFrame(layout_.size);
-      code_.load(BasicType::kLong, slot, pending);
-      code_.store(BasicType::kLong, pending, 0);
+      emitTakeException(code_, slot);
       code_.store(BasicType::kLong, layout_.addressOf(layout_.operandSlot(0)), slot);
       land(block);
     }

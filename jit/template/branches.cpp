@@ -1,12 +1,10 @@
 // Comparisons, conditional branches and switches.
 #include "jit/code/calling_convention.h"
+#include "jit/lowering/switches.h"
 #include "jit/template/templates.h"
 
 namespace breve::jit {
 namespace {
-
-// Up to this many cases, comparing with each is as quick as a table or a search.
-constexpr uint32_t kMostComparedCases = 4;
 
 bool holds(Condition condition, int64_t left, int64_t right) {
   const std::array outcomes = {left == right, left != right,  (left < right),
@@ -58,34 +56,12 @@ void Templates::branchOnSwitch() {
   const Register index = frame_.temporary();
   frame_.flushOperands();
   const Label otherwise = edgeTo(table.defaultTarget());
-  if (!table.isDense() || table.size() <= kMostComparedCases) {
-    searchSwitch(key, table, 0, table.size(), otherwise);
-    return;
-  }
-  std::vector<Label> targets(table.size());
+  std::vector<SwitchCase> cases(table.size());
   for (uint32_t i = 0; i < table.size(); ++i) {
-    targets[i] = table.target(i) == table.defaultTarget() ? otherwise : edgeTo(table.target(i));
+    cases[i] = {table.key(i),
+                table.target(i) == table.defaultTarget() ? otherwise : edgeTo(table.target(i))};
   }
-  code_.binary(BinaryOperation::kSubtract, Kind::kInt, index, key, table.key(0));
-  code_.branch(Condition::kAboveOrEqual, Kind::kInt, index, table.size(), otherwise);
-  code_.jumpThroughTable(index, targets);
-}
-
-void Templates::searchSwitch(Register key, const SwitchTable& table, uint32_t from, uint32_t to,
-                             Label otherwise) {
-  if (to - from <= kMostComparedCases) {
-    for (uint32_t i = from; i < to; ++i) {
-      code_.branch(Condition::kEqual, Kind::kInt, key, table.key(i), edgeTo(table.target(i)));
-    }
-    code_.jump(otherwise);
-    return;
-  }
-  const uint32_t middle = (from + to) / 2;
-  const Label upperHalf = code_.newLabel();
-  code_.branch(Condition::kGreaterOrEqual, Kind::kInt, key, table.key(middle), upperHalf);
-  searchSwitch(key, table, from, middle, otherwise);
-  code_.bind(upperHalf);
-  searchSwitch(key, table, middle, to, otherwise);
+  emitSwitch(code_, key, index, cases, otherwise);
 }
 
 }  // namespace breve::jit

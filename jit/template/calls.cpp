@@ -1,7 +1,7 @@
 // The five invoke instructions.
 #include "jit/code/calling_convention.h"
 #include "jit/lowering/dispatch.h"
-#include "jit/template/intrinsics.h"
+#include "jit/lowering/intrinsics.h"
 #include "jit/template/templates.h"
 #include "vm/invoke/linkage.h"
 

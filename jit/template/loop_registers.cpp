@@ -5,7 +5,7 @@
 
 #include "jit/code/calling_convention.h"
 #include "jit/lowering/dispatch.h"
-#include "jit/template/intrinsics.h"
+#include "jit/lowering/intrinsics.h"
 
 namespace breve::jit {
 namespace {

@@ -4,21 +4,14 @@
 #include "jit/template/templates.h"
 #include "vm/base/arena.h"
 #include "vm/classes/resolution.h"
+#include "vm/execution/fixed_fields.h"
 #include "vm/library/boxes.h"
 
 namespace breve::jit {
 namespace {
 
-// Before this version, any method of a class could write its final fields.
-constexpr uint16_t kFirstVersionWithFixedFinals = 53;
-
 Ordering orderingOf(const Field& field) {
   return field.flags.isVolatile() ? Ordering::kVolatile : Ordering::kPlain;
-}
-
-bool isConstant(const Field& field) {
-  return field.flags.isStatic() && field.flags.isFinal() && field.type != BasicType::kReference &&
-         field.holder->file->majorVersion() >= kFirstVersionWithFixedFinals;
 }
 
 }  // namespace
@@ -107,7 +100,7 @@ Operand Templates::popForStore(BasicType type) {
 
 void Templates::accessKnownField(const Field& field, bool stores) {
   const Kind kind = kindOf(field.type);
-  if (!stores && isConstant(field)) {
+  if (!stores && field.type != BasicType::kReference && isFixedStatic(field)) {
     const Slot value = loadValue(field.holder->mirror->addressOf(field.offset), field.type);
     frame_.pushConstant(kind, slotCount(kind) == 2 ? value.as<int64_t>() : value.as<int32_t>());
     return;

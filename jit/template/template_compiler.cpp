@@ -1,9 +1,9 @@
 #include "jit/template/template_compiler.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "jit/code/calling_convention.h"
+#include "jit/lowering/arithmetic_opcodes.h"
 #include "jit/template/templates.h"
 #include "vm/base/arena.h"
 #include "vm/execution/instructions.h"
@@ -11,9 +11,7 @@
 namespace breve::jit {
 namespace {
 
-// The prologue checks the stack after it has taken the frame, so a frame must fit in the stack
-// that threads hold back. A small one that calls nothing needs no check at all.
-constexpr uint32_t kLargestFrame = 16 * 1024;
+// A small frame that calls nothing needs no stack check.
 constexpr uint32_t kLargestUncheckedFrame = 1024;
 
 FrameLayout layOut(const MethodBody& body) {
@@ -39,10 +37,6 @@ bool writesReceiver(const MethodBody& body) {
   return false;
 }
 
-constexpr std::array kElementTypes = {BasicType::kInt,    BasicType::kLong,      BasicType::kFloat,
-                                      BasicType::kDouble, BasicType::kReference, BasicType::kByte,
-                                      BasicType::kChar,   BasicType::kShort};
-
 }  // namespace
 
 CompileResult compileWithTemplates(Method& method, bool keepsNotes) {
@@ -66,6 +60,11 @@ Templates::Templates(Method& method, const FrameLayout& layout, BuildOptions opt
       keepsReceiver_(!method.flags.isStatic() && !writesReceiver(body_)) {}
 
 CompiledMethod* Templates::compile() {
+  if (method_.kind == MethodKind::kBytecode) flow_.emplace(method_);
+  if (flow_ && settings.topTier == Tier::kOptimizer) {
+    profile_ = &profileOf(method_);
+    profile_->counts = method_.holder->arena->makeArray<Counter>(flow_->blocks().size() + 1);
+  }
   prologue();
   if (method_.kind == MethodKind::kNative) {
     nativeCall();
@@ -113,8 +112,22 @@ void Templates::prologue() {
   }
   const bool calls = body_.sites.size != 0 || method_.kind == MethodKind::kNative;
   if (calls || layout_.size > kLargestUncheckedFrame) poll();
+  if (profile_ != nullptr) countCall();
   if (method_.flags.isSynchronized()) methodMonitor(true);
   siteKind_ = SiteKind::kCall;
+}
+
+void Templates::countCall() {
+  const Address count = Address::near(code_.named(&profile_->calls(), [] { return "calls"; }));
+  const Label resume = code_.newLabel();
+  code_.comment("count the call");
+  code_.load(BasicType::kInt, kMethodRegister, count);
+  code_.binary(BinaryOperation::kAdd, Kind::kInt, kMethodRegister, kMethodRegister, 1);
+  code_.store(BasicType::kInt, count, kMethodRegister);
+  const Address limit = Address::near(code_.named(&profile_->callLimit, [] { return "limit"; }));
+  code_.branch(Condition::kBelowOrEqual, Kind::kInt, limit, kMethodRegister,
+               slowPath("ask for the optimizer", {runtimeCalls().tierUp}, resume));
+  code_.bind(resume);
 }
 
 void Templates::nativeCall() {
@@ -148,13 +161,7 @@ void Templates::instruction() {
   else if (in(kGetstatic, kPutfield)) accessField();
   else if (isShuffle(op)) frame_.shuffle(shuffleOf(op));
 
-  else if (op == kAconstNull) frame_.pushConstant(Kind::kReference, 0);
-  else if (in(kIconstM1, kIconst5)) frame_.pushConstant(Kind::kInt, op - kIconst0);
-  else if (in(kLconst0, kLconst1)) frame_.pushConstant(Kind::kLong, op - kLconst0);
-  else if (in(kFconst0, kFconst2)) frame_.pushConstant(Kind::kFloat, std::bit_cast<int32_t>(static_cast<float>(op - kFconst0)));
-  else if (in(kDconst0, kDconst1)) frame_.pushConstant(Kind::kDouble, std::bit_cast<int64_t>(static_cast<double>(op - kDconst0)));
-  else if (op == kBipush) frame_.pushConstant(Kind::kInt, static_cast<int8_t>(current_.u8(1)));
-  else if (op == kSipush) frame_.pushConstant(Kind::kInt, current_.s16(1));
+  else if (in(kAconstNull, kSipush)) frame_.pushConstant(kindOf(current_.info().pushes), constantOf(current_));
   else if (in(kLdc, kLdc2W)) loadConstant();
   else if (in(kIadd, kDcmpg)) arithmetic(op);
 
@@ -166,8 +173,8 @@ void Templates::instruction() {
   else if (in(kTableswitch, kLookupswitch)) branchOnSwitch();
   else if (in(kIreturn, kReturn)) returnFromMethod(static_cast<Kind>(op - kIreturn));
 
-  else if (in(kIaload, kSaload)) loadElement(kElementTypes[op - kIaload]);
-  else if (in(kIastore, kSastore)) storeElement(kElementTypes[op - kIastore]);
+  else if (in(kIaload, kSaload)) loadElement(elementTypeOf(op));
+  else if (in(kIastore, kSastore)) storeElement(elementTypeOf(op));
   else if (op == kArraylength) arrayLength();
   else if (op == kNew) newInstance();
   else if (in(kNewarray, kAnewarray)) newArray();
@@ -182,8 +189,8 @@ void Templates::returnFromMethod(Kind kind) {
   if (kind == Kind::kInt && method_.result != BasicType::kInt) narrow(method_.result);
   if (method_.flags.isSynchronized()) methodMonitor(false);
   if (kind != Kind::kVoid) frame_.popInto(resultRegister(kind));
-  // What a constructor wrote to final fields is visible before the object is (JLS 17.5).
-  if (method_.isConstructor()) code_.fence(Fence::kStoreStore);
+  if (method_.isConstructor() && hasFinalInstanceField(*method_.holder))
+    code_.fence(Fence::kStoreStore);
   code_.leaveFrameAndReturn();
 }
 
@@ -206,15 +213,7 @@ Register Templates::result(Kind kind, Register preferred) {
 }
 
 void Templates::callRuntime(const RuntimeCall& call, RootSet roots, SiteKind kind) {
-  uint32_t returnOffset = 0;
-  if (call.first && call.second) {
-    returnOffset = code_.callRuntime(call.stub, {*call.first, *call.second}, call.result);
-  } else if (call.first) {
-    returnOffset = code_.callRuntime(call.stub, {*call.first}, call.result);
-  } else {
-    returnOffset = code_.callRuntime(call.stub, {}, call.result);
-  }
-  code_.recordSite(returnOffset, roots, kind);
+  code_.recordSite(emitRuntimeCall(code_, call), roots, kind);
 }
 
 Label Templates::slowPath(std::string_view title, const RuntimeCall& call, Label resume) {

@@ -8,6 +8,7 @@
 #include "jit/lowering/objects.h"
 #include "jit/template/virtual_frame.h"
 #include "vm/analysis/control_flow.h"
+#include "vm/execution/profile.h"
 
 namespace breve::jit {
 
@@ -42,22 +43,18 @@ class Templates {
   std::optional<Instruction> following() const;
 
   // A slow path that calls the runtime and comes back to `resume`, with the frame as it now is.
-  struct RuntimeCall {
-    const void* stub;
-    std::optional<Operand> first = {};
-    std::optional<Operand> second = {};
-    Register result = Register::kNone;
-  };
   Label slowPath(std::string_view title, const RuntimeCall& call, Label resume);
   Label throwingPath(std::string_view title, const RuntimeCall& call);
   void callRuntime(const RuntimeCall& call, RootSet roots, SiteKind kind);
   void poll();
+  void countCall();
 
   // blocks.cpp
   void compileBlocks();
   void planMerges();
   bool enterBlock(const Block& block);
   void enterLoop(const Block& header);
+  void countBlock(const Block& block);
   Merge& mergeAt(uint32_t bci) { return merges_[static_cast<size_t>(flow_->indexAt(bci))]; }
   std::span<CachedLocal> localsOf(const Merge& merge);
   uint64_t recordEdge(Merge& merge);
@@ -70,8 +67,6 @@ class Templates {
   void branchOnValues(Condition condition, Kind kind, bool hasRight, const Instruction& branch);
   void compare(Kind kind, int ifUnordered);
   void branchOnSwitch();
-  void searchSwitch(Register key, const SwitchTable& table, uint32_t from, uint32_t to,
-                    Label otherwise);
 
   // arithmetic.cpp
   void binary(BinaryOperation operation, Kind kind);
@@ -120,6 +115,7 @@ class Templates {
   const FrameLayout layout_;
   CodeBuilder code_;
   VirtualFrame frame_;
+  Profile* profile_ = nullptr;       // if the code counts for the optimizer
   std::optional<ControlFlow> flow_;  // none for a native method
 
   Instruction current_;

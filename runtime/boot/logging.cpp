@@ -16,6 +16,7 @@
 #include "vm/base/fatal.h"
 #include "vm/classes/class.h"
 #include "vm/execution/call_site.h"
+#include "vm/execution/profile.h"
 
 namespace breve::runtime {
 namespace {
@@ -26,6 +27,7 @@ std::string_view nameOf(Tier tier) {
   switch (tier) {
     case Tier::kInterpreter: return "interpreter";
     case Tier::kTemplate: return "template";
+    case Tier::kOptimizer: return "optimizer";
   }
 }
 
@@ -71,7 +73,18 @@ class Log {
   }
 
   void operator()(const CompileRefused& event) const {
-    if (wants(LogTopic::kJit)) print("jit", "refused {}: {}", nameOf(event.method), event.reason);
+    if (!wants(LogTopic::kJit)) return;
+    print("jit", "refused {} tier={}: {}", nameOf(event.method), nameOf(event.tier), event.reason);
+  }
+
+  void operator()(const Deoptimized& event) const {
+    if (!wants(LogTopic::kJit)) return;
+    if (event.endsFrame) {
+      print("jit", "deoptimized {} cause={} in={} bci={}", nameOf(event.compiled),
+            nameOf(event.cause), nameOf(event.method), event.bci);
+    } else {
+      print("jit", "invalidated {} cause={}", nameOf(event.compiled), nameOf(event.cause));
+    }
   }
 
   void operator()(const LoopEntered& event) const {

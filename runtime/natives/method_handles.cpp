@@ -7,6 +7,7 @@
 
 #include "runtime/natives/builtin.h"
 #include "runtime/reflection/reflected.h"
+#include "vm/execution/engine.h"
 #include "vm/invoke/linkage.h"
 #include "vm/invoke/member_name.h"
 #include "vm/library/boxes.h"
@@ -97,8 +98,15 @@ int32_t getNamedConstant(Thread& thread, int32_t which, Handle nameBox) {
 }
 
 template <std::memory_order kOrder>
-void setCallSiteTarget(Thread& /*thread*/, Handle site, Handle target) {
-  storeAt<Object*>(site->addressOf(library::callSiteTarget.offset()), target.get(), kOrder);
+void setCallSiteTarget(Thread& thread, Handle site, Handle target) {
+  const auto store = [&] {
+    storeAt<Object*>(site->addressOf(library::callSiteTarget.offset()), target.get(), kOrder);
+  };
+  if (engine == nullptr) {
+    store();
+  } else {
+    engine->changeCallSite(thread, site, store);
+  }
 }
 
 // getMembers and copyOutBootstrapArguments are left unbound: the library has no use of the first,
@@ -117,7 +125,7 @@ const Builtins nativesBuiltins{
         builtin<getNamedConstant>("getNamedCon"),
         builtin<setCallSiteTarget<std::memory_order_release>>("setCallSiteTargetNormal"),
         builtin<setCallSiteTarget<std::memory_order_seq_cst>>("setCallSiteTargetVolatile"),
-        // Compiled code reads a call site's target afresh, so none depends on it.
+        // What depends on a call site is found by its identity hash.
         noOperation("clearCallSiteContext"),
     }};
 

@@ -54,7 +54,8 @@ size_t parseHeapLimit(const Argument& argument) {
 Tier parseTier(const Argument& argument) {
   if (argument.value == "interpreter") return Tier::kInterpreter;
   if (argument.value == "template") return Tier::kTemplate;
-  refuseValue(argument, "interpreter or template");
+  if (argument.value == "optimizer") return Tier::kOptimizer;
+  refuseValue(argument, "interpreter, template or optimizer");
 }
 
 Verification parseVerification(const Argument& argument) {
@@ -193,7 +194,7 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-Xint", kExact, set<&Settings::topTier, Tier::kInterpreter>, "", "only interpret"},
     {"-Xcomp", kExact, useCompiler<true>, "", "compile each method at its first call"},
     {"-Xmixed", kExact, useCompiler<false>},
-    {"-XX:TopTier=", kValue, parse<&Settings::topTier, parseTier>, "interpreter|template",
+    {"-XX:TopTier=", kValue, parse<&Settings::topTier, parseTier>, "interpreter|template|optimizer",
      "the highest tier that runs code"},
     {"-XX:TieredStopAtLevel=", kValue, stopAtLevel},
     {"-XX:+InlineCaches", kSwitch, parse<&Settings::inlineCaches, isOn>, "",
@@ -269,6 +270,12 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-XX:PrintCode=", kValue, printCode, "PATTERN", "list machine code, as for Shapes::total"},
     {"-XX:+CountCompiledCalls", kSwitch, parse<&Settings::countCompiledCalls, isOn>, "",
      "count receivers in compiled code too"},
+    {"-XX:+BackgroundCompilation", kSwitch, parse<&Settings::backgroundCompilation, isOn>, "",
+     "optimize on another thread (the default)"},
+    {"-XX:+StressDeopt", kSwitch, parse<&Settings::stressDeopt, isOn>, "",
+     "optimize early, and deoptimize very often"},
+    {"-XX:+CheckOptimizer", kSwitch, parse<&Settings::checkOptimizer, isOn>, "",
+     "check the optimizer's graph after each pass"},
     {"-XX:+StressGC", kSwitch, parse<&Settings::stressGc, isOn>, "", "collect very often"},
     {"-XX:+VerifyHeap", kSwitch, parse<&Settings::verifyHeap, isOn>, "",
      "check the heap at each collection"},
@@ -324,7 +331,7 @@ constexpr auto kTuningFlags = std::to_array<std::string_view>({
     "LargePageSizeInBytes", "UseTransparentHugePages", "UseNUMA", "UseTLAB", "ResizeTLAB",
     "TLABSize", "AggressiveHeap", "CompactStrings", "StringTableSize", "RestrictContended",
     // Compilers
-    "TieredCompilation", "BackgroundCompilation", "CICompilerCount", "CompileThreshold",
+    "TieredCompilation",  "CICompilerCount", "CompileThreshold",
     "CompileThresholdScaling", "CompileCommand", "CompileCommandFile", "ReservedCodeCacheSize",
     "InitialCodeCacheSize", "SegmentedCodeCache", "UseCodeCacheFlushing", "DoEscapeAnalysis",
     "Inline", "MaxInlineLevel", "MaxInlineSize", "FreqInlineSize", "InlineSmallCode",

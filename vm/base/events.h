@@ -19,6 +19,7 @@ struct Class;
 struct Method;
 struct CallSite;
 enum class CacheState : uint8_t;
+enum class DeoptCause : uint8_t;
 
 struct ClassLoaded {
   const Class* loaded;
@@ -44,6 +45,16 @@ struct MethodCompiled {
 struct CompileRefused {
   const Method* method;
   std::string_view reason;
+  Tier tier = Tier::kTemplate;
+};
+
+// Optimized code has been given up, or one of its frames has.
+struct Deoptimized {
+  const Method* compiled;
+  const Method* method;  // where it happened, perhaps inlined
+  uint32_t bci;
+  DeoptCause cause;
+  bool endsFrame;  // otherwise `method` and `bci` say nothing
 };
 
 // An interpreted activation moved into compiled code at the head of a loop.
@@ -75,8 +86,8 @@ struct GarbageCollected {
 // Published once, just before the process ends.
 struct VmExiting {};
 
-using Event = std::variant<ClassLoaded, ClassUnloaded, MethodCompiled, CompileRefused, LoopEntered,
-                           CallSiteChanged, GarbageCollected, VmExiting>;
+using Event = std::variant<ClassLoaded, ClassUnloaded, MethodCompiled, CompileRefused, Deoptimized,
+                           LoopEntered, CallSiteChanged, GarbageCollected, VmExiting>;
 
 // Listeners are called one at a time, and do not subscribe others.
 void subscribe(std::function<void(const Event&)> listener);

@@ -6,12 +6,19 @@
 
 namespace breve {
 
-enum class Tier : uint8_t { kInterpreter, kTemplate };
+enum class Tier : uint8_t { kInterpreter, kTemplate, kOptimizer };
 
 enum class Verification : uint8_t { kNone, kUntrusted, kAll };
 
 struct Settings {
-  Tier topTier = Tier::kTemplate;
+  Tier topTier = Tier::kOptimizer;
+  bool backgroundCompilation = true;
+  bool stressDeopt = false;
+#ifdef NDEBUG
+  bool checkOptimizer = false;
+#else
+  bool checkOptimizer = true;
+#endif
   bool compileAtFirstCall = false;
   bool inlineCaches = true;
   // Compiled call sites count their receivers too, for reports.

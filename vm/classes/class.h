@@ -36,6 +36,9 @@ enum class Shape : uint8_t {
   kPhantomReference,
 };
 
+// Whether a method other than the initializer writes a static final field.
+enum class StaticFinals : uint8_t { kUnknown, kKept, kRewritten };
+
 // Consecutive reference fields.
 struct ReferenceRun {
   uint32_t offset;
@@ -108,7 +111,9 @@ struct Class {
   Module* definingModule = nullptr;
   std::array<uint32_t, 3> holes{};  // offsets of 1, 2 and 4 unused bytes in an instance, or zero
   uint16_t keptCount = 0;           // elements in use in the newest chunk of `keep`
-  bool addsInterfaces = false;      // to those of its superclass
+  std::atomic<StaticFinals> staticFinals = StaticFinals::kUnknown;
+  bool hasTables = false;
+  bool addsInterfaces = false;  // to those of its superclass
   bool declaresDefaults = false;
   bool declaresFinalMethods = false;
   bool isReflectionAccessor = false;  // neither verified nor subject to access control

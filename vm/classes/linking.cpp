@@ -7,6 +7,7 @@
 #include "vm/classes/dispatch.h"
 #include "vm/classes/failure.h"
 #include "vm/classes/resolution.h"
+#include "vm/execution/overrides.h"
 #include "vm/verifier/verifier.h"
 
 namespace breve {
@@ -55,13 +56,16 @@ bool isLinked(const Class& type) {
   return type.state.load(std::memory_order_acquire) != ClassState::kLoaded;
 }
 
-void prepare(Class& type) {
+void prepare(Thread& thread, Class& type) {
   static constinit std::mutex mutex;
-  const std::lock_guard lock(mutex);
-  if (isLinked(type)) return;
-  buildDispatchTables(type);
-  prepareConstantPool(type);
-  type.state.store(ClassState::kLinked, std::memory_order_release);
+  if (const std::lock_guard lock(mutex); !type.hasTables) {
+    buildDispatchTables(type);
+    prepareConstantPool(type);
+    type.hasTables = true;
+  }
+  noteOverrides(thread, type);
+  ClassState loaded = ClassState::kLoaded;
+  type.state.compare_exchange_strong(loaded, ClassState::kLinked, std::memory_order_release);
 }
 
 }  // namespace
@@ -78,7 +82,7 @@ void link(Thread& thread, Class& type) {
       LoadingHierarchy hierarchy(thread, type);
       verify(*type.file.get(), hierarchy);
     }
-    prepare(type);
+    prepare(thread, type);
   } catch (const ClassFileError& error) {
     raise(thread, error);
   }

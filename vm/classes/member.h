@@ -87,6 +87,7 @@ struct Method : Member {
   uint16_t argumentSlots = 0;  // with the receiver
   MethodKind kind = MethodKind::kBytecode;
   BasicType result = BasicType::kVoid;
+  std::atomic<uint8_t> overriding = 0;  // see overrides.h
 
   bool isConstructor() const { return name() == "<init>"; }
   bool isClassInitializer() const { return name() == "<clinit>"; }

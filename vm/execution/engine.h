@@ -32,6 +32,13 @@ class Engine {
   virtual bool visitFrames(ExitFrame*& exit, FrameVisitor visit) = 0;
   virtual void visitRoots(ExitFrame*& exit, RootVisitor visit) = 0;
 
+  // The first override of a method on which code relies is being linked. A safepoint.
+  virtual void methodIsOverridden(Thread& thread, const Method& method) = 0;
+  // Calls `storeTarget` once no code relies on the site's old target. A safepoint.
+  virtual void changeCallSite(Thread& thread, Handle site, FunctionRef<void()> storeTarget) = 0;
+
+  // Drops the code of other classes that names a dying one. The world is stopped.
+  virtual void forgetClasses(FunctionRef<bool(const Class&)> isDying) = 0;
   // The method's class is being unloaded.
   virtual void discardCode(Method& method) = 0;
 };

@@ -1,6 +1,7 @@
 // The parts of instructions that need the VM's help, shared by the slow paths of every tier.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "vm/classes/class.h"
@@ -12,6 +13,13 @@ namespace breve {
 inline bool isReadyToInstantiate(const Class& type) {
   return type.isInitialized() && !type.hasFinalizer &&
          !type.flags.hasAny(AccessFlags::kAbstract | AccessFlags::kInterface);
+}
+
+// Then what its constructors wrote must be visible before the object is (JLS 17.5).
+inline bool hasFinalInstanceField(const Class& type) {
+  return std::ranges::any_of(type.fields, [](const Field& field) {
+    return field.flags.isFinal() && !field.flags.isStatic();
+  });
 }
 
 // Resolves a field instruction's field, and initializes the class of a static one.

@@ -13,6 +13,7 @@
 namespace breve {
 
 struct SuspensionPoint;
+struct Profile;
 
 // Threads may lose each other's counts, which is cheaper than sharing them exactly.
 class Counter {
@@ -57,7 +58,8 @@ struct MethodBody {
   NearSpan<ExceptionHandler> handlers;
   NearSpan<Kind> parameters;   // with the receiver
   Near<uint32_t> originalBci;  // null unless subroutines were expanded
-  Near<void> compiled;         // the Engine's
+  Near<Profile> profile;
+  Near<void> compiled;  // the Engine's
   Near<SuspensionPoint> suspensionPoints;
 
   // The interpreter can enter it with no further thought: it is unsynchronized, uncompiled

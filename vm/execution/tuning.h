@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "vm/base/settings.h"
+
 namespace breve::tuning {
 
 // Most methods run once or twice, so receivers are recorded only from here on.
@@ -19,6 +21,28 @@ inline constexpr uint32_t kHotCellUses = 256;
 inline constexpr uint32_t kHotStubCalls = 4096;  // a power of two
 // Replaced code stays for the frames that run it, so this bounds the memory of one method.
 inline constexpr uint32_t kMostRecompilations = 6;
+
+// Template code asks for the optimizer after this many calls. A loop checks at intervals, and asks
+// after this many checks.
+inline constexpr uint32_t kOptimizeCalls = 3000;
+inline constexpr uint32_t kOptimizeLoopChecks = 16;
+// A method that has been called this often is optimized whole, and gets an entry for its loop only
+// if that goes on for this many more checks.
+inline constexpr uint32_t kFewestCallsWithoutLoopEntry = 8;
+inline constexpr uint32_t kLoopChecksBeforeEntry = 100;
+// Each failed guess costs a compilation, so the wait doubles, and at last the method stays as it
+// is.
+inline constexpr uint32_t kMostDoublings = 10;
+inline constexpr uint32_t kMostOptimizations = 40;
+
+// The modes that test the optimizer do not wait for a ripe profile.
+inline bool isEager() { return settings.compileAtFirstCall || settings.stressDeopt; }
+inline uint32_t callsBetweenRequests() {
+  if (settings.compileAtFirstCall) return 1;
+  return settings.stressDeopt ? 50 : 1000;
+}
+// A power of two.
+inline uint32_t loopsBetweenChecks() { return isEager() ? 64 : 1024; }
 
 // A method that stays interpreted is searched for fusable sequences at intervals that grow by this
 // factor, since more of its instructions are resolved each time.

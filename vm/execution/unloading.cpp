@@ -28,6 +28,7 @@ void dropEntries(InlineCache& cache, ClassPredicate isDying) {
 
 void forgetClasses(ClassPredicate isDying) {
   forgetFrameAnalyses();
+  if (engine != nullptr) engine->forgetClasses(isDying);
   forEachClass([&](Class& type) {
     const bool dies = isDying(type);
     for (Method& method : type.methods) {

@@ -25,6 +25,7 @@ inline constinit LibraryField<Object*> methodTypeResult{methodType, "rtype"};
 inline constinit LibraryField<Object*> methodTypeParameters{methodType, "ptypes"};
 
 inline constinit LibraryClass callSite{"java/lang/invoke/CallSite"};
+inline constinit LibraryClass constantCallSite{"java/lang/invoke/ConstantCallSite"};
 inline constinit LibraryField<Object*> callSiteTarget{callSite, "target"};
 
 inline constinit LibraryClass varHandle{"java/lang/invoke/VarHandle"};

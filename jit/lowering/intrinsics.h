@@ -31,9 +31,13 @@ struct Intrinsic {
   UnaryOperation unary = {};
   Ordering ordering = Ordering::kPlain;
   Fence fence = {};
+  bool isOpaque = false;  // it may not be moved or merged
 };
 
 // Null for any other method.
 const Intrinsic* findIntrinsic(const Method& method);
+
+// For one of Unsafe's.
+BasicType accessedType(const Intrinsic& intrinsic, const Method& method);
 
 }  // namespace breve::jit

@@ -1,0 +1,117 @@
+#include "jit/deopt/deoptimization.h"
+
+#include <random>
+
+#include "jit/code/calling_convention.h"
+#include "jit/deopt/dependencies.h"
+#include "jit/deopt/frame_reader.h"
+#include "jit/engine/tier_up.h"
+#include "vm/base/events.h"
+#include "vm/execution/handlers.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/library/exceptions.h"
+#include "vm/threads/monitor.h"
+
+namespace breve::jit {
+namespace {
+
+Object* lockedBy(const FrameImage& image) {
+  return image.slots[image.method->body->maxLocals].as<Object*>();
+}
+
+// For frames that an exception ends, newest first.
+void releaseMethodMonitors(Thread& thread, const CompiledFrame& frame) {
+  const std::vector<FrameImage> images = FrameReader(frame).images();
+  for (size_t i = images.size(); i-- > 0;) {
+    if (Object* locked = lockedBy(images[i])) static_cast<void>(releaseMonitor(thread, locked));
+  }
+}
+
+// Nothing if there is no memory for the removed objects: then that error ends all of the frames.
+std::vector<FrameImage> rebuild(Thread& thread, const CompiledFrame& frame) {
+  const Rooted exception(thread, std::exchange(thread.pendingException, nullptr));
+  FrameReader reader(frame);
+  guarded(thread, [&] { reader.restoreObjects(thread); });
+  if (thread.pendingException != nullptr) {
+    releaseMethodMonitors(thread, frame);
+    return {};
+  }
+  thread.pendingException = exception.get();
+  return reader.images();
+}
+
+// `result` is what the call at which the frame stands has returned.
+void finishInInterpreter(Thread& thread, const CompiledFrame& frame, Slot result = {},
+                         bool isReference = false) {
+  std::vector<FrameImage> images;
+  {
+    const Rooted object(thread, isReference ? result.as<Object*>() : nullptr);
+    images = rebuild(thread, frame);
+    if (isReference) result = Slot::of(object.get());
+  }
+  frame.finish(thread, [&] { return resumeFrames(thread, images, result); });
+}
+
+void recordFailedGuess(const CompiledFrame& frame, Method& method, uint32_t bci, DeoptCause cause) {
+  recordFailure(method, bci, cause);
+  if (retire(frame.code)) postponeOptimizing(*frame.code.method);
+  publish(Deoptimized{frame.code.method, &method, bci, cause, true});
+}
+
+}  // namespace
+
+void deoptimize(Thread& thread) {
+  const CompiledFrame frame(thread.compiledExit);
+  recordFailedGuess(frame, frame.method(), frame.bci(), frame.point().cause);
+  finishInInterpreter(thread, frame);
+}
+
+void deoptimizeOnReturn(Thread& thread) {
+  const CompiledFrame frame(thread.compiledExit);
+  publish(Deoptimized{frame.code.method, &frame.method(), frame.bci(),
+                      frame.code.optimized->invalidity.value_or(DeoptCause::kStress), true});
+  // The interpreter would come straight back to it, each time deeper in the stack.
+  if (frame.code.optimized->loopEntry && retire(frame.code)) postponeOptimizing(*frame.code.method);
+  const Kind kind =
+      frame.point().awaitsResult ? frame.method().body->siteAt(frame.bci()).result : Kind::kVoid;
+  finishInInterpreter(thread, frame, {savedRegister(frame.callee, resultRegister(kind))},
+                      kind == Kind::kReference);
+}
+
+// Every opportunity would never let a frame get past its first, so they are taken at random, and
+// ever more rarely so that a long program still ends.
+int32_t stressDeoptimization(Thread& thread) {
+  constexpr uint32_t kTimesAtEachRate = 64;
+  static thread_local std::minstd_rand
+      random;  // NOLINT(bugprone-random-generator-seed): to be repeatable
+  static thread_local uint32_t times = 0;
+
+  forEachOptimizedFrame(
+      thread, [](const CompiledFrame& frame) { frame.deoptimizeOnReturn(); }, 1 + random() % 3);
+  return static_cast<int32_t>(1 + random() % (4 + ++times / kTimesAtEachRate));
+}
+
+std::optional<ExitFrame> unwindOptimizedFrame(Thread& thread, const CompiledFrame& frame) {
+  const uint32_t landing = frame.point().landing;
+  if (landing != 0 && !frame.isToBeDeoptimized())
+    return ExitFrame{frame.callee->caller, frame.code.code.data() + landing};
+  bool isCaught = false;
+  bool holdsMonitor = false;
+  frame.forEachScope([&](Method& method, uint32_t bci) {
+    holdsMonitor |= method.flags.isSynchronized();
+    const auto handler =
+        frame.site.kind == SiteKind::kPrologue ? std::nullopt : findHandler(thread, method, bci);
+    if (handler && !frame.isToBeDeoptimized())
+      recordFailedGuess(frame, method, *handler, DeoptCause::kHandler);
+    isCaught = handler.has_value();
+    return !isCaught;
+  });
+  if (!isCaught) {
+    if (holdsMonitor) releaseMethodMonitors(thread, frame);
+    return std::nullopt;
+  }
+  finishInInterpreter(thread, frame);
+  return thread.pendingException == nullptr ? std::optional(*frame.callee) : std::nullopt;
+}
+
+}  // namespace breve::jit

@@ -1,0 +1,173 @@
+#include "jit/deopt/dependencies.h"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <unordered_set>
+
+#include "jit/code/code_notes.h"
+#include "jit/engine/compiled_frames.h"
+#include "vm/base/events.h"
+#include "vm/execution/overrides.h"
+#include "vm/heap/heap.h"
+#include "vm/library/invoke_names.h"
+#include "vm/threads/safepoint.h"
+
+namespace breve::jit {
+namespace {
+
+constexpr size_t kRetiredBytesWorthAStop = size_t{1} << 20;
+
+struct Entry {
+  CompiledMethod* code;
+  std::vector<Method*> leafMethods;
+  std::vector<int32_t> callSites;  // by identity hash: a collision only costs a compilation
+};
+
+// Orders the changes of assumptions against the installing of code. It is held across safepoints.
+std::mutex changing;
+
+// For all that follows, and never held across a safepoint.
+std::mutex registry;
+std::vector<Entry> entries;
+std::map<std::pair<const Method*, uint32_t>, const CompiledMethod*> loopCodes;
+std::unordered_set<int32_t> watchedCallSites;
+size_t retiredBytes = 0;
+
+bool retireLocked(const CompiledMethod& code) {
+  if (std::exchange(code.optimized->isRetired, true)) return false;
+  retiredBytes += code.code.size();
+  if (const auto loop = code.optimized->loopEntry) {
+    loopCodes.erase({code.method, *loop});
+  } else {
+    code.method->entry.store(currentCode(*code.method)->code.data(), std::memory_order_release);
+  }
+  return true;
+}
+
+void free(CompiledMethod& code) {
+  freeCode(code.code);
+  delete std::exchange(code.optimized, nullptr);
+  delete std::exchange(code.notes, nullptr);
+}
+
+template <typename Predicate>
+void freeIf(Predicate isDone) {
+  std::erase_if(entries, [&](const Entry& entry) {
+    if (!isDone(*entry.code)) return false;
+    retireLocked(*entry.code);
+    free(*entry.code);
+    return true;
+  });
+}
+
+// `changing` is held.
+template <typename Predicate>
+void invalidateIf(Thread& thread, DeoptCause cause, Predicate depends) {
+  bool mayBeRunning = false;
+  {
+    const std::scoped_lock lock(registry);
+    for (const Entry& entry : entries) {
+      if (entry.code->optimized->invalidity || !depends(entry)) continue;
+      entry.code->optimized->invalidity = cause;
+      if (retireLocked(*entry.code))
+        publish(Deoptimized{entry.code->method, entry.code->method, 0, cause, false});
+      mayBeRunning = true;
+    }
+  }
+  if (!mayBeRunning) return;
+  StoppedWorld(thread).forEachThread([](const Thread& stopped) {
+    forEachOptimizedFrame(stopped, [](const CompiledFrame& frame) {
+      if (frame.code.optimized->invalidity) frame.deoptimizeOnReturn();
+    });
+  });
+}
+
+}  // namespace
+
+bool putToUse(Thread& thread, CompiledMethod& code, const Assumptions& assumptions) {
+  const SafepointLock order(thread, changing);
+  const auto keepsTarget = [](const Assumptions::CallSiteTarget& call) {
+    return library::callSiteTarget.get(call.site) == call.target.get();
+  };
+  const auto staysLeaf = [](Method* method) { return relyOnNotOverridden(*method); };
+  if (!std::ranges::all_of(assumptions.leafMethods, staysLeaf) ||
+      !std::ranges::all_of(assumptions.callSites, keepsTarget)) {
+    free(code);
+    return false;
+  }
+  const std::scoped_lock lock(registry);
+  Entry& entry = entries.emplace_back(Entry{&code, assumptions.leafMethods, {}});
+  std::ranges::sort(entry.leafMethods);
+  entry.leafMethods.erase(std::ranges::unique(entry.leafMethods).begin(), entry.leafMethods.end());
+  entry.leafMethods.shrink_to_fit();
+  for (const auto& call : assumptions.callSites)
+    watchedCallSites.insert(entry.callSites.emplace_back(identityHash(thread, call.site.get())));
+
+  // Threads that compile for themselves may each bring a version.
+  const auto loop = code.optimized->loopEntry;
+  const auto known = loop ? loopCodes.find({code.method, *loop}) : loopCodes.end();
+  if (known != loopCodes.end()) retireLocked(*known->second);
+  if (const CompiledMethod* old = loop ? nullptr : optimizedCode(*code.method)) retireLocked(*old);
+  if (loop) {
+    loopCodes[{code.method, *loop}] = &code;
+  } else {
+    code.method->entry.store(code.code.data(), std::memory_order_release);
+  }
+  return true;
+}
+
+const CompiledMethod* findLoopCode(const Method& method, uint32_t bci) {
+  const std::scoped_lock lock(registry);
+  const auto found = loopCodes.find({&method, bci});
+  return found == loopCodes.end() ? nullptr : found->second;
+}
+
+bool retire(const CompiledMethod& code) {
+  const std::scoped_lock lock(registry);
+  return retireLocked(code);
+}
+
+void invalidateForOverride(Thread& thread, const Method& method) {
+  const SafepointLock order(thread, changing);
+  invalidateIf(thread, DeoptCause::kOverride, [&](const Entry& entry) {
+    return std::ranges::binary_search(entry.leafMethods, &method);
+  });
+}
+
+void changeCallSite(Thread& thread, Handle site, FunctionRef<void()> storeTarget) {
+  const SafepointLock order(thread, changing);
+  const int32_t hash = identityHash(thread, site.get());
+  if (watchedCallSites.erase(hash) != 0) {
+    invalidateIf(thread, DeoptCause::kCallSiteTarget, [&](const Entry& entry) {
+      return std::ranges::count(entry.callSites, hash) != 0;
+    });
+  }
+  storeTarget();
+}
+
+void forgetOptimizedCode(FunctionRef<bool(const Class&)> isDying) {
+  const std::scoped_lock lock(registry);
+  freeIf([&](const CompiledMethod& code) {
+    return std::ranges::any_of(code.optimized->classes,
+                               [&](const Class* type) { return isDying(*type); });
+  });
+}
+
+void reclaimRetiredCode(Thread& thread) {
+  if (const std::scoped_lock lock(registry); retiredBytes < kRetiredBytesWorthAStop) return;
+  const StoppedWorld world(thread);
+  std::unordered_set<const CompiledMethod*> running;
+  world.forEachThread([&](const Thread& stopped) {
+    forEachOptimizedFrame(stopped,
+                          [&](const CompiledFrame& frame) { running.insert(&frame.code); });
+  });
+  const std::scoped_lock lock(registry);
+  // Code with notes is being recorded for a report.
+  freeIf([&](const CompiledMethod& code) {
+    return code.optimized->isRetired && code.notes == nullptr && !running.contains(&code);
+  });
+  retiredBytes = 0;
+}
+
+}  // namespace breve::jit

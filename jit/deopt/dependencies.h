@@ -1,0 +1,43 @@
+// All optimized code that is in use, and its end: when a guess fails, when what it assumed stops
+// being true, or when a class that it names is unloaded.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "jit/deopt/optimized_code.h"
+#include "vm/base/function_ref.h"
+#include "vm/heap/handle.h"
+
+namespace breve::jit {
+
+struct Assumptions {
+  struct CallSiteTarget {
+    Handle site;
+    Handle target;
+  };
+
+  std::vector<const Class*> classes;  // stay loaded
+  std::vector<Method*> leafMethods;   // are not overridden
+  std::vector<CallSiteTarget> callSites;
+};
+
+// Makes the code its method's entry, or its loop's. If an assumption no longer holds, frees it and
+// returns false. A safepoint.
+bool putToUse(Thread& thread, CompiledMethod& code, const Assumptions& assumptions);
+
+// Null if there is none. Not a safepoint, and the code is only safe to enter before the next.
+const CompiledMethod* findLoopCode(const Method& method, uint32_t bci);
+
+// Sends new frames back to the template code; running ones go on. False if that was done before.
+bool retire(const CompiledMethod& code);
+
+// See Engine.
+void invalidateForOverride(Thread& thread, const Method& method);
+void changeCallSite(Thread& thread, Handle site, FunctionRef<void()> storeTarget);
+void forgetOptimizedCode(FunctionRef<bool(const Class&)> isDying);
+
+// Stops the world and frees the retired code that no frame runs, if there is enough to be worth it.
+void reclaimRetiredCode(Thread& thread);
+
+}  // namespace breve::jit

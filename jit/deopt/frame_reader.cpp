@@ -1,0 +1,110 @@
+#include "jit/deopt/frame_reader.h"
+
+#include <algorithm>
+
+#include "vm/heap/heap.h"
+#include "vm/library/boxes.h"
+#include "vm/threads/monitor.h"
+
+namespace breve::jit {
+namespace {
+
+ValueTag tagOf(uint64_t value) {
+  return static_cast<ValueTag>(value & ((1U << kValueTagBits) - 1));
+}
+
+}  // namespace
+
+FrameReader::FrameReader(const CompiledFrame& frame)
+    : frame_(frame), start_(&frame.code.optimized->states[frame.point().state]), cursor_(start_) {}
+
+FrameReader::~FrameReader() { std::ranges::for_each(objects_, freeGlobalRoot); }
+
+uint64_t FrameReader::next() {
+  uint64_t number = 0;
+  for (int shift = 0;; shift += 7) {
+    number |= uint64_t{*cursor_ & 0x7fU} << shift;
+    if (*cursor_++ < 0x80) return number;
+  }
+}
+
+uint64_t& FrameReader::placeOf(uint64_t value) const {
+  const auto index = static_cast<uint32_t>(value >> kValueTagBits);
+  if (tagOf(value) == ValueTag::kRegister)
+    return savedRegister(frame_.callee, static_cast<Register>(index));
+  return reinterpret_cast<uint64_t*>(frame_.callee->caller)[offsetOfSlot(index) / 8];
+}
+
+Slot FrameReader::nextValue() {
+  const uint64_t value = next();
+  const uint64_t payload = value >> kValueTagBits;
+  switch (tagOf(value)) {
+    case ValueTag::kDead: return {};
+    case ValueTag::kRegister:
+    case ValueTag::kSlot: return {placeOf(value)};
+    case ValueTag::kConstant: {
+      const uint64_t folded = next();
+      return {folded >> 1 ^ -(folded & 1)};
+    }
+    case ValueTag::kReferenceAt:
+      return Slot::of(loadAt<Object*>(reinterpret_cast<const void*>(payload)));
+    case ValueTag::kRemovedObject:
+      return payload < objects_.size() ? Slot::of(objects_[payload].get()) : Slot{};
+  }
+}
+
+void FrameReader::visitRoots(RootVisitor visit) {
+  cursor_ = start_;
+  for (uint64_t count = next(); count != 0; --count)
+    visit(reinterpret_cast<Object*&>(placeOf(next())));
+}
+
+// Returns their number.
+size_t FrameReader::skipToObjects() {
+  cursor_ = start_;
+  for (uint64_t count = next(); count != 0; --count) next();
+  return next();
+}
+
+// Without a thread, only passes over them.
+void FrameReader::readMembers(size_t object, Thread* thread) {
+  for (uint64_t count = next(); count != 0; --count) {
+    const uint64_t offset = next();
+    const auto type = static_cast<BasicType>(next());
+    const Slot value = nextValue();
+    if (thread != nullptr) storeValue(objects_[object]->addressOf(offset), type, value);
+  }
+  for (auto entries = nextValue().as<int32_t>(); thread != nullptr && entries > 0; --entries)
+    enterMonitor(*thread, objects_[object]);
+}
+
+void FrameReader::restoreObjects(Thread& thread) {
+  const size_t count = skipToObjects();
+  objects_.reserve(count);
+  for (size_t i = 0; i < count; ++i) {
+    Class& type = *reinterpret_cast<Class*>(next());
+    const auto length = static_cast<int32_t>(next());
+    objects_.push_back(
+        newGlobalRoot(type.isArray() ? newArray(thread, type, length) : newInstance(thread, type)));
+  }
+  for (size_t i = 0; i < count; ++i) readMembers(i, &thread);
+  std::atomic_thread_fence(std::memory_order_release);  // as their constructors' ends would have
+}
+
+std::vector<FrameImage> FrameReader::images() {
+  const size_t count = skipToObjects();
+  for (size_t i = 0; i < 2 * count; ++i) next();
+  for (size_t i = 0; i < count; ++i) readMembers(i, nullptr);
+  std::vector<FrameImage> images;
+  frame_.forEachScope([&](Method& method, uint32_t bci) {
+    FrameImage image{&method, bci, !images.empty() || frame_.point().awaitsResult,
+                     std::vector<Slot>(next())};
+    for (Slot& slot : image.slots) slot = nextValue();
+    images.push_back(std::move(image));
+    return true;
+  });
+  std::ranges::reverse(images);
+  return images;
+}
+
+}  // namespace breve::jit

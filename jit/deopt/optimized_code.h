@@ -1,0 +1,71 @@
+// What the VM must know of optimized code to walk its frames, and to turn one into the interpreter
+// frames that it stands for.
+//
+//   caller's frame pointer   <- frame pointer
+//   slot 0, 1, 2 ...         downwards
+//   arguments for callees    <- stack pointer
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "jit/code/compiled_method.h"
+#include "vm/execution/profile.h"
+
+namespace breve::jit {
+
+// Slot 0 is the VM's (see compiled_frames.h).
+inline constexpr uint32_t kCycleSlot = 1;
+inline constexpr uint32_t kFirstValueSlot = 2;
+
+constexpr int32_t offsetOfSlot(uint32_t slot) { return -8 * static_cast<int32_t>(slot + 1); }
+
+// The method that was compiled, which is scope 0, or one that is inlined.
+struct InlinedScope {
+  Near<Method> method;
+  uint16_t parent;
+  uint32_t callerBci;
+};
+
+// What a Site of optimized code stands for; its `bci` is the index of this.
+struct Point {
+  uint32_t state;        // in OptimizedCode::states
+  uint32_t landing = 0;  // where the code catches exceptions from here, if it does
+  uint32_t bci;
+  uint16_t scope;
+  DeoptCause cause;
+  bool awaitsResult;
+};
+
+// A state is a row of varints:
+//   the number of roots, and each root's value
+//   the number of removed objects, and each one's class and length
+//   for each of those: the number of members, each one's offset, type and value; its monitor's
+//   count for each frame, newest first: the number of slots, and each one's value
+// A value is a payload times eight, plus one of these.
+enum class ValueTag : uint8_t {
+  kDead,
+  kRegister,
+  kSlot,
+  kConstant,  // the bits follow as another varint, the sign lowest
+  kReferenceAt,
+  kRemovedObject,
+};
+inline constexpr uint32_t kValueTagBits = 3;
+
+struct OptimizedCode {
+  std::vector<InlinedScope> scopes;
+  std::vector<Point> points;
+  std::vector<uint8_t> states;
+  std::optional<uint32_t> loopEntry;  // for on-stack replacement
+  // Those it names that can be unloaded. Only a running frame keeps them loaded.
+  std::vector<const Class*> classes;
+
+  bool isRetired = false;  // no new frame will run it
+  // Set if frames that still run it must stop doing so.
+  std::optional<DeoptCause> invalidity;
+};
+
+}  // namespace breve::jit

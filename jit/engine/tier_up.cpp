@@ -1,0 +1,161 @@
+#include "jit/engine/tier_up.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "jit/engine/compilation.h"
+#include "jit/engine/compiled_frames.h"
+#include "jit/engine/crossings.h"
+#include "jit/optimizer/optimizer.h"
+#include "vm/analysis/control_flow.h"
+#include "vm/execution/tuning.h"
+#include "vm/library/exceptions.h"
+
+namespace breve::jit {
+namespace {
+
+struct Request {
+  Method* method;
+  std::optional<uint32_t> loopEntry;
+  Handle mirror;         // keeps the class loaded
+  uint32_t urgency = 0;  // how often it has been asked for again
+};
+
+class CompilerThread {
+ public:
+  // False if the thread cannot be started.
+  bool request(Method& method, std::optional<uint32_t> loopEntry) {
+    const std::scoped_lock lock(mutex_);
+    const auto isSame = [&](const Request& other) {
+      return other.method == &method && other.loopEntry == loopEntry;
+    };
+    if (isSame(current_)) return true;
+    if (const auto known = std::ranges::find_if(waiting_, isSame); known != waiting_.end()) {
+      ++known->urgency;
+      return true;
+    }
+    if (!isStarted_ && !start()) return false;
+    waiting_.push_back({&method, loopEntry, newGlobalRoot(method.holder->mirror)});
+    if (waiting_.size() == 1) hasWork_.notify_one();
+    return true;
+  }
+
+ private:
+  bool start() {
+    try {
+      std::thread([this] { run(); }).detach();
+      isStarted_ = true;
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the template code goes on
+    }
+    return isStarted_;
+  }
+
+  void takeNext(Thread& thread) {
+    const SafeRegion region(thread);
+    std::unique_lock lock(mutex_);
+    current_ = {};
+    hasWork_.wait(lock, [&] { return !waiting_.empty(); });
+    const auto next = std::ranges::max_element(waiting_, {}, &Request::urgency);
+    current_ = *next;
+    waiting_.erase(next);
+  }
+
+  [[noreturn]] void run() {
+    pthread_setname_np(pthread_self(), "Breve optimizer");
+    Thread& thread = Thread::attach();
+    while (true) {
+      takeNext(thread);
+      optimizeNow(thread, *current_.method, current_.loopEntry);
+      freeGlobalRoot(current_.mirror);
+      reclaimRetiredCode(thread);
+    }
+  }
+
+  std::mutex mutex_;
+  std::condition_variable hasWork_;
+  std::vector<Request> waiting_;
+  Request current_{};
+  bool isStarted_ = false;
+};
+
+CompilerThread compilerThread;
+
+void ask(Thread& thread, Method& method, std::optional<uint32_t> loopEntry) {
+  if (!settings.backgroundCompilation || tuning::isEager()) {
+    optimizeNow(thread, method, loopEntry);
+  } else if (!compilerThread.request(method, loopEntry)) {
+    postponeOptimizing(method);
+  }
+}
+
+void tierUpAtEntry(Thread& thread, const CompiledFrame& frame, Profile& profile) {
+  Method& method = frame.method();
+  profile.callLimit =
+      profile.isRefused ? UINT32_MAX : profile.calls().get() + tuning::callsBetweenRequests();
+  if (!profile.isRefused && optimizedCode(method) == nullptr) ask(thread, method, std::nullopt);
+  if (optimizedCode(method) != nullptr)
+    frame.finish(thread, [&] { return callCompiled(thread, method, frame.slots()); });
+}
+
+void tierUpInLoop(Thread& thread, const CompiledFrame& frame, Profile& profile) {
+  Method& method = frame.method();
+  const uint32_t bci = frame.site.bci;
+  const CompiledMethod* code = findLoopCode(method, bci);
+  if (code == nullptr && !profile.isRefused && ++profile.loopChecks >= profile.loopLimit) {
+    // Where short loops add up, the next call is soon enough.
+    const bool isCalledOften = profile.calls().get() >= tuning::kFewestCallsWithoutLoopEntry;
+    const bool isWholeWanted = isCalledOften && optimizedCode(method) == nullptr;
+    if (isWholeWanted) ask(thread, method, std::nullopt);
+    if (!isCalledOften || profile.loopChecks >= profile.loopLimit + tuning::kLoopChecksBeforeEntry)
+      ask(thread, method, bci);
+    code = findLoopCode(method, bci);
+  }
+  if (code == nullptr) return;
+  const Arguments arguments{.general = {reinterpret_cast<uint64_t>(frame.slots())}};
+  frame.finish(thread, [&] { return enterCompiled(thread, method, code->code.data(), arguments); });
+}
+
+}  // namespace
+
+void tierUp(Thread& thread) {
+  const CompiledFrame frame(thread.compiledExit);
+  (frame.site.kind == SiteKind::kPrologue ? tierUpAtEntry : tierUpInLoop)(
+      thread, frame, *frame.method().body->profile);
+}
+
+bool optimizeNow(Thread& thread, Method& method, std::optional<uint32_t> loopEntry) {
+  const auto start = uptime();
+  bool isInUse = false;
+  const auto use = [&](CompiledMethod& code, const Assumptions& assumptions) {
+    isInUse = putToUse(thread, code, assumptions);
+    if (!isInUse) return;
+    if (!loopEntry) profileOf(method).loopChecks = 0;
+    announce(code, loopEntry ? CompileReason::kLoop : CompileReason::kCalls, uptime() - start);
+  };
+  const OptimizeResult result = guarded(
+      thread, [&] { return optimize(thread, {&method, loopEntry, wantsNotes(method)}, use); });
+  if (isInUse) return true;
+  // Running out of stack or memory here is not the program's error.
+  if (library::virtualMachineError.isInstance(thread.pendingException)) takeException(thread);
+  if (!result.refusal.empty()) publish(CompileRefused{&method, result.refusal, Tier::kOptimizer});
+  if (!result.refusal.empty() && !result.mayTryAgain) profileOf(method).isRefused = true;
+  postponeOptimizing(method);
+  return false;
+}
+
+void postponeOptimizing(Method& method) {
+  Profile& profile = *method.body->profile;
+  const uint32_t attempts = ++profile.attempts;
+  if (attempts >= tuning::kMostOptimizations) profile.isRefused = true;
+  const uint32_t factor = 1U << std::min(attempts / 2, tuning::kMostDoublings);
+  profile.callLimit = profile.calls().get() + tuning::callsBetweenRequests() * factor;
+  profile.loopChecks = 0;
+  profile.loopLimit = factor;
+}
+
+}  // namespace breve::jit

@@ -1,0 +1,21 @@
+// From the template JIT to the optimizer: when a method is asked for, and who compiles it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "vm/execution/profile.h"
+
+namespace breve::jit {
+
+// For template code whose count of calls, or of one loop, has reached its limit. If optimized code
+// is ready, it finishes the frame.
+void tierUp(Thread& thread);
+
+// Optimizes on this thread. False if no code came of it. A safepoint.
+bool optimizeNow(Thread& thread, Method& method, std::optional<uint32_t> loopEntry = std::nullopt);
+
+// Lets the profile grow before the next attempt, for longer each time.
+void postponeOptimizing(Method& method);
+
+}  // namespace breve::jit

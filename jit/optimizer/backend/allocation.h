@@ -1,0 +1,81 @@
+// What the register allocator decides, and the code generator follows.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "jit/code/calling_convention.h"
+#include "jit/deopt/optimized_code.h"
+#include "jit/optimizer/ir/graph.h"
+
+namespace breve::jit {
+
+// Never allocated, so that a move between slots has a way through.
+inline constexpr Register kTransferRegister = kFloatRegisters.last();
+
+struct Location {
+  enum class Area : uint8_t { kNone, kRegister, kSlot, kOutgoing, kConstant };
+
+  Area area = Area::kNone;
+  uint32_t index = 0;
+  const Node* constant = nullptr;
+
+  static Location in(Register reg) { return {Area::kRegister, indexOf(reg)}; }
+  static Location ofSlot(uint32_t slot) { return {Area::kSlot, slot}; }
+  Register reg() const { return static_cast<Register>(index); }
+  bool operator==(const Location&) const = default;
+};
+
+struct Move {
+  Location to;
+  Location from;
+  Kind kind;
+};
+
+// Appends moves that have the effect of making all of `parallel` at once, which it empties.
+void sequenceMoves(std::vector<Move>& parallel, std::vector<Move>& sequence);
+
+struct MoveRange {
+  uint32_t start = 0;
+  uint32_t end = 0;
+};
+
+struct Placement {
+  static constexpr size_t kMostInputs = 6;
+
+  MoveRange before;                          // for a jump, the moves of its edge
+  std::array<Register, kMostInputs> inputs;  // kNone for a constant that is used as it is
+  std::array<Register, 3> temporaries;
+  Register result = Register::kNone;
+  uint32_t state = 0;  // in OptimizedCode::states
+};
+
+struct Allocation {
+  std::vector<Placement> placements;  // by the node's id
+  std::vector<Move> moves;
+  uint32_t slots = 0;
+  uint32_t outgoing = 0;
+};
+
+// Also writes each node's state to `states`.
+Allocation allocateRegisters(Graph& graph, std::vector<uint8_t>& states);
+
+// What an operation needs of its registers.
+struct Demands {
+  uint8_t immediateInputs =
+      0;  // a bit for each input that need not be in a register if it is a kConstant
+  uint8_t temporaries = 0;
+  bool keepsResultApart = false;  // from its inputs
+};
+Demands demandsOf(const Node& node);
+
+inline ArgumentPlace parameterPlace(const Node& parameter) {
+  return {ArgumentPlace::Area{parameter.variant}, static_cast<uint32_t>(parameter.value)};
+}
+
+// Whether the inputs are passed as a Java call's are.
+inline bool passesArguments(const Node& node) {
+  return node.op == Op::kCall && node.call() != CallKind::kRuntime;
+}
+
+}  // namespace breve::jit

@@ -1,0 +1,459 @@
+// One forward walk, as in Maglev, in place of linear scan's intervals. Each path has its own idea
+// of which values are in registers and which have been stored, and a merge takes the hottest
+// path's. So a call on a rare path costs the usual path nothing, and a loop chooses at its header
+// what it keeps in registers.
+#include <functional>
+
+#include "jit/code/calling_convention.h"
+#include "jit/optimizer/backend/allocation.h"
+#include "jit/optimizer/backend/liveness.h"
+#include "jit/optimizer/backend/state_encoder.h"
+
+namespace breve::jit {
+namespace {
+
+// A use or a call that is rarer than this, beside the code at hand, does not decide anything.
+constexpr float kRareShare = 0.1F;
+constexpr float kUsualCallShare = 0.5F;
+// What a loop leaves for the values that live within one iteration.
+constexpr int kLoopTemporaries = 3;
+// A longer loop may have to evict an invariant, so those are stored before it.
+constexpr uint32_t kLongestTightLoop = 48;
+
+constexpr uint32_t kNoSlot = UINT32_MAX;
+
+constexpr RegisterSet registersFor(Kind kind) {
+  return isFloat(kind) ? kFloatRegisters - RegisterSet{kTransferRegister} : kGeneralRegisters;
+}
+
+struct PathState {
+  std::array<const Node*, kRegisterCount> holders = {};
+  RegisterSet occupied;
+  ValueSet stored;
+
+  Register find(const Node& value) const {
+    for (const Register reg : occupied) {
+      if (holders[indexOf(reg)] == &value) return reg;
+    }
+    return Register::kNone;
+  }
+  void put(const Node& value, Register reg) {
+    holders[indexOf(reg)] = &value;
+    occupied.add(reg);
+  }
+};
+
+class RegisterAllocator {
+ public:
+  RegisterAllocator(Graph& graph, std::vector<uint8_t>& states)
+      : graph_(graph),
+        liveness_(graph),
+        encoder_(states),
+        values_(liveness_.valueCount()),
+        atEnd_(graph.blocks.size()),
+        atHeader_(graph.blocks.size()) {
+    result_.placements.resize(liveness_.valueCount());
+    state_.stored = ValueSet(liveness_.valueCount());
+  }
+
+  Allocation run() {
+    findHints();
+    for (const BasicBlock* block : graph_.blocks) {
+      block_ = block;
+      if (block->index != 0) enter(*block);
+      findLastUses(*block);
+      for (const Node* node : block->nodes) place(*node);
+      atEnd_[block->index] = state_;
+      const BasicBlock* next = block->successors.size() == 1 ? block->successors[0] : nullptr;
+      if (next != nullptr && next->index <= block->index)
+        connect(*block, *next, atHeader_[next->index]);
+    }
+    result_.slots = static_cast<uint32_t>(kFirstValueSlot + slotFreeAfter_.size());
+    return std::move(result_);
+  }
+
+ private:
+  struct ValueState {
+    uint32_t liveUntil = 0;  // within the block at hand
+    uint32_t slot = kNoSlot;
+    Register reg = Register::kNone;
+    Register hint = Register::kNone;
+  };
+
+  ValueState& of(const Node& value) { return values_[value.id]; }
+
+  void findHints() {
+    for (size_t id = liveness_.valueCount(); id-- > 0;) {
+      const Node& node = liveness_.value(id);
+      ArgumentPlacer placer;
+      for (const Node* input : node.inputs) {
+        if (!passesArguments(node) && node.op != Op::kReturn) break;
+        const ArgumentPlace place = placer.next(input->kind);
+        if (needsPlace(*input) && !place.isOnStack()) of(*input).hint = place.reg();
+      }
+    }
+  }
+
+  void findLastUses(const BasicBlock& block) {
+    liveness_.liveOut(block).forEach(
+        [&](uint32_t id) { values_[id].liveUntil = liveness_.endOf(block); });
+    states_.startOver();
+    for (size_t i = block.nodes.size(); i-- > 0;) {
+      const Node& node = *block.nodes[i];
+      const auto extendTo = [&](uint32_t position) {
+        return [this, position](const Node* value) {
+          if (needsPlace(*value)) of(*value).liveUntil = std::max(of(*value).liveUntil, position);
+        };
+      };
+      std::ranges::for_each(node.inputs, extendTo(Liveness::positionOf(node)));
+      states_(node, extendTo(Liveness::statePositionOf(node)));
+    }
+  }
+
+  // Blocks.
+
+  void enter(const BasicBlock& block) {
+    const auto forward =
+        std::span(block.predecessors).first(block.isLoopHeader() ? 1 : block.predecessors.size());
+    const BasicBlock& hottest = **std::ranges::max_element(forward, {}, &BasicBlock::frequency);
+    PathState entry =
+        block.isLoopHeader() ? stateForLoop(*block.loop) : stateFollowing(hottest, block);
+    if (block.predecessors.size() > 1) {
+      for (const BasicBlock* from : forward) connect(*from, block, entry);
+    }
+    if (block.isLoopHeader()) atHeader_[block.index] = entry;
+    for (const Register reg : state_.occupied)
+      of(*state_.holders[indexOf(reg)]).reg = Register::kNone;
+    state_ = std::move(entry);
+    for (const Register reg : state_.occupied) of(*state_.holders[indexOf(reg)]).reg = reg;
+  }
+
+  PathState stateFollowing(const BasicBlock& from, const BasicBlock& block) {
+    const PathState& end = atEnd_[from.index];
+    PathState entry = end;
+    entry.stored.keepOnly(liveness_.liveIn(block));
+    for (const Register reg : end.occupied) {
+      if (!liveness_.liveIn(block).has(*end.holders[indexOf(reg)])) entry.occupied.remove(reg);
+    }
+    std::vector<const Node*> homeless;
+    for (const Node* phi : block.phis) {
+      const Register reg = end.find(*phi->inputs[block.positionOf(from)]);
+      if (reg != Register::kNone && !entry.occupied.has(reg)) {
+        entry.put(*phi, reg);
+      } else {
+        homeless.push_back(phi);
+      }
+    }
+    for (const Node* phi : homeless) {
+      const RegisterSet free = registersFor(phi->kind) - entry.occupied;
+      if (free.isEmpty()) {
+        entry.stored.add(*phi);
+      } else {
+        entry.put(*phi, choose(free, of(*phi).hint));
+      }
+    }
+    return entry;
+  }
+
+  // The uses that a register at the header would serve end at the first usual call.
+  uint32_t registerHorizon(const Loop& loop, bool& calls) const {
+    for (const BasicBlock* block : graph_.blocksOf(loop)) {
+      const auto call = std::ranges::find_if(block->nodes, &Node::clobbersRegisters);
+      if (call == block->nodes.end()) continue;
+      calls = true;
+      if (block->frequency >= kUsualCallShare * loop.header->frequency)
+        return Liveness::positionOf(**call);
+    }
+    return liveness_.endOf(loop);
+  }
+
+  PathState stateForLoop(const Loop& loop) {
+    const BasicBlock& header = *loop.header;
+    const PathState& before = atEnd_[loop.preheader().index];
+    const uint32_t start = liveness_.startOf(header);
+    bool calls = false;
+    const uint32_t horizon = registerHorizon(loop, calls);
+    const bool isTight = !calls && liveness_.endOf(loop) - start <= kLongestTightLoop;
+
+    std::vector<std::pair<float, const Node*>> wanted;
+    const auto weigh = [&](const Node& value) {
+      float weight = 0;
+      for (const Liveness::Use use : liveness_.registerUses(value))
+        weight += use.position >= start && use.position <= horizon ? use.frequency : 0;
+      // A phi in a slot is written there as well as read.
+      const bool changes = value.block == &header;
+      if (changes && horizon == liveness_.endOf(loop)) weight = 2 * weight + header.frequency;
+      if (weight >= kRareShare * header.frequency) wanted.emplace_back(weight, &value);
+    };
+    PathState entry{.stored = liveness_.liveIn(header)};
+    entry.stored.forEach([&](uint32_t id) { weigh(liveness_.value(id)); });
+    for (const Node* phi : header.phis) {
+      weigh(*phi);
+      entry.stored.add(*phi);
+    }
+    std::ranges::sort(wanted, std::greater{},
+                      [](const auto& wish) { return std::pair(wish.first, wish.second->id); });
+
+    std::array<int, 2> left = {registersFor(Kind::kInt).size() - kLoopTemporaries,
+                               registersFor(Kind::kFloat).size() - kLoopTemporaries};
+    std::erase_if(
+        wanted, [&](const auto& wish) { return left[isFloat(wish.second->kind) ? 1 : 0]-- <= 0; });
+    std::vector<const Node*> homeless;
+    for (const auto [weight, value] : wanted) {
+      const bool isPhi = value->block == &header;
+      if (isPhi || (isTight && !before.stored.has(*value))) entry.stored.remove(*value);
+      const Register reg = before.find(isPhi ? *value->inputs[0] : *value);
+      if (reg != Register::kNone && !entry.occupied.has(reg)) {
+        entry.put(*value, reg);
+      } else {
+        homeless.push_back(value);
+      }
+    }
+    for (const Node* value : homeless)
+      entry.put(*value, (registersFor(value->kind) - entry.occupied).last());
+    for (const Register reg : entry.occupied) {
+      const Node& value = *entry.holders[indexOf(reg)];
+      of(value).hint = reg;
+      if (value.block == &header) hintInputs(value, reg, 2);
+    }
+    return entry;
+  }
+
+  // What a loop computes for its next iteration is best made in the phi's register.
+  void hintInputs(const Node& phi, Register reg, int depth) {
+    for (const Node* input : phi.inputs) {
+      if (!needsPlace(*input) || input->id <= block_->phis[0]->id) continue;
+      if (input->block != block_ || input->op != Op::kPhi) of(*input).hint = reg;
+      if (input->op == Op::kPhi && depth > 0) hintInputs(*input, reg, depth - 1);
+    }
+  }
+
+  void connect(const BasicBlock& from, const BasicBlock& to, const PathState& entry) {
+    const PathState& end = atEnd_[from.index];
+    const size_t edge = to.positionOf(from);
+    const auto provide = [&](const Node& value, Location place) {
+      const Node& source = value.op == Op::kPhi && value.block == &to ? *value.inputs[edge] : value;
+      parallel_.push_back({place,
+                           locate(source, source.isFloating() ? Register::kNone : end.find(source)),
+                           value.kind});
+    };
+    for (const Register reg : entry.occupied)
+      provide(*entry.holders[indexOf(reg)], Location::in(reg));
+    entry.stored.forEach([&](uint32_t id) {
+      const Node& value = liveness_.value(id);
+      if (value.block == &to || !end.stored.has(value)) provide(value, slotOf(value));
+    });
+    MoveRange& range = result_.placements[from.terminator().id].before;
+    range.start = moveCount();
+    sequenceMoves(parallel_, result_.moves);
+    range.end = moveCount();
+  }
+
+  // Places.
+
+  uint32_t moveCount() const { return static_cast<uint32_t>(result_.moves.size()); }
+
+  Location slotOf(const Node& value) {
+    uint32_t& slot = of(value).slot;
+    if (slot == kNoSlot) {
+      const uint32_t defined =
+          value.op == Op::kPhi ? liveness_.startOf(*value.block) : Liveness::positionOf(value);
+      slot = static_cast<uint32_t>(
+          std::ranges::find_if(slotFreeAfter_, [&](uint32_t end) { return end < defined; }) -
+          slotFreeAfter_.begin());
+      slotFreeAfter_.resize(std::max<size_t>(slotFreeAfter_.size(), slot + 1));
+      slotFreeAfter_[slot] = liveness_.lastPosition(value);
+    }
+    return Location::ofSlot(kFirstValueSlot + slot);
+  }
+
+  Location locate(const Node& value, Register reg) {
+    if (value.isFloating()) return {Location::Area::kConstant, 0, &value};
+    return reg != Register::kNone ? Location::in(reg) : slotOf(value);
+  }
+  Location locate(const Node& value) {
+    return locate(value, value.isFloating() ? Register::kNone : of(value).reg);
+  }
+
+  void assign(const Node& value, Register reg) {
+    state_.put(value, reg);
+    of(value).reg = reg;
+  }
+
+  void release(Register reg) {
+    of(*state_.holders[indexOf(reg)]).reg = Register::kNone;
+    state_.occupied.remove(reg);
+  }
+
+  void releaseDeadBefore(uint32_t position) {
+    for (const Register reg : state_.occupied) {
+      if (of(*state_.holders[indexOf(reg)]).liveUntil < position) release(reg);
+    }
+  }
+
+  void store(Register reg) {
+    const Node& value = *state_.holders[indexOf(reg)];
+    if (state_.stored.has(value)) return;
+    state_.stored.add(value);
+    result_.moves.push_back({slotOf(value), Location::in(reg), value.kind});
+  }
+
+  // Around the loop at hand, if the next use comes only after it.
+  uint32_t distanceToNextUse(const Node& value) const {
+    const Loop* loop = block_->loop;
+    const uint32_t end = loop == nullptr ? UINT32_MAX : liveness_.endOf(*loop);
+    uint32_t distance = UINT32_MAX;
+    for (const Liveness::Use use : liveness_.registerUses(value)) {
+      if (use.frequency < kRareShare * block_->frequency) continue;
+      if (use.position >= position_)
+        return std::min(distance,
+                        use.position - position_ + (use.position > end ? UINT32_MAX / 2 : 0));
+      if (loop != nullptr && loop->isInvariant(value) &&
+          use.position > liveness_.startOf(*loop->header)) {
+        distance =
+            std::min(distance, end - position_ + use.position - liveness_.startOf(*loop->header));
+      }
+    }
+    return distance;
+  }
+
+  static Register choose(RegisterSet free, Register hint) {
+    return hint != Register::kNone && free.has(hint) ? hint : free.first();
+  }
+
+  Register take(Kind kind, Register hint = Register::kNone) {
+    const RegisterSet candidates = registersFor(kind) - reserved_;
+    Register reg = Register::kNone;
+    if (const RegisterSet free = candidates - state_.occupied; !free.isEmpty()) {
+      reg = choose(free, hint);
+    } else {
+      uint32_t farthest = 0;
+      for (const Register other : candidates) {
+        const uint32_t distance = distanceToNextUse(*state_.holders[indexOf(other)]);
+        if (distance < farthest) continue;
+        farthest = distance;
+        reg = other;
+      }
+      store(reg);
+      release(reg);
+    }
+    reserved_.add(reg);
+    return reg;
+  }
+
+  // Nodes.
+
+  void placeInputs(const Node& node, Placement& placement, Demands demands) {
+    for (const Node* input : node.inputs) {
+      if (needsPlace(*input) && of(*input).reg != Register::kNone) reserved_.add(of(*input).reg);
+    }
+    for (size_t i = 0; i < node.inputs.size(); ++i) {
+      const Node& input = *node.inputs[i];
+      Register& reg = placement.inputs[i];
+      reg = input.isFloating() ? Register::kNone : of(input).reg;
+      if (reg != Register::kNone || (input.isConstant() && (demands.immediateInputs >> i & 1) != 0))
+        continue;
+      reg = take(input.kind, input.isFloating() ? Register::kNone : of(input).hint);
+      result_.moves.push_back({Location::in(reg), locate(input), input.kind});
+      if (!input.isFloating()) assign(input, reg);
+    }
+  }
+
+  void placeArguments(const Node& call) {
+    const bool endsWithMember = call.call() == CallKind::kPrimitive &&
+                                call.about<Method>().kind != MethodKind::kInvokeBasic;
+    ArgumentPlacer placer;
+    uint32_t outgoing = 0;
+    for (size_t i = 0; i < call.inputs.size(); ++i) {
+      const Node& input = *call.inputs[i];
+      Location place = Location::in(kMethodRegister);
+      if (!endsWithMember || i + 1 != call.inputs.size()) {
+        const ArgumentPlace next = placer.next(input.kind);
+        const bool isOnStack = next.isOnStack() || call.call() == CallKind::kNewMultiArray;
+        place =
+            isOnStack ? Location{Location::Area::kOutgoing, outgoing++} : Location::in(next.reg());
+      }
+      parallel_.push_back({place, locate(input), input.kind});
+    }
+    result_.outgoing = std::max(result_.outgoing, outgoing);
+    sequenceMoves(parallel_, result_.moves);
+  }
+
+  uint32_t encodeState(const Node& node) {
+    roots_.clear();
+    // A failed guard meets no collection, unless it must allocate removed objects.
+    const auto addRoot = [&](const Node& value, Location place) {
+      if (value.kind == Kind::kReference && of(value).liveUntil >= Liveness::statePositionOf(node))
+        roots_.push_back(place);
+    };
+    if (node.isSafepoint() || node.virtuals != nullptr || node.op == Op::kMonitorExit) {
+      for (const Register reg : state_.occupied)
+        addRoot(*state_.holders[indexOf(reg)], Location::in(reg));
+      state_.stored.forEach(
+          [&](uint32_t id) { addRoot(liveness_.value(id), slotOf(liveness_.value(id))); });
+    }
+    return encoder_.encode(node, roots_, [&](const Node& value) { return locate(value); });
+  }
+
+  Register placeResult(const Node& node, const Placement& placement) {
+    if (node.clobbersRegisters()) return resultRegister(node.kind);
+    if (node.op == Op::kParameter && !parameterPlace(node).isOnStack())
+      return parameterPlace(node).reg();
+    releaseDeadBefore(position_ + 1);
+    reserved_ = {};
+    const Register hint = of(node).hint;
+    const bool isHintFree = hint != Register::kNone && !state_.occupied.has(hint);
+    return take(node.kind, isHintFree || node.inputs.empty() ? hint : placement.inputs[0]);
+  }
+
+  void place(const Node& node) {
+    Placement& placement = result_.placements[node.id];
+    placement.before.start = moveCount();
+    position_ = Liveness::positionOf(node);
+    reserved_ = {};
+    releaseDeadBefore(position_);
+    const Demands demands = demandsOf(node);
+    if (!passesArguments(node) && node.op != Op::kKeepAlive) placeInputs(node, placement, demands);
+    placement.temporaries.fill(Register::kNone);
+    for (size_t i = 0; i < demands.temporaries; ++i) placement.temporaries[i] = take(Kind::kInt);
+    if (demands.keepsResultApart) placement.result = take(node.kind, of(node).hint);
+    if (node.clobbersRegisters()) {
+      for (const Register reg : state_.occupied) {
+        if (of(*state_.holders[indexOf(reg)]).liveUntil > position_) store(reg);
+      }
+      if (passesArguments(node)) placeArguments(node);
+      releaseDeadBefore(UINT32_MAX);
+    }
+    if (node.state != nullptr) placement.state = encodeState(node);
+    if (node.kind != Kind::kVoid) {
+      if (!demands.keepsResultApart) placement.result = placeResult(node, placement);
+      assign(node, placement.result);
+    }
+    placement.before.end = moveCount();
+  }
+
+  Graph& graph_;
+  const Liveness liveness_;
+  StateEncoder encoder_;
+  StateVisitor states_;
+  Allocation result_;
+  std::vector<ValueState> values_;
+  std::vector<uint32_t> slotFreeAfter_;
+  std::vector<PathState> atEnd_;
+  std::vector<PathState> atHeader_;
+  std::vector<Move> parallel_;
+  std::vector<Location> roots_;
+
+  const BasicBlock* block_ = nullptr;
+  uint32_t position_ = 0;
+  PathState state_;
+  RegisterSet reserved_;  // for the node at hand
+};
+
+}  // namespace
+
+Allocation allocateRegisters(Graph& graph, std::vector<uint8_t>& states) {
+  return RegisterAllocator(graph, states).run();
+}
+
+}  // namespace breve::jit

@@ -1,0 +1,79 @@
+#include "jit/optimizer/backend/state_encoder.h"
+
+#include "jit/optimizer/inquiry.h"
+
+namespace breve::jit {
+
+void StateEncoder::put(uint64_t number) {
+  for (; number >= 0x80; number >>= 7) bytes_.push_back(static_cast<uint8_t>(number | 0x80));
+  bytes_.push_back(static_cast<uint8_t>(number));
+}
+
+void StateEncoder::put(ValueTag tag, uint64_t payload) {
+  put(payload << kValueTagBits | static_cast<uint64_t>(tag));
+}
+
+void StateEncoder::put(Location place) {
+  if (place.constant == nullptr) {
+    put(place.area == Location::Area::kRegister ? ValueTag::kRegister : ValueTag::kSlot,
+        place.index);
+  } else if (place.constant->op == Op::kObject) {
+    put(ValueTag::kReferenceAt, nearAddress(place.constant->about<ObjectConstant>().place));
+  } else {
+    put(ValueTag::kConstant);
+    put(static_cast<uint64_t>(place.constant->value) << 1 ^
+        static_cast<uint64_t>(place.constant->value >> 63));
+  }
+}
+
+void StateEncoder::put(const Node* value, const Node& user, Locator locate) {
+  if (value == nullptr) {
+    put(ValueTag::kDead);
+  } else if (value->isVirtual) {
+    uint64_t index = 0;
+    for (const VirtualObject* object = user.virtuals; object->allocation != value;
+         object = object->next)
+      ++index;
+    put(ValueTag::kRemovedObject, index);
+  } else {
+    put(locate(*value));
+  }
+}
+
+uint32_t StateEncoder::encode(const Node& node, std::span<const Location> roots, Locator locate) {
+  const auto start = static_cast<uint32_t>(bytes_.size());
+  put(roots.size());
+  for (const Location root : roots) put(root);
+
+  size_t objects = 0;
+  for (const VirtualObject* object = node.virtuals; object != nullptr; object = object->next)
+    ++objects;
+  put(objects);
+  for (const VirtualObject* object = node.virtuals; object != nullptr; object = object->next) {
+    put(nearAddress(object->allocation->subject));
+    put(object->allocation->op == Op::kNewArray ? current(object->allocation->inputs[0])->value
+                                                : 0);
+  }
+  for (const VirtualObject* object = node.virtuals; object != nullptr; object = object->next) {
+    put(object->members.size());
+    for (size_t i = 0; i < object->members.size(); ++i) {
+      put(object->members[i].offset);
+      put(static_cast<uint64_t>(object->members[i].type));
+      put(object->values[i], node, locate);
+    }
+    put(object->values.back(), node, locate);
+  }
+  for (const FrameState* frame = node.state; frame != nullptr; frame = frame->parent) {
+    put(frame->values.size());
+    for (const Node* value : frame->values) put(value, node, locate);
+  }
+
+  // The guards of one instruction usually have the same state.
+  const auto all = std::span(bytes_);
+  if (!std::ranges::equal(all.subspan(previous_, start - previous_), all.subspan(start)))
+    return previous_ = start;
+  bytes_.resize(start);
+  return previous_;
+}
+
+}  // namespace breve::jit

@@ -1,0 +1,268 @@
+// Blocks, merges and frame states.
+#include "jit/optimizer/builder/builder.h"
+
+#include "jit/code/calling_convention.h"
+#include "vm/threads/thread.h"
+
+namespace breve::jit {
+namespace {
+
+// Bounds the time and memory of one compilation.
+constexpr uint32_t kMostNodes = 30'000;
+
+// For a loop without counts.
+constexpr float kUsualIterations = 8;
+
+Type common(Type a, Type b) {
+  const bool isNonNull = a.isNonNull && b.isNonNull;
+  if (a.type == b.type) return {a.type, a.isExact && b.isExact, isNonNull};
+  while (a.type != nullptr && b.type != nullptr && !b.type->isSubtypeOf(*a.type))
+    a.type = a.type->superclass;
+  return {b.type == nullptr ? nullptr : a.type, false, isNonNull};
+}
+
+}  // namespace
+
+Builder::Builder(BuildContext& context, Method& method, const MethodPlan& plan, Builder* caller)
+    : context_(context),
+      graph_(context.graph),
+      inquiry_(context.inquiry),
+      reducer_(context.reducer),
+      method_(method),
+      body_(*method.body),
+      plan_(plan),
+      caller_(caller),
+      scope_(context.scopes.emplace_back(Scope{
+          &method, caller == nullptr ? nullptr : &caller->scope_,
+          caller == nullptr ? 0 : caller->bci_, static_cast<uint32_t>(context.scopes.size())})),
+      callerState_(caller == nullptr ? nullptr : caller->stateInCall()),
+      frequencyPerCount_(reducer_.block->frequency /
+                         static_cast<float>(std::max(plan.calls(), 1U))),
+      values_(body_.maxLocals + 1 + body_.maxStack + 1),
+      junctions_(plan.steps().size()) {
+  inquiry_.mention(*method.holder);
+}
+
+void Builder::build(BuildContext& context, Method& method, std::optional<uint32_t> loopEntry) {
+  if (method.body->maxLocals > kMostLocals) throw Bailout{"it has more than 128 locals"};
+  const MethodPlan plan(method, loopEntry, context.prunesBranches);
+  if (!plan.isReducible()) throw Bailout{"one of its loops has two entries"};
+  context.reducer.block = context.graph.newBlock(1);
+  Builder builder(context, method, plan, nullptr);
+  if (loopEntry) {
+    builder.takeInterpretedFrame(*plan.steps()[0].block);
+  } else {
+    std::vector<Node*> parameters;
+    ArgumentPlacer placer;
+    const auto addParameter = [&](Kind kind, Type type) {
+      const ArgumentPlace place = placer.next(kind);
+      parameters.push_back(builder.add({.op = Op::kParameter,
+                                        .kind = kind,
+                                        .variant = static_cast<uint8_t>(place.area),
+                                        .value = place.index,
+                                        .type = type}));
+    };
+    if (!method.flags.isStatic()) {
+      const Type holder = context.inquiry.typeOf(*method.holder);
+      addParameter(Kind::kReference, {holder.type, holder.isExact, true});
+    }
+    forEachParameter(method.descriptor(), [&](std::string_view type) {
+      addParameter(kindOf(type), context.inquiry.declaredType(type, *method.holder));
+    });
+    // Loading one from the stack takes a register, which no other may still be waiting in.
+    std::ranges::sort(context.reducer.block->nodes, {}, &Node::variant);
+    builder.takeArguments(parameters);
+    builder.add({.op = Op::kPoll, .value = 1, .state = builder.stateAt(0)});
+  }
+  builder.run();
+}
+
+void Builder::takeArguments(Arguments arguments) {
+  uint32_t local = 0;
+  for (size_t i = 0; i < body_.parameters.size; ++i) {
+    values_[local] = arguments[i];
+    local += slotCount(arguments[i]->kind);
+  }
+  if (!method_.flags.isSynchronized()) return;
+  lock() = method_.flags.isStatic() ? inquiry_.mirrorConstant(*method_.holder) : arguments[0];
+  enterMonitor(lock(), 0);
+}
+
+// The one parameter is the address of the frame's slots.
+void Builder::takeInterpretedFrame(const Block& header) {
+  bci_ = header.start;
+  Node* slots = add({.op = Op::kParameter, .kind = Kind::kLong});
+  const auto take = [&](size_t slot, Kind kind) {
+    if (kind == Kind::kVoid) return;
+    values_[slot] = add({.op = Op::kLoad,
+                         .kind = kind,
+                         .variant = static_cast<uint8_t>(Access::kRaw),
+                         .memoryType = frameTypeOf(kind),
+                         .value = static_cast<int64_t>(slot * sizeof(Slot))},
+                        {slots});
+  };
+  for (uint32_t local = 0; local < body_.maxLocals; ++local) {
+    if (plan_.liveBefore(bci_)[local]) take(local, plan_.kindOfLocal(header, local));
+  }
+  if (method_.flags.isSynchronized()) take(body_.maxLocals, Kind::kReference);
+  for (const Kind kind : plan_.flow().stackAtStart(header))
+    take(body_.maxLocals + 1 + depth_++, kind);
+}
+
+void Builder::run() {
+  junctions_[0].paths.push_back(suspend());
+  for (size_t i = 0; i < junctions_.size(); ++i) {
+    step_ = &plan_.steps()[i];
+    if (!merge(junctions_[i].paths)) continue;
+    if (graph_.nodeCount() > kMostNodes) throw Bailout{"it is too large"};
+    inquiry_.thread().checkStack();
+    const Block& block = *step_->block;
+    bci_ = block.start;
+    if (step_->isLoopHeader) enterLoop(junctions_[i]);
+    for (; isLive() && bci_ < step_->block->end; bci_ = nextBci_) {
+      const Instruction next = body_.instructionAt(bci_);
+      nextBci_ = next.nextBci();
+      depthBefore_ = depth_;
+      stateBefore_ = nullptr;
+      if (settings.stressDeopt && (bci_ == block.start || (next.info().flags & kCanThrow) != 0))
+        add({.op = Op::kStress, .state = stateBefore()});
+      instruction(next);
+    }
+    if (isLive()) continueAt(step_->block->end);
+  }
+}
+
+void Builder::enterLoop(Junction& junction) {
+  add({.op = Op::kLoopEntry, .state = stateAt(bci_)});
+  BasicBlock& preheader = *reducer_.block;
+  terminate(make({.op = Op::kGoto}));
+  const float counted = frequencyPerCount_ * static_cast<float>(plan_.countAt(bci_));
+  BasicBlock& header = *graph_.newBlock(plan_.hasCounts() ? std::max(counted, preheader.frequency)
+                                                          : preheader.frequency * kUsualIterations);
+  Graph::link(preheader, header);
+  header.findDominator(1);
+  reducer_.block = junction.header = &header;
+  reducer_.memory.forgetMutable();
+  for (uint32_t slot = 0; slot < body_.maxLocals + 1 + depth_; ++slot) {
+    Node*& value = values_[slot];
+    if (slot < body_.maxLocals && !plan_.liveBefore(bci_)[slot]) value = nullptr;
+    if (value == nullptr || slot == body_.maxLocals ||
+        (slot < body_.maxLocals && !step_->assigned[slot]))
+      continue;
+    value = graph_.newPhi(header, value->kind, {&value, 1});
+    junction.phiSlots.push_back(slot);
+  }
+  add({.op = Op::kPoll, .state = stateAt(bci_)});
+}
+
+Builder::Path Builder::suspend() {
+  return {std::exchange(reducer_.block, nullptr),
+          {values_.data(), operands() + depth_},
+          reducer_.memory};
+}
+
+void Builder::resume(Path path) {
+  reducer_.block = path.block;
+  reducer_.memory = std::move(path.memory);
+  std::ranges::copy(path.values, values_.begin());
+  depth_ = static_cast<uint32_t>(path.values.size()) - body_.maxLocals - 1;
+}
+
+bool Builder::merge(std::vector<Path>& paths) {
+  if (paths.empty()) return false;
+  Path& first = paths[0];
+  if (paths.size() > 1) {
+    BasicBlock& block = *graph_.newBlock(0);
+    std::vector<Node*> inputs(paths.size());
+    for (size_t slot = 0; slot < first.values.size(); ++slot) {
+      std::ranges::transform(paths, inputs.begin(),
+                             [&](const Path& path) { return path.values[slot]; });
+      if (std::ranges::count(inputs, inputs[0]) == std::ssize(inputs)) continue;
+      Node* phi = first.values[slot] = graph_.newPhi(block, inputs[0]->kind, inputs);
+      std::optional<Type> type;
+      for (size_t i = 0; i < paths.size() && phi->kind == Kind::kReference; ++i) {
+        reducer_.block = paths[i].block;
+        if (!inputs[i]->isConstant(0))
+          type = type ? common(*type, reducer_.typeOf(*inputs[i])) : reducer_.typeOf(*inputs[i]);
+      }
+      phi->type = type.value_or(Type{});
+      phi->type.isNonNull &=
+          std::ranges::none_of(inputs, [](const Node* input) { return input->isConstant(0); });
+    }
+    for (const Path& path : paths) {
+      Graph::append(*path.block, make({.op = Op::kGoto}));
+      Graph::link(*path.block, block);
+      block.frequency += path.block->frequency;
+      if (&path != &first) first.memory.intersect(path.memory);
+    }
+    block.findDominator(paths.size());
+    first.block = &block;
+  }
+  resume(std::move(first));
+  paths.clear();
+  return true;
+}
+
+void Builder::continueAt(uint32_t bci) {
+  Junction& junction = junctions_[plan_.stepAt(bci, *step_)];
+  Path path = suspend();
+  if (junction.header == nullptr) {
+    for (uint32_t local = 0; local < body_.maxLocals; ++local) {
+      if (!plan_.liveBefore(bci)[local]) path.values[local] = nullptr;
+    }
+    junction.paths.push_back(std::move(path));
+    return;
+  }
+  Graph::append(*path.block, make({.op = Op::kGoto}));
+  Graph::link(*path.block, *junction.header);
+  for (size_t i = 0; i < junction.phiSlots.size(); ++i) {
+    Node& phi = *junction.header->phis[i];
+    const std::span<Node*> inputs = graph_.makeArray<Node*>(phi.inputs.size() + 1);
+    *std::ranges::copy(phi.inputs, inputs.begin()).out = path.values[junction.phiSlots[i]];
+    phi.inputs = inputs;
+  }
+}
+
+void Builder::enterEdge(BasicBlock& from, float frequency, const KnownMemory& memory) {
+  reducer_.block = graph_.newBlock(frequency);
+  reducer_.memory = memory;
+  Graph::link(from, *reducer_.block);
+  reducer_.block->findDominator(1);
+}
+
+void Builder::terminate(Node* terminator) {
+  Graph::append(*std::exchange(reducer_.block, nullptr), terminator);
+}
+
+FrameState* Builder::captureState(uint32_t bci, uint32_t depth, bool awaitsResult) {
+  const std::span<Node*> values = graph_.makeArray<Node*>(body_.maxLocals + 1 + depth);
+  const LocalSet& live = plan_.liveBefore(bci);
+  for (uint32_t slot = 0; slot < values.size(); ++slot) {
+    if (slot >= body_.maxLocals || live[slot]) values[slot] = values_[slot];
+  }
+  return graph_.make<FrameState>(&scope_, bci, awaitsResult, callerState_, values);
+}
+
+// Popping leaves the slots as they are, so this works until the instruction pushes its result.
+FrameState* Builder::stateBefore() {
+  if (stateBefore_ == nullptr) stateBefore_ = captureState(bci_, depthBefore_, false);
+  return stateBefore_;
+}
+
+Node* Builder::make(Node model, Arguments inputs) {
+  model.scope = &scope_;
+  model.bci = bci_;
+  return graph_.newNode(model, inputs);
+}
+
+void Builder::push(Node* value) {
+  operands()[depth_++] = value;
+  if (slotCount(value->kind) == 2) operands()[depth_++] = nullptr;
+}
+
+Node* Builder::pop() {
+  if (operands()[--depth_] == nullptr) --depth_;
+  return operands()[depth_];
+}
+
+}  // namespace breve::jit

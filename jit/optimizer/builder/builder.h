@@ -1,0 +1,187 @@
+// Reads one method's bytecode into the graph, in one forward pass. An inlined call is another
+// builder, which starts in the caller's block and hands back the block in which it returns.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "jit/code/code_notes.h"
+#include "jit/optimizer/builder/method_plan.h"
+#include "jit/optimizer/reducer.h"
+
+namespace breve::jit {
+
+struct Intrinsic;
+
+// Thrown to give up on a method. Without a culprit, trying again would not help.
+struct Bailout {
+  std::string_view reason;
+  const Method* culprit = nullptr;
+};
+
+// What the builders of one compilation share.
+struct BuildContext {
+  Graph& graph;
+  Inquiry& inquiry;
+  Reducer reducer;
+  std::span<const Method* const> excluded;  // from inlining
+  std::vector<InliningNote>* notes;
+  std::deque<Scope> scopes = {};
+  std::map<const Method*, MethodPlan> plans = {};
+  uint32_t inlinedBytes = 0;
+  bool prunesBranches = true;
+};
+
+class Builder {
+ public:
+  // Builds the whole graph. Throws Bailout.
+  static void build(BuildContext& context, Method& method, std::optional<uint32_t> loopEntry);
+
+ private:
+  using Arguments = std::span<Node* const>;
+
+  // An edge whose block has no terminator yet, with the frame at its end.
+  struct Path {
+    BasicBlock* block;
+    std::vector<Node*> values;
+    KnownMemory memory;
+  };
+
+  struct Junction {
+    std::vector<Path> paths;
+    BasicBlock* header = nullptr;  // of a loop that is being read
+    std::vector<uint32_t> phiSlots;
+  };
+
+  Builder(BuildContext& context, Method& method, const MethodPlan& plan, Builder* caller);
+
+  // builder.cpp
+  void takeArguments(Arguments arguments);
+  void takeInterpretedFrame(const Block& header);
+  void run();
+  void enterLoop(Junction& junction);
+  Path suspend();
+  void resume(Path path);
+  // False if there are none.
+  bool merge(std::vector<Path>& paths);
+  void continueAt(uint32_t bci);
+  void enterEdge(BasicBlock& from, float frequency, const KnownMemory& memory);
+  void terminate(Node* terminator);
+  bool isLive() const { return reducer_.block != nullptr; }
+
+  FrameState* captureState(uint32_t bci, uint32_t depth, bool awaitsResult);
+  FrameState* stateBefore();
+  FrameState* stateAt(uint32_t bci) { return captureState(bci, depth_, false); }
+  FrameState* stateInCall() { return captureState(bci_, depth_, true); }
+
+  Node* make(Node model, std::initializer_list<Node*> inputs = {}) {
+    return make(model, Arguments(inputs.begin(), inputs.size()));
+  }
+  Node* make(Node model, Arguments inputs);
+  Node* add(const Node& model, std::initializer_list<Node*> inputs = {}) {
+    return reducer_.add(make(model, inputs));
+  }
+  Node* integer(int64_t value) { return graph_.constant(Kind::kInt, value); }
+  Node*& lock() { return values_[body_.maxLocals]; }
+  Node** operands() { return &values_[body_.maxLocals + 1]; }
+  void push(Node* value);
+  Node* pop();
+
+  // instructions.cpp
+  void instruction(const Instruction& instruction);
+  void arithmetic(Opcode opcode);
+  Node* binary(BinaryOperation operation, Node* left, Node* right);
+  Node* narrow(BasicType type, Node* value);
+  void loadConstant(PoolIndex index);
+  void returnFromMethod(Node* result);
+
+  // control.cpp
+  Node* comparison(Op op, Condition condition, Node* left, Node* right);
+  Node* typeTest(Op op, TestKind kind, Node* object, const Class& type, bool passesNull);
+  void branch(Node* test, uint32_t target);
+  bool branchAsValue(Node* test, uint32_t target);
+  void takeEdge(uint32_t target);
+  void branchOnSwitch(const SwitchTable& table);
+  // Ends the block with the test, goes on where it holds, and returns the path on which it fails.
+  // Either may turn out not to exist.
+  std::optional<Path> split(Node* test, float likelihood);
+  void guard(Node* test, DeoptCause cause);
+  // Speculates that the test holds, or else calls the stub, which throws.
+  void check(Node* test, DeoptCause cause, const void* stub, std::initializer_list<Node*> operands);
+  void checkNull(Node* object);
+  void deoptimize(DeoptCause cause, FrameState* state);
+  void giveUpUnresolved();
+  bool hasHotHandler() const;
+  void catchAfterCall();
+  void dispatchException(Node* exception);
+  void throwThrough(const void* stub, Arguments operands, bool mayBeCaught);
+
+  // objects.cpp
+  Node* loadImmutable(Node* base, size_t offset, Kind kind = Kind::kInt);
+  Node* loadField(Node* object, const Field& field, Ordering ordering);
+  void storeField(Node* object, const Field& field, Node* value, Ordering ordering);
+  void accessField(const Instruction& instruction);
+  void checkElement(Node* array, Node* index);
+  void loadElement(BasicType type);
+  void storeElement(BasicType type);
+  void checkStore(Node* array, Node* value);
+  Node* newInstance(const Class& type);
+  Node* newArray(const Class& type, Node* length);
+  void allocate(const Instruction& instruction);
+  void checkType(PoolIndex index, bool casts);
+  void enterMonitor(Node* object, uint32_t resumeAt);
+
+  // calls.cpp
+  void invoke(const Instruction& instruction);
+  void callVirtual(Method& resolved, const Class* required, const CallSite* site,
+                   Arguments arguments);
+  void callByProfile(Method& resolved, const Class* required, const CallSite& site,
+                     Arguments arguments);
+  void callByTable(Method& resolved, const Class* required, bool isFixed, Arguments arguments);
+  void callPrimitive(Method& primitive, Arguments arguments);
+  void callMethod(Method& target, Arguments arguments);
+  void emitCall(CallKind kind, const void* subject, const Method& shape, Arguments arguments);
+  void pushResult(Node* result);
+
+  // inlining.cpp
+  std::string_view reasonNotToInline(Method& target);
+  bool tryInline(Method& target, Arguments arguments);
+
+  // intrinsics.cpp
+  bool tryIntrinsic(Method& target, Arguments arguments);
+  Node* sharedIntrinsic(const Intrinsic& intrinsic, const Method& target, Arguments arguments);
+  Node* unsafeAccess(const Intrinsic& intrinsic, const Method& target, Arguments arguments);
+  bool classIntrinsic(const Method& target, Arguments arguments);
+  bool libraryIntrinsic(Method& target, Arguments arguments);
+  void identityHash(Method& target, Node* object);
+
+  BuildContext& context_;
+  Graph& graph_;
+  Inquiry& inquiry_;
+  Reducer& reducer_;
+  Method& method_;
+  const MethodBody& body_;
+  const MethodPlan& plan_;
+  Builder* caller_;
+  const Scope& scope_;
+  FrameState* callerState_;
+  float frequencyPerCount_ = 0;
+
+  std::vector<Node*> values_;  // locals, the locked object, operands
+  uint32_t depth_ = 0;
+  std::vector<Junction> junctions_;  // for each step
+  std::vector<Path> returns_;
+  const MethodPlan::Step* step_ = nullptr;
+
+  // Of the instruction being read.
+  uint32_t bci_ = 0;
+  uint32_t nextBci_ = 0;
+  uint32_t depthBefore_ = 0;
+  FrameState* stateBefore_ = nullptr;
+  Kind callResult_ = Kind::kVoid;
+};
+
+}  // namespace breve::jit

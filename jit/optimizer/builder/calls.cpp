@@ -1,0 +1,187 @@
+// Turning a call site into the cheapest thing that is right: no call, a direct one, or a table.
+// Each of these functions pushes the result, unless the path has ended.
+#include <functional>
+
+#include "jit/lowering/dispatch.h"
+#include "jit/optimizer/builder/builder.h"
+#include "vm/invoke/linkage.h"
+
+namespace breve::jit {
+namespace {
+
+// Guards cost less than a table while they are few and the targets can be inlined.
+constexpr size_t kMostGuards = InlineCache::kCapacity;
+// A receiver rarer than this is not worth its guard at a site that needs the table anyway.
+constexpr float kSmallestShare = 0.1F;
+
+struct Receiver {
+  CacheEntry entry;
+  float count;
+};
+
+std::vector<Receiver> receiversOf(const CallSite& site) {
+  std::vector<Receiver> receivers;
+  const InlineCache* cache = site.cache.acquire();
+  if (cache == nullptr || site.state() == CacheState::kMegamorphic) return receivers;
+  for (size_t i = 0; i < kMostGuards; ++i) {
+    const CacheEntry entry = cache->entries[i].load(std::memory_order_acquire);
+    if (entry.receiver != nullptr)
+      receivers.push_back({entry, static_cast<float>(cache->counts[i]) + 1});
+  }
+  std::ranges::sort(receivers, std::greater{}, &Receiver::count);
+  return receivers;
+}
+
+}  // namespace
+
+void Builder::invoke(const Instruction& instruction) {
+  const CallSite& site = body_.siteAt(bci_);
+  Method* target = site.target.acquire();
+  if (target == nullptr) {
+    giveUpUnresolved();
+    return;
+  }
+  callResult_ = site.result;
+  depth_ -= site.argumentSlots;
+  std::vector<Node*> arguments;
+  std::ranges::copy_if(std::span(operands() + depth_, site.argumentSlots),
+                       std::back_inserter(arguments), std::identity{});
+  if (instruction.opcode() != Opcode::kInvokestatic &&
+      instruction.opcode() != Opcode::kInvokedynamic)
+    checkNull(arguments[0]);
+  if (!isLive()) return;
+  if (site.appendix != nullptr)
+    arguments.push_back(inquiry_.constantAt(site.appendix, *method_.holder));
+  // From here on, several paths may each push a result over the arguments.
+  stateBefore();
+  if (site.dispatch == Dispatch::kDirect) {
+    callMethod(*target, arguments);
+  } else {
+    callVirtual(*target, site.requiredInterface, &site, arguments);
+  }
+}
+
+void Builder::callVirtual(Method& resolved, const Class* required, const CallSite* site,
+                          Arguments arguments) {
+  const Type receiver = reducer_.typeOf(*arguments[0]);
+  const bool isFixed = site != nullptr ? site->dispatch == Dispatch::kCheckedDirect
+                                       : resolved.slot == Method::kNoSlot;
+  const bool implements =
+      required == nullptr || (receiver.type != nullptr && receiver.type->isSubtypeOf(*required));
+  Method* target = nullptr;
+  if (implements) target = isFixed ? &resolved : inquiry_.uniqueTarget(receiver, resolved);
+  if (target != nullptr) {
+    callMethod(*target, arguments);
+  } else if (site != nullptr) {
+    callByProfile(resolved, required, *site, arguments);
+  } else {
+    callByTable(resolved, required, false, arguments);
+  }
+}
+
+void Builder::callByProfile(Method& resolved, const Class* required, const CallSite& site,
+                            Arguments arguments) {
+  std::vector<Receiver> receivers = receiversOf(site);
+  // The profile is of every caller, and this one may know better.
+  if (const Type known = reducer_.typeOf(*arguments[0]); known.type != nullptr) {
+    std::erase_if(receivers, [&](const Receiver& seen) {
+      return known.isExact || !seen.entry.receiver->isSubtypeOf(*known.type);
+    });
+  }
+  float remaining = 0;
+  for (const Receiver& seen : receivers) {
+    inquiry_.mention(*seen.entry.receiver);
+    remaining += seen.count;
+  }
+  const DeoptCause cause = hasFailed(body_, bci_, DeoptCause::kReceiver)
+                               ? DeoptCause::kReceiverAgain
+                               : DeoptCause::kReceiver;
+  const bool speculates = !receivers.empty() && receivers.size() <= 2 &&
+                          !hasFailed(body_, bci_, DeoptCause::kReceiverAgain);
+  if (!speculates) {
+    std::erase_if(receivers, [total = remaining](const Receiver& seen) {
+      return seen.count < kSmallestShare * total;
+    });
+    remaining *= 1.02F;
+  }
+
+  std::vector<Path> returned;
+  for (const Receiver& seen : receivers) {
+    Node* test = typeTest(Op::kGuard, TestKind::kExact, arguments[0], *seen.entry.receiver, false);
+    std::optional<Path> other;
+    if (speculates && &seen == &receivers.back()) {
+      guard(test, cause);
+    } else {
+      other = split(test, seen.count / remaining);
+    }
+    remaining -= seen.count;
+    if (isLive()) callMethod(*seen.entry.target, arguments);
+    if (isLive()) returned.push_back(suspend());
+    if (!other) break;
+    resume(std::move(*other));
+  }
+  if (isLive())
+    callByTable(resolved, required, site.dispatch == Dispatch::kCheckedDirect, arguments);
+  if (isLive()) returned.push_back(suspend());
+  merge(returned);
+}
+
+void Builder::callByTable(Method& resolved, const Class* required, bool isFixed,
+                          Arguments arguments) {
+  if (context_.notes != nullptr)
+    context_.notes->push_back({scope_.index, bci_, &resolved, "it has no likely receiver"});
+  if (required != nullptr) inquiry_.mention(*required);
+  emitCall(CallKind::kByTable, graph_.make<TableCall>(&resolved, required, isFixed), resolved,
+           arguments);
+}
+
+void Builder::callPrimitive(Method& primitive, Arguments arguments) {
+  using enum MethodKind;
+  if (primitive.kind != kLinkToStatic) checkNull(arguments[0]);
+  if (!isLive()) return;
+  Object* constant =
+      Inquiry::objectOf(*(primitive.kind == kInvokeBasic ? arguments.front() : arguments.back()));
+  if (constant == nullptr) {
+    emitCall(CallKind::kPrimitive, &primitive, primitive, arguments);
+  } else if (primitive.kind == kInvokeBasic) {
+    callMethod(targetOfHandle(constant), arguments);
+  } else if (primitive.kind == kLinkToStatic || primitive.kind == kLinkToSpecial) {
+    callMethod(targetOfMember(constant), arguments.first(arguments.size() - 1));
+  } else {
+    callVirtual(targetOfMember(constant), nullptr, nullptr, arguments.first(arguments.size() - 1));
+  }
+}
+
+void Builder::callMethod(Method& target, Arguments arguments) {
+  inquiry_.mention(*target.holder);
+  if (target.kind >= MethodKind::kInvokeBasic) {
+    callPrimitive(target, arguments);
+  } else if (!tryIntrinsic(target, arguments) && !tryInline(target, arguments)) {
+    emitCall(CallKind::kDirect, &target, target, arguments);
+  }
+}
+
+void Builder::emitCall(CallKind kind, const void* subject, const Method& shape,
+                       Arguments arguments) {
+  inquiry_.mention(*shape.holder);
+  const Type type = callResult_ == Kind::kReference
+                        ? inquiry_.declaredType(returnType(shape.descriptor()), *shape.holder)
+                        : Type{};
+  Node* call = reducer_.add(make({.op = Op::kCall,
+                                  .kind = callResult_,
+                                  .variant = static_cast<uint8_t>(kind),
+                                  .memoryType = shape.result,
+                                  .subject = subject,
+                                  .state = stateInCall(),
+                                  .type = type},
+                                 arguments));
+  catchAfterCall();
+  pushResult(call);
+}
+
+// A method handle's call site may drop the result of its target.
+void Builder::pushResult(Node* result) {
+  if (callResult_ != Kind::kVoid) push(result);
+}
+
+}  // namespace breve::jit

@@ -1,0 +1,251 @@
+// Branches, guards and exceptions.
+#include "jit/engine/runtime_calls.h"
+#include "jit/optimizer/builder/builder.h"
+#include "vm/classes/resolution.h"
+
+namespace breve::jit {
+namespace {
+
+// The share of a block's runs that is given to a path which the profile does not count.
+constexpr float kRare = 1e-4F;
+
+// A phi of constants in the same block: `threadJumps` will spare its predecessors the test.
+bool testsMergedConstants(const Node& test, const BasicBlock& block) {
+  const Node& tested = *test.inputs[0];
+  return tested.op == Op::kPhi && tested.block == &block && block.nodes.empty() &&
+         std::ranges::any_of(tested.inputs, &Node::isFloating);
+}
+
+}  // namespace
+
+Node* Builder::comparison(Op op, Condition condition, Node* left, Node* right) {
+  return make({.op = op,
+               .kind = op == Op::kTest ? Kind::kInt : Kind::kVoid,
+               .operandKind = left->kind,
+               .test = {.condition = condition}},
+              {left, right});
+}
+
+Node* Builder::typeTest(Op op, TestKind kind, Node* object, const Class& type, bool passesNull) {
+  return make({.op = op,
+               .kind = op == Op::kTest ? Kind::kInt : Kind::kVoid,
+               .operandKind = Kind::kReference,
+               .test = {kind, Condition::kEqual, passesNull},
+               .subject = &inquiry_.mention(type)},
+              {object});
+}
+
+std::optional<Builder::Path> Builder::split(Node* test, float likelihood) {
+  test->op = Op::kBranch;
+  if (const std::optional<bool> outcome = reducer_.decide(*test)) {
+    return *outcome ? std::nullopt : std::optional(suspend());
+  }
+  BasicBlock& from = *reducer_.block;
+  terminate(test);
+  const KnownMemory memory = reducer_.memory;
+  enterEdge(from, from.frequency * likelihood, memory);
+  reducer_.assume(*test, true);
+  BasicBlock* holds = reducer_.block;
+  enterEdge(from, from.frequency * (1 - likelihood), memory);
+  reducer_.assume(*test, false);
+  Path fails = suspend();
+  reducer_.block = holds;
+  return fails;
+}
+
+void Builder::takeEdge(uint32_t target) {
+  if (plan_.isCold(*step_->block, target)) {
+    deoptimize(DeoptCause::kColdBranch, stateAt(target));
+  } else {
+    continueAt(target);
+  }
+}
+
+// javac's way to make a boolean: `if L; iconst_1; goto M; L: iconst_0; M:`, or with the constants
+// exchanged.
+bool Builder::branchAsValue(Node* test, uint32_t target) {
+  using enum Opcode;
+  if (target != nextBci_ + 4 || target + 1 >= body_.bytecode.size) return false;
+  const Opcode first = body_.instructionAt(nextBci_).opcode();
+  if (!isBetween(first, kIconst0, kIconst1)) return false;
+  const Instruction skip = body_.instructionAt(nextBci_ + 1);
+  if (skip.opcode() != kGoto || skip.branchTarget() != target + 1) return false;
+  if (body_.instructionAt(target).opcode() != (first == kIconst0 ? kIconst1 : kIconst0))
+    return false;
+  if (plan_.isCold(*step_->block, target) || plan_.isCold(*step_->block, nextBci_)) return false;
+  if (plan_.steps()[plan_.stepAt(target, *step_)].isLoopHeader ||
+      plan_.steps()[plan_.stepAt(nextBci_, *step_)].isLoopHeader)
+    return false;
+  test->op = Op::kTest;
+  test->kind = Kind::kInt;
+  if (first == kIconst1) test->test = !test->test;
+  push(reducer_.add(test));
+  continueAt(target + 1);
+  return true;
+}
+
+void Builder::branch(Node* test, uint32_t target) {
+  if (branchAsValue(test, target)) return;
+  const Block& block = *step_->block;
+  const bool isTakenCold = plan_.isCold(block, target);
+  const bool hasOneColdWay = isTakenCold != plan_.isCold(block, nextBci_);
+  if (hasOneColdWay && !reducer_.decide(*test) && !testsMergedConstants(*test, *reducer_.block)) {
+    test->op = Op::kGuard;
+    test->cause = DeoptCause::kColdBranch;
+    if (isTakenCold) test->test = !test->test;
+    test->state = stateAt(isTakenCold ? target : nextBci_);
+    reducer_.add(test);
+    continueAt(isTakenCold ? nextBci_ : target);
+    return;
+  }
+  // A successor's count may include other edges, so the smaller is the better guide.
+  const auto runs = static_cast<float>(plan_.countAt(block.start));
+  const auto taken = static_cast<float>(plan_.countAt(target));
+  const auto passed = static_cast<float>(plan_.countAt(nextBci_));
+  float likelihood = runs == 0 ? 0.5F : std::min(taken, passed) / runs;
+  if (std::min(taken, passed) >= runs && runs != 0) likelihood = 0.5F;
+  if (taken > passed) likelihood = 1 - likelihood;
+  std::optional<Path> other = split(test, std::clamp(likelihood, kRare, 1 - kRare));
+  if (isLive()) takeEdge(target);
+  if (!other) return;
+  resume(std::move(*other));
+  takeEdge(nextBci_);
+}
+
+void Builder::branchOnSwitch(const SwitchTable& table) {
+  Node* key = pop();
+  std::vector<uint32_t> targets = {table.defaultTarget()};
+  std::unordered_map<uint32_t, uint32_t> successors = {{targets[0], 0}};
+  auto* cases = graph_.make<SwitchCases>(graph_.makeArray<SwitchCases::Case>(table.size()));
+  for (uint32_t i = 0; i < table.size(); ++i) {
+    if (key->isConstant(table.key(i))) {
+      takeEdge(table.target(i));
+      return;
+    }
+    const auto [known, isNew] = successors.try_emplace(table.target(i), targets.size());
+    if (isNew) targets.push_back(table.target(i));
+    cases->cases[i] = {table.key(i), known->second};
+  }
+  if (key->isConstant() || targets.size() == 1) {
+    takeEdge(targets[0]);
+    return;
+  }
+  BasicBlock& from = *reducer_.block;
+  terminate(make({.op = Op::kSwitch, .subject = cases}, {key}));
+  const KnownMemory memory = reducer_.memory;
+  const auto runs = static_cast<float>(plan_.countAt(step_->block->start));
+  for (const uint32_t target : targets) {
+    const float share = runs == 0 ? 1 / static_cast<float>(targets.size())
+                                  : static_cast<float>(plan_.countAt(target)) / runs;
+    enterEdge(from, from.frequency * std::clamp(share, kRare, 1.0F), memory);
+    takeEdge(target);
+  }
+}
+
+void Builder::guard(Node* test, DeoptCause cause) {
+  test->op = Op::kGuard;
+  test->cause = cause;
+  if (reducer_.decide(*test) == true) return;
+  test->state = stateBefore();
+  reducer_.add(test);
+}
+
+void Builder::check(Node* test, DeoptCause cause, const void* stub,
+                    std::initializer_list<Node*> operands) {
+  if (!isLive()) return;
+  if (!hasFailed(body_, bci_, cause)) {
+    guard(test, cause);
+    return;
+  }
+  std::optional<Path> fails = split(test, 1 - kRare);
+  if (!fails) return;
+  std::optional<Path> holds = isLive() ? std::optional(suspend()) : std::nullopt;
+  resume(std::move(*fails));
+  throwThrough(stub, {operands.begin(), operands.size()}, true);
+  if (holds) resume(std::move(*holds));
+}
+
+void Builder::checkNull(Node* object) {
+  if (!isLive() || reducer_.typeOf(*object).isNonNull) return;
+  Node* test =
+      comparison(Op::kGuard, Condition::kNotEqual, object, graph_.constant(Kind::kReference, 0));
+  check(test, DeoptCause::kNullCheck, runtimeCalls().throwNullPointer, {});
+}
+
+void Builder::deoptimize(DeoptCause cause, FrameState* state) {
+  terminate(make({.op = Op::kDeoptimize, .cause = cause, .state = state}));
+}
+
+// If the interpreter has been here before, resolution fails or a class is still being initialized.
+void Builder::giveUpUnresolved() {
+  if (hasFailed(body_, bci_, DeoptCause::kUnresolved))
+    throw Bailout{"an instruction stays unresolved", &method_};
+  deoptimize(DeoptCause::kUnresolved, stateBefore());
+}
+
+bool Builder::hasHotHandler() const {
+  const auto applies = [&](const ExceptionHandler& entry) {
+    return entry.covers(bci_) && plan_.isHotHandler(entry.handler);
+  };
+  return std::ranges::any_of(body_.handlers.get(), applies) ||
+         (caller_ != nullptr && caller_->hasHotHandler());
+}
+
+// Without a handler that has run, an exception is left to the unwinder.
+void Builder::catchAfterCall() {
+  if (!hasHotHandler()) return;
+  BasicBlock& from = *reducer_.block;
+  terminate(make({.op = Op::kTry}));
+  const KnownMemory memory = reducer_.memory;
+  enterEdge(from, from.frequency, memory);
+  Path returned = suspend();
+  enterEdge(from, from.frequency * kRare * 100, memory);
+  dispatchException(
+      add({.op = Op::kCaught, .kind = Kind::kReference, .type = {.isNonNull = true}}));
+  resume(std::move(returned));
+}
+
+void Builder::dispatchException(Node* exception) {
+  const auto rethrow = [&] { throwThrough(runtimeCalls().throwObject, {&exception, 1}, false); };
+  if (!hasHotHandler()) {
+    rethrow();
+    return;
+  }
+  // The caller's builder goes on with its frame once this one is done.
+  const std::vector<Node*> values = values_;
+  const uint32_t depth = std::exchange(depth_, 0);
+  push(exception);
+  for (const ExceptionHandler& entry : body_.handlers.get()) {
+    if (!isLive() || !entry.covers(bci_)) continue;
+    const bool catchesAll = entry.catchType == PoolIndex::kNone;
+    const Class* type =
+        catchesAll ? nullptr : resolvedEntry<Class>(*method_.holder, entry.catchType);
+    std::optional<Path> other;
+    if (type != nullptr)
+      other = split(typeTest(Op::kBranch, TestKind::kInstance, exception, *type, false), 0.5F);
+    if (isLive() && (catchesAll || type != nullptr) && plan_.isHotHandler(entry.handler))
+      continueAt(entry.handler);
+    if (isLive()) rethrow();
+    if (other) resume(std::move(*other));
+  }
+  if (isLive() && caller_ != nullptr && caller_->hasHotHandler()) {
+    // The state is the caller's, as this method's handlers have had their turn.
+    if (lock() != nullptr) add({.op = Op::kMonitorExit, .state = callerState_}, {lock()});
+    caller_->dispatchException(exception);
+  }
+  if (isLive()) rethrow();
+  values_ = values;
+  depth_ = depth;
+}
+
+void Builder::throwThrough(const void* stub, Arguments operands, bool mayBeCaught) {
+  reducer_.add(make({.op = Op::kCall,
+                     .variant = static_cast<uint8_t>(CallKind::kRuntime),
+                     .subject = stub,
+                     .state = captureState(bci_, 0, false)},
+                    operands));
+  if (mayBeCaught) catchAfterCall();
+  terminate(make({.op = Op::kUnreachable}));
+}
+
+}  // namespace breve::jit

@@ -1,0 +1,102 @@
+// Which calls are inlined.
+#include "jit/engine/compiled_frames.h"
+#include "jit/optimizer/builder/builder.h"
+#include "jit/optimizer/optimizer.h"
+
+namespace breve::jit {
+namespace {
+
+// Sizes count only the bytecode that has run. A trivial method is smaller than its call.
+constexpr uint32_t kTrivialSize = 12;
+constexpr uint32_t kSmallSize = 35;
+constexpr uint32_t kHotSize = 325;
+// How often a site must run, for each run of the method being compiled.
+constexpr float kSmallFrequency = 0.005F;
+constexpr float kHotFrequency = 0.1F;
+constexpr uint32_t kFewestHotCalls = 100;
+// A method whose own code is this large gains little from being copied.
+constexpr size_t kLargeCode = 2500;
+
+constexpr uint32_t kMostInlinedBytes = 4000;
+constexpr uint32_t kDeepest = 15;
+constexpr uint32_t kMostRecursion = 1;
+// The adapters of method handles are many and deep, and vanish once inlined.
+constexpr uint32_t kMostForcedBytes = 16'000;
+constexpr uint32_t kDeepestForced = 80;
+
+bool isForced(const Method& method) {
+  return method.hints.has(Hint::kForceInline) || method.hints.has(Hint::kCompiledLambdaForm);
+}
+
+}  // namespace
+
+std::string_view Builder::reasonNotToInline(Method& target) {
+  if (target.kind != MethodKind::kBytecode) return "it has no bytecode";
+  if (target.hints.has(Hint::kDontInline)) return "it asks not to be";
+  if (isReadFromItsFrame(target)) return "the VM reads its locals";
+  const MethodBody* body = target.body.acquire();
+  if (body == nullptr) return "it has never run";
+  if (target.flags.isStatic() && !target.holder->isInitialized())
+    return "its class is not initialized";
+  if (std::ranges::count(context_.excluded, &target) != 0)
+    return "an instruction of it stays unresolved";
+
+  uint32_t depth = 0;
+  uint32_t recursion = 0;
+  for (const Scope* scope = &scope_; scope != nullptr; scope = scope->parent) {
+    depth += isForced(*scope->method) ? 0 : kDeepestForced / kDeepest - 1;
+    ++depth;
+    if (scope->method == &target && !target.hints.has(Hint::kCompiledLambdaForm)) ++recursion;
+  }
+  if (depth > kDeepestForced) return "the calls are nested too deep";
+  if (recursion > kMostRecursion) return "it is recursive";
+  if (body->maxLocals > kMostLocals ||
+      body->bytecode.size > (isForced(target) ? kMostInlinedBytes : 3 * kHotSize))
+    return "it is too large";
+
+  const float frequency = reducer_.block->frequency;
+  const bool isHot = frequency >= kHotFrequency &&
+                     (!plan_.hasCounts() || plan_.countAt(step_->block->start) >= kFewestHotCalls);
+  if (!isForced(target) && body->bytecode.size > kTrivialSize) {
+    if (frequency < kSmallFrequency) return "the call is rare";
+    if (!isHot && body->bytecode.size > 3 * kSmallSize)
+      return "it is too large for a call that is not hot";
+  }
+  const MethodPlan& plan =
+      context_.plans.try_emplace(&target, target, std::nullopt, context_.prunesBranches)
+          .first->second;
+  if (!plan.isReducible()) return "one of its loops has two entries";
+  const uint32_t size = plan.warmSize();
+  if (isForced(target) || size <= kTrivialSize)
+    return context_.inlinedBytes > kMostForcedBytes ? "the budget is spent" : "";
+  if (context_.inlinedBytes + size > kMostInlinedBytes) return "the budget is spent";
+  if (size <= kSmallSize) return {};
+  if (size > kHotSize) return "it is too large";
+  if (!isHot) return "it is too large for a call that is not hot";
+  const CompiledMethod* own = optimizedCode(target);
+  return own != nullptr && own->code.size() > kLargeCode ? "its own code is large" : "";
+}
+
+bool Builder::tryInline(Method& target, Arguments arguments) {
+  const std::string_view refusal = reasonNotToInline(target);
+  if (context_.notes != nullptr) {
+    context_.notes->push_back(
+        {scope_.index, bci_, &target, refusal,
+         refusal.empty() ? static_cast<uint32_t>(context_.scopes.size()) : 0});
+  }
+  if (!refusal.empty()) return false;
+
+  const MethodPlan& plan = context_.plans.at(&target);
+  context_.inlinedBytes += plan.warmSize();
+  const float frequency = reducer_.block->frequency;
+  Builder callee(context_, target, plan, this);
+  callee.takeArguments(arguments);
+  callee.run();
+  if (!callee.merge(callee.returns_)) return true;
+  // The callee's counts are of all its callers, so their sum may be off.
+  reducer_.block->frequency = frequency;
+  if (callee.depth_ != 0) pushResult(callee.pop());
+  return true;
+}
+
+}  // namespace breve::jit

@@ -1,0 +1,121 @@
+// The blocks of a method in SSA form. All of it lies in one pool, which is freed at once.
+//
+// An edge from a block with several successors leads to a block with one predecessor. The first
+// predecessor of a loop header is its preheader, and the others are its back edges.
+#pragma once
+
+#include <algorithm>
+#include <initializer_list>
+#include <memory_resource>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "jit/optimizer/ir/node.h"
+
+namespace breve::jit {
+
+template <typename T>
+using List = std::pmr::vector<T>;
+
+struct Loop;
+
+struct BasicBlock {
+  explicit BasicBlock(std::pmr::memory_resource* pool)
+      : phis(pool), nodes(pool), predecessors(pool), successors(pool) {}
+
+  List<Node*> phis;
+  List<Node*> nodes;  // the last is the terminator
+  List<BasicBlock*> predecessors;
+  List<BasicBlock*> successors;
+  float frequency = 1;   // for each run of the method
+  uint32_t index = 0;    // in Graph::blocks
+  Loop* loop = nullptr;  // the innermost
+
+  BasicBlock* dominator = nullptr;
+  BasicBlock* farDominator = nullptr;  // an ancestor, by which any other is a few steps away
+  uint32_t depth = 0;
+
+  Node& terminator() const { return *nodes.back(); }
+  bool isLoopHeader() const;
+  bool dominates(const BasicBlock& other) const;
+  // From those predecessors whose own dominators are set, which are all but the back edges.
+  void findDominator(size_t forwardEdges);
+  size_t positionOf(const BasicBlock& predecessor) const {
+    return std::ranges::find(predecessors, &predecessor) - predecessors.begin();
+  }
+  void removePredecessor(const BasicBlock& predecessor);
+};
+
+// Its blocks stand together in Graph::blocks, the header first.
+struct Loop {
+  BasicBlock* header;
+  Loop* parent = nullptr;
+  uint32_t end = 0;  // the index after its last block
+
+  BasicBlock& preheader() const { return *header->predecessors[0]; }
+  bool contains(const BasicBlock& block) const {
+    return block.index >= header->index && block.index < end;
+  }
+  bool isInvariant(const Node& node) const { return node.isFloating() || !contains(*node.block); }
+};
+
+inline bool BasicBlock::isLoopHeader() const { return loop != nullptr && loop->header == this; }
+
+class Graph {
+ public:
+  Graph() = default;
+
+  std::pmr::memory_resource* pool() { return &pool_; }
+  template <typename T, typename... Arguments>
+  T* make(Arguments&&... arguments) {
+    return new (pool_.allocate(sizeof(T), alignof(T))) T{std::forward<Arguments>(arguments)...};
+  }
+  template <typename T>
+  std::span<T> makeArray(size_t size) {
+    T* first = static_cast<T*>(pool_.allocate(size * sizeof(T), alignof(T)));
+    std::uninitialized_value_construct_n(first, size);
+    return {first, size};
+  }
+
+  // In no block yet.
+  Node* newNode(const Node& model, std::span<Node* const> inputs);
+  Node* newNode(const Node& model, std::initializer_list<Node*> inputs = {}) {
+    return newNode(model, std::span(inputs.begin(), inputs.size()));
+  }
+  Node* newPhi(BasicBlock& block, Kind kind, std::span<Node* const> inputs);
+  // An int or a float is sign-extended.
+  Node* constant(Kind kind, int64_t bits);
+  uint32_t nodeCount() const { return nodeCount_; }
+
+  BasicBlock* newBlock(float frequency);
+  static void link(BasicBlock& from, BasicBlock& to);
+  static void append(BasicBlock& block, Node* node);
+
+  // Drops unreachable blocks, finds loops and dominators, and sorts the blocks so that each follows
+  // its forward predecessors.
+  void order();
+  // Makes every use name the current node, and drops replaced nodes from their blocks.
+  void applyReplacements();
+
+  std::span<BasicBlock* const> blocksOf(const Loop& loop) const {
+    return std::span(blocks).subspan(loop.header->index, loop.end - loop.header->index);
+  }
+
+ private:
+  std::pmr::monotonic_buffer_resource pool_{32 * 1024};
+  uint32_t nodeCount_ = 0;
+  std::pmr::unordered_multimap<int64_t, Node*> constants_{&pool_};
+
+ public:
+  List<BasicBlock*> blocks{&pool_};  // the entry is first
+  List<Loop*> loops{&pool_};         // inner before outer
+};
+
+// For people, and for tests of what the optimizer made of a method.
+std::string describe(const Graph& graph);
+
+// What is wrong with an ordered graph, or nothing.
+std::string findFault(const Graph& graph);
+
+}  // namespace breve::jit

@@ -1,0 +1,32 @@
+// The optimizing compiler, from a method to code that is ready to be put to use.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "jit/deopt/dependencies.h"
+#include "vm/base/function_ref.h"
+
+namespace breve::jit {
+
+struct OptimizeRequest {
+  Method* method;
+  std::optional<uint32_t> loopEntry;
+  bool keepsNotes = false;
+};
+
+struct OptimizeResult {
+  std::string_view refusal;  // empty if code was made
+  bool mayTryAgain = false;
+  uint32_t bytecodeSize = 0;  // with what was inlined
+};
+
+// Gives the code to `use`, while all that it names is still loaded. A safepoint.
+OptimizeResult optimize(Thread& thread, const OptimizeRequest& request,
+                        FunctionRef<void(CompiledMethod&, const Assumptions&)> use);
+
+// Such a method keeps a frame with its locals in their slots.
+bool isReadFromItsFrame(const Method& method);
+
+}  // namespace breve::jit

@@ -1,0 +1,42 @@
+#include "jit/optimizer/passes/passes.h"
+
+namespace breve::jit {
+namespace {
+
+// Guards come before loads, so a plain load has no effect of its own.
+bool hasEffect(const Node& node) {
+  if (node.op == Op::kLoad) return node.ordering != Ordering::kPlain;
+  return node.op > Op::kCurrentThread;
+}
+
+}  // namespace
+
+void removeDeadCode(Graph& graph) {
+  std::vector<bool> isLive(graph.nodeCount());
+  std::vector<const Node*> waiting;
+  const auto keep = [&](const Node* node) {
+    if (isLive[node->id] || node->isVirtual) return;
+    isLive[node->id] = true;
+    waiting.push_back(node);
+  };
+  for (BasicBlock* block : graph.blocks) {
+    std::erase_if(block->nodes, [](const Node* node) { return node->op == Op::kLoopEntry; });
+    for (const Node* node : block->nodes) {
+      if (hasEffect(*node)) keep(node);
+    }
+  }
+  StateVisitor states;
+  while (!waiting.empty()) {
+    const Node& node = *waiting.back();
+    waiting.pop_back();
+    std::ranges::for_each(node.inputs, keep);
+    states(node, keep);
+  }
+  for (BasicBlock* block : graph.blocks) {
+    for (List<Node*>* list : {&block->phis, &block->nodes}) {
+      std::erase_if(*list, [&](const Node* node) { return !isLive[node->id]; });
+    }
+  }
+}
+
+}  // namespace breve::jit

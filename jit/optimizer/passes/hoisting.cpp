@@ -1,0 +1,99 @@
+// No iteration is peeled. A guard that is moved deoptimizes to the start of the loop; if it ever
+// does, that loop's guards stay where they are in the next compilation.
+#include "jit/code/calling_convention.h"
+#include "jit/optimizer/passes/loops.h"
+#include "jit/optimizer/passes/passes.h"
+
+namespace breve::jit {
+namespace {
+
+// Code that runs in fewer of the iterations is not worth a register for the whole loop.
+constexpr float kSmallestShare = 0.2F;
+
+class Hoister {
+ public:
+  Hoister(Graph& graph, const Loop& loop) : graph_(graph), loop_(loop), preheader_(graph, loop) {
+    for (const BasicBlock* block : graph.blocksOf(loop)) {
+      for (const Node* node : block->nodes) {
+        clobbersMemory_ |= node->clobbersMemory();
+        if (node->op == Op::kStore) stores_.push_back(node);
+      }
+    }
+  }
+
+  void run() {
+    const bool mayGuard = preheader_.mayGuard(DeoptCause::kLoopPredicate);
+    for (BasicBlock* block : graph_.blocksOf(loop_)) {
+      const bool isUsual =
+          block->loop == &loop_ && block->frequency >= kSmallestShare * loop_.header->frequency;
+      // A guard on a path that some iterations avoid may be false before the loop for good reason.
+      const bool guards = isUsual && mayGuard && runsInEveryIteration(loop_, *block);
+      std::erase_if(block->nodes, [&](Node* node) {
+        if (isUsual && (node->op != Op::kGuard || guards) && canMove(*node)) {
+          node->op == Op::kGuard ? preheader_.adoptGuard(node, DeoptCause::kLoopPredicate)
+                                 : preheader_.adopt(node);
+          return true;
+        }
+        if (node->hasTest() && node->op != Op::kTest) noteStayingTest(*node);
+        return false;
+      });
+    }
+  }
+
+ private:
+  bool hasInvariantInputs(const Node& node) const {
+    return std::ranges::all_of(node.inputs,
+                               [&](const Node* input) { return loop_.isInvariant(*input); });
+  }
+
+  // What follows a test may be safe only because of it.
+  void noteStayingTest(const Node& test) {
+    if (test.operandKind == Kind::kReference) {
+      tested_.push_back(test.inputs[0]);
+    } else if (hasInvariantInputs(test)) {
+      hasTestedIntegers_ = true;
+    }
+  }
+
+  bool isWrittenInLoop(const Node& load) const {
+    if (load.access() == Access::kImmutable) return false;
+    if (load.access() == Access::kRaw || load.ordering != Ordering::kPlain) return true;
+    const bool isField = load.access() == Access::kField;
+    const auto aliases = [&](const Node* store) {
+      return store->access() == load.access() &&
+             (isField ? store->subject == load.subject : store->memoryType == load.memoryType);
+    };
+    return (clobbersMemory_ && !(isField && Inquiry::isImmutable(load.about<Field>()))) ||
+           std::ranges::any_of(stores_, aliases);
+  }
+
+  bool canMove(const Node& node) const {
+    if ((!node.isPure() && node.op != Op::kLoad && node.op != Op::kGuard) ||
+        !hasInvariantInputs(node))
+      return false;
+    const bool readsObject =
+        node.op == Op::kLoad || (node.hasTest() && node.test.kind != TestKind::kCompare);
+    if (readsObject && std::ranges::count(tested_, node.inputs[0]) != 0) return false;
+    if (node.op == Op::kLoad)
+      return !isWrittenInLoop(node) && (node.access() != Access::kElement || !hasTestedIntegers_);
+    const bool divides =
+        node.isBinary(BinaryOperation::kDivide) || node.isBinary(BinaryOperation::kRemainder);
+    return !divides || isFloat(node.kind) || !hasTestedIntegers_;
+  }
+
+  Graph& graph_;
+  const Loop& loop_;
+  Preheader preheader_;
+  bool clobbersMemory_ = false;
+  std::vector<const Node*> stores_;
+  std::vector<const Node*> tested_;
+  bool hasTestedIntegers_ = false;
+};
+
+}  // namespace
+
+void hoistInvariants(Graph& graph) {
+  for (const Loop* loop : graph.loops) Hoister(graph, *loop).run();
+}
+
+}  // namespace breve::jit

@@ -1,0 +1,81 @@
+// An inlined method that returns a boolean leaves a block with nothing but a phi and a test of it.
+// As nothing else is defined there, its predecessors can pass it by without any new phi.
+#include "jit/optimizer/passes/passes.h"
+#include "jit/optimizer/reducer.h"
+
+namespace breve::jit {
+namespace {
+
+bool onlyTestsItsPhi(const BasicBlock& block) {
+  if (block.phis.size() != 1 || block.nodes.size() != 1 || block.isLoopHeader()) return false;
+  const Node& branch = block.terminator();
+  return branch.op == Op::kBranch && branch.test.kind == TestKind::kCompare &&
+         branch.inputs[0] == block.phis[0] && branch.inputs[1]->isConstant();
+}
+
+std::vector<uint8_t> countUses(const Graph& graph) {
+  std::vector<uint8_t> uses(graph.nodeCount());
+  const auto count = [&](const Node* value) { uses[value->id] = std::min(uses[value->id] + 1, 2); };
+  StateVisitor states;
+  for (const BasicBlock* block : graph.blocks) {
+    for (const List<Node*>* list : {&block->phis, &block->nodes}) {
+      for (const Node* node : *list) {
+        std::ranges::for_each(node->inputs, count);
+        states(*node, count);
+      }
+    }
+  }
+  return uses;
+}
+
+// Makes the successor one that other edges may join.
+BasicBlock* openSuccessor(Graph& graph, BasicBlock& block, size_t which) {
+  BasicBlock* successor = block.successors[which];
+  BasicBlock* edge = graph.newBlock(successor->frequency);
+  Graph::append(*edge, graph.newNode({.op = Op::kGoto,
+                                      .bci = block.terminator().bci,
+                                      .scope = block.terminator().scope}));
+  edge->predecessors.push_back(&block);
+  edge->successors.push_back(successor);
+  block.successors[which] = successor->predecessors[0] = edge;
+  return successor;
+}
+
+bool thread(Graph& graph, Reducer& reducer, BasicBlock& block) {
+  std::array<BasicBlock*, 2> outcomes = {};
+  for (size_t i = block.predecessors.size(); i-- > 0;) {
+    std::array inputs = {block.phis[0]->inputs[i], block.terminator().inputs[1]};
+    if (!inputs[0]->isFloating()) continue;
+    Node test = block.terminator();
+    test.inputs = inputs;
+    const std::optional<bool> holds = reducer.decide(test);
+    if (!holds) continue;
+    BasicBlock*& outcome = outcomes[*holds ? 0 : 1];
+    if (outcome == nullptr) outcome = openSuccessor(graph, block, *holds ? 0 : 1);
+    BasicBlock& from = *block.predecessors[i];
+    block.removePredecessor(from);
+    from.successors.clear();
+    Graph::link(from, *outcome);
+  }
+  return outcomes[0] != outcomes[1];
+}
+
+}  // namespace
+
+bool threadJumps(Graph& graph, Inquiry& inquiry) {
+  std::vector<BasicBlock*> candidates;
+  std::ranges::copy_if(graph.blocks, std::back_inserter(candidates),
+                       [](const BasicBlock* block) { return onlyTestsItsPhi(*block); });
+  if (candidates.empty()) return false;
+  const std::vector<uint8_t> uses = countUses(graph);
+  Reducer reducer(graph, inquiry);
+  bool changed = false;
+  for (BasicBlock* block : candidates) {
+    if (uses[block->phis[0]->id] == 1) changed |= thread(graph, reducer, *block);
+  }
+  graph.order();
+  removeRedundantPhis(graph);
+  return changed;
+}
+
+}  // namespace breve::jit

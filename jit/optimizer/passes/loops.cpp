@@ -1,0 +1,110 @@
+#include "jit/optimizer/passes/loops.h"
+
+namespace breve::jit {
+namespace {
+
+using enum Condition;
+
+// Zero unless every back edge adds the same constant to the phi.
+int64_t stepOf(const Node& phi, const Loop& loop) {
+  if (phi.op != Op::kPhi || phi.block != loop.header || phi.kind != Kind::kInt) return 0;
+  const Node* next = phi.inputs[1];
+  const bool isSame = std::ranges::count(phi.inputs.subspan(1), next) == std::ssize(phi.inputs) - 1;
+  return isSame && next->isBinary(BinaryOperation::kAdd) && next->inputs[0] == &phi &&
+                 next->inputs[1]->isConstant()
+             ? next->inputs[1]->value
+             : 0;
+}
+
+std::optional<CountedLoop> asCounter(const Loop& loop, const Node& test) {
+  if (test.op == Op::kTest || !test.hasTest() || test.operandKind != Kind::kInt)
+    return std::nullopt;
+  Condition stays = test.test.condition;
+  if (test.op == Op::kBranch) {
+    const auto& successors = test.block->successors;
+    if (loop.contains(*successors[0]) == loop.contains(*successors[1])) return std::nullopt;
+    if (loop.contains(*successors[1])) stays = negated(stays);
+  }
+  const size_t side = loop.isInvariant(*test.inputs[1]) ? 0 : 1;
+  const int64_t step = stepOf(*test.inputs[side], loop);
+  if (step == 0 || !loop.isInvariant(*test.inputs[1 - side]) || stays < kLess ||
+      stays > kLessOrEqual)
+    return std::nullopt;
+  const bool isBelowLimit = (stays == kLess || stays == kLessOrEqual) == (side == 0);
+  if (isBelowLimit != (step > 0)) return std::nullopt;
+  return CountedLoop{test.inputs[side], step, test.inputs[1 - side],
+                     stays == kLessOrEqual || stays == kGreaterOrEqual, &test};
+}
+
+const Node& entryOf(const BasicBlock& preheader) {
+  return **std::find_if(preheader.nodes.rbegin(), preheader.nodes.rend(),
+                        [](const Node* node) { return node->op == Op::kLoopEntry; });
+}
+
+}  // namespace
+
+Preheader::Preheader(Graph& graph, const Loop& loop)
+    : graph_(graph), block_(loop.preheader()), entry_(entryOf(block_)) {}
+
+bool Preheader::mayGuard(DeoptCause cause) const {
+  return !hasFailed(*entry_.scope->method->body, entry_.state->bci, cause);
+}
+
+void Preheader::adopt(Node* node) {
+  node->block = &block_;
+  block_.nodes.insert(block_.nodes.end() - 1, node);
+}
+
+void Preheader::adoptGuard(Node* guard, DeoptCause cause) {
+  guard->cause = cause;
+  guard->state = entry_.state;
+  guard->virtuals = entry_.virtuals;
+  adopt(guard);
+}
+
+Node* Preheader::add(Node model, std::initializer_list<Node*> inputs) {
+  model.scope = entry_.scope;
+  model.bci = entry_.bci;
+  Node* node = graph_.newNode(model, inputs);
+  adopt(node);
+  return node;
+}
+
+void Preheader::guard(Condition condition, Node* left, Node* right, DeoptCause cause) {
+  const Node model{.op = Op::kGuard,
+                   .operandKind = left->kind,
+                   .test = {.condition = condition},
+                   .bci = entry_.bci,
+                   .scope = entry_.scope};
+  adoptGuard(graph_.newNode(model, {left, right}), cause);
+}
+
+bool CountedLoop::hasPassedAt(const Node& node) const {
+  const BasicBlock& block = *test->block;
+  if (node.block != &block) return block.dominates(*node.block);
+  return std::ranges::find(block.nodes, test) < std::ranges::find(block.nodes, &node);
+}
+
+bool runsInEveryIteration(const Loop& loop, const BasicBlock& block) {
+  return std::ranges::all_of(std::span(loop.header->predecessors).subspan(1),
+                             [&](const BasicBlock* latch) { return block.dominates(*latch); });
+}
+
+// The earliest test of each index is taken.
+std::vector<CountedLoop> findCounters(const Loop& loop) {
+  std::vector<CountedLoop> counters;
+  for (const BasicBlock* block = loop.header->predecessors.back(); loop.contains(*block);
+       block = block->dominator) {
+    if (block->loop != &loop || !runsInEveryIteration(loop, *block)) continue;
+    for (size_t i = block->nodes.size(); i-- > 0;) {
+      const auto counter = asCounter(loop, *block->nodes[i]);
+      if (!counter) continue;
+      std::erase_if(counters,
+                    [&](const CountedLoop& later) { return later.index == counter->index; });
+      counters.push_back(*counter);
+    }
+  }
+  return counters;
+}
+
+}  // namespace breve::jit

@@ -1,0 +1,47 @@
+// What the passes on loops share.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "jit/optimizer/ir/graph.h"
+
+namespace breve::jit {
+
+// Adds nodes at the end of a loop's preheader.
+class Preheader {
+ public:
+  Preheader(Graph& graph, const Loop& loop);
+
+  // Whether a guard with this cause may be put here, as none has failed here before.
+  bool mayGuard(DeoptCause cause) const;
+  void adopt(Node* node);
+  void adoptGuard(Node* guard, DeoptCause cause);
+  Node* add(Node model, std::initializer_list<Node*> inputs);
+  void guard(Condition condition, Node* left, Node* right, DeoptCause cause);
+
+ private:
+  Graph& graph_;
+  BasicBlock& block_;
+  const Node& entry_;
+};
+
+// `for (index = start; index < limit; index += step)`, or with <=, or downwards.
+struct CountedLoop {
+  Node* index;
+  int64_t step;
+  Node* limit;
+  bool includesLimit;
+  const Node* test;  // a branch out of the loop, or a guard if the loop has never ended
+
+  Node* start() const { return index->inputs[0]; }
+  bool mayOverflow() const { return includesLimit || (step != 1 && step != -1); }
+  // Whether the test has passed in this iteration wherever `node` runs.
+  bool hasPassedAt(const Node& node) const;
+};
+
+std::vector<CountedLoop> findCounters(const Loop& loop);
+
+bool runsInEveryIteration(const Loop& loop, const BasicBlock& block);
+
+}  // namespace breve::jit

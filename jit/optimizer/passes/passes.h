@@ -1,0 +1,32 @@
+// The passes between building a graph and allocating its registers. Each takes an ordered graph
+// whose uses are current, and leaves it so. Those with a result say whether they changed anything.
+#pragma once
+
+#include "jit/optimizer/inquiry.h"
+
+namespace breve::jit {
+
+// Replaces each phi that merges only one value.
+void removeRedundantPhis(Graph& graph);
+
+// Runs every node through a Reducer again, and folds the branches whose outcome is known.
+void simplify(Graph& graph, Inquiry& inquiry);
+
+// Sends the edges that bring a constant to a test straight to its outcome.
+bool threadJumps(Graph& graph, Inquiry& inquiry);
+
+// Escape analysis: replaces the objects that never leave the method with their fields' values.
+bool removeAllocations(Graph& graph);
+
+// Moves what does not change in a loop, guards too, to before it.
+void hoistInvariants(Graph& graph);
+
+// Replaces the checks of a counted loop's index with checks of its two ends before the loop.
+void removeRangeChecks(Graph& graph);
+
+void removeDeadCode(Graph& graph);
+
+// The last: folds null checks into the accesses that follow, and decides on barriers and polls.
+void prepareForCode(Graph& graph);
+
+}  // namespace breve::jit

@@ -1,0 +1,104 @@
+// Adds nodes to a block, unless what is known there makes them needless: constant folding, value
+// numbering, load elimination and the removal of checks are all this one step. The builder uses it
+// as it goes, so that inlining sees its results, and `simplify` runs the graph through it again.
+//
+// Blocks must come after their dominators.
+#pragma once
+
+#include <optional>
+
+#include "jit/optimizer/inquiry.h"
+
+namespace breve::jit {
+
+// A test of a node that is known to hold in a block and in those that it dominates.
+struct Fact {
+  const BasicBlock* block;
+  Test test;
+  const Node* other;
+  const Class* type;
+  Fact* next;
+};
+
+// Bounds of an int, both included.
+struct Range {
+  int64_t low = INT32_MIN;
+  int64_t high = INT32_MAX;
+
+  static Range of(BasicType type);
+  bool isWithin(Range other) const { return low >= other.low && high <= other.high; }
+};
+
+// The values that places in the heap are known to hold at one point.
+class KnownMemory {
+ public:
+  Node* find(const Node& access) const;
+  void remember(const Node& access, Node* value);
+  void forgetAliasesOf(const Node& store);
+  void forgetMutable();
+  void intersect(const KnownMemory& other);
+
+ private:
+  struct Entry {
+    const Node* base;
+    const Node* index;
+    const void* field;  // null for an element
+    int32_t offset;
+    BasicType type;
+    bool isImmutable;
+    Node* value;
+
+    bool operator==(const Entry&) const = default;
+  };
+
+  static Entry placeOf(const Node& access);
+
+  std::vector<Entry> entries_;
+};
+
+class Reducer {
+ public:
+  Reducer(Graph& graph, Inquiry& inquiry) : graph_(graph), inquiry_(inquiry) {}
+
+  // The node, now at the end of `block`; or what stands for it; or null if it need not run.
+  Node* add(Node* node);
+
+  // The outcome of the node's test, if it is known. Also puts the test in its simplest form.
+  std::optional<bool> decide(Node& tester);
+  void assume(const Node& tester, bool outcome);
+
+  Type typeOf(const Node& node) const;
+  Range rangeOf(const Node& node, int depth = 0) const;
+
+  BasicBlock* block = nullptr;
+  KnownMemory memory;
+
+ private:
+  template <typename Visitor>
+  void forEachFact(const Node& node, Visitor visit) const;
+  void addFact(Node& node, Test test, const Node* other, const Class* type);
+  void canonicalize(Node& tester);
+  std::optional<bool> decideType(Node& tester) const;
+  std::optional<bool> decideReferences(const Node& left, const Node& right) const;
+  std::optional<bool> decideIntegers(const Node& tester) const;
+  Range structuralRange(const Node& node, int depth) const;
+
+  // folding.cpp
+  Node* fold(Node& node);
+  Node* foldBinary(Node& node);
+  Node* foldWithConstant(Node& node, int64_t constant);
+  Node* foldConversion(const Node& node);
+  Node* binary(const Node& like, BinaryOperation operation, Node* left, int64_t right);
+
+  Node* number(Node* node);
+  void foldIndex(Node& access);
+  Node* addLoad(Node* load);
+  Node* addStore(Node* store);
+  void rememberZeroes(Node* allocation);
+
+  Graph& graph_;
+  Inquiry& inquiry_;
+  std::array<Node*, 512> equivalents_{};
+};
+
+}  // namespace breve::jit
