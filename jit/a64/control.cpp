@@ -173,6 +173,13 @@ void MacroAssembler::setIf(Condition condition, Kind kind, Register destination,
   emitter_.emit(Inst::kIdCset, gp(destination, Kind::kInt), holds);
 }
 
+void MacroAssembler::select(Condition condition, Kind kind, Register left, Operand right,
+                            Register destination, Register ifTrue, Register ifFalse) {
+  const CondCode holds = emitter_.compare(condition, kind, left, right);
+  emitter_.emit(Inst::kIdCsel, gp(destination, Kind::kLong), gp(ifTrue, Kind::kLong),
+                gp(ifFalse, Kind::kLong), holds);
+}
+
 void MacroAssembler::compare(Kind kind, Register destination, Register left, Register right,
                              int ifUnordered) {
   if (isFloat(kind)) {

@@ -162,6 +162,10 @@ class MacroAssembler {
   // 1 if the condition holds of two ints, longs or references, otherwise 0.
   void setIf(Condition condition, Kind kind, Register destination, Register left, Operand right);
 
+  // Moves all 64 bits of one of two general registers, by the same kind of condition.
+  void select(Condition condition, Kind kind, Register left, Operand right, Register destination,
+              Register ifTrue, Register ifFalse);
+
   // Atomics, all sequentially consistent. The type is kInt, kLong or kReference (compressed in
   // memory, and without a write barrier); fetchAndAdd does not take references.
   void compareAndSwap(BasicType type, Address address, Register expected, Register value,

@@ -105,16 +105,15 @@ void tierUpAtEntry(Thread& thread, const CompiledFrame& frame, Profile& profile)
 void tierUpInLoop(Thread& thread, const CompiledFrame& frame, Profile& profile) {
   Method& method = frame.method();
   const uint32_t bci = frame.site.bci;
-  const CompiledMethod* code = findLoopCode(method, bci);
-  if (code == nullptr && !profile.isRefused && ++profile.loopChecks >= profile.loopLimit) {
+  if (!profile.isRefused && ++profile.loopChecks >= profile.loopLimit) {
     // Where short loops add up, the next call is soon enough.
     const bool isCalledOften = profile.calls().get() >= tuning::kFewestCallsWithoutLoopEntry;
-    const bool isWholeWanted = isCalledOften && optimizedCode(method) == nullptr;
-    if (isWholeWanted) ask(thread, method, std::nullopt);
-    if (!isCalledOften || profile.loopChecks >= profile.loopLimit + tuning::kLoopChecksBeforeEntry)
+    if (isCalledOften && optimizedCode(method) == nullptr) ask(thread, method, std::nullopt);
+    const bool goesOn = profile.loopChecks >= profile.loopLimit + tuning::kLoopChecksBeforeEntry;
+    if ((!isCalledOften || goesOn) && findLoopCode(method, bci) == nullptr)
       ask(thread, method, bci);
-    code = findLoopCode(method, bci);
   }
+  const CompiledMethod* code = findLoopCode(method, bci);
   if (code == nullptr) return;
   const Arguments arguments{.general = {reinterpret_cast<uint64_t>(frame.slots())}};
   frame.finish(thread, [&] { return enterCompiled(thread, method, code->code.data(), arguments); });

@@ -114,7 +114,9 @@ Range Reducer::structuralRange(const Node& node, int depth) const {
     return Range::of(node.memoryType);
   if (node.op == Op::kTest) return {0, 1};
   if (node.op == Op::kCompare) return {-1, 1};
-  if (node.op == Op::kPhi) return node.isNatural ? Range{0, INT32_MAX} : Range{};
+  if (node.op == Op::kPhi)
+    return node.isNatural && node.memoryType == BasicType::kVoid ? Range{0, INT32_MAX}
+                                                                 : Range::of(node.memoryType);
   if (node.op != Op::kBinary || depth == kDeepestRange) return {};
   const Range left = rangeOf(*node.inputs[0], depth + 1);
   const Range right = rangeOf(*node.inputs[1], depth + 1);

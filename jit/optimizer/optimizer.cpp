@@ -58,7 +58,8 @@ class Compilation {
     graph_.order();
     removeRedundantPhis(graph_);
     afterPass("building");
-    if (threadJumps(graph_, inquiry_) || !graph_.loops.empty()) simplify(graph_, inquiry_);
+    const bool hasThreaded = threadJumps(graph_, inquiry_);
+    if (sharpenCasts(graph_) || hasThreaded || !graph_.loops.empty()) simplify(graph_, inquiry_);
     afterPass("threading");
     for (int round = 0; round < kMostEscapeRounds && removeAllocations(graph_); ++round) {
       afterPass("escape analysis");
@@ -71,6 +72,7 @@ class Compilation {
       removeRangeChecks(graph_);
       simplify(graph_, inquiry_);
     }
+    chooseTestForms(graph_);
     removeDeadCode(graph_);
     afterPass("the last pass");
     prepareForCode(graph_);

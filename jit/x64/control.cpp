@@ -160,6 +160,17 @@ void MacroAssembler::setIf(Condition condition, Kind kind, Register destination,
   move(Kind::kInt, destination, flag);
 }
 
+void MacroAssembler::select(Condition condition, Kind kind, Register left, Operand right,
+                            Register destination, Register ifTrue, Register ifFalse) {
+  if (destination == ifTrue) {
+    std::swap(ifTrue, ifFalse);
+    condition = negated(condition);
+  }
+  const CondCode holds = emitter_.compare(condition, kind, left, right);
+  if (destination != ifFalse) emitter_.mov(gp(destination), gp(ifFalse));
+  emitter_.cmov(holds, gp(destination), gp(ifTrue));
+}
+
 void MacroAssembler::compare(Kind kind, Register destination, Register left, Register right,
                              int ifUnordered) {
   if (isFloat(kind)) {

@@ -20,6 +20,7 @@ enum class DeoptCause : uint8_t {
   kReceiver,
   kReceiverAgain,
   kArrayClass,
+  kSharperCheck,
   kLoopPredicate,
   kHandler,
   kOverride,

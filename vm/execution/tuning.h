@@ -11,9 +11,9 @@ namespace breve::tuning {
 inline constexpr uint32_t kWarmCalls = 8;
 inline constexpr uint32_t kWarmLoops = 64;
 
-// Compiling a bytecode costs about as much as interpreting it a hundred times.
-inline constexpr uint32_t kHotCalls = 100;
-inline constexpr uint32_t kHotLoops = 1000;
+// Compiling a bytecode costs about as much as interpreting it fifty times.
+inline constexpr uint32_t kHotCalls = 50;
+inline constexpr uint32_t kHotLoops = 500;
 
 // Code for an instruction that had never run goes through a cell, and a call site through a shared
 // stub. After this many passes the method is compiled again, with what is known by then.
@@ -24,11 +24,11 @@ inline constexpr uint32_t kMostRecompilations = 6;
 
 // Template code asks for the optimizer after this many calls. A loop checks at intervals, and asks
 // after this many checks.
-inline constexpr uint32_t kOptimizeCalls = 3000;
+inline constexpr uint32_t kOptimizeCalls = 5000;
 inline constexpr uint32_t kOptimizeLoopChecks = 16;
 // A method that has been called this often is optimized whole, and gets an entry for its loop only
 // if that goes on for this many more checks.
-inline constexpr uint32_t kFewestCallsWithoutLoopEntry = 8;
+inline constexpr uint32_t kFewestCallsWithoutLoopEntry = 3;
 inline constexpr uint32_t kLoopChecksBeforeEntry = 100;
 // Each failed guess costs a compilation, so the wait doubles, and at last the method stays as it
 // is.

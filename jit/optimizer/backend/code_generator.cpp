@@ -47,7 +47,9 @@ class CodeGenerator {
     for (size_t i = 0; i < layout.size(); ++i) {
       const BasicBlock& block = *layout[i];
       next_ = i + 1 < layout.size() ? layout[i + 1] : nullptr;
-      if (block.isLoopHeader()) code_.alignLoop();
+      if (i != 0 && block.loop != nullptr && !block.loop->contains(*layout[i - 1]) &&
+          i < hotBlocks_)
+        code_.alignLoop();
       code_.bind(labels_[block.index]);
       if (isLanding(block)) code_.resumeFrame(frameSize_);
       for (const Node* node : block.nodes) emit(*node);
@@ -76,7 +78,7 @@ class CodeGenerator {
   }
   Label labelOf(const BasicBlock* block) const { return labels_[destinationOf(block)->index]; }
 
-  std::vector<const BasicBlock*> layOut() const {
+  std::vector<const BasicBlock*> layOut() {
     std::vector<bool> isCold(graph_.blocks.size());
     std::vector<const BasicBlock*> layout;
     std::vector<const BasicBlock*> cold;
@@ -91,8 +93,23 @@ class CodeGenerator {
           block->index != 0 && std::ranges::none_of(block->predecessors, leadsHere);
       if (!onlyJumps(*block)) (isCold[block->index] ? cold : layout).push_back(block);
     }
+    for (const Loop* loop : graph_.loops) rotate(*loop, layout);
+    hotBlocks_ = layout.size();
     layout.insert(layout.end(), cold.begin(), cold.end());
     return layout;
+  }
+
+  // With its test at the bottom, an iteration takes one branch and not two.
+  void rotate(const Loop& loop, std::vector<const BasicBlock*>& layout) const {
+    const auto isInside = [&](const BasicBlock* block) { return loop.contains(*block); };
+    const auto header = std::ranges::find(layout, loop.header);
+    const auto end = std::find_if_not(header, layout.end(), isInside);
+    if (end - header < 2 || loop.header->terminator().op != Op::kBranch ||
+        std::ranges::all_of(loop.header->successors, isInside))
+      return;
+    const BasicBlock& last = *end[-1];
+    if (last.successors.size() == 1 && destinationOf(last.successors[0]) == loop.header)
+      std::rotate(header, header + 1, end);
   }
 
   // Operands.
@@ -361,6 +378,10 @@ class CodeGenerator {
         code_.compare(node.operandKind, result, reg(0), reg(1), static_cast<int>(node.value));
         break;
       case Op::kTest: emitTest(node, result); break;
+      case Op::kSelect:
+        code_.select(node.test.condition, node.operandKind, reg(0), operand(1), result, reg(2),
+                     reg(3));
+        break;
       case Op::kLoad:
         code_.load(node.memoryType, result, accessedPlace(), node.ordering);
         recordFault();
@@ -420,6 +441,7 @@ class CodeGenerator {
   OptimizedCode& optimized_;
   const uint32_t frameSize_;
   std::vector<Label> labels_;
+  size_t hotBlocks_ = 0;
   std::vector<std::pair<size_t, Label>> landings_;
 
   const BasicBlock* next_ = nullptr;
@@ -446,6 +468,7 @@ Demands demandsOf(const Node& node) {
                  ? Demands{0b10, 1, true}
                  : Demands{static_cast<uint8_t>(
                        isFloat(node.kind) || node.inputs[1]->isConstant(0) ? 0 : 0b10)};
+    case Op::kSelect: return {0b10};
     case Op::kLoad: return {0b1};
     case Op::kStore: return {static_cast<uint8_t>(1 | 1 << (node.inputs.size() - 1))};
     case Op::kAtomic: return {0b1, 0, true};

@@ -112,24 +112,36 @@ void Builder::takeInterpretedFrame(const Block& header) {
 void Builder::run() {
   junctions_[0].paths.push_back(suspend());
   for (size_t i = 0; i < junctions_.size(); ++i) {
-    step_ = &plan_.steps()[i];
-    if (!merge(junctions_[i].paths)) continue;
-    if (graph_.nodeCount() > kMostNodes) throw Bailout{"it is too large"};
-    inquiry_.thread().checkStack();
-    const Block& block = *step_->block;
-    bci_ = block.start;
-    if (step_->isLoopHeader) enterLoop(junctions_[i]);
-    for (; isLive() && bci_ < step_->block->end; bci_ = nextBci_) {
-      const Instruction next = body_.instructionAt(bci_);
-      nextBci_ = next.nextBci();
-      depthBefore_ = depth_;
-      stateBefore_ = nullptr;
-      if (settings.stressDeopt && (bci_ == block.start || (next.info().flags & kCanThrow) != 0))
-        add({.op = Op::kStress, .state = stateBefore()});
-      instruction(next);
+    if (!enterStep(i)) continue;
+    if (step_->isLoopHeader) {
+      if (unroll(i)) continue;
+      enterLoop(junctions_[i]);
     }
-    if (isLive()) continueAt(step_->block->end);
+    readBlock();
   }
+}
+
+bool Builder::enterStep(size_t index) {
+  step_ = &plan_.steps()[index];
+  bci_ = step_->block->start;
+  return merge(junctions_[index].paths);
+}
+
+void Builder::readBlock() {
+  if (graph_.nodeCount() > kMostNodes) throw Bailout{"it is too large"};
+  inquiry_.thread().checkStack();
+  const Block& block = *step_->block;
+  for (; isLive() && bci_ < block.end; bci_ = nextBci_) {
+    const Instruction next = body_.instructionAt(bci_);
+    nextBci_ = next.nextBci();
+    depthBefore_ = depth_;
+    stateBefore_ = nullptr;
+    if (settings.stressDeopt && (bci_ == block.start || (next.info().flags & kCanThrow) != 0)) {
+      add({.op = Op::kStress, .state = stateBefore()});
+    }
+    instruction(next);
+  }
+  if (isLive()) continueAt(block.end);
 }
 
 void Builder::enterLoop(Junction& junction) {
@@ -168,6 +180,28 @@ void Builder::resume(Path path) {
   depth_ = static_cast<uint32_t>(path.values.size()) - body_.maxLocals - 1;
 }
 
+// What holds of each input on its own path holds of the phi.
+void Builder::describePhi(Node& phi, const std::vector<Path>& paths) {
+  std::optional<Type> type;
+  Range range{0, 0};
+  for (size_t i = 0; i < paths.size(); ++i) {
+    const Node& input = *phi.inputs[i];
+    reducer_.block = paths[i].block;
+    if (phi.kind == Kind::kInt) {
+      const Range known = reducer_.rangeOf(input);
+      range = {std::min(range.low, known.low), std::max(range.high, known.high)};
+    } else if (phi.kind == Kind::kReference && !input.isConstant(0)) {
+      type = type ? common(*type, reducer_.typeOf(input)) : reducer_.typeOf(input);
+    }
+  }
+  phi.isNatural = range.low >= 0;
+  if (range.isWithin(Range::of(BasicType::kChar)))
+    phi.memoryType = range.high <= 1 ? BasicType::kBoolean : BasicType::kChar;
+  phi.type = type.value_or(Type{});
+  phi.type.isNonNull &=
+      std::ranges::none_of(phi.inputs, [](const Node* input) { return input->isConstant(0); });
+}
+
 bool Builder::merge(std::vector<Path>& paths) {
   if (paths.empty()) return false;
   Path& first = paths[0];
@@ -178,16 +212,8 @@ bool Builder::merge(std::vector<Path>& paths) {
       std::ranges::transform(paths, inputs.begin(),
                              [&](const Path& path) { return path.values[slot]; });
       if (std::ranges::count(inputs, inputs[0]) == std::ssize(inputs)) continue;
-      Node* phi = first.values[slot] = graph_.newPhi(block, inputs[0]->kind, inputs);
-      std::optional<Type> type;
-      for (size_t i = 0; i < paths.size() && phi->kind == Kind::kReference; ++i) {
-        reducer_.block = paths[i].block;
-        if (!inputs[i]->isConstant(0))
-          type = type ? common(*type, reducer_.typeOf(*inputs[i])) : reducer_.typeOf(*inputs[i]);
-      }
-      phi->type = type.value_or(Type{});
-      phi->type.isNonNull &=
-          std::ranges::none_of(inputs, [](const Node* input) { return input->isConstant(0); });
+      first.values[slot] = graph_.newPhi(block, inputs[0]->kind, inputs);
+      describePhi(*first.values[slot], paths);
     }
     for (const Path& path : paths) {
       Graph::append(*path.block, make({.op = Op::kGoto}));

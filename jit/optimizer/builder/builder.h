@@ -62,9 +62,13 @@ class Builder {
   void takeArguments(Arguments arguments);
   void takeInterpretedFrame(const Block& header);
   void run();
+  // False if no path leads there.
+  bool enterStep(size_t index);
+  void readBlock();
   void enterLoop(Junction& junction);
   Path suspend();
   void resume(Path path);
+  void describePhi(Node& phi, const std::vector<Path>& paths);
   // False if there are none.
   bool merge(std::vector<Path>& paths);
   void continueAt(uint32_t bci);
@@ -89,6 +93,11 @@ class Builder {
   Node** operands() { return &values_[body_.maxLocals + 1]; }
   void push(Node* value);
   Node* pop();
+
+  // unrolling.cpp
+  bool isWorthUnrolling();
+  // True if no iteration is left for a loop.
+  bool unroll(size_t header);
 
   // instructions.cpp
   void instruction(const Instruction& instruction);

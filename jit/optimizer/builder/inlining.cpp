@@ -15,9 +15,9 @@ constexpr float kSmallFrequency = 0.005F;
 constexpr float kHotFrequency = 0.1F;
 constexpr uint32_t kFewestHotCalls = 100;
 // A method whose own code is this large gains little from being copied.
-constexpr size_t kLargeCode = 2500;
+constexpr size_t kLargeCode = 1600;
 
-constexpr uint32_t kMostInlinedBytes = 4000;
+constexpr uint32_t kMostInlinedBytes = 3000;
 constexpr uint32_t kDeepest = 15;
 constexpr uint32_t kMostRecursion = 1;
 // The adapters of method handles are many and deep, and vanish once inlined.

@@ -8,7 +8,7 @@ namespace {
 constexpr uint32_t kUnreached = UINT32_MAX;
 
 // That a branch was never taken means little unless it had this many chances.
-constexpr uint32_t kFewestChances = 24;
+constexpr uint32_t kFewestChances = 64;
 
 }  // namespace
 
@@ -178,6 +178,7 @@ void MethodPlan::findLoops() {
     for (std::vector<size_t> waiting = {header}; !waiting.empty();) {
       const size_t member = waiting.back();
       waiting.pop_back();
+      steps_[header].members.push_back(member);
       steps_[header].assigned |= assigned_[indexAt(steps_[member].block->start)];
       for (auto edge = std::ranges::lower_bound(edges, std::pair<size_t, size_t>(member, 0));
            edge != edges.end() && edge->first == member; ++edge) {
@@ -188,6 +189,7 @@ void MethodPlan::findLoops() {
         }
       }
     }
+    std::ranges::sort(steps_[header].members);
   }
 }
 

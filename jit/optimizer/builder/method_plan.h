@@ -23,7 +23,8 @@ class MethodPlan {
     const Block* block;
     uint32_t level;  // how many of those loops have begun a new iteration
     bool isLoopHeader = false;
-    LocalSet assigned = {};  // within its loop
+    LocalSet assigned = {};            // within its loop
+    std::vector<size_t> members = {};  // the steps of its loop, in order
   };
 
   MethodPlan(const Method& method, std::optional<uint32_t> loopEntry, bool prunesBranches);

@@ -16,8 +16,18 @@ constexpr std::array kOperations = {"add",          "subtract",
                                     "xor",          "rotate-left",
                                     "rotate-right", "multiply-high",
                                     "minimum",      "maximum"};
-constexpr std::array kConditions = {"==", "!=",    "<",         ">=",    ">",
-                                    "<=", "below", "not-below", "above", "not-above"};
+constexpr std::array kConditions = {"==",
+                                    "!=",
+                                    "<",
+                                    ">=",
+                                    ">",
+                                    "<=",
+                                    "below",
+                                    "not-below",
+                                    "above",
+                                    "not-above",
+                                    "shares-no-bits",
+                                    "shares-bits"};
 constexpr std::array kAccesses = {"field", "element", "immutable", "raw"};
 
 std::string nameOf(const Node& value) {
@@ -34,7 +44,7 @@ std::string describeTest(const Node& node) {
 
 std::string describeSubject(const Node& node) {
   if (node.op == Op::kGuard) return fmt::format("{} {}", nameOf(node.cause), describeTest(node));
-  if (node.hasTest()) return describeTest(node);
+  if (node.hasTest() || node.op == Op::kSelect) return describeTest(node);
   if (node.op == Op::kDeoptimize) return std::string(nameOf(node.cause));
   if (node.op == Op::kBinary) return kOperations[node.variant];
   if (node.isAllocation()) return node.about<Class>().externalName();
@@ -78,12 +88,12 @@ std::string_view faultOf(const BasicBlock& block, const Node& node,
 
 std::string_view nameOf(Op op) {
   constexpr std::array kNames = {
-      "constant",       "object",     "parameter",     "phi",          "binary",     "unary",
-      "convert",        "narrow",     "move-bits",     "compare",      "test",       "load",
-      "current-thread", "new",        "new-array",     "caught",       "store",      "atomic",
-      "fence",          "guard",      "monitor-enter", "monitor-exit", "poll",       "stress",
-      "keep-alive",     "loop-entry", "call",          "leaf-call",    "goto",       "branch",
-      "switch",         "try",        "return",        "deoptimize",   "unreachable"};
+      "constant", "object",         "parameter",  "phi",           "binary",       "unary",
+      "convert",  "narrow",         "move-bits",  "compare",       "test",         "select",
+      "load",     "current-thread", "new",        "new-array",     "caught",       "store",
+      "atomic",   "fence",          "guard",      "monitor-enter", "monitor-exit", "poll",
+      "stress",   "keep-alive",     "loop-entry", "call",          "leaf-call",    "goto",
+      "branch",   "switch",         "try",        "return",        "deoptimize",   "unreachable"};
   static_assert(kNames.size() == static_cast<size_t>(Op::kUnreachable) + 1);
   return kNames[static_cast<size_t>(op)];
 }

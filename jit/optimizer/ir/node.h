@@ -30,6 +30,7 @@ enum class Op : uint8_t {
   kMoveBits,
   kCompare,  // three-way
   kTest,     // 1 or 0
+  kSelect,   // the two operands of its test, then the values for true and false; made last of all
   // Base and, if there is one, index.
   kLoad,
   kCurrentThread,
@@ -195,6 +196,11 @@ struct Node {
            inputs[0]->kind == Kind::kReference;
   }
   bool isEntryPoll() const { return op == Op::kPoll && value != 0; }
+  bool isNullCheck() const {
+    return op == Op::kGuard && test.kind == TestKind::kCompare && operandKind == Kind::kReference &&
+           test.condition == Condition::kNotEqual && inputs[1]->isConstant(0) &&
+           !inputs[0]->isFloating();
+  }
   bool hasTest() const { return op == Op::kTest || op == Op::kGuard || op == Op::kBranch; }
   bool clobbersRegisters() const { return op == Op::kCall || op == Op::kLeafCall; }
   bool isSafepoint() const {

@@ -15,6 +15,10 @@ void simplify(Graph& graph, Inquiry& inquiry);
 // Sends the edges that bring a constant to a test straight to its outcome.
 bool threadJumps(Graph& graph, Inquiry& inquiry);
 
+// Puts the null check and the receiver guard that follow a cast before it, which `simplify` then
+// drops.
+bool sharpenCasts(Graph& graph);
+
 // Escape analysis: replaces the objects that never leave the method with their fields' values.
 bool removeAllocations(Graph& graph);
 
@@ -23,6 +27,10 @@ void hoistInvariants(Graph& graph);
 
 // Replaces the checks of a counted loop's index with checks of its two ends before the loop.
 void removeRangeChecks(Graph& graph);
+
+// Turns small, unpredictable branches into selects, and masks into tests of bits. No Reducer may
+// follow.
+void chooseTestForms(Graph& graph);
 
 void removeDeadCode(Graph& graph);
 

@@ -6,22 +6,16 @@ namespace {
 // Such an array is always allocated among the young objects.
 constexpr int64_t kLongestYoungArray = 256;
 
-bool isNullCheck(const Node& node) {
-  return node.op == Op::kGuard && node.test.kind == TestKind::kCompare &&
-         node.operandKind == Kind::kReference && node.test.condition == Condition::kNotEqual &&
-         node.inputs[1]->isConstant(0) && !node.inputs[0]->isFloating();
-}
-
 // The fault of the access takes the check's place.
 void foldNullChecks(BasicBlock& block) {
   for (size_t i = 0; i + 1 < block.nodes.size(); ++i) {
     const Node& check = *block.nodes[i];
     Node& next = *block.nodes[i + 1];
-    if (!isNullCheck(check) || next.inputs.empty() || next.inputs[0] != check.inputs[0]) continue;
+    if (!check.isNullCheck() || next.inputs.empty() || next.inputs[0] != check.inputs[0]) continue;
     const bool isAccess = (next.op == Op::kLoad || next.op == Op::kStore) &&
                           next.index() == nullptr && next.access() != Access::kElement;
-    const bool isClassCheck =
-        next.op == Op::kGuard && next.test.kind == TestKind::kExact && next.state == check.state;
+    const bool isClassCheck = next.op == Op::kGuard && next.test.kind != TestKind::kCompare &&
+                              !next.checksNull && next.state == check.state;
     if (!isAccess && !isClassCheck) continue;
     next.faultCause = check.cause;
     next.state = check.state;

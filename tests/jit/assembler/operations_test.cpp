@@ -264,6 +264,23 @@ TEST_P(Operations, BranchAndSetIf) {
   });
 }
 
+TEST_P(Operations, Select) {
+  repeat(1000, [&] {
+    const auto condition = static_cast<Condition>(below(kConditionCount));
+    const Kind kind = oneOf({Kind::kInt, Kind::kLong});
+    const Register ifTrue = anyRegister(Kind::kLong);
+    const Register ifFalse = anyRegister(Kind::kLong);
+    const Register left = input(kind);
+    const Operand right = inputOrConstant(kind);
+    const Register destination = anyRegister(Kind::kLong);
+    const bool outcome = holds(condition, kind, valueOf(kind, left), valueOf(kind, right));
+    expect(destination, Kind::kLong, valueOf(Kind::kLong, outcome ? ifTrue : ifFalse));
+    run([&](MacroAssembler& masm) {
+      masm.select(condition, kind, left, right, destination, ifTrue, ifFalse);
+    });
+  });
+}
+
 TEST_P(Operations, BranchOnMemory) {
   repeat(2000, [&] {
     const auto condition = static_cast<Condition>(below(kConditionCount));

@@ -1,0 +1,101 @@
+// A branch that goes both ways often is often mispredicted. Where its arms only compute a little,
+// both are run, and the test chooses between their values.
+#include "jit/code/calling_convention.h"
+#include "jit/optimizer/passes/passes.h"
+
+namespace breve::jit {
+namespace {
+
+constexpr float kSmallestShare = 0.15F;
+constexpr size_t kMostNodesInArm = 2;
+constexpr size_t kMostSelects = 2;
+
+bool isCheap(const Node* node) {
+  if (isFloat(node->kind)) return false;
+  if (node->op == Op::kBinary)
+    return node->binary() != BinaryOperation::kDivide &&
+           node->binary() != BinaryOperation::kRemainder;
+  return node->op == Op::kNarrow || node->op == Op::kUnary || node->op == Op::kSelect ||
+         (node->op == Op::kConvert && !isFloat(node->operandKind));
+}
+
+bool isCheapArm(const BasicBlock& arm, const BasicBlock& fork) {
+  return arm.predecessors.size() == 1 && arm.predecessors[0] == &fork &&
+         arm.frequency >= kSmallestShare * fork.frequency &&
+         arm.nodes.size() <= kMostNodesInArm + 1 &&
+         std::all_of(arm.nodes.begin(), arm.nodes.end() - 1, isCheap);
+}
+
+bool joinsCheapArms(const BasicBlock& join) {
+  if (join.predecessors.size() != 2 || join.isLoopHeader() || join.phis.size() > kMostSelects)
+    return false;
+  const BasicBlock& fork = *join.dominator;
+  const Node& branch = fork.terminator();
+  return branch.op == Op::kBranch && branch.test.kind == TestKind::kCompare &&
+         !isFloat(branch.operandKind) &&
+         std::ranges::none_of(join.phis, [](const Node* phi) { return isFloat(phi->kind); }) &&
+         std::ranges::all_of(join.predecessors,
+                             [&](const BasicBlock* arm) { return isCheapArm(*arm, fork); });
+}
+
+void flatten(Graph& graph, BasicBlock& join) {
+  BasicBlock& fork = *join.dominator;
+  Node* branch = fork.nodes.back();
+  fork.nodes.pop_back();
+  for (const BasicBlock* arm : fork.successors) {
+    for (Node* node : std::span(arm->nodes).first(arm->nodes.size() - 1)) Graph::append(fork, node);
+  }
+  const size_t ifTrue = join.positionOf(*fork.successors[0]);
+  for (Node* phi : join.phis) {
+    Node model = *branch;
+    model.op = Op::kSelect;
+    model.kind = phi->kind;
+    phi->replacement = graph.newNode(model, {branch->inputs[0], branch->inputs[1],
+                                             phi->inputs[ifTrue], phi->inputs[1 - ifTrue]});
+    Graph::append(fork, phi->replacement);
+  }
+  branch->op = Op::kGoto;
+  branch->inputs = {};
+  Graph::append(fork, branch);
+  join.phis.clear();
+  join.predecessors.clear();
+  fork.successors.clear();
+  Graph::link(fork, join);
+}
+
+// `(x & mask) == 0` is one instruction.
+void testBits(Node& tester) {
+  const bool comparesWithZero = tester.test.kind == TestKind::kCompare &&
+                                tester.test.condition <= Condition::kNotEqual &&
+                                tester.inputs[1]->isConstant(0);
+  const Node& masked = *tester.inputs[0];
+  if (!comparesWithZero || !masked.isBinary(BinaryOperation::kAnd) ||
+      !masked.inputs[1]->isConstant())
+    return;
+  tester.test.condition = tester.test.condition == Condition::kEqual ? Condition::kNoBitsShared
+                                                                     : Condition::kAnyBitShared;
+  tester.inputs[0] = masked.inputs[0];
+  tester.inputs[1] = masked.inputs[1];
+}
+
+}  // namespace
+
+void chooseTestForms(Graph& graph) {
+  bool hasFlattened = false;
+  for (BasicBlock* block : graph.blocks) {
+    if (!joinsCheapArms(*block)) continue;
+    flatten(graph, *block);
+    hasFlattened = true;
+  }
+  if (hasFlattened) {
+    graph.order();
+    graph.applyReplacements();
+  }
+  for (const BasicBlock* block : graph.blocks) {
+    for (Node* node : block->nodes) {
+      if (node->hasTest() || node->op == Op::kSelect) testBits(*node);
+    }
+  }
+}
+
+}  // namespace breve::jit
