@@ -125,12 +125,14 @@ Tenuring Sizing::tenuring() const {
 void Sizing::afterYoung(Pause pause, const Survival& survival, size_t tenuredBytes) {
   const size_t formerEden = edenSize_;
   const double share = youngShare_.add(pause);
-  if (share > kHighYoungShare) edenSize_ *= 2;
+  const size_t survived = survival.kept + survival.promoted;
+  // Where most of it survives, a large eden saves no copying and only lengthens the pauses.
+  const bool growthPays = edenSize_ < kModestEden || survived < edenSize_ / 2;
+  if (share > kHighYoungShare && growthPays) edenSize_ *= 2;
   if (share < kLowYoungShare) edenSize_ -= edenSize_ / 4;
   edenSize_ = std::min(edenSize_, std::max(kModestEden, tenuredBytes / kTenuredPerEden));
   edenSize_ = std::clamp(alignUp(edenSize_, kMiB), limits_.minEden, limits_.maxEden);
-  expectedSurvival_ =
-      (survival.kept + survival.promoted) / (formerEden / kKiB) * (edenSize_ / kKiB);
+  expectedSurvival_ = survived / (formerEden / kKiB) * (edenSize_ / kKiB);
 
   // Ageing spares the old generation some garbage, but copies what lasts again and again.
   if (isBuildingUp_ && share > kHighYoungShare) {

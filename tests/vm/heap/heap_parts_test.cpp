@@ -117,6 +117,8 @@ TEST(Sizing, EdenGrowsOnlyWhileCollectionsAreDear) {
   };
   EXPECT_EQ(run(1ms, 0), limits.minEden);
   EXPECT_EQ(run(20ms, 0), 32 * kMiB);
+  sizing.afterYoung({now, now + 1ms}, {.promoted = 30 * kMiB}, 400 * kMiB);
+  EXPECT_EQ(sizing.edenSize(), 32 * kMiB);
   EXPECT_EQ(run(20ms, 400 * kMiB), 200 * kMiB);
   EXPECT_EQ(run(10us, 400 * kMiB), limits.minEden);
 }
