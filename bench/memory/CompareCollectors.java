@@ -20,11 +20,11 @@ final class CompareCollectors {
           "mutated-cache:200:600");
   private static final Pattern PAUSE = Pattern.compile("(?:pause=|Pause .* )([0-9.]+)ms");
   private static final Pattern FULL = Pattern.compile("\\] full |Pause Full ");
-  private static final String ROW = "%-24s%-8s%7s%9s%10s%7s%9s%9s%6s%9s%n";
+  private static final String ROW = "%-24s%-8s%7s%9s%10s%7s%9s%9s%9s%6s%9s%n";
 
   private record Machine(String name, List<String> command) {}
 
-  /** The pauses are in milliseconds, and sorted. G1's remark and cleanup count as young. */
+  /** The pauses are in milliseconds. G1's remark and cleanup count as young. */
   private record Run(String checksum, double seconds, List<Double> young, List<Double> full) {
     double paused() {
       return sum(young) + sum(full);
@@ -38,7 +38,14 @@ final class CompareCollectors {
   }
 
   private static String quantile(List<Double> pauses, double part) {
-    return pauses.isEmpty() ? "-" : "%.2f".formatted(pauses.get((int) (part * (pauses.size() - 1))));
+    if (pauses.isEmpty()) return "-";
+    List<Double> sorted = pauses.stream().sorted().toList();
+    return "%.2f".formatted(sorted.get((int) (part * (sorted.size() - 1))));
+  }
+
+  /** The pauses at the end of a run, when its live data has long been built. */
+  private static List<Double> last(List<Double> pauses) {
+    return pauses.subList(Math.max(0, pauses.size() - 3), pauses.size());
   }
 
   private static Run run(Machine machine, String[] workload, Path log)
@@ -61,8 +68,6 @@ final class CompareCollectors {
       (FULL.matcher(line).find() ? run.full : run.young).add(Double.valueOf(pause.group(1)));
     }
     Files.delete(log);
-    run.young.sort(null);
-    run.full.sort(null);
     return run;
   }
 
@@ -83,6 +88,7 @@ final class CompareCollectors {
           run.young.size(),
           quantile(run.young, 0.5),
           quantile(run.young, 1),
+          quantile(last(run.young), 0.5),
           run.full.size(),
           quantile(run.full, 1));
     }
@@ -97,7 +103,7 @@ final class CompareCollectors {
             new Machine("Breve", List.of(args[0])));
     System.out.printf(
         ROW, "workload:live:max MiB", "", "run s", "GC ms", "/ Serial", "young", "median", "worst",
-        "full", "worst");
+        "settled", "full", "worst");
     Path folder = Files.createTempDirectory("collectors");
     for (String name : args.length > 1 ? List.of(args).subList(1, args.length) : DEFAULT_CASES) {
       compare(name, machines, folder.resolve("gc.log"));
