@@ -16,6 +16,7 @@ add_subdirectory(jit)
 add_subdirectory(runtime)
 add_subdirectory(tools)
 add_subdirectory(examples EXCLUDE_FROM_ALL)
+add_subdirectory(bench/memory EXCLUDE_FROM_ALL)
 
 if(CMAKE_CROSSCOMPILING)
   configure_file(cmake/run-breve.in run-breve @ONLY
@@ -28,5 +29,4 @@ if(BREVE_BUILD_TESTS)
   add_subdirectory(tests)
   add_subdirectory(bench)
   add_subdirectory(bench/kernels)
-  add_subdirectory(bench/memory)
 endif()
