@@ -1,2 +1,3 @@
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+find_path(BREVE_XXHASH_HEADERS xxhash.h REQUIRED)

@@ -1,14 +1,18 @@
-# The two parts that need no running VM. The launcher and the unit tests use them too.
-add_library(breve_installation STATIC installation/home.cpp installation/jdk.cpp)
+# The parts that need no running VM. The launcher and the unit tests use them too.
+add_library(breve_installation STATIC
+  installation/home.cpp installation/jdk.cpp installation/private_folder.cpp)
 target_link_libraries(breve_installation PUBLIC fmt::fmt)
 
 add_library(breve_options STATIC
   options/assertions.cpp options/options.cpp options/table.cpp options/values.cpp)
 target_link_libraries(breve_options PUBLIC fmt::fmt)
 
+add_library(breve_store STATIC cache/store.cpp)
+target_link_libraries(breve_store PUBLIC breve_installation breve_vm)
+
 # Natives register themselves from static constructors, so a static library would lose them.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/runtime/(installation|options)/[a-z_]+\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/runtime/((installation|options)/[a-z_]+|cache/store)\\.cpp$")
 find_library(BREVE_FFI_LIBRARY ffi_pic REQUIRED)
 
 add_library(jvm SHARED ${sources})
@@ -20,7 +24,8 @@ target_precompile_headers(jvm PRIVATE
   <algorithm> <array> <atomic> <chrono> <deque> <functional> <memory> <mutex> <optional> <span>
   <string> <unordered_map> <variant> <vector> <fmt/core.h>)
 target_link_libraries(jvm PRIVATE
-  breve_installation breve_options breve_jit breve_vm ${BREVE_FFI_LIBRARY} ${CMAKE_DL_LIBS})
+  breve_store breve_options breve_jit breve_vm ${BREVE_FFI_LIBRARY} ${CMAKE_DL_LIBS})
+target_link_libraries(jvm PRIVATE -Wl,--build-id=sha1 ${CMAKE_CURRENT_SOURCE_DIR}/cache/build_id.ld)
 target_link_options(jvm PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libjvm.map
   LINKER:--no-undefined LINKER:--as-needed LINKER:-Bsymbolic)

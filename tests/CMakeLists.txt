@@ -18,7 +18,7 @@ function(breve_test_program name)
 endfunction()
 
 breve_test_program(breve_unit_tests vm jit runtime)
-foreach(layer breve_options breve_installation breve_jit breve_vm)
+foreach(layer breve_options breve_store breve_jit breve_vm)
   if(TARGET ${layer} AND TARGET breve_unit_tests)
     target_link_libraries(breve_unit_tests PRIVATE ${layer})
   endif()

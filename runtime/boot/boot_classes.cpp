@@ -7,6 +7,8 @@
 
 #include "runtime/boot/configuration.h"
 #include "runtime/boot/jdk_library.h"
+#include "runtime/cache/cache.h"
+#include "runtime/cache/parsed_classes.h"
 #include "vm/base/fatal.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/modules.h"
@@ -69,6 +71,27 @@ std::optional<std::vector<uint8_t>> readFromFolder(const std::string& folder,
   return file ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
+void* openImage() {
+  const fs::path path = configuration().jdk.root / "lib/modules";
+  jint error = 0;
+  void* image = loaded<ImageLibrary>().open(path.c_str(), &error);
+  if (image == nullptr) refuseToStart(fmt::format("cannot read the JDK's image {}", path.native()));
+  return image;
+}
+
+std::optional<BootClassFile> readFromImage(const std::string& module, const std::string& fileName) {
+  constexpr const char* kFormatVersion = "9.0";
+  static void* const image = openImage();
+  const auto& library = loaded<ImageLibrary>();
+  jlong size = 0;
+  const jlong location =
+      library.findResource(image, module.c_str(), kFormatVersion, fileName.c_str(), &size);
+  if (location == 0) return std::nullopt;
+  BootClassFile file{std::vector<uint8_t>(size), "jrt:/" + module};
+  library.readResource(image, location, file.bytes.data(), size);
+  return file;
+}
+
 std::string_view appendedPath() {
   const auto& properties = configuration().options.properties;
   const auto found = properties.find("jdk.boot.class.path.append");
@@ -101,27 +124,7 @@ std::optional<BootClassFile> SearchPath::find(const std::string& fileName) const
   return std::nullopt;
 }
 
-Image::Image(const std::string& path) {
-  jint error = 0;
-  image_ = loaded<ImageLibrary>().open(path.c_str(), &error);
-  if (image_ == nullptr) refuseToStart(fmt::format("cannot read the JDK's image {}", path));
-}
-
-std::optional<BootClassFile> Image::find(const std::string& module,
-                                         const std::string& fileName) const {
-  constexpr const char* kFormatVersion = "9.0";
-  const auto& library = loaded<ImageLibrary>();
-  jlong size = 0;
-  const jlong location =
-      library.findResource(image_, module.c_str(), kFormatVersion, fileName.c_str(), &size);
-  if (location == 0) return std::nullopt;
-  BootClassFile file{std::vector<uint8_t>(size), "jrt:/" + module};
-  library.readResource(image_, location, file.bytes.data(), size);
-  return file;
-}
-
-BootClasses::BootClasses()
-    : image_(configuration().jdk.root / "lib/modules"), appended_(appendedPath()) {
+BootClasses::BootClasses() : appended_(appendedPath()) {
   for (const ModulePatch& patch : configuration().options.patches) {
     patches_.try_emplace(patch.module, patch.paths);
   }
@@ -136,7 +139,13 @@ std::optional<BootClassFile> BootClasses::find(std::string_view className) const
   if (const auto patch = patches_.find(module.name); patch != patches_.end()) {
     if (auto file = patch->second.find(fileName)) return file;
   }
-  return image_.find(module.name, fileName);
+  if (module.name != "java.base") return readFromImage(module.name, fileName);
+  if (const ClassFile* file = parsedClasses().find(className)) {
+    return BootClassFile{.source = "jrt:/java.base", .parsed = file};
+  }
+  std::optional<BootClassFile> file = readFromImage(module.name, fileName);
+  if (file) parsedClasses().offer(file->bytes);
+  return file;
 }
 
 BootClasses& bootClasses() {

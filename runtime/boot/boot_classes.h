@@ -30,17 +30,6 @@ class SearchPath {
   std::vector<Entry> entries_;
 };
 
-// The JDK's lib/modules.
-class Image {
- public:
-  explicit Image(const std::string& path);
-
-  std::optional<BootClassFile> find(const std::string& module, const std::string& fileName) const;
-
- private:
-  void* image_;
-};
-
 class BootClasses {
  public:
   BootClasses();
@@ -51,7 +40,6 @@ class BootClasses {
   void append(std::string path) { appended_.add(std::move(path)); }
 
  private:
-  Image image_;
   std::unordered_map<std::string, SearchPath> patches_;
   SearchPath appended_;
 };

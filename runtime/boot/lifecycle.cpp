@@ -11,6 +11,8 @@
 #include "runtime/boot/configuration.h"
 #include "runtime/boot/crash_report.h"
 #include "runtime/boot/logging.h"
+#include "runtime/cache/cache.h"
+#include "runtime/cache/module_graph.h"
 #include "runtime/jni/native_methods.h"
 #include "runtime/management/history.h"
 #include "runtime/natives/java_threads.h"
@@ -62,6 +64,14 @@ void describeMachine(Thread& thread) {
   library::unsafeUnalignedAccess.setStatic(true);
 }
 
+void startModules(Thread& thread) {
+  constexpr bool kReportOnStandardError = true;
+  constexpr bool kWithStackTrace = false;
+  if (library::initPhase2.call<int32_t>(thread, kReportOnStandardError, kWithStackTrace) != 0) {
+    halt(thread, 1);  // the module system has said why
+  }
+}
+
 // The library's initializers depend on each other in cycles, and expect to be entered in this
 // order.
 void startLibrary(Thread& thread) {
@@ -79,11 +89,7 @@ void startLibrary(Thread& thread) {
 
   for (const LibraryClass& type : library::invokeClasses) type.load(thread);
   startSignalDispatcher(thread);
-  constexpr bool kReportOnStandardError = true;
-  constexpr bool kWithStackTrace = false;
-  if (library::initPhase2.call<int32_t>(thread, kReportOnStandardError, kWithStackTrace) != 0) {
-    halt(thread, 1);  // the module system has said why
-  }
+  withSavedModuleGraph(thread, [&] { startModules(thread); });
   library::initPhase3.call(thread);  // the security manager and the system class loader
 }
 
@@ -104,7 +110,10 @@ void startLibrary(Thread& thread) {
 
 void announceExit() {
   static std::once_flag announced;
-  std::call_once(announced, [] { publish(VmExiting{}); });
+  std::call_once(announced, [] {
+    saveWhatWasLearned();
+    publish(VmExiting{});
+  });
 }
 
 }  // namespace
@@ -114,10 +123,14 @@ Thread& boot() {
   for (const LogRequest& request : configuration().options.logs) startLog(request);
   initializeHeap();
   startHistory();
+  startRecollecting();
   host = new RuntimeHost;
   startCompiler();
   Thread& thread = Thread::attach();
+  const uint32_t hashSeed = thread.hashState;
   guarded(thread, [&] { startLibrary(thread); });
+  // The program's identity hashes do not depend on how many the start has drawn.
+  thread.hashState = ~hashSeed;
   if (thread.pendingException != nullptr) refuseAfter(thread.pendingException);
   startAgents(thread);
   return thread;

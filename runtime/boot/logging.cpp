@@ -41,6 +41,17 @@ std::string_view nameOf(CompileReason reason) {
   }
 }
 
+std::string_view nameOf(CacheOutcome outcome) {
+  switch (outcome) {
+    case CacheOutcome::kRead: return "read";
+    case CacheOutcome::kUsed: return "used";
+    case CacheOutcome::kNotUsed: return "not-used";
+    case CacheOutcome::kSaved: return "saved";
+    case CacheOutcome::kNotSaved: return "not-saved";
+    case CacheOutcome::kRemoved: return "removed";
+  }
+}
+
 std::string nameOf(const Method* method) {
   return method == nullptr ? "none" : method->qualifiedName().append(method->descriptor());
 }
@@ -104,6 +115,11 @@ class Log {
     print("gc", "{} before={}K after={}K committed={}K pause={:.3f}ms cause={}",
           event.full ? "full" : "young", event.usedBefore / kKiB, event.usedAfter / kKiB,
           event.committed / kKiB, static_cast<double>(event.pause / 1.0ms), event.cause);
+  }
+
+  void operator()(const CacheConsulted& event) const {
+    if (!wants(LogTopic::kCache)) return;
+    print("cache", "{} {}: {}", nameOf(event.outcome), event.subject, event.detail);
   }
 
   void operator()(const VmExiting& /*event*/) const {}

@@ -8,6 +8,7 @@
 #include <initializer_list>
 
 #include "runtime/installation/jdk_tools.h"
+#include "runtime/installation/private_folder.h"
 
 namespace breve::runtime {
 namespace {
@@ -15,7 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kLibraryLink = "lib/server/libjvm.so";
-constexpr mode_t kFolderMode = 0755;
 
 fs::path targetOf(const fs::path& link) {
   std::error_code error;
@@ -72,26 +72,9 @@ bool isHomeOf(const fs::path& folder, const Installation& breve, const Jdk& jdk)
          targetOf(folder / kLibraryLink) == breve.library();
 }
 
-// Whoever can write to the folder chooses what bin/java runs, so that must be this user alone.
-bool isPrivateFolder(const fs::path& folder) {
-  struct stat status{};
-  return lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) &&
-         status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
-}
-
-// Under sudo, HOME may be another user's, who could not use or remove what root left there.
-bool isOwnCache(const fs::path& cache) {
-  struct stat status{};
-  if (!cache.is_absolute()) return false;
-  if (stat(cache.c_str(), &status) == 0) return status.st_uid == geteuid();
-  return stat(cache.parent_path().c_str(), &status) == 0 && status.st_uid == geteuid() &&
-         mkdir(cache.c_str(), kFolderMode) == 0;
-}
-
 std::optional<fs::path> homeWithin(const fs::path& folder, const Installation& breve,
                                    const Jdk& jdk) {
-  mkdir(folder.c_str(), kFolderMode);
-  if (!isPrivateFolder(folder)) return std::nullopt;
+  if (!makePrivateFolder(folder)) return std::nullopt;
   const size_t pair = std::hash<std::string>()(breve.prefix.native() + '\n' + jdk.root.native());
   const fs::path home = folder / fmt::format("jdk{}-{:016x}", jdk.release.feature, pair);
   return complete(home, breve, jdk) ? std::optional(home) : std::nullopt;
@@ -116,7 +99,7 @@ fs::path findHome(const Installation& breve, const Jdk& jdk) {
   }
   for (const fs::path& cache : {fs::path(environmentVariable("XDG_CACHE_HOME")),
                                 fs::path(environmentVariable("HOME")) / ".cache"}) {
-    if (!isOwnCache(cache)) continue;
+    if (!makeOwnFolder(cache)) continue;
     if (auto home = homeWithin(cache / "breve", breve, jdk)) return *std::move(home);
   }
   for (const fs::path& shared : {fs::path(environmentVariable("TMPDIR")), fs::path("/tmp")}) {

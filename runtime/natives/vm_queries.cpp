@@ -91,16 +91,15 @@ const Builtins supportBuiltins{"jdk/internal/vm/VMSupport",
                                {builtin<initAgentProperties>("initAgentProperties"),
                                 builtin<temporaryDirectory>("getVMTemporaryDirectory")}};
 
-// With no archive in use or being written, the library builds everything afresh.
+// The library builds all afresh but the module graph, which runtime/cache puts in place beforehand.
 const Builtins archiveBuiltins{
     "jdk/internal/misc/CDS",
     {builtin<always<false>>("isDumpingClassList0"), builtin<always<false>>("isDumpingArchive0"),
      builtin<always<false>>("isSharingEnabled0"), builtin<always<0>>("getCDSConfigStatus"),
      builtin<always<false>>("needsClassInitBarrier0"),
      builtin<always<int64_t{0}>>("getRandomSeedForDumping"), noOperation("initializeFromArchive"),
-     builtin<refuseArchive>("logLambdaFormInvoker"),
-     builtin<refuseArchive>("defineArchivedModules"), builtin<refuseArchive>("dumpClassList"),
-     builtin<refuseArchive>("dumpDynamicArchive")}};
+     builtin<refuseArchive>("logLambdaFormInvoker"), noOperation("defineArchivedModules"),
+     builtin<refuseArchive>("dumpClassList"), builtin<refuseArchive>("dumpDynamicArchive")}};
 
 // -1 says that no compiler vectorizes, and the Vector API then runs its Java code.
 const Builtins vectorBuiltins{

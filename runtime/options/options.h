@@ -20,7 +20,7 @@ struct OptionError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-enum class LogTopic : uint8_t { kJit, kInlineCaches, kGc, kClasses };
+enum class LogTopic : uint8_t { kJit, kInlineCaches, kGc, kClasses, kCache };
 
 struct LogRequest {
   std::vector<LogTopic> topics;
@@ -49,6 +49,8 @@ struct Options {
   std::vector<AgentRequest> agents;
   // A property asked for the JDK's JMX server.
   bool startsManagementAgent = false;
+  bool usesCache = true;
+  std::optional<size_t> cacheCapacity;
   // As RuntimeMXBean.getInputArguments gives them: without what the launcher adds.
   std::vector<std::string> inputArguments;
 };

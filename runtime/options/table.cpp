@@ -156,6 +156,15 @@ void setSystemAssertions(Options& options, const Argument& /*argument*/) {
   options.assertions.systemDefault = kEnabled;
 }
 
+template <bool kEnabled>
+void useCache(Options& options, const Argument& /*argument*/) {
+  options.usesCache = kEnabled;
+}
+
+void limitCache(Options& options, const Argument& argument) {
+  options.cacheCapacity = parseSize(argument);
+}
+
 void addLog(Options& options, const Argument& argument) {
   if (argument.value == "disable") {
     options.logs.clear();
@@ -244,6 +253,12 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"--patch-module=", kValue, patchModule},
     {"-javaagent:", kValue, addAgent},
 
+    // The cache between runs
+    {"-Xshare:off", kExact, useCache<false>, "", "neither read nor write the cache between runs"},
+    {"-Xshare:auto", kExact, useCache<true>},
+    {"-Xshare:on", kExact, useCache<true>},
+    {"-XX:MaxCacheSize=", kValue, limitCache, "SIZE", "the limit of that cache on disk"},
+
     // Assertions
     {"-ea", kExact, setAssertions<true>},
     {"-ea:", kValue, setAssertions<true>},
@@ -259,7 +274,8 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-disablesystemassertions", kExact, setSystemAssertions<false>},
 
     // Watching and testing the VM
-    {"-Xlog:", kValue, addLog, "TOPICS[:file=PATH]", "log jit, ic, gc or class to standard error"},
+    {"-Xlog:", kValue, addLog, "TOPICS[:file=PATH]",
+     "log jit, ic, gc, class or cache to standard error"},
     {"-Xloggc:", kValue, logTopic<LogTopic::kGc>},
     {"-verbose", kExact, logTopic<LogTopic::kClasses>},
     {"-verbose:class", kExact, logTopic<LogTopic::kClasses>},
@@ -296,9 +312,6 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-Xshare:dump", kExact, unsupported<"HotSpot's class data archives">},
 
     // Without effect
-    {"-Xshare:auto", kExact, accept},
-    {"-Xshare:on", kExact, accept},
-    {"-Xshare:off", kExact, accept},
     {"-Xbatch", kExact, accept},
     {"-Xdebug", kExact, accept},
     {"-Xfuture", kExact, accept},

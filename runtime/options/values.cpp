@@ -17,6 +17,7 @@ constexpr auto kLogTopics = std::to_array<std::pair<std::string_view, LogTopic>>
     {"ic", LogTopic::kInlineCaches},
     {"gc", LogTopic::kGc},
     {"class", LogTopic::kClasses},
+    {"cache", LogTopic::kCache},
 });
 
 constexpr auto kHotSpotLogTags = std::to_array<std::string_view>(

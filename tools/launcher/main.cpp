@@ -8,6 +8,7 @@
 
 #include "runtime/installation/home.h"
 #include "runtime/options/options.h"
+#include "tools/launcher/cache_commands.h"
 #include "tools/launcher/launcher_library.h"
 
 namespace breve::tools {
@@ -41,15 +42,23 @@ size_t lastPlaceToChooseVm(std::span<const std::string> words) {
 }
 
 void printHelp() {
-  fmt::print("Breve's options:\n    {:<34}{}\n{}\n", "--print-home",
-             "print a JAVA_HOME whose commands run on Breve", runtime::describeOptions());
+  constexpr auto kCommands = std::to_array<std::array<std::string_view, 2>>({
+      {"--print-home", "print a JAVA_HOME whose commands run on Breve"},
+      {"--cache-info", "print where the cache between runs is, and its size"},
+      {"--cache-clear", "empty that cache"},
+  });
+  fmt::print("Breve's options:\n");
+  for (const auto& [command, effect] : kCommands) fmt::print("    {:<34}{}\n", command, effect);
+  fmt::print("{}\n", runtime::describeOptions());
 }
 
 int run(std::span<char* const> commandLine) {
   const auto breve = runtime::Installation::ofLauncher(fs::read_symlink("/proc/self/exe"));
-  const runtime::Jdk jdk = runtime::findJdk();
   const JdkTool* tool = toolNamed(fs::path(commandLine[0]).filename().native());
   const std::string_view first = tool == nullptr && commandLine.size() > 1 ? commandLine[1] : "";
+  if (first == "--cache-info") return describeCache();
+  if (first == "--cache-clear") return clearCache();
+  const runtime::Jdk jdk = runtime::findJdk();
   if (first == "--print-home") {
     fmt::print("{}\n", runtime::findHome(breve, jdk).native());
     return 0;

@@ -83,11 +83,21 @@ struct GarbageCollected {
   size_t oldBefore = 0;  // the old generation's share of usedBefore
 };
 
+enum class CacheOutcome : uint8_t { kRead, kUsed, kNotUsed, kSaved, kNotSaved, kRemoved };
+
+// The cache between runs was asked for something, or given something.
+struct CacheConsulted {
+  std::string_view subject;
+  CacheOutcome outcome;
+  std::string_view detail;  // how much, or why not
+};
+
 // Published once, just before the process ends.
 struct VmExiting {};
 
-using Event = std::variant<ClassLoaded, ClassUnloaded, MethodCompiled, CompileRefused, Deoptimized,
-                           LoopEntered, CallSiteChanged, GarbageCollected, VmExiting>;
+using Event =
+    std::variant<ClassLoaded, ClassUnloaded, MethodCompiled, CompileRefused, Deoptimized,
+                 LoopEntered, CallSiteChanged, GarbageCollected, CacheConsulted, VmExiting>;
 
 // Listeners are called one at a time, and do not subscribe others.
 void subscribe(std::function<void(const Event&)> listener);

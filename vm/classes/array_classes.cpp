@@ -65,6 +65,7 @@ Class& createArrayClass(Thread& thread, Class& component) {
   array.arena = component.arena;
   array.definingModule = component.definingModule;
   array.component = &component;
+  array.identity = component.identity.then(Digest::of("["));
   array.flags = {
       static_cast<uint16_t>((component.flags.bits & AccessFlags::kPublic) | kUninstantiable)};
   array.shape = component.isPrimitive() ? Shape::kPrimitiveArray : Shape::kReferenceArray;
@@ -86,6 +87,7 @@ Class& createPrimitiveClass(Thread& thread, BasicType basicType) {
   type.arena = &boot.arena();
   type.definingModule = library::object.ifLoaded()->definingModule;
   type.basicType = basicType;
+  type.identity = Digest::of(type.name);
   type.flags = {AccessFlags::kPublic | kUninstantiable};
   type.state = ClassState::kInitialized;
   indexSupertypes(type);

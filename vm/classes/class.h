@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "vm/base/digest.h"
 #include "vm/base/near.h"
 #include "vm/classes/member.h"
 #include "vm/heap/handle.h"
@@ -96,6 +97,11 @@ struct Class {
   std::span<Near<Class>> interfaces;  // the direct ones
   std::span<Field> fields;            // in the file's order, then the injected ones
   std::span<Method> methods;          // in the file's order
+
+  Digest content;  // of the class file's bytes, after any agent
+  // The same in every run in which the class and all its supertypes have the same bytes, so it also
+  // stands for the layout and the dispatch tables. Two loaders' classes may share one.
+  Digest identity;
 
   // For each pool entry, what it has resolved to (see resolution.h). Made when the class is linked.
   Near<Near<void>> resolved;

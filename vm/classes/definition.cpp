@@ -5,6 +5,7 @@
 #include "vm/classes/access.h"
 #include "vm/classes/creation.h"
 #include "vm/classes/failure.h"
+#include "vm/classes/recollection.h"
 #include "vm/classes/registry.h"
 #include "vm/classes/resolution.h"
 #include "vm/execution/host.h"
@@ -14,19 +15,31 @@
 namespace breve {
 namespace {
 
-const ClassFile& parse(Thread& thread, Loader& loader, Arena& arena, const Definition& definition) {
+struct Parsed {
+  const ClassFile& file;
+  Digest content;
+};
+
+Parsed parse(Thread& thread, Loader& loader, Arena& arena, const Definition& definition) {
   std::optional<std::vector<uint8_t>> transformed;
   if (!definition.hidden) {
     transformed = host->transformClass(thread, loader, definition.name, definition.bytes,
                                        definition.protectionDomain);
   }
+  const Bytes bytes = transformed ? Bytes(*transformed) : definition.bytes;
+  const Digest content = Digest::of(bytes);
+  if (definition.parsed != nullptr && !transformed) return {*definition.parsed, content};
+  const bool checkFormat =
+      isVerified(loader) && (recollection == nullptr || !recollection->isWellFormed(content));
   const ParseOptions options{.expectedName = definition.name,
-                             .checkFormat = isVerified(loader),
+                             .checkFormat = checkFormat,
                              .honourHints = definition.honourHints || loader.isPrivileged(),
                              .previewFeatures = settings.previewFeatures,
                              .newestVersion = library::release.newestClassFile};
   try {
-    return ClassFile::parse(transformed ? Bytes(*transformed) : definition.bytes, arena, options);
+    const ClassFile& file = ClassFile::parse(bytes, arena, options);
+    if (checkFormat && recollection != nullptr) recollection->noteWellFormed(content);
+    return {file, content};
   } catch (const ClassFileError& error) {
     raise(thread, error);
   }
@@ -45,12 +58,20 @@ std::string_view nameFor(Thread& thread, const ClassFile& file, Arena& arena,
   return file.name();
 }
 
+Digest identify(const Class& type) {
+  Digest identity = type.content;
+  if (type.superclass != nullptr) identity = identity.then(type.superclass->identity);
+  for (const Class* interface : type.interfaces) identity = identity.then(interface->identity);
+  return identity;
+}
+
 Class& derive(Thread& thread, Loader& loader, Arena& arena, const Definition& definition) {
   thread.checkStack();
-  const ClassFile& file = parse(thread, loader, arena, definition);
+  const auto [file, content] = parse(thread, loader, arena, definition);
   Class& type = *arena.make<Class>();
   type.name = nameFor(thread, file, arena, definition);
   type.file = &file;
+  type.content = content;
   type.flags = file.flags();
   type.isHidden = definition.hidden;
   type.loader = &loader;
@@ -62,6 +83,7 @@ Class& derive(Thread& thread, Loader& loader, Arena& arena, const Definition& de
   type.definingModule = &moduleOfPackage(loader, type.packageName());
 
   resolveSupertypes(thread, type, definition.protectionDomain);
+  type.identity = identify(type);
   indexSupertypes(type);
   createMembers(type);
   checkFinalMethods(thread, type);

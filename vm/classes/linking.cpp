@@ -6,6 +6,7 @@
 #include "vm/classes/creation.h"
 #include "vm/classes/dispatch.h"
 #include "vm/classes/failure.h"
+#include "vm/classes/recollection.h"
 #include "vm/classes/resolution.h"
 #include "vm/execution/overrides.h"
 #include "vm/verifier/verifier.h"
@@ -80,7 +81,11 @@ void link(Thread& thread, Class& type) {
     // Verification runs class loaders, so no lock is held, and threads that race each verify.
     if (isVerified(*type.loader) && !type.isReflectionAccessor) {
       LoadingHierarchy hierarchy(thread, type);
-      verify(*type.file.get(), hierarchy);
+      if (recollection != nullptr) {
+        recollection->verify(type, hierarchy);
+      } else {
+        verify(*type.file.get(), hierarchy);
+      }
     }
     prepare(thread, type);
   } catch (const ClassFileError& error) {

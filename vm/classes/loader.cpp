@@ -39,7 +39,11 @@ Class* findElement(std::string_view arrayName, FunctionRef<Class*(std::string_vi
 Class* loadBootClass(Thread& thread, std::string_view name) {
   const std::optional<BootClassFile> found = host->findBootClass(thread, name);
   if (!found) return nullptr;
-  return &defineBootClass(thread, {.name = name, .bytes = found->bytes, .source = found->source});
+  return &defineBootClass(
+      thread, {.name = name,
+               .bytes = found->parsed != nullptr ? found->parsed->bytes() : found->bytes,
+               .parsed = found->parsed,
+               .source = found->source});
 }
 
 // JVMS 5.3.2

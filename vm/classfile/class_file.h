@@ -141,6 +141,8 @@ class ClassFile {
   ClassFile(const ClassFile&) = delete;
   ClassFile& operator=(const ClassFile&) = delete;
 
+  // The whole block, which the file's bytes end.
+  Bytes block() const { return {at(0), bytes_.offset + bytes_.count}; }
   Bytes bytes() const { return table<uint8_t>(bytes_); }
   uint16_t majorVersion() const { return majorVersion_; }
   uint16_t minorVersion() const { return minorVersion_; }

@@ -18,7 +18,8 @@ struct Method;
 
 struct BootClassFile {
   std::vector<uint8_t> bytes;
-  std::string source;  // "jrt:/java.base", or the entry of the boot class path
+  std::string source;                 // "jrt:/java.base", or the entry of the boot class path
+  const ClassFile* parsed = nullptr;  // in place of `bytes`, if an earlier run has parsed them
 };
 
 class Host {

@@ -37,6 +37,8 @@ size_t sizeOf(Object* object);
 
 // Never zero, and never a safepoint.
 int32_t identityHash(ThreadState& thread, Object* object);
+// Gives it the hash that its counterpart had in an earlier run. False if it has another already.
+bool adoptIdentityHash(Object* object, uint32_t hash);
 
 // The write barrier for a run of elements.
 void dirtyCards(std::span<const Reference> places);

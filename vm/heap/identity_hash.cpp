@@ -17,17 +17,27 @@ uint32_t nextHash(ThreadState& thread) {
   return state >> Object::kHashShift;
 }
 
-}  // namespace
-
-int32_t identityHash(ThreadState& thread, Object* object) {
+// Returns the hash that stands.
+template <typename Source>
+uint32_t hashOnce(Object* object, Source newHash) {
   uint32_t status = object->status.load(std::memory_order_relaxed);
   while (status >> Object::kHashShift == 0) {
-    const uint32_t hashed = status | nextHash(thread) << Object::kHashShift;
+    const uint32_t hashed = status | newHash() << Object::kHashShift;
     if (object->status.compare_exchange_weak(status, hashed, std::memory_order_relaxed)) {
       status = hashed;
     }
   }
-  return static_cast<int32_t>(status >> Object::kHashShift);
+  return status >> Object::kHashShift;
+}
+
+}  // namespace
+
+int32_t identityHash(ThreadState& thread, Object* object) {
+  return static_cast<int32_t>(hashOnce(object, [&] { return nextHash(thread); }));
+}
+
+bool adoptIdentityHash(Object* object, uint32_t hash) {
+  return hashOnce(object, [&] { return hash; }) == hash;
 }
 
 }  // namespace breve

@@ -89,4 +89,6 @@ Object* internString(Thread& /*thread*/, Handle string) {
   return table().intern(contentOf(string.get()), string.get());
 }
 
+bool isInterned(Object* string) { return table().intern(contentOf(string), nullptr) == string; }
+
 }  // namespace breve

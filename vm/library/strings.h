@@ -27,5 +27,7 @@ std::string toInternalName(Object* binaryName);
 // The table holds its strings weakly.
 Object* internString(Thread& thread, std::string_view utf8);
 Object* internString(Thread& thread, Handle string);
+// Whether this very object is in the table. Not a safepoint.
+bool isInterned(Object* string);
 
 }  // namespace breve

@@ -1,0 +1,77 @@
+#include "runtime/cache/cache.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include "runtime/boot/configuration.h"
+#include "runtime/cache/class_records.h"
+#include "runtime/cache/parsed_classes.h"
+#include "vm/base/events.h"
+
+// The linker's hash of this library, in an ELF note (see build_id.ld).
+extern "C" [[gnu::visibility("hidden")]] const uint8_t kBuildIdBegin, kBuildIdEnd;
+
+namespace breve::runtime {
+namespace {
+
+ClassRecords* classRecords = nullptr;
+
+// No change to a file's content leaves its change time as it was.
+Digest identifyJdk(const Jdk& jdk) {
+  struct stat status{};
+  stat((jdk.root / "lib/modules").c_str(), &status);
+  return Digest::of(fmt::format("{} {} {} {} {}.{} {}.{}", jdk.root.native(), jdk.version,
+                                status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                                status.st_mtim.tv_nsec, status.st_ctim.tv_sec,
+                                status.st_ctim.tv_nsec));
+}
+
+// Without the folder, so that a jar that is moved finds what it left, and without the arguments.
+std::string_view programName(const Options& options) {
+  const auto command = options.properties.find("sun.java.command");
+  if (command == options.properties.end()) return {};
+  const std::string_view path =
+      std::string_view(command->second).substr(0, command->second.find(' '));
+  return path.substr(path.rfind('/') + 1);
+}
+
+const Cache* openCache() {
+  const Options& options = configuration().options;
+  if (!options.usesCache) {
+    publish(CacheConsulted{"the cache", CacheOutcome::kNotUsed, "-Xshare:off"});
+    return nullptr;
+  }
+  std::optional<Store> store = Store::open(options.cacheCapacity.value_or(Store::kDefaultCapacity));
+  if (!store) return nullptr;
+  const Digest platform =
+      Digest::of(std::span(&kBuildIdBegin, &kBuildIdEnd)).then(identifyJdk(configuration().jdk));
+  return new Cache{*std::move(store), platform, platform.then(Digest::of(programName(options)))};
+}
+
+}  // namespace
+
+const Cache* cache() {
+  static const Cache* const instance = openCache();
+  return instance;
+}
+
+ParsedClasses& parsedClasses() {
+  static ParsedClasses instance;
+  return instance;
+}
+
+void startRecollecting() {
+  if (cache() == nullptr) return;
+  if (settings.verification == Verification::kAll) {
+    publish(CacheConsulted{"saved classes", CacheOutcome::kNotUsed, "-Xverify:all"});
+    return;
+  }
+  recollection = classRecords = new ClassRecords;
+}
+
+void saveWhatWasLearned() {
+  parsedClasses().save();
+  if (classRecords != nullptr) classRecords->save();
+}
+
+}  // namespace breve::runtime

@@ -1,0 +1,56 @@
+// The files of the cache between runs: $XDG_CACHE_HOME/breve/entries/KIND-KEY.
+//
+// An entry is written whole under another name and then renamed, and is never changed in place, so
+// any number of processes may share the folder and be killed at any moment. It is checked against
+// its checksum each time it is read. Nothing here throws or waits for a lock: whatever goes wrong
+// is a miss, which a CacheConsulted event explains. Any thread may call, and it is no safepoint.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "vm/base/digest.h"
+
+namespace breve::runtime {
+
+class Store {
+ public:
+  // A start-up image and the classes of a large program take about 3 MiB each.
+  static constexpr size_t kDefaultCapacity = size_t{256} << 20;
+
+  struct File {
+    std::string name;
+    size_t size;
+    int64_t lastUse;  // in nanoseconds since the epoch
+  };
+
+  // The user's store, made if need be. Nothing if there is no folder that is this user's alone.
+  static std::optional<Store> open(size_t capacity = kDefaultCapacity);
+  // The same, with `caches` in place of $XDG_CACHE_HOME.
+  static std::optional<Store> openIn(const std::string& caches, size_t capacity);
+
+  // The key stands for all that the content depends on. The content is 16-aligned, lies in near
+  // memory, and stays mapped until the process ends.
+  std::optional<std::span<const uint8_t>> read(std::string_view kind, Digest key) const;
+  // Replaces the entry, and removes the least recently used ones to stay within the capacity.
+  bool write(std::string_view kind, Digest key, std::span<const uint8_t> content) const;
+
+  const std::string& folder() const { return folder_; }
+  size_t capacity() const { return capacity_; }
+  // The most recently used first, with what killed writers have left.
+  std::vector<File> files() const;
+  // Removes files until at most `size` bytes are left. False if that could not be done.
+  bool shrinkTo(size_t size) const;
+
+ private:
+  Store(std::string folder, size_t capacity) : folder_(std::move(folder)), capacity_(capacity) {}
+
+  std::string folder_;
+  size_t capacity_;
+};
+
+}  // namespace breve::runtime

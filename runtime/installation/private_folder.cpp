@@ -1,0 +1,28 @@
+#include "runtime/installation/private_folder.h"
+
+#include <unistd.h>
+
+namespace breve::runtime {
+
+bool isPrivate(const struct stat& status) {
+  return status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+bool makePrivateFolder(const std::filesystem::path& folder) {
+  struct stat status{};
+  if (lstat(folder.c_str(), &status) != 0) {
+    mkdir(folder.c_str(), S_IRWXU);  // another process may come first
+    if (lstat(folder.c_str(), &status) != 0) return false;
+  }
+  return S_ISDIR(status.st_mode) && isPrivate(status);
+}
+
+bool makeOwnFolder(const std::filesystem::path& folder) {
+  struct stat status{};
+  if (!folder.is_absolute()) return false;
+  if (stat(folder.c_str(), &status) == 0) return status.st_uid == geteuid();
+  if (stat(folder.parent_path().c_str(), &status) != 0 || status.st_uid != geteuid()) return false;
+  return makePrivateFolder(folder);
+}
+
+}  // namespace breve::runtime

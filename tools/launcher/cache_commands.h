@@ -1,0 +1,9 @@
+// `breve --cache-info` and `breve --cache-clear`. Each returns the exit status.
+#pragma once
+
+namespace breve::tools {
+
+int describeCache();
+int clearCache();
+
+}  // namespace breve::tools
