@@ -14,6 +14,7 @@
 #include "vm/classfile/versions.h"
 #include "vm/heap/heap.h"
 #include "vm/invoke/method_type.h"
+#include "vm/invoke/shortcuts.h"
 #include "vm/invoke/trusted_finals.h"
 #include "vm/library/reflection_names.h"
 #include "vm/library/strings.h"
@@ -149,7 +150,7 @@ Object* getDeclaredExecutables(Thread& thread, Class& self, bool publicOnly) {
   link(thread, self);
   const auto wanted = [&](const Method& method) {
     return method.isConstructor() == kConstructors && !method.isClassInitializer() &&
-           (method.flags.isPublic() || !publicOnly);
+           !isLambdaFactory(method) && (method.flags.isPublic() || !publicOnly);
   };
   return reflectEach(
       thread, kConstructors ? library::reflectedConstructor.type : library::reflectedMethod.type,

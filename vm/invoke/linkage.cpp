@@ -6,6 +6,8 @@
 #include "vm/invoke/member_name.h"
 #include "vm/invoke/method_type.h"
 #include "vm/invoke/primitives.h"
+#include "vm/invoke/shortcuts.h"
+#include "vm/library/bootstrap_names.h"
 #include "vm/library/boxes.h"
 #include "vm/library/core_names.h"
 #include "vm/library/exceptions.h"
@@ -57,14 +59,26 @@ Object* resolveStaticArguments(Thread& thread, Class& owner, std::span<const Poo
   return arguments.get();
 }
 
-// JVMS 5.4.3.6, for a Dynamic or InvokeDynamic entry. `extra` ends the arguments of the upcall.
+// JVMS 5.4.3.6: what is not an Error is wrapped.
+template <typename Attempt>
+auto asBootstrap(Thread& thread, Attempt attempt) {
+  thread.checkStack();  // a constant may be among its own arguments
+  try {
+    return attempt();
+  } catch (const PendingException&) {
+    if (library::error.isInstance(thread.pendingException)) throw;
+  }
+  const Rooted cause(thread, takeException(thread));
+  raise(thread, library::bootstrapMethodError, "bootstrap method initialization exception", cause);
+}
+
+// For a Dynamic or InvokeDynamic entry. `extra` ends the arguments of the upcall.
 template <typename... Extra>
 Object* runBootstrap(Thread& thread, Class& owner, PoolIndex index,
                      const library::BootstrapUpcall& upcall, const Extra&... extra) {
-  thread.checkStack();  // a constant may be among its own arguments
   const BootstrapMethod bootstrap = owner.file->bootstrapMethod(index);
   const NameAndType wanted = owner.file->nameAndType(index);
-  try {
+  return asBootstrap(thread, [&] {
     const Rooted caller(thread, owner.mirror);
     const Rooted handle(thread, resolveBoxed(thread, owner, bootstrap.handle));
     const Rooted name(thread, internString(thread, wanted.name));
@@ -72,11 +86,29 @@ Object* runBootstrap(Thread& thread, Class& owner, PoolIndex index,
     const Rooted arguments(thread, resolveStaticArguments(thread, owner, bootstrap.arguments));
     return upcall.call(thread, caller, static_cast<int32_t>(index), handle, name, type, arguments,
                        extra...);
-  } catch (const PendingException&) {
-    if (library::error.isInstance(thread.pendingException)) throw;
-  }
-  const Rooted cause(thread, takeException(thread));
-  raise(thread, library::bootstrapMethodError, "bootstrap method initialization exception", cause);
+  });
+}
+
+// Only the boot loader can define a class in java.lang.invoke, so the names are enough.
+bool refersTo(const ClassFile& file, PoolIndex handle, const library::bootstrap::Name& known) {
+  const auto [kind, member] = file.methodHandle(handle);
+  const NameAndType method = file.nameAndType(member);
+  return kind == ReferenceKind::kInvokeStatic && file.tag(member) == ConstantTag::kMethod &&
+         file.className(file.memberClass(member)) == known.holder &&
+         method.name == known.method.name && method.descriptor == known.method.descriptor;
+}
+
+std::optional<CallTarget> takeShortcut(Thread& thread, Class& caller, PoolIndex index) {
+  namespace known = library::bootstrap;
+  const ClassFile& file = *caller.file;
+  const BootstrapMethod bootstrap = file.bootstrapMethod(index);
+  const DynamicSite site{caller, file.nameAndType(index), bootstrap.arguments};
+  if (parameterSlots(site.wanted.descriptor) > kMostShortcutSlots) return std::nullopt;
+  if (refersTo(file, bootstrap.handle, known::kConcatenation))
+    return linkConcatenation(thread, site);
+  const bool hasFlags = refersTo(file, bootstrap.handle, known::kLambdaWithFlags);
+  if (!hasFlags && !refersTo(file, bootstrap.handle, known::kLambda)) return std::nullopt;
+  return linkLambda(thread, site, hasFlags);
 }
 
 // JVMS 5.4.3.3 and 5.4.3.4, step 1. The library cannot check it, since it never sees the tag.
@@ -127,6 +159,8 @@ CallTarget linkPolymorphicCall(Thread& thread, Class& caller, Class& holder,
 }
 
 CallTarget linkDynamicCall(Thread& thread, Class& caller, PoolIndex index) {
+  const auto shortcut = asBootstrap(thread, [&] { return takeShortcut(thread, caller, index); });
+  if (shortcut) return *shortcut;
   const Rooted appendixBox(thread, library::object.newArray(thread, 1));
   const Rooted adapter(thread,
                        runBootstrap(thread, caller, index, library::linkCallSite, appendixBox));

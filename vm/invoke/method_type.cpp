@@ -19,6 +19,15 @@ Class& resolveType(Thread& thread, Class& accessor, std::string_view descriptor)
 
 }  // namespace
 
+MethodType resolveMethodType(Thread& thread, Class& accessor, std::string_view descriptor) {
+  MethodType type{.descriptor = descriptor};
+  const std::string_view result = forEachParameter(descriptor, [&](std::string_view parameter) {
+    type.parameters.push_back(&resolveType(thread, accessor, parameter));
+  });
+  type.result = &resolveType(thread, accessor, result);
+  return type;
+}
+
 Array* newMirrorArray(Thread& thread, std::span<Class* const> types) {
   Array* mirrors = library::mirror.newArray(thread, static_cast<int32_t>(types.size()));
   for (size_t i = 0; i < types.size(); ++i) mirrors->put(i, types[i]->mirror);
@@ -27,12 +36,9 @@ Array* newMirrorArray(Thread& thread, std::span<Class* const> types) {
 
 Object* resolveDescriptor(Thread& thread, Class& accessor, std::string_view descriptor) {
   if (descriptor[0] != '(') return resolveType(thread, accessor, descriptor).mirror;
-  std::vector<Class*> types;
-  const std::string_view resultType = forEachParameter(descriptor, [&](std::string_view type) {
-    types.push_back(&resolveType(thread, accessor, type));
-  });
-  const Rooted result(thread, resolveType(thread, accessor, resultType).mirror);
-  const Rooted parameters(thread, newMirrorArray(thread, types));
+  const MethodType type = resolveMethodType(thread, accessor, descriptor);
+  const Rooted result(thread, type.result->mirror);
+  const Rooted parameters(thread, newMirrorArray(thread, type.parameters));
   return library::findMethodHandleType.call<Object*>(thread, result, parameters);
 }
 

@@ -4,10 +4,20 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "vm/classes/class.h"
 
 namespace breve {
+
+// A method descriptor whose classes are loaded, and accessible to the class that names it.
+struct MethodType {
+  std::string_view descriptor;
+  std::vector<Class*> parameters;
+  Class* result = nullptr;
+};
+
+MethodType resolveMethodType(Thread& thread, Class& accessor, std::string_view descriptor);
 
 // A Class[].
 Array* newMirrorArray(Thread& thread, std::span<Class* const> types);
