@@ -27,6 +27,8 @@ constexpr size_t kSmallestEden = 640 * kKiB;
 // Eden may always grow this far, and beyond it to a part of the tenured data.
 constexpr size_t kModestEden = 32 * kMiB;
 constexpr size_t kTenuredPerEden = 2;
+// A pause is as long as its survivors are many, so a larger eden must not bring more than this.
+constexpr size_t kMostSurvival = 4 * kMiB;
 constexpr size_t kHeapPerEden = 3;
 constexpr size_t kEdenPerSurvivor = 4;
 
@@ -126,11 +128,11 @@ void Sizing::afterYoung(Pause pause, const Survival& survival, size_t tenuredByt
   const size_t formerEden = edenSize_;
   const double share = youngShare_.add(pause);
   const size_t survived = survival.kept + survival.promoted;
-  // Where most of it survives, a large eden saves no copying and only lengthens the pauses.
-  const bool growthPays = edenSize_ < kModestEden || survived < edenSize_ / 2;
-  if (share > kHighYoungShare && growthPays) edenSize_ *= 2;
+  if (share > kHighYoungShare) edenSize_ *= 2;
   if (share < kLowYoungShare) edenSize_ -= edenSize_ / 4;
-  edenSize_ = std::min(edenSize_, std::max(kModestEden, tenuredBytes / kTenuredPerEden));
+  const size_t briefEden = kMostSurvival / (survived / kKiB + 1) * (formerEden / kKiB);
+  edenSize_ = std::min(edenSize_,
+                       std::max(kModestEden, std::min(tenuredBytes / kTenuredPerEden, briefEden)));
   edenSize_ = std::clamp(alignUp(edenSize_, kMiB), limits_.minEden, limits_.maxEden);
   expectedSurvival_ = survived / (formerEden / kKiB) * (edenSize_ / kKiB);
 

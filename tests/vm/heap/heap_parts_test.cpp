@@ -120,6 +120,8 @@ TEST(Sizing, EdenGrowsOnlyWhileCollectionsAreDear) {
   sizing.afterYoung({now, now + 1ms}, {.promoted = 30 * kMiB}, 400 * kMiB);
   EXPECT_EQ(sizing.edenSize(), 32 * kMiB);
   EXPECT_EQ(run(20ms, 400 * kMiB), 200 * kMiB);
+  sizing.afterYoung({now, now + 50ms}, {.promoted = 20 * kMiB}, 400 * kMiB);
+  EXPECT_EQ(sizing.edenSize(), 40 * kMiB);  // so that a fifth as much survives
   EXPECT_EQ(run(10us, 400 * kMiB), limits.minEden);
 }
 
