@@ -15,6 +15,7 @@ target_include_directories(breve_benchmarks SYSTEM PRIVATE
   ${BREVE_JDK}/include ${BREVE_JDK}/include/linux)
 target_compile_definitions(breve_benchmarks PRIVATE
   BREVE_BENCH_CLASSES="${CMAKE_CURRENT_BINARY_DIR}/classes"
+  BREVE_BENCH_JAVA_TESTS="${PROJECT_SOURCE_DIR}/tests/java"
   BREVE_BENCH_JDK="${BREVE_JDK}"
   BREVE_BENCH_LAUNCHER="$<TARGET_FILE:breve>")
 add_dependencies(breve_benchmarks breve breve_benchmark_programs)

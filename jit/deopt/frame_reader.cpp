@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "jit/code/varints.h"
 #include "vm/heap/heap.h"
 #include "vm/library/boxes.h"
 #include "vm/threads/monitor.h"
@@ -20,13 +21,7 @@ FrameReader::FrameReader(const CompiledFrame& frame)
 
 FrameReader::~FrameReader() { std::ranges::for_each(objects_, freeGlobalRoot); }
 
-uint64_t FrameReader::next() {
-  uint64_t number = 0;
-  for (int shift = 0;; shift += 7) {
-    number |= uint64_t{*cursor_ & 0x7fU} << shift;
-    if (*cursor_++ < 0x80) return number;
-  }
-}
+uint64_t FrameReader::next() { return takeVarint(cursor_); }
 
 uint64_t& FrameReader::placeOf(uint64_t value) const {
   const auto index = static_cast<uint32_t>(value >> kValueTagBits);
@@ -42,12 +37,10 @@ Slot FrameReader::nextValue() {
     case ValueTag::kDead: return {};
     case ValueTag::kRegister:
     case ValueTag::kSlot: return {placeOf(value)};
-    case ValueTag::kConstant: {
-      const uint64_t folded = next();
-      return {folded >> 1 ^ -(folded & 1)};
-    }
+    case ValueTag::kConstant: return Slot::of(unfoldSign(next()));
     case ValueTag::kReferenceAt:
-      return Slot::of(loadAt<Object*>(reinterpret_cast<const void*>(payload)));
+      return Slot::of(loadAt<Object*>(frame_.code.optimized->addresses[payload]));
+    case ValueTag::kMirror: return {nearAddress(frame_.code.optimized->addresses[payload])};
     case ValueTag::kRemovedObject:
       return payload < objects_.size() ? Slot::of(objects_[payload].get()) : Slot{};
   }
@@ -82,7 +75,8 @@ void FrameReader::restoreObjects(Thread& thread) {
   const size_t count = skipToObjects();
   objects_.reserve(count);
   for (size_t i = 0; i < count; ++i) {
-    Class& type = *reinterpret_cast<Class*>(next());
+    Class& type =
+        *static_cast<Class*>(const_cast<void*>(frame_.code.optimized->addresses[next()].get()));
     const auto length = static_cast<int32_t>(next());
     objects_.push_back(
         newGlobalRoot(type.isArray() ? newArray(thread, type, length) : newInstance(thread, type)));

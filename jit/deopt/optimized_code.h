@@ -49,8 +49,9 @@ enum class ValueTag : uint8_t {
   kDead,
   kRegister,
   kSlot,
-  kConstant,  // the bits follow as another varint, the sign lowest
-  kReferenceAt,
+  kConstant,     // the bits follow as another varint, the sign lowest
+  kReferenceAt,  // the payload of these two, and a class, is an index into OptimizedCode::addresses
+  kMirror,
   kRemovedObject,
 };
 inline constexpr uint32_t kValueTagBits = 3;
@@ -59,6 +60,7 @@ struct OptimizedCode {
   std::vector<InlinedScope> scopes;
   std::vector<Point> points;
   std::vector<uint8_t> states;
+  std::vector<Near<const void>> addresses;
   std::optional<uint32_t> loopEntry;  // for on-stack replacement
   // Those it names that can be unloaded. Only a running frame keeps them loaded.
   std::vector<const Class*> classes;

@@ -38,7 +38,7 @@ bool compileAndInstall(Method& method, CompileReason reason) {
   }
   method.entry.store(compiled->code.data(), std::memory_order_release);
   method.body->compiled.release(compiled);
-  announce(*compiled, reason, uptime() - start);
+  announce(*compiled, reason, uptime() - start, method.body->bytecode.size);
   return true;
 }
 
@@ -49,11 +49,12 @@ bool wantsNotes(const Method& method) {
                              [&](const CodeObserver& observer) { return observer.wants(method); });
 }
 
-void announce(const CompiledMethod& code, CompileReason reason, std::chrono::nanoseconds duration) {
+void announce(const CompiledMethod& code, CompileReason reason, std::chrono::nanoseconds duration,
+              size_t bytecodeSize) {
   static constinit std::mutex announcing;
   const std::scoped_lock lock(announcing);
   publish(MethodCompiled{code.method, code.tier(), reason, code.code.data(), code.code.size(),
-                         duration});
+                         duration, bytecodeSize});
   for (const CodeObserver& observer : observers) {
     if (observer.wants(*code.method)) observer.receive(code);
   }

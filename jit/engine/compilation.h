@@ -28,6 +28,7 @@ struct CodeObserver {
 void observeCode(CodeObserver observer);
 bool wantsNotes(const Method& method);
 // Tells the observers and the event stream of new code.
-void announce(const CompiledMethod& code, CompileReason reason, std::chrono::nanoseconds duration);
+void announce(const CompiledMethod& code, CompileReason reason, std::chrono::nanoseconds duration,
+              size_t bytecodeSize);
 
 }  // namespace breve::jit

@@ -130,11 +130,14 @@ void tierUp(Thread& thread) {
 bool optimizeNow(Thread& thread, Method& method, std::optional<uint32_t> loopEntry) {
   const auto start = uptime();
   bool isInUse = false;
-  const auto use = [&](CompiledMethod& code, const Assumptions& assumptions) {
+  const auto use = [&](CompiledMethod& code, const Assumptions& assumptions, size_t bytecodeSize) {
     isInUse = putToUse(thread, code, assumptions);
-    if (!isInUse) return;
+    if (!isInUse) return false;
     if (!loopEntry) profileOf(method).loopChecks = 0;
-    announce(code, loopEntry ? CompileReason::kLoop : CompileReason::kCalls, uptime() - start);
+    const CompileReason reason = loopEntry ? CompileReason::kLoop : CompileReason::kCalls;
+    announce(code, bytecodeSize == 0 ? CompileReason::kSaved : reason, uptime() - start,
+             bytecodeSize);
+    return true;
   };
   const OptimizeResult result = guarded(
       thread, [&] { return optimize(thread, {&method, loopEntry, wantsNotes(method)}, use); });

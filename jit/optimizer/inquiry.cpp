@@ -3,8 +3,8 @@
 #include "vm/classes/dispatch.h"
 #include "vm/classes/loader.h"
 #include "vm/execution/fixed_fields.h"
+#include "vm/execution/instructions.h"
 #include "vm/execution/overrides.h"
-#include "vm/library/boxes.h"
 #include "vm/library/core_names.h"
 #include "vm/library/invoke_names.h"
 
@@ -13,6 +13,22 @@ namespace {
 
 bool isLinked(const Class& type) {
   return type.state.load(std::memory_order_acquire) != ClassState::kLoaded;
+}
+
+// The cache holds none of a program's data, so code in which such a value is folded is not saved.
+// That leaves flags, and the library's own settings and offsets.
+bool mayHoldData(const Field& field) {
+  if (field.type == BasicType::kBoolean || field.type == BasicType::kReference) return false;
+  const std::string_view name = field.name();
+  return !field.holder->loader->isBoot() || name == "value" || name == "hash" ||
+         name.starts_with("arg");
+}
+
+Question aboutSite(Query query, const Method& caller, const CallSite& site) {
+  return {.query = query,
+          .type = caller.holder,
+          .first = static_cast<uint64_t>(&caller - caller.holder->methods.data()),
+          .second = site.bci};
 }
 
 Class& ownerOf(const Node& constant) {
@@ -31,7 +47,75 @@ Handle Inquiry::hold(Object* object) {
   return Handle(&thread_.localReferences.emplace_back(object));
 }
 
+std::optional<Answer> Inquiry::ask(const Question& question) {
+  const std::optional<Answer> given = answer(question);
+  if (given && transcript_) transcript_->note(question, *given);
+  return given;
+}
+
+const Class* Inquiry::poolClass(const Class& holder, PoolIndex index) {
+  return ask({.query = Query::kPoolEntry, .type = &holder, .first = static_cast<uint64_t>(index)})
+      .value_or(Answer{})
+      .type;
+}
+
+const Field* Inquiry::poolField(const Class& holder, PoolIndex index) {
+  return ask({.query = Query::kPoolEntry, .type = &holder, .first = static_cast<uint64_t>(index)})
+      .value_or(Answer{})
+      .field;
+}
+
+Node* Inquiry::poolConstant(Class& holder, PoolIndex index) {
+  const auto entry =
+      ask({.query = Query::kPoolEntry, .type = &holder, .first = static_cast<uint64_t>(index)});
+  if (!entry) return nullptr;
+  return entry->type != nullptr ? mirrorConstant(*entry->type)
+                                : objectConstant(entry->object, holder, entry->place, 0);
+}
+
+Method* Inquiry::targetOf(const Method& caller, const CallSite& site) {
+  Method* target = ask(aboutSite(Query::kCallTarget, caller, site)).value_or(Answer{}).method;
+  if (target != nullptr && site.requiredInterface != nullptr)
+    ask(aboutSite(Query::kRequiredInterface, caller, site));
+  return target;
+}
+
+Node* Inquiry::appendixOf(const Method& caller, const CallSite& site) {
+  if (site.appendix == nullptr) return nullptr;
+  return objectConstant(ask(aboutSite(Query::kAppendix, caller, site)).value_or(Answer{}).object,
+                        *caller.holder, site.appendix, 0);
+}
+
+void Inquiry::noteReceiver(const Method& caller, const CallSite& site, const Class& receiver) {
+  Question question = aboutSite(Query::kReceiver, caller, site);
+  question.third = receiver.identity.low;
+  if (transcript_) transcript_->note(question, {&receiver});
+  mention(receiver);
+}
+
+Method& Inquiry::targetOfPrimitive(const Node& constant, bool isHandle) {
+  return *ask({.query = isHandle ? Query::kHandleTarget : Query::kMemberTarget,
+               .object = objectOf(constant)})
+              .value_or(Answer{})
+              .method;
+}
+
+bool Inquiry::isInitialized(const Class& type) {
+  return ask({Query::kIsInitialized, &type}).has_value();
+}
+
+bool Inquiry::isReadyToInstantiate(const Class& type) {
+  return breve::isReadyToInstantiate(type) && isInitialized(type);
+}
+
+Node* Inquiry::unboxed(const Node& box) {
+  const Field& value = *std::ranges::find(objectOf(box)->type->fields, "value", &Field::name);
+  if (transcript_) transcript_->spoil();  // see mayHoldData
+  return valueAt(box, value.offset, value.type, false);
+}
+
 const Class& Inquiry::mention(const Class& type) {
+  if (transcript_) transcript_->introduce(type);
   std::vector<const Class*>& classes = assumptions_.classes;
   if (!type.isPermanent() && std::ranges::find(classes, &type) == classes.end()) {
     classes.push_back(&type);
@@ -40,10 +124,12 @@ const Class& Inquiry::mention(const Class& type) {
   return type;
 }
 
+// Apart from the int of the same value, since the address differs from run to run.
 Node* Inquiry::classConstant(const Class& type) {
-  Node* node = graph_.constant(Kind::kInt, nearAddress(&mention(type)));
-  node->subject = &type;
-  return node;
+  const auto known = std::ranges::find(classes_, &type, &Node::subject);
+  if (known != classes_.end()) return *known;
+  return classes_.emplace_back(
+      graph_.newNode({.kind = Kind::kInt, .value = nearAddress(&type), .subject = &mention(type)}));
 }
 
 Node* Inquiry::mirrorConstant(const Class& type) {
@@ -51,10 +137,6 @@ Node* Inquiry::mirrorConstant(const Class& type) {
   node->subject = &type;
   node->type = {type.mirror->type, true, true};
   return node;
-}
-
-Node* Inquiry::constantAt(const Reference* place, Class& owner) {
-  return objectConstant(loadAt<Object*>(place, std::memory_order_acquire), owner, place, 0);
 }
 
 Node* Inquiry::objectConstant(Object* object, Class& owner, const Reference* place,
@@ -82,6 +164,7 @@ Class* Inquiry::mirroredBy(const Node& node) {
 }
 
 void Inquiry::anchor(const Node& constant) {
+  if (constant.op != Op::kObject) return;
   auto& object = const_cast<ObjectConstant&>(constant.about<ObjectConstant>());
   if (object.place == nullptr) object.place = object.owner->keep(thread_, object.object);
 }
@@ -100,7 +183,12 @@ Type Inquiry::declaredType(std::string_view descriptor, const Class& user) {
       &primitiveClass(element.size() == 1 ? basicTypeOf(element[0]) : BasicType::kVoid);
   if (element.size() > 1) {
     const std::string_view name = element.substr(1, element.size() - 2);
-    type = (name.starts_with("java/lang/") ? Loader::boot() : *user.loader).findLoaded(name);
+    const bool isBoots = user.loader->isBoot() || name.starts_with("java/lang/");
+    // One that is the boot loader's is introduced only if it is used.
+    type = isBoots ? Loader::boot().findLoaded(name)
+                   : ask({.query = Query::kNamedClass, .type = &user, .name = name})
+                         .value_or(Answer{})
+                         .type;
   }
   for (size_t i = 0; i < dimensions && type != nullptr; ++i) type = type->arrayClass.acquire();
   return type == nullptr ? Type{} : typeOf(*type);
@@ -108,41 +196,50 @@ Type Inquiry::declaredType(std::string_view descriptor, const Class& user) {
 
 bool Inquiry::isImmutable(const Field& field) { return isFixedInstanceField(field); }
 
-Node* Inquiry::valueAt(const void* place, BasicType type, Class& owner, uint32_t stableDimensions) {
-  const Slot value = loadValue(place, type, true);
+Node* Inquiry::valueAt(const Node& base, size_t offset, BasicType type, bool mustBeSet,
+                       uint32_t stableDimensions) {
+  // Code may load a constant from the final field of a mirror, which never moves.
+  const bool isPlaceFixed = base.isConstant() && !mustBeSet;
+  const Question question{Query::kValueAt,
+                          mirroredBy(base),
+                          base.isConstant() ? nullptr : objectOf(base),
+                          offset,
+                          static_cast<uint64_t>(type),
+                          isPlaceFixed ? 1U : 0U};
+  const Answer value = answer(question).value_or(Answer{});
+  if (mustBeSet && value.object == nullptr && value.bits == 0) return nullptr;
+  if (transcript_) transcript_->note(question, value);
   if (type == BasicType::kReference)
-    return objectConstant(value.as<Object*>(), owner, nullptr, stableDimensions);
-  return graph_.constant(kindOf(type), value.as<int64_t>());
+    return objectConstant(value.object, ownerOf(base), value.place, stableDimensions);
+  return graph_.constant(kindOf(type), static_cast<int64_t>(value.bits));
 }
 
-Node* Inquiry::foldField(const Node& base, Object* object, const Field& field) {
+Node* Inquiry::foldField(const Node& base, const Field& field) {
+  Object* object = objectOf(base);
   const bool isStatic = field.flags.isStatic();
   if (!isStatic && !object->type->isSubtypeOf(*field.holder)) return nullptr;  // in dead code
-  const void* place = object->addressOf(field.offset);
   if (field.holder == library::callSite.ifLoaded() &&
       field.offset == library::callSiteTarget.offset()) {
     const bool isMutable = !library::constantCallSite.isInstance(object);
     Node* target =
-        isMutable && !foldsCallSites ? nullptr : valueAt(place, field.type, ownerOf(base), 0);
-    if (target == nullptr || target->isConstant()) return nullptr;
-    if (isMutable)
-      assumptions_.callSites.push_back({hold(object), target->about<ObjectConstant>().object});
+        isMutable && !foldsCallSites ? nullptr : valueAt(base, field.offset, field.type, true);
+    if (target != nullptr && isMutable) {
+      assumptions_.callSites.push_back(
+          {base.about<ObjectConstant>().object, target->about<ObjectConstant>().object});
+    }
     return target;
   }
   const bool isStable = field.hints.has(Hint::kStable);
   // A mirror's own final fields are the VM's.
   const bool isFixed = isStatic
-                           ? isFixedStatic(field) && field.holder->isInitialized()
+                           ? isFixedStatic(field) && isInitialized(*field.holder)
                            : isImmutable(field) || (base.isConstant() && field.flags.isFinal());
   if (!isFixed && !isStable) return nullptr;
   const auto dimensions =
       static_cast<uint32_t>(isStable ? field.descriptor().find_first_not_of('[') : 0);
-  if (isStatic && isFixed && field.type == BasicType::kReference) {
-    const auto* reference = static_cast<const Reference*>(place);
-    return objectConstant(loadAt<Object*>(reference), *field.holder, reference, dimensions);
-  }
-  Node* value = valueAt(place, field.type, ownerOf(base), dimensions);
-  return isFixed || !value->isConstant(0) ? value : nullptr;
+  Node* value = valueAt(base, field.offset, field.type, !isFixed, dimensions);
+  if (value != nullptr && transcript_ && mayHoldData(field)) transcript_->spoil();
+  return value;
 }
 
 Node* Inquiry::foldElement(const Node& load, Object* array) {
@@ -157,9 +254,10 @@ Node* Inquiry::foldElement(const Node& load, Object* array) {
   if (!isInside ||
       (load.memoryType == BasicType::kReference) != (array->type->shape == Shape::kReferenceArray))
     return nullptr;
-  Node* value =
-      valueAt(array->addressOf(load.value), load.memoryType, ownerOf(base), dimensions - 1);
-  return value->isConstant(0) ? nullptr : value;
+  Node* value = valueAt(base, load.value, load.memoryType, true, dimensions - 1);
+  if (value != nullptr && transcript_ && value->kind != Kind::kReference)
+    transcript_->spoil();  // see mayHoldData
+  return value;
 }
 
 Node* Inquiry::foldLoad(const Node& load) {
@@ -175,7 +273,7 @@ Node* Inquiry::foldLoad(const Node& load) {
   Object* object = objectOf(base);
   if (object == nullptr) return nullptr;
   switch (load.access()) {
-    case Access::kField: return foldField(base, object, load.about<Field>());
+    case Access::kField: return foldField(base, load.about<Field>());
     case Access::kElement: return foldElement(load, object);
     case Access::kImmutable:
       if (base.isConstant() && load.value == mirroredClassOffset)

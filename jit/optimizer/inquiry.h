@@ -1,6 +1,6 @@
 // The optimizer's one way to ask about the heap and the class hierarchy. It records each answer
-// that could stop being true, and keeps alive what it has shown for as long as the compilation
-// lasts.
+// that could stop being true or differ in another run, and keeps alive what it has shown for as
+// long as the compilation lasts.
 //
 // Its thread is running and not in a SafeRegion whenever a member is called.
 #pragma once
@@ -9,6 +9,7 @@
 
 #include "jit/deopt/dependencies.h"
 #include "jit/optimizer/ir/graph.h"
+#include "jit/saved/transcript.h"
 
 namespace breve::jit {
 
@@ -28,12 +29,30 @@ class Inquiry {
 
   Thread& thread() const { return thread_; }
 
+  // From here on, keeps what a later run must check to use the code.
+  void record(const Class& root) { transcript_.emplace(thread_, root); }
+  Transcript* transcript() { return transcript_ && transcript_->holds() ? &*transcript_ : nullptr; }
+
+  // Each is null, or nothing, while that is not resolved.
+  const Class* poolClass(const Class& holder, PoolIndex index);
+  const Field* poolField(const Class& holder, PoolIndex index);
+  Node* poolConstant(Class& holder, PoolIndex index);
+  Method* targetOf(const Method& caller, const CallSite& site);
+  // Of a site that has a target. Null if it has none.
+  Node* appendixOf(const Method& caller, const CallSite& site);
+  // The code will test for a class that the site has seen.
+  void noteReceiver(const Method& caller, const CallSite& site, const Class& receiver);
+  // Of a constant method handle or MemberName.
+  Method& targetOfPrimitive(const Node& constant, bool isHandle);
+  bool isInitialized(const Class& type);
+  bool isReadyToInstantiate(const Class& type);
+  Node* unboxed(const Node& box);
+
   // The code will name the class, or a method of it.
   const Class& mention(const Class& type);
   Node* classConstant(const Class& type);
   Node* mirrorConstant(const Class& type);
-  // `place` lasts as long as `owner` does.
-  Node* constantAt(const Reference* place, Class& owner);
+
   // Null unless the node is a constant that is not null. Stale after a safepoint.
   static Object* objectOf(const Node& node);
   // Null unless the node is the constant mirror of a class.
@@ -54,7 +73,7 @@ class Inquiry {
   // Whether mutable call sites are taken to keep their targets.
   bool foldsCallSites = true;
 
-  // Gives the constant a place. A safepoint.
+  // Gives the node a place, if it is an object constant. A safepoint.
   void anchor(const Node& constant);
   Assumptions& assumptions() { return assumptions_; }
 
@@ -62,15 +81,20 @@ class Inquiry {
   Handle hold(Object* object);
   Node* objectConstant(Object* object, Class& owner, const Reference* place,
                        uint32_t stableDimensions);
-  Node* foldField(const Node& base, Object* object, const Field& field);
+  Node* foldField(const Node& base, const Field& field);
   Node* foldElement(const Node& load, Object* array);
-  Node* valueAt(const void* place, BasicType type, Class& owner, uint32_t stableDimensions);
+  std::optional<Answer> ask(const Question& question);
+  // Null if the value must be set and is not.
+  Node* valueAt(const Node& base, size_t offset, BasicType type, bool mustBeSet,
+                uint32_t stableDimensions = 0);
 
   Thread& thread_;
   Graph& graph_;
   const size_t firstLocalReference_;
   std::vector<Node*> objects_;
+  std::vector<Node*> classes_;
   Assumptions assumptions_;
+  std::optional<Transcript> transcript_;
 };
 
 }  // namespace breve::jit

@@ -6,6 +6,8 @@
 #include "jit/optimizer/backend/code_generator.h"
 #include "jit/optimizer/builder/builder.h"
 #include "jit/optimizer/passes/passes.h"
+#include "jit/saved/code_archive.h"
+#include "jit/saved/schedule_archive.h"
 #include "vm/base/fatal.h"
 #include "vm/threads/thread.h"
 
@@ -19,6 +21,22 @@ constexpr int kMostEscapeRounds = 3;
 // A method that has been compiled this often takes its cold branches and call sites as they come.
 constexpr uint32_t kAttemptsWithSpeculation = 6;
 
+bool isSaved(const OptimizeRequest& request) {
+  return codeArchive != nullptr && !request.keepsNotes;
+}
+
+Digest keyOf(const OptimizeRequest& request) {
+  const Class& holder = *request.method->holder;
+  return holder.identity.then({static_cast<uint64_t>(request.method - holder.methods.data()),
+                               request.loopEntry.value_or(UINT32_MAX)});
+}
+
+// Of an object constant's place, a mirror, or a removed object's class.
+const void* addressOf(const Node& named) {
+  if (named.op == Op::kObject) return named.about<ObjectConstant>().place;
+  return named.isConstant() ? reinterpret_cast<const void*>(named.value) : named.subject;
+}
+
 class Compilation {
  public:
   Compilation(Thread& thread, const OptimizeRequest& request,
@@ -31,17 +49,35 @@ class Compilation {
         profileOf(*request.method).attempts <= kAttemptsWithSpeculation;
   }
 
-  OptimizeResult run(FunctionRef<void(CompiledMethod&, const Assumptions&)> use) {
+  void run(CodeUser use) {
+    if (isSaved(request_)) inquiry_.record(*request_.method->holder);
     Builder::build(context_, *request_.method, request_.loopEntry);
     improve();
-    anchorConstants();
-    CompiledMethod* compiled = nullptr;
+    forEachValue([&](const Node& value) { inquiry_.anchor(value); });
     {
       const SafeRegion region(inquiry_.thread());
-      compiled = generate();
+      schedule_ = allocateRegisters(graph_);
     }
-    use(*compiled, inquiry_.assumptions());
-    return {.bytecodeSize = request_.method->body->bytecode.size + context_.inlinedBytes};
+    for (const Scope& scope : context_.scopes) {
+      schedule_.scopes.push_back(
+          {scope.method, static_cast<uint16_t>(scope.parent == nullptr ? 0 : scope.parent->index),
+           scope.callerBci});
+    }
+    if (use(generate(), inquiry_.assumptions(),
+            request_.method->body->bytecode.size + context_.inlinedBytes))
+      save();
+  }
+
+  // False if what an earlier run saved does not hold in this one, or not yet.
+  bool restore(const uint8_t* saved, CodeUser use) {
+    const Transcript transcript(inquiry_.thread(), *request_.method->holder, saved);
+    if (!transcript.holds()) return false;
+    for (const Class* type : transcript.classes()) inquiry_.mention(*type);
+    for (const Node* object :
+         loadSchedule(graph_, schedule_, inquiry_.assumptions(), transcript, saved))
+      inquiry_.anchor(*object);
+    for (const InlinedScope& scope : schedule_.scopes) bodyOf(*scope.method);
+    return use(generate(), inquiry_.assumptions(), 0);
   }
 
  private:
@@ -78,37 +114,41 @@ class Compilation {
     prepareForCode(graph_);
   }
 
-  void anchorConstants() {
-    const auto anchor = [&](const Node* value) {
-      if (value->op == Op::kObject) inquiry_.anchor(*value);
-    };
+  template <typename Visitor>
+  void forEachValue(Visitor visit) const {
+    const auto visitValue = [&](const Node* value) { visit(*value); };
     StateVisitor states;
     for (const BasicBlock* block : graph_.blocks) {
       for (const List<Node*>* list : {&block->phis, &block->nodes}) {
         for (const Node* node : *list) {
-          std::ranges::for_each(node->inputs, anchor);
-          states(*node, anchor);
+          std::ranges::for_each(node->inputs, visitValue);
+          states(*node, visitValue);
         }
       }
     }
   }
 
-  CompiledMethod* generate() {
+  void save() {
+    Transcript* transcript = inquiry_.transcript();
+    if (transcript == nullptr) return;
+    std::vector<uint8_t> bytes = transcript->finish();
+    if (saveSchedule(graph_, schedule_, inquiry_.assumptions(), *transcript, bytes))
+      codeArchive->keep(keyOf(request_), std::move(bytes));
+  }
+
+  CompiledMethod& generate() {
+    const SafeRegion region(inquiry_.thread());
     auto optimized = std::make_unique<OptimizedCode>();
     optimized->loopEntry = request_.loopEntry;
     optimized->classes = inquiry_.assumptions().classes;
-    optimized->scopes.reserve(context_.scopes.size());
-    for (const Scope& scope : context_.scopes) {
-      optimized->scopes.push_back(
-          {scope.method, static_cast<uint16_t>(scope.parent == nullptr ? 0 : scope.parent->index),
-           scope.callerBci});
-    }
-    const Allocation allocation = allocateRegisters(graph_, optimized->states);
-    optimized->states.shrink_to_fit();
+    optimized->scopes = schedule_.scopes;
+    optimized->states = schedule_.states;
+    for (const Node* named : schedule_.namedInStates)
+      optimized->addresses.emplace_back(addressOf(*named));
     for (const bool longBranches : {false, true}) {
       CodeBuilder code({request_.keepsNotes, longBranches});
       optimized->points.clear();
-      const uint32_t frameSize = generateCode(graph_, allocation, code, *optimized);
+      const uint32_t frameSize = generateCode(graph_, schedule_, code, *optimized);
       if (frameSize > kLargestFrame) throw Bailout{"its frame is larger than 16 KiB"};
       if (CodeNotes* notes = code.notes()) {
         notes->scopes = optimized->scopes;
@@ -118,7 +158,7 @@ class Compilation {
       if (CompiledMethod* compiled = code.install(*request_.method, {.size = frameSize})) {
         optimized->points.shrink_to_fit();
         compiled->optimized = optimized.release();
-        return compiled;
+        return *compiled;
       }
       if (code.fitsItsBranches()) break;
     }
@@ -130,19 +170,28 @@ class Compilation {
   Inquiry inquiry_;
   std::vector<InliningNote> inlining_;
   BuildContext context_;
+  Schedule schedule_;
 };
+
+bool restoreSaved(Thread& thread, const OptimizeRequest& request, CodeUser use) {
+  const auto saved = isSaved(request) ? codeArchive->find(keyOf(request)) : std::nullopt;
+  if (!saved || !Compilation(thread, request, {}).restore(saved->data(), use)) return false;
+  codeArchive->noteUsed(keyOf(request));
+  return true;
+}
 
 }  // namespace
 
-OptimizeResult optimize(Thread& thread, const OptimizeRequest& request,
-                        FunctionRef<void(CompiledMethod&, const Assumptions&)> use) {
+OptimizeResult optimize(Thread& thread, const OptimizeRequest& request, CodeUser use) {
   const Method& method = *request.method;
   if (method.body->bytecode.size > kLargestMethod) return {"it is too large"};
   if (isReadFromItsFrame(method)) return {"the VM reads its locals"};
   std::vector<const Method*> excluded;
   while (true) {
     try {
-      return Compilation(thread, request, excluded).run(use);
+      if (excluded.empty() && restoreSaved(thread, request, use)) return {};
+      Compilation(thread, request, excluded).run(use);
+      return {};
     } catch (const Bailout& bailout) {
       if (bailout.culprit == nullptr || bailout.culprit == &method ||
           excluded.size() == kMostRestarts) {

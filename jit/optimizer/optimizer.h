@@ -19,12 +19,14 @@ struct OptimizeRequest {
 struct OptimizeResult {
   std::string_view refusal;  // empty if code was made
   bool mayTryAgain = false;
-  uint32_t bytecodeSize = 0;  // with what was inlined
 };
 
+// Gets the bytes of bytecode that were read, which for saved code is none. Returns whether the code
+// was put to use.
+using CodeUser = FunctionRef<bool(CompiledMethod&, const Assumptions&, size_t bytecodeSize)>;
+
 // Gives the code to `use`, while all that it names is still loaded. A safepoint.
-OptimizeResult optimize(Thread& thread, const OptimizeRequest& request,
-                        FunctionRef<void(CompiledMethod&, const Assumptions&)> use);
+OptimizeResult optimize(Thread& thread, const OptimizeRequest& request, CodeUser use);
 
 // Such a method keeps a frame with its locals in their slots.
 bool isReadFromItsFrame(const Method& method);

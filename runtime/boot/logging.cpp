@@ -38,6 +38,7 @@ std::string_view nameOf(CompileReason reason) {
     case CompileReason::kFirstCall: return "first-call";
     case CompileReason::kRequested: return "requested";
     case CompileReason::kStale: return "stale";
+    case CompileReason::kSaved: return "saved";
   }
 }
 
@@ -79,8 +80,9 @@ class Log {
 
   void operator()(const MethodCompiled& event) const {
     if (!wants(LogTopic::kJit)) return;
-    print("jit", "compiled {} tier={} reason={} bytes={} time={}us", nameOf(event.method),
-          nameOf(event.tier), nameOf(event.reason), event.codeSize, event.duration / 1us);
+    print("jit", "compiled {} tier={} reason={} bytes={} time={}us bytecode={}",
+          nameOf(event.method), nameOf(event.tier), nameOf(event.reason), event.codeSize,
+          event.duration / 1us, event.bytecodeSize);
   }
 
   void operator()(const CompileRefused& event) const {

@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include "jit/assembler/macro_assembler.h"
 #include "runtime/boot/configuration.h"
 #include "runtime/cache/class_records.h"
 #include "runtime/cache/parsed_classes.h"
+#include "runtime/cache/saved_code.h"
 #include "vm/base/events.h"
+#include "vm/execution/tuning.h"
 
 // The linker's hash of this library, in an ELF note (see build_id.ld).
 extern "C" [[gnu::visibility("hidden")]] const uint8_t kBuildIdBegin, kBuildIdEnd;
@@ -15,6 +18,7 @@ namespace breve::runtime {
 namespace {
 
 ClassRecords* classRecords = nullptr;
+SavedCode* savedCode = nullptr;
 
 // No change to a file's content leaves its change time as it was.
 Digest identifyJdk(const Jdk& jdk) {
@@ -67,11 +71,15 @@ void startRecollecting() {
     return;
   }
   recollection = classRecords = new ClassRecords;
+  // Code made for a test of the optimizer is not what an ordinary run wants, nor the reverse.
+  if (!tuning::isEager() && !jit::assemblerSwitches.baselineCpu)
+    jit::codeArchive = savedCode = new SavedCode;
 }
 
 void saveWhatWasLearned() {
   parsedClasses().save();
   if (classRecords != nullptr) classRecords->save();
+  if (savedCode != nullptr) savedCode->save();
 }
 
 }  // namespace breve::runtime

@@ -31,7 +31,8 @@ struct ClassUnloaded {
 };
 
 // kStale: a path that had not run when the method was last compiled has become hot.
-enum class CompileReason : uint8_t { kCalls, kLoop, kFirstCall, kRequested, kStale };
+// kSaved: an earlier run optimized it.
+enum class CompileReason : uint8_t { kCalls, kLoop, kFirstCall, kRequested, kStale, kSaved };
 
 struct MethodCompiled {
   const Method* method;
@@ -40,6 +41,7 @@ struct MethodCompiled {
   const std::byte* code;
   size_t codeSize;
   std::chrono::nanoseconds duration;
+  size_t bytecodeSize = 0;  // that was read, with what was inlined
 };
 
 struct CompileRefused {

@@ -50,15 +50,20 @@ struct Placement {
   uint32_t state = 0;  // in OptimizedCode::states
 };
 
-struct Allocation {
+struct Schedule {
   std::vector<Placement> placements;  // by the node's id
   std::vector<Move> moves;
   uint32_t slots = 0;
   uint32_t outgoing = 0;
+  // For OptimizedCode: its states, the constants and removed objects behind its addresses, and its
+  // scopes.
+  std::vector<uint8_t> states;
+  std::vector<const Node*> namedInStates;
+  std::vector<InlinedScope> scopes;
 };
 
-// Also writes each node's state to `states`.
-Allocation allocateRegisters(Graph& graph, std::vector<uint8_t>& states);
+// Leaves the scopes empty.
+Schedule allocateRegisters(Graph& graph);
 
 // What an operation needs of its registers.
 struct Demands {

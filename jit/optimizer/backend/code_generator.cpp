@@ -31,13 +31,13 @@ Address addressOf(Location place) {
 
 class CodeGenerator {
  public:
-  CodeGenerator(const Graph& graph, const Allocation& allocation, CodeBuilder& code,
+  CodeGenerator(const Graph& graph, const Schedule& schedule, CodeBuilder& code,
                 OptimizedCode& optimized)
       : graph_(graph),
-        allocation_(allocation),
+        schedule_(schedule),
         code_(code),
         optimized_(optimized),
-        frameSize_((allocation.slots + allocation.outgoing + 1) / 2 * 16) {}
+        frameSize_((schedule.slots + schedule.outgoing + 1) / 2 * 16) {}
 
   uint32_t run() {
     for (size_t i = 0; i < graph_.blocks.size(); ++i) labels_.push_back(code_.newLabel());
@@ -67,7 +67,7 @@ class CodeGenerator {
   }
 
   bool onlyJumps(const BasicBlock& block) const {
-    const MoveRange moves = allocation_.placements[block.terminator().id].before;
+    const MoveRange moves = schedule_.placements[block.terminator().id].before;
     return block.index != 0 && block.nodes.size() == 1 && block.terminator().op == Op::kGoto &&
            moves.start == moves.end && !block.isLoopHeader();
   }
@@ -348,10 +348,10 @@ class CodeGenerator {
   // NOLINTNEXTLINE(readability-function-size): a table
   void emit(const Node& node) {
     node_ = &node;
-    placement_ = &allocation_.placements[node.id];
+    placement_ = &schedule_.placements[node.id];
     code_.beginInstruction(node.bci, node.scope->index);
     for (uint32_t i = placement_->before.start; i < placement_->before.end; ++i)
-      emit(allocation_.moves[i]);
+      emit(schedule_.moves[i]);
     const Register result = placement_->result;
     const auto& temporaries = placement_->temporaries;
     const RuntimeCalls& runtime = runtimeCalls();
@@ -436,7 +436,7 @@ class CodeGenerator {
   }
 
   const Graph& graph_;
-  const Allocation& allocation_;
+  const Schedule& schedule_;
   CodeBuilder& code_;
   OptimizedCode& optimized_;
   const uint32_t frameSize_;
@@ -483,9 +483,9 @@ Demands demandsOf(const Node& node) {
   }
 }
 
-uint32_t generateCode(const Graph& graph, const Allocation& allocation, CodeBuilder& code,
+uint32_t generateCode(const Graph& graph, const Schedule& schedule, CodeBuilder& code,
                       OptimizedCode& optimized) {
-  return CodeGenerator(graph, allocation, code, optimized).run();
+  return CodeGenerator(graph, schedule, code, optimized).run();
 }
 
 }  // namespace breve::jit

@@ -7,7 +7,7 @@
 namespace breve::jit {
 
 // Emits the graph, adds the points of `optimized`, and returns the size of the frame.
-uint32_t generateCode(const Graph& graph, const Allocation& allocation, CodeBuilder& code,
+uint32_t generateCode(const Graph& graph, const Schedule& schedule, CodeBuilder& code,
                       OptimizedCode& optimized);
 
 }  // namespace breve::jit

@@ -45,10 +45,10 @@ struct PathState {
 
 class RegisterAllocator {
  public:
-  RegisterAllocator(Graph& graph, std::vector<uint8_t>& states)
+  explicit RegisterAllocator(Graph& graph)
       : graph_(graph),
         liveness_(graph),
-        encoder_(states),
+        encoder_(result_),
         values_(liveness_.valueCount()),
         atEnd_(graph.blocks.size()),
         atHeader_(graph.blocks.size()) {
@@ -56,7 +56,7 @@ class RegisterAllocator {
     state_.stored = ValueSet(liveness_.valueCount());
   }
 
-  Allocation run() {
+  Schedule run() {
     findHints();
     for (const BasicBlock* block : graph_.blocks) {
       block_ = block;
@@ -434,9 +434,9 @@ class RegisterAllocator {
 
   Graph& graph_;
   const Liveness liveness_;
+  Schedule result_;
   StateEncoder encoder_;
   StateVisitor states_;
-  Allocation result_;
   std::vector<ValueState> values_;
   std::vector<uint32_t> slotFreeAfter_;
   std::vector<PathState> atEnd_;
@@ -452,8 +452,6 @@ class RegisterAllocator {
 
 }  // namespace
 
-Allocation allocateRegisters(Graph& graph, std::vector<uint8_t>& states) {
-  return RegisterAllocator(graph, states).run();
-}
+Schedule allocateRegisters(Graph& graph) { return RegisterAllocator(graph).run(); }
 
 }  // namespace breve::jit

@@ -1,12 +1,11 @@
 #include "jit/optimizer/backend/state_encoder.h"
 
-#include "jit/optimizer/inquiry.h"
-
 namespace breve::jit {
 
-void StateEncoder::put(uint64_t number) {
-  for (; number >= 0x80; number >>= 7) bytes_.push_back(static_cast<uint8_t>(number | 0x80));
-  bytes_.push_back(static_cast<uint8_t>(number));
+size_t StateEncoder::numberOf(const Node& named) {
+  const auto number = static_cast<size_t>(std::ranges::find(named_, &named) - named_.begin());
+  if (number == named_.size()) named_.push_back(&named);
+  return number;
 }
 
 void StateEncoder::put(ValueTag tag, uint64_t payload) {
@@ -17,12 +16,12 @@ void StateEncoder::put(Location place) {
   if (place.constant == nullptr) {
     put(place.area == Location::Area::kRegister ? ValueTag::kRegister : ValueTag::kSlot,
         place.index);
-  } else if (place.constant->op == Op::kObject) {
-    put(ValueTag::kReferenceAt, nearAddress(place.constant->about<ObjectConstant>().place));
+  } else if (place.constant->subject != nullptr && place.constant->kind == Kind::kReference) {
+    put(place.constant->op == Op::kObject ? ValueTag::kReferenceAt : ValueTag::kMirror,
+        numberOf(*place.constant));
   } else {
     put(ValueTag::kConstant);
-    put(static_cast<uint64_t>(place.constant->value) << 1 ^
-        static_cast<uint64_t>(place.constant->value >> 63));
+    put(foldSign(place.constant->value));
   }
 }
 
@@ -50,7 +49,7 @@ uint32_t StateEncoder::encode(const Node& node, std::span<const Location> roots,
     ++objects;
   put(objects);
   for (const VirtualObject* object = node.virtuals; object != nullptr; object = object->next) {
-    put(nearAddress(object->allocation->subject));
+    put(numberOf(*object->allocation));
     put(object->allocation->op == Op::kNewArray ? current(object->allocation->inputs[0])->value
                                                 : 0);
   }

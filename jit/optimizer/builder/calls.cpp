@@ -4,7 +4,6 @@
 
 #include "jit/lowering/dispatch.h"
 #include "jit/optimizer/builder/builder.h"
-#include "vm/invoke/linkage.h"
 
 namespace breve::jit {
 namespace {
@@ -36,7 +35,7 @@ std::vector<Receiver> receiversOf(const CallSite& site) {
 
 void Builder::invoke(const Instruction& instruction) {
   const CallSite& site = body_.siteAt(bci_);
-  Method* target = site.target.acquire();
+  Method* target = inquiry_.targetOf(method_, site);
   if (target == nullptr) {
     giveUpUnresolved();
     return;
@@ -50,8 +49,7 @@ void Builder::invoke(const Instruction& instruction) {
       instruction.opcode() != Opcode::kInvokedynamic)
     checkNull(arguments[0]);
   if (!isLive()) return;
-  if (site.appendix != nullptr)
-    arguments.push_back(inquiry_.constantAt(site.appendix, *method_.holder));
+  if (Node* appendix = inquiry_.appendixOf(method_, site)) arguments.push_back(appendix);
   // From here on, several paths may each push a result over the arguments.
   stateBefore();
   if (site.dispatch == Dispatch::kDirect) {
@@ -89,10 +87,7 @@ void Builder::callByProfile(Method& resolved, const Class* required, const CallS
     });
   }
   float remaining = 0;
-  for (const Receiver& seen : receivers) {
-    inquiry_.mention(*seen.entry.receiver);
-    remaining += seen.count;
-  }
+  for (const Receiver& seen : receivers) remaining += seen.count;
   const DeoptCause cause = hasFailed(body_, bci_, DeoptCause::kReceiver)
                                ? DeoptCause::kReceiverAgain
                                : DeoptCause::kReceiver;
@@ -104,6 +99,8 @@ void Builder::callByProfile(Method& resolved, const Class* required, const CallS
     });
     remaining *= 1.02F;
   }
+
+  for (const Receiver& seen : receivers) inquiry_.noteReceiver(method_, site, *seen.entry.receiver);
 
   std::vector<Path> returned;
   for (const Receiver& seen : receivers) {
@@ -139,16 +136,17 @@ void Builder::callPrimitive(Method& primitive, Arguments arguments) {
   using enum MethodKind;
   if (primitive.kind != kLinkToStatic) checkNull(arguments[0]);
   if (!isLive()) return;
-  Object* constant =
-      Inquiry::objectOf(*(primitive.kind == kInvokeBasic ? arguments.front() : arguments.back()));
-  if (constant == nullptr) {
+  const Node& constant = *(primitive.kind == kInvokeBasic ? arguments.front() : arguments.back());
+  if (constant.op != Op::kObject) {
     emitCall(CallKind::kPrimitive, &primitive, primitive, arguments);
-  } else if (primitive.kind == kInvokeBasic) {
-    callMethod(targetOfHandle(constant), arguments);
-  } else if (primitive.kind == kLinkToStatic || primitive.kind == kLinkToSpecial) {
-    callMethod(targetOfMember(constant), arguments.first(arguments.size() - 1));
+    return;
+  }
+  Method& target = inquiry_.targetOfPrimitive(constant, primitive.kind == kInvokeBasic);
+  if (primitive.kind != kInvokeBasic) arguments = arguments.first(arguments.size() - 1);
+  if (primitive.kind == kLinkToVirtual || primitive.kind == kLinkToInterface) {
+    callVirtual(target, nullptr, nullptr, arguments);
   } else {
-    callVirtual(targetOfMember(constant), nullptr, nullptr, arguments.first(arguments.size() - 1));
+    callMethod(target, arguments);
   }
 }
 

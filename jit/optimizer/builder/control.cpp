@@ -1,7 +1,6 @@
 // Branches, guards and exceptions.
 #include "jit/engine/runtime_calls.h"
 #include "jit/optimizer/builder/builder.h"
-#include "vm/classes/resolution.h"
 
 namespace breve::jit {
 namespace {
@@ -218,8 +217,7 @@ void Builder::dispatchException(Node* exception) {
   for (const ExceptionHandler& entry : body_.handlers.get()) {
     if (!isLive() || !entry.covers(bci_)) continue;
     const bool catchesAll = entry.catchType == PoolIndex::kNone;
-    const Class* type =
-        catchesAll ? nullptr : resolvedEntry<Class>(*method_.holder, entry.catchType);
+    const Class* type = catchesAll ? nullptr : inquiry_.poolClass(*method_.holder, entry.catchType);
     std::optional<Path> other;
     if (type != nullptr)
       other = split(typeTest(Op::kBranch, TestKind::kInstance, exception, *type, false), 0.5F);

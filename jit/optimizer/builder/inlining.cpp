@@ -36,7 +36,7 @@ std::string_view Builder::reasonNotToInline(Method& target) {
   if (isReadFromItsFrame(target)) return "the VM reads its locals";
   const MethodBody* body = target.body.acquire();
   if (body == nullptr) return "it has never run";
-  if (target.flags.isStatic() && !target.holder->isInitialized())
+  if (target.flags.isStatic() && !inquiry_.isInitialized(*target.holder))
     return "its class is not initialized";
   if (std::ranges::count(context_.excluded, &target) != 0)
     return "an instruction of it stays unresolved";

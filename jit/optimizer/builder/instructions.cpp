@@ -8,8 +8,6 @@
 #include "jit/lowering/arithmetic_opcodes.h"
 #include "jit/optimizer/builder/builder.h"
 #include "vm/analysis/stack_shuffle.h"
-#include "vm/classes/resolution.h"
-#include "vm/library/boxes.h"
 
 namespace breve::jit {
 
@@ -116,16 +114,10 @@ void Builder::loadConstant(PoolIndex index) {
                                    : holder.file->bits32(index)));
     return;
   }
-  const void* resolved = resolvedEntry<void>(holder, index);
-  const auto* place = static_cast<const Reference*>(resolved);
-  if (resolved == nullptr) {
-    giveUpUnresolved();
-  } else if (tag == ConstantTag::kClass) {
-    push(inquiry_.mirrorConstant(*static_cast<const Class*>(resolved)));
-  } else if (kind == Kind::kReference) {
-    push(inquiry_.constantAt(place, holder));
+  if (Node* constant = inquiry_.poolConstant(holder, index)) {
+    push(kind == Kind::kReference ? constant : inquiry_.unboxed(*constant));
   } else {
-    push(graph_.constant(kind, unbox(loadAt<Object*>(place)).as<int64_t>()));
+    giveUpUnresolved();
   }
 }
 

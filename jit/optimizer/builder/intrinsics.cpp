@@ -152,7 +152,7 @@ bool Builder::libraryIntrinsic(Method& target, Arguments arguments) {
   } else if (is("jdk/internal/misc/Unsafe", "allocateInstance")) {
     const Class* type = Inquiry::mirroredBy(*arguments[1]);
     if (type == nullptr || type->shape != Shape::kPlain || type->isPrimitive() ||
-        !isReadyToInstantiate(*type))
+        !inquiry_.isReadyToInstantiate(*type))
       return false;
     pushResult(newInstance(*type));
   } else if (is("java/lang/reflect/Array", "newArray")) {

@@ -3,7 +3,6 @@
 #include "jit/optimizer/builder/builder.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolution.h"
-#include "vm/execution/instructions.h"
 #include "vm/library/core_names.h"
 #include "vm/library/reference_names.h"
 
@@ -67,9 +66,9 @@ void Builder::storeField(Node* object, const Field& field, Node* value, Ordering
 void Builder::accessField(const Instruction& instruction) {
   const Opcode opcode = instruction.opcode();
   const bool isStatic = opcode <= Opcode::kPutstatic;
-  const Field* field = resolvedEntry<Field>(*method_.holder, instruction.poolIndex());
+  const Field* field = inquiry_.poolField(*method_.holder, instruction.poolIndex());
   if (field == nullptr || !suitsInstruction(*field, method_, opcode) ||
-      (isStatic && !field->holder->isInitialized())) {
+      (isStatic && !inquiry_.isInitialized(*field->holder))) {
     giveUpUnresolved();
     return;
   }
@@ -169,10 +168,10 @@ void Builder::allocate(const Instruction& instruction) {
   const Opcode opcode = instruction.opcode();
   const Class* type = opcode == Opcode::kNewarray
                           ? &primitiveClass(BasicType{instruction.u8(1)})
-                          : resolvedEntry<Class>(*method_.holder, instruction.poolIndex());
+                          : inquiry_.poolClass(*method_.holder, instruction.poolIndex());
   if (type != nullptr && (opcode == Opcode::kNewarray || opcode == Opcode::kAnewarray))
     type = type->arrayClass.acquire();
-  if (type == nullptr || (opcode == Opcode::kNew && !isReadyToInstantiate(*type))) {
+  if (type == nullptr || (opcode == Opcode::kNew && !inquiry_.isReadyToInstantiate(*type))) {
     giveUpUnresolved();
   } else if (opcode == Opcode::kNew) {
     push(newInstance(*type));
@@ -192,7 +191,7 @@ void Builder::allocate(const Instruction& instruction) {
 
 void Builder::checkType(PoolIndex index, bool casts) {
   Node* object = pop();
-  const Class* type = resolvedEntry<Class>(*method_.holder, index);
+  const Class* type = inquiry_.poolClass(*method_.holder, index);
   if (type == nullptr) {
     // Null needs no class, so this is all that has come so far.
     if (hasFailed(body_, bci_, DeoptCause::kUnresolved)) giveUpUnresolved();
