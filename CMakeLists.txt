@@ -18,6 +18,8 @@ add_subdirectory(tools)
 add_subdirectory(examples EXCLUDE_FROM_ALL)
 add_subdirectory(bench/memory EXCLUDE_FROM_ALL)
 
+include(cmake/Package.cmake)
+
 if(CMAKE_CROSSCOMPILING)
   configure_file(cmake/run-breve.in run-breve @ONLY
     FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

@@ -13,6 +13,10 @@
 namespace breve::runtime {
 namespace {
 
+// Compilers and build tools recurse most deeply on the main thread, and pages cost nothing
+// untouched.
+constexpr jint kMainThreadStack = 8 << 20;
+
 // A process has at most one VM in its life.
 enum class VmState : uint8_t { kAbsent, kCreated, kDestroyed };
 
@@ -107,6 +111,14 @@ constexpr JNIInvokeInterface_ kInvocationFunctions{
 constinit JavaVM theVm{&kInvocationFunctions};
 
 // JNI 1.1 had arguments of another form.
+struct OldInitArgs {
+  jint version;
+  char** properties;
+  jint checkSource;
+  jint nativeStackSize;
+  jint javaStackSize;
+};
+
 bool hasUsableVersion(const JavaVMInitArgs& arguments) {
   return arguments.version != JNI_VERSION_1_1 && isSupportedJniVersion(arguments.version);
 }
@@ -153,7 +165,11 @@ bool isSupportedJniVersion(jint version) {
 
 extern "C" {
 
+// Without -Xss, the JDK's launcher asks in the old form how large to make the main thread's stack.
 JNIEXPORT jint JNI_GetDefaultJavaVMInitArgs(void* arguments) {
+  if (auto* old = static_cast<OldInitArgs*>(arguments); old->version == JNI_VERSION_1_1) {
+    old->javaStackSize = kMainThreadStack;
+  }
   return hasUsableVersion(*static_cast<JavaVMInitArgs*>(arguments)) ? JNI_OK : JNI_EVERSION;
 }
 

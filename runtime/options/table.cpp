@@ -334,7 +334,9 @@ constexpr auto kTuningFlags = std::to_array<std::string_view>({
     "InitiatingHeapOccupancyPercent", "ExplicitGCInvokesConcurrent", "ParallelRefProcEnabled",
     "ScavengeBeforeFullGC", "UseAdaptiveSizePolicy", "AdaptiveSizePolicyWeight",
     "UseDynamicNumberOfGCThreads", "UseStringDeduplication", "SoftRefLRUPolicyMSPerMB",
-    "ClassUnloading", "UseCondCardMark",
+    "ClassUnloading", "UseCondCardMark", "G1UseAdaptiveIHOP", "G1ConcRefinementThreads",
+    "ZGenerational", "ZCollectionInterval", "ShenandoahGCHeuristics", "ShrinkHeapInSteps",
+    "AlwaysActAsServerClassMachine", "NeverActAsServerClassMachine",
     // The shape of memory
     "NewSize", "NewRatio", "SurvivorRatio", "TargetSurvivorRatio", "MaxTenuringThreshold",
     "InitialTenuringThreshold", "MinHeapSize", "SoftMaxHeapSize", "MinHeapFreeRatio",
@@ -343,6 +345,7 @@ constexpr auto kTuningFlags = std::to_array<std::string_view>({
     "UseCompressedOops", "UseCompressedClassPointers", "AlwaysPreTouch", "UseLargePages",
     "LargePageSizeInBytes", "UseTransparentHugePages", "UseNUMA", "UseTLAB", "ResizeTLAB",
     "TLABSize", "AggressiveHeap", "CompactStrings", "StringTableSize", "RestrictContended",
+    "OldSize", "MinRAMFraction", "InitialRAMFraction", "UseCompactObjectHeaders",
     // Compilers
     "TieredCompilation",  "CICompilerCount", "CompileThreshold",
     "CompileThresholdScaling", "CompileCommand", "CompileCommandFile", "ReservedCodeCacheSize",
@@ -351,6 +354,8 @@ constexpr auto kTuningFlags = std::to_array<std::string_view>({
     "DontCompileHugeMethods", "OptimizeStringConcat", "UseSuperWord", "UseAVX", "UseSSE",
     "UseCountedLoopSafepoints", "LoopStripMiningIter", "OmitStackTraceInFastThrow",
     "PreserveFramePointer", "DebugNonSafepoints", "EnableJVMCI", "UseJVMCICompiler",
+    "CICompilerCountPerCPU", "MaxNodeLimit", "TypeProfileWidth", "TrustFinalNonStaticFields",
+    "Tier3InvocationThreshold", "Tier4InvocationThreshold", "Tier4CompileThreshold",
     // Threads
     "UseBiasedLocking", "BiasedLockingStartupDelay", "UseThreadPriorities", "ThreadPriorityPolicy",
     "GuaranteedSafepointInterval", "CompilerThreadStackSize", "VMThreadStackSize",

@@ -160,6 +160,8 @@ void resolveSupertypes(Thread& thread, Class& type, Handle protectionDomain) {
   const Derivation derivation(type);
   if (derivation.isCircular()) raise(thread, library::classCircularityError, type.name);
   const auto load = [&](PoolIndex entry) {
+    if (file.className(entry) == type.name)
+      raise(thread, library::classCircularityError, type.name);
     Class& supertype = loadClass(thread, *type.loader, file.className(entry));
     checkPackageAccess(thread, *type.loader, protectionDomain, supertype);
     return &supertype;

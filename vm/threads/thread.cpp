@@ -24,6 +24,8 @@ namespace breve {
 namespace {
 
 constexpr size_t kDefaultJavaStack = 1 * kMiB;
+// A stack's size is chosen with HotSpot's frames in mind, which are about half as large as these.
+constexpr size_t kStackScale = 2;
 constexpr size_t kSmallestJavaStack = 64 * kKiB;
 constexpr size_t kLargestJavaStack = 1 * kGiB;
 // Native stack beyond the limit: JNI code, class loading, collections and C++ unwinding run there.
@@ -39,7 +41,8 @@ constinit std::atomic<uint32_t> nonDaemonCount = 0;
 
 size_t javaStackSizeFor(size_t requested) {
   if (requested == 0) requested = Thread::defaultStackSize();
-  return std::clamp(requested, kSmallestJavaStack, kLargestJavaStack) & ~(pageSize() - 1);
+  const size_t scaled = std::min(requested, kLargestJavaStack / kStackScale) * kStackScale;
+  return std::max(scaled, kSmallestJavaStack) & ~(pageSize() - 1);
 }
 
 // The part of the calling thread's stack that Java code may use.
@@ -141,7 +144,8 @@ void Thread::beginOnThisStack(uintptr_t lowestUsable) {
 
 Thread& Thread::attach() {
   const std::span<std::byte> stack = usableStack();
-  auto* thread = new Thread(javaStackSizeFor(std::max(stack.size(), settings.threadStack)));
+  auto* thread =
+      new Thread(javaStackSizeFor(std::max(stack.size() / kStackScale, settings.threadStack)));
   thread->beginOnThisStack(reinterpret_cast<uintptr_t>(stack.data()));
   return *thread;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "vm/classfile/attributes.h"
 #include "vm/classfile/spelling.h"
 #include "vm/classfile/versions.h"
 
@@ -11,25 +12,20 @@ using enum Opcode;
 
 CheckedMethod::CheckedMethod(const ClassFile& file, const MemberInfo& method, TypeSystem& types)
     : file_(file), info_(method), types_(types), code_(file.code(method)), marks_(length() + 1) {
-  std::vector<uint32_t> jumps;
-  for (uint32_t next = 0; next < length();) {
+  for (uint32_t next = 0; next < length(); next += measure(bci_)) {
     bci_ = next;
-    next += measure(bci_);
     marks_[bci_] = kStartsInstruction;
-    const Instruction instruction = at(bci_);
-    checkOperands(instruction);
-    if ((instruction.info().flags & kBranches) != 0 || instruction.isSwitch()) {
-      jumps.push_back(bci_);
-    }
   }
-  for (const uint32_t jump : jumps) {
-    bci_ = jump;
-    at(jump).forEachTarget([&](uint32_t target) {
+  // These are format errors, which take precedence.
+  checkHandlers();
+  if (types.rules() == Rules::kChecking) checkVariableScopes();
+  for (bci_ = 0; bci_ < length(); bci_ = at(bci_).nextBci()) {
+    checkOperands(at(bci_));
+    at(bci_).forEachTarget([&](uint32_t target) {
       require(startsInstruction(target), "Illegal target of jump or branch");
       marks_[target] |= kIsTarget;
     });
   }
-  checkHandlers();
   bci_ = 0;
 }
 
@@ -192,6 +188,20 @@ SlotType CheckedMethod::classOperand(Instruction instruction) const {
   require(file_.tag(instruction.poolIndex()) == ConstantTag::kClass,
           "Illegal type of constant pool entry");
   return types_.ofClass(instruction.poolIndex());
+}
+
+// JVMS 4.7.13
+void CheckedMethod::checkVariableScopes() {
+  forEachAttribute(file_, code_.attributes, "LocalVariableTable", [&](Bytes body) {
+    ByteReader reader(body);
+    for (uint32_t count = reader.u16(); count > 0; --count) {
+      const LocalVariable variable = LocalVariable::read(reader);
+      bci_ = variable.start;
+      requireFormat(
+          startsInstruction(variable.start) && endsInstruction(variable.start + variable.length),
+          "Illegal local variable table range");
+    }
+  });
 }
 
 void CheckedMethod::checkHandlers() {

@@ -77,6 +77,7 @@ class CheckedMethod {
   void checkConstant(Instruction instruction) const;
   void checkInvoke(Instruction instruction) const;
   SlotType classOperand(Instruction instruction) const;
+  void checkVariableScopes();
   void checkHandlers();
 
   const ClassFile& file_;

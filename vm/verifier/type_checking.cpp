@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "vm/classfile/attributes.h"
 #include "vm/verifier/stack_map.h"
 #include "vm/verifier/type_flow.h"
 
@@ -66,25 +65,8 @@ class TypeChecker final : TypeFlow {
   StackMap stackMap_;
 };
 
-// JVMS 4.7.13
-void checkVariableScopes(CheckedMethod& method) {
-  forEachAttribute(method.file(), method.code().attributes, "LocalVariableTable", [&](Bytes body) {
-    ByteReader reader(body);
-    for (uint32_t count = reader.u16(); count > 0; --count) {
-      const LocalVariable variable = LocalVariable::read(reader);
-      method.moveTo(variable.start);
-      method.requireFormat(method.startsInstruction(variable.start) &&
-                               method.endsInstruction(variable.start + variable.length),
-                           "Illegal local variable table range");
-    }
-  });
-}
-
 }  // namespace
 
-void checkTypes(CheckedMethod& method) {
-  checkVariableScopes(method);
-  TypeChecker(method).run();
-}
+void checkTypes(CheckedMethod& method) { TypeChecker(method).run(); }
 
 }  // namespace breve

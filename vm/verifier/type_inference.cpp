@@ -175,6 +175,7 @@ class TypeInference final : TypeFlow {
     if (isNew) {
       method().require(blocks_.size() < kMostBlocks, "Too many nested subroutine calls");
       method().keep(frame.locals.size() + frame.stack.size());
+      if (!owners_.empty()) matchOtherCalls(bci, frame);
       blocks_.push_back({.call = call, .start = bci});
       entries_.push_back({{frame.locals.begin(), frame.locals.end()},
                           {frame.stack.begin(), frame.stack.end()},
@@ -182,6 +183,12 @@ class TypeInference final : TypeFlow {
     }
     if (isNew || widen(entries_[number], frame)) changed_.emplace(bci, number);
     return number;
+  }
+
+  // An instruction has one stack height, whichever calls of subroutines lead to it (JVMS 4.9.2).
+  void matchOtherCalls(uint32_t bci, const FrameTypes& frame) {
+    const size_t height = heights_.try_emplace(bci, frame.stack.size()).first->second;
+    method().require(height == frame.stack.size(), "Inconsistent stack height");
   }
 
   // Returns whether anything changed.
@@ -210,6 +217,7 @@ class TypeInference final : TypeFlow {
   std::vector<SubroutineCall> calls_ = {{kNowhere, kMainBody, kNowhere}};
   std::unordered_map<uint64_t, uint32_t> callNumbers_;       // by caller and the offset of the jsr
   std::unordered_map<uint32_t, EntryTypes> callerOperands_;  // by subroutine
+  std::unordered_map<uint32_t, size_t> heights_;             // by offset
   std::vector<FlowBlock> blocks_;
   std::vector<EntryTypes> entries_;                      // one for each block
   std::unordered_map<uint64_t, uint32_t> blockNumbers_;  // by call and offset

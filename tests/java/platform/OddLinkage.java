@@ -44,6 +44,38 @@ public class OddLinkage {
     Check.equal("Hen", last.getCanonicalName());
   }
 
+  static class Child extends ClassLoader {
+    Class<?> define(byte[] bytes) { return defineClass(null, bytes, 0, bytes.length); }
+  }
+
+  static void aClassCannotExtendItsParentsNamesake() {
+    byte[] bytes = new ClassBuilder("OddLinkage", "OddLinkage").bytes();
+    Check.fails(ClassCircularityError.class, () -> new Child().define(bytes));
+  }
+
+  // Two subroutines share their last instruction, which one reaches with an operand left.
+  static void subroutinesKeepOneStackHeight() {
+    Label subroutine = new Label(), second = new Label(), end = new Label();
+    byte[] bytes = new ClassBuilder(V1_4, ACC_PUBLIC, "Uneven", "java/lang/Object")
+        .method(ACC_STATIC, "run", "(I)V", code -> {
+          code.visitVarInsn(ILOAD, 0);
+          code.visitJumpInsn(IFEQ, second);
+          code.visitJumpInsn(JSR, subroutine);
+          code.visitInsn(RETURN);
+          code.visitLabel(second);
+          Label other = new Label();
+          code.visitJumpInsn(JSR, other);
+          code.visitInsn(RETURN);
+          code.visitLabel(subroutine);
+          code.visitJumpInsn(GOTO, end);
+          code.visitLabel(other);
+          code.visitInsn(POP);
+          code.visitLabel(end);
+          code.visitInsn(RETURN);
+        }).bytes();
+    Check.fails(VerifyError.class, () -> new Child().define(bytes).getConstructor().newInstance());
+  }
+
   static int bootstraps;
 
   public static Object make(MethodHandles.Lookup lookup, String name, Class<?> type, Object argument) {
@@ -96,6 +128,8 @@ public class OddLinkage {
     laterFailuresShowTheFirst();
     onlyInvokeinterfaceNeedsAPublicMethod();
     circularNestingIsIgnored();
+    aClassCannotExtendItsParentsNamesake();
+    subroutinesKeepOneStackHeight();
     dynamicConstantsResolveOnce();
     theLibraryRefusesAPrivateField();
   }

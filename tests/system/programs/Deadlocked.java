@@ -1,0 +1,29 @@
+import java.util.concurrent.CyclicBarrier;
+
+/** Deadlocks two threads, sends itself SIGQUIT, and ends once the dump has been printed. */
+public class Deadlocked {
+  static final CyclicBarrier HOLDING = new CyclicBarrier(2);
+
+  static void cross(Object first, Object second) {
+    synchronized (first) {
+      try {
+        HOLDING.await();
+      } catch (Exception e) {
+        throw new AssertionError(e);
+      }
+      synchronized (second) {}
+    }
+  }
+
+  public static void main(String[] args) throws Exception {
+    Object text = "", array = new int[0];
+    Thread[] threads = {new Thread(() -> cross(text, array), "one"), new Thread(() -> cross(array, text), "two")};
+    for (Thread thread : threads) thread.start();
+    var bean = java.lang.management.ManagementFactory.getThreadMXBean();
+    while (bean.findMonitorDeadlockedThreads() == null) Thread.sleep(1);
+    // One thread handles signals, the lowest number first.
+    sun.misc.Signal.handle(new sun.misc.Signal("USR1"), signal -> Runtime.getRuntime().halt(0));
+    String id = String.valueOf(ProcessHandle.current().pid());
+    new ProcessBuilder("sh", "-c", "kill -QUIT $0; kill -USR1 $0", id).start();
+  }
+}
