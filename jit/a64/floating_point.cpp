@@ -27,8 +27,10 @@ void floatBinary(MacroAssembler::Emitter& emitter, BinaryOperation operation, Ki
   // In the order of BinaryOperation.
   static constexpr std::array kArithmetic = {Inst::kIdFadd_v, Inst::kIdFsub_v, Inst::kIdFmul_v,
                                              Inst::kIdFdiv_v};
-  emitter.emit(kArithmetic.at(static_cast<size_t>(operation)), scalar(destination, kind),
-               scalar(left, kind), scalar(right, kind));
+  Inst instruction = operation == BinaryOperation::kMinimum ? Inst::kIdFmin_v : Inst::kIdFmax_v;
+  if (operation < BinaryOperation::kMinimum)
+    instruction = kArithmetic.at(static_cast<size_t>(operation));
+  emitter.emit(instruction, scalar(destination, kind), scalar(left, kind), scalar(right, kind));
 }
 
 void floatUnary(MacroAssembler::Emitter& emitter, UnaryOperation operation, Kind kind,

@@ -60,7 +60,7 @@ class ParallelMove {
   std::array<Register, kRegisterCount> sources_{};
 };
 
-void passNativeArguments(MacroAssembler& assembler, std::initializer_list<Operand> arguments) {
+void passNativeArguments(MacroAssembler& assembler, std::span<const Operand> arguments) {
   ParallelMove general(assembler, kScratch);
   ParallelMove floating(assembler, kFloatScratch);
   size_t generalCount = 0;
@@ -140,7 +140,7 @@ Register MacroAssembler::Emitter::inRegister(Kind kind, Operand operand) {
   return kSecondScratch;
 }
 
-void MacroAssembler::callLeaf(const void* function, std::initializer_list<Operand> arguments,
+void MacroAssembler::callLeaf(const void* function, std::span<const Operand> arguments,
                               Register result) {
   passNativeArguments(*this, arguments);
   move(Kind::kLong, kScratch, Operand::pointer(function));

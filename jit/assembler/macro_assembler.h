@@ -19,7 +19,7 @@
 
 namespace breve::jit {
 
-// With Java's meaning. The first five also take floats and doubles, kRemainder excepted.
+// With Java's meaning. The first four and the last two also take floats and doubles.
 enum class BinaryOperation : uint8_t {
   kAdd,
   kSubtract,
@@ -35,7 +35,7 @@ enum class BinaryOperation : uint8_t {
   kRotateLeft,
   kRotateRight,
   kMultiplyHigh,  // signed, of longs
-  kMinimum,       // of integers
+  kMinimum,
   kMaximum,
 };
 
@@ -126,10 +126,13 @@ class MacroAssembler {
   void call(Address placeOfTarget);
   void call(Register target);
   void call(const void* nearCode);
-  // A C function that reaches no safepoint and does not throw. No register survives. Arguments
-  // that are float registers are passed as such; `result` may be kNone. It gets all 64 bits, so a
-  // function with a general result returns a pointer or a 64-bit integer.
-  void callLeaf(const void* function, std::initializer_list<Operand> arguments, Register result);
+  // A C function that reaches no safepoint and does not throw. Only kNativePreserved survive.
+  // Arguments that are float registers are passed as such; `result` may be kNone. It gets all 64
+  // bits, so a function with a general result returns a pointer or a 64-bit integer.
+  void callLeaf(const void* function, std::span<const Operand> arguments, Register result);
+  void callLeaf(const void* function, std::initializer_list<Operand> arguments, Register result) {
+    callLeaf(function, std::span(arguments.begin(), arguments.size()), result);
+  }
   // Calls a stub made by runtimeStub (stubs.h) with at most three general arguments. Returns the
   // offset of the return address. All 64 bits of the function's result go to `result`, of either
   // class, unless that is kNone.

@@ -6,7 +6,6 @@
 
 #include "jit/assembler/macro_assembler.h"
 #include "vm/classfile/instruction.h"
-#include "vm/execution/arithmetic.h"
 
 namespace breve::jit {
 
@@ -72,12 +71,6 @@ constexpr Arithmetic arithmeticOf(Opcode opcode) {
   return {.family = kCompare,
           .kind = opcode <= kFcmpg ? Kind::kFloat : Kind::kDouble,
           .ifUnordered = opcode == kFcmpl || opcode == kDcmpl ? -1 : 1};
-}
-
-// No CPU has an instruction for it.
-inline const void* floatRemainder(Kind kind) {
-  return kind == Kind::kFloat ? reinterpret_cast<const void*>(java::remainder<float>)
-                              : reinterpret_cast<const void*>(java::remainder<double>);
 }
 
 }  // namespace breve::jit

@@ -5,8 +5,8 @@
 #include <map>
 #include <string>
 
-#include "jit/code/calling_convention.h"
 #include "vm/classes/loader.h"
+#include "vm/threads/thread_state.h"
 
 namespace breve::jit {
 namespace {
@@ -66,14 +66,17 @@ IntrinsicTable makeTable() {
   table["java/lang/Double"] = {{"doubleToRawLongBits", {kMoveBits}},
                                {"longBitsToDouble", {kMoveBits}}};
   table["java/lang/Object"] = {{"getClass", {kGetClass}}};
-  table["java/lang/Thread"] = {{"currentThread", {kCurrentThread}}};
+  table["java/lang/Thread"] = {{"currentThread", {kCurrentThread}},
+                               {"currentCarrierThread", {kCarrierThread}}};
+  table["java/lang/ref/Reference"] =
+      table["java/lang/ref/PhantomReference"] = {{"refersTo0", {kRefersTo}}};
+  table["java/lang/StringUTF16"] = {{"getChar", {kGetChar}}, {"putChar", {kPutChar}}};
   addUnsafe(table[kUnsafe]);
   return table;
 }
 
-// Minimum and maximum of floats, and Unsafe's forms that take a bare address or a byte order.
+// Unsafe's forms that take a bare address or a byte order.
 bool hasOtherMeaning(const Intrinsic& intrinsic, const Method& method) {
-  if (intrinsic.action == kBinary) return isFloat(kindOf(method.result));
   if (intrinsic.action < kLoad) return false;
   return !method.descriptor().starts_with("(Ljava/lang/Object;J") ||
          method.descriptor().find("Z)") != std::string_view::npos;
@@ -89,6 +92,11 @@ const Intrinsic* findIntrinsic(const Method& method) {
   const auto found = holder->second.find(method.name());
   return found == holder->second.end() || hasOtherMeaning(found->second, method) ? nullptr
                                                                                  : &found->second;
+}
+
+size_t offsetOfThread(const Intrinsic& intrinsic) {
+  return intrinsic.action == kCarrierThread ? offsetof(ThreadState, javaThread)
+                                            : offsetof(ThreadState, currentThread);
 }
 
 BasicType accessedType(const Intrinsic& intrinsic, const Method& method) {

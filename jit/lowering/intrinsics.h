@@ -17,6 +17,11 @@ struct Intrinsic {
     kMoveBits,
     kGetClass,
     kCurrentThread,
+    kCarrierThread,
+    kRefersTo,
+    // Of UTF-16 text in a byte[]. The library has checked the index.
+    kGetChar,
+    kPutChar,
     kFence,
     // Unsafe's, on an object and an offset.
     kLoad,
@@ -36,6 +41,9 @@ struct Intrinsic {
 
 // Null for any other method.
 const Intrinsic* findIntrinsic(const Method& method);
+
+// For kCurrentThread and kCarrierThread: in ThreadState.
+size_t offsetOfThread(const Intrinsic& intrinsic);
 
 // For one of Unsafe's.
 BasicType accessedType(const Intrinsic& intrinsic, const Method& method);

@@ -6,6 +6,7 @@
 #include "jit/optimizer/backend/code_generator.h"
 #include "jit/optimizer/builder/builder.h"
 #include "jit/optimizer/passes/passes.h"
+#include "jit/routines/routines.h"
 #include "jit/saved/code_archive.h"
 #include "jit/saved/schedule_archive.h"
 #include "vm/base/fatal.h"
@@ -186,6 +187,7 @@ OptimizeResult optimize(Thread& thread, const OptimizeRequest& request, CodeUser
   const Method& method = *request.method;
   if (method.body->bytecode.size > kLargestMethod) return {"it is too large"};
   if (isReadFromItsFrame(method)) return {"the VM reads its locals"};
+  if (findRoutine(method) != nullptr) return {"a routine stands in for it"};
   std::vector<const Method*> excluded;
   while (true) {
     try {

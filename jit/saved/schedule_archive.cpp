@@ -4,7 +4,6 @@
 
 #include "jit/code/varints.h"
 #include "jit/engine/runtime_calls.h"
-#include "jit/lowering/arithmetic_opcodes.h"
 #include "jit/lowering/dispatch.h"
 
 namespace breve::jit {
@@ -183,9 +182,6 @@ class Archive {
   void passSubject(Node& node) {
     if (node.op == Op::kCall) {
       passCalled(node);
-    } else if (node.op == Op::kLeafCall) {
-      passAmong<const void*>(
-          std::array{floatRemainder(Kind::kFloat), floatRemainder(Kind::kDouble)}, node.subject);
     } else if (node.op == Op::kSwitch) {
       passRecord<SwitchCases>(node, [&](SwitchCases& all) {
         passAll(all.cases, [&](SwitchCases::Case& each) { pass(each.key, each.successor); });

@@ -2,6 +2,7 @@
 #include "jit/code/calling_convention.h"
 #include "jit/lowering/arithmetic_opcodes.h"
 #include "jit/lowering/division.h"
+#include "jit/routines/routines.h"
 #include "jit/template/templates.h"
 #include "vm/execution/instructions.h"
 
@@ -44,7 +45,7 @@ void Templates::binary(BinaryOperation operation, Kind kind) {
 void Templates::divide(bool wantsRemainder, Kind kind) {
   if (isFloat(kind) && wantsRemainder) {
     frame_.passArguments(2 * slotCount(kind), false);
-    code_.callLeaf(floatRemainder(kind),
+    code_.callLeaf(remainderRoutine(kind).function(),
                    {Register{kFirstFloatRegister}, Register{kFirstFloatRegister + 1}},
                    kFloatResult);
     frame_.push(kind, kFloatResult);

@@ -1,7 +1,10 @@
-// The intrinsics, on the virtual frame.
+// The intrinsics and routines, on the virtual frame.
 #include "jit/lowering/intrinsics.h"
 
+#include "jit/code/calling_convention.h"
+#include "jit/routines/routines.h"
 #include "jit/template/templates.h"
+#include "vm/library/reference_names.h"
 
 namespace breve::jit {
 
@@ -27,18 +30,62 @@ void Templates::intrinsic(const Intrinsic& intrinsic, const Method& target) {
       frame_.push(kind, mirror, true);
       break;
     }
-    case kCurrentThread: {
+    case kCurrentThread:
+    case kCarrierThread: {
       const Register thread = result(kind);
-      code_.load(BasicType::kLong, thread, threadField(offsetof(ThreadState, currentThread)));
+      code_.load(BasicType::kLong, thread, threadField(offsetOfThread(intrinsic)));
       frame_.push(kind, thread);
       break;
     }
+    case kRefersTo: {
+      const Register object = frame_.popRegister();
+      const Register reference = frame_.popRegister();
+      const Register referent = frame_.temporary();
+      code_.load(BasicType::kReference, referent,
+                 Address::at(reference, library::referenceReferent.offset()));
+      code_.setIf(Condition::kEqual, Kind::kReference, referent, referent, object);
+      frame_.push(kind, referent);
+      break;
+    }
+    case kGetChar:
+    case kPutChar: accessChar(intrinsic.action == kPutChar); break;
     case kFence:
       frame_.drop(1);
       code_.fence(intrinsic.fence);
       break;
     default: unsafeAccess(intrinsic, target);
   }
+}
+
+void Templates::accessChar(bool stores) {
+  checkNull(stores ? 3 : 2);
+  const Register value = stores ? frame_.popRegister() : Register::kNone;
+  const Register index = frame_.popRegister();
+  const Address place{frame_.popRegister(), arrayBaseOffset(0), index, 1};
+  if (stores) {
+    code_.store(BasicType::kChar, place, value);
+    return;
+  }
+  const Register unit = result(Kind::kInt);
+  code_.load(BasicType::kChar, unit, place);
+  frame_.push(Kind::kInt, unit);
+}
+
+// In the prologue, once the arguments are in their slots. They all came in registers.
+void Templates::tryRoutine(const Routine& routine) {
+  std::vector<Operand> arguments;
+  if (routine.effect == Routine::Effect::kUsesThread) arguments.emplace_back(kThreadRegister);
+  ArgumentPlacer placer;
+  for (const Kind kind : body_.parameters.get()) arguments.emplace_back(placer.next(kind).reg());
+  const Register answer = resultRegister(kindOf(method_.result));
+  const Label declined = code_.newLabel();
+  code_.comment("try the routine");
+  code_.callLeaf(routine.function(), arguments, answer);
+  if (!isFloat(answer))
+    code_.branch(Condition::kLess, Kind::kLong, answer, 0, declined, Reach::kShort);
+  code_.leaveFrameAndReturn();
+  code_.bind(declined);
+  frame_.reset({}, {});
 }
 
 void Templates::unsafeAccess(const Intrinsic& intrinsic, const Method& target) {

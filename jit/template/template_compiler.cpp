@@ -4,6 +4,7 @@
 
 #include "jit/code/calling_convention.h"
 #include "jit/lowering/arithmetic_opcodes.h"
+#include "jit/routines/routines.h"
 #include "jit/template/templates.h"
 #include "vm/base/arena.h"
 #include "vm/execution/instructions.h"
@@ -110,6 +111,7 @@ void Templates::prologue() {
         method_.flags.isStatic() ? Operand::pointer(method_.holder->mirror) : kGeneralArguments[0];
     code_.store(BasicType::kLong, layout_.addressOf(layout_.lockSlot()), locked);
   }
+  if (const Routine* routine = findRoutine(method_)) tryRoutine(*routine);
   const bool calls = body_.sites.size != 0 || method_.kind == MethodKind::kNative;
   if (calls || layout_.size > kLargestUncheckedFrame) poll();
   if (profile_ != nullptr) countCall();

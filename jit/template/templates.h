@@ -13,6 +13,7 @@
 namespace breve::jit {
 
 struct Intrinsic;
+struct Routine;
 
 class Templates {
  public:
@@ -108,6 +109,8 @@ class Templates {
 
   // intrinsics.cpp
   void intrinsic(const Intrinsic& intrinsic, const Method& target);
+  void accessChar(bool stores);
+  void tryRoutine(const Routine& routine);
   void unsafeAccess(const Intrinsic& intrinsic, const Method& target);
 
   Method& method_;

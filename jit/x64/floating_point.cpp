@@ -23,6 +23,12 @@ constexpr std::array<FloatInstruction, 4> kArithmetic = {{
 }};
 constexpr FloatInstruction kBitwiseAnd = {Inst::kIdAndps, Inst::kIdAndps, Inst::kIdVandps,
                                           Inst::kIdVandps};
+constexpr FloatInstruction kBitwiseOr = {Inst::kIdOrps, Inst::kIdOrps, Inst::kIdVorps,
+                                         Inst::kIdVorps};
+constexpr FloatInstruction kLesser = {Inst::kIdMinss, Inst::kIdMinsd, Inst::kIdVminss,
+                                      Inst::kIdVminsd};
+constexpr FloatInstruction kGreater = {Inst::kIdMaxss, Inst::kIdMaxsd, Inst::kIdVmaxss,
+                                       Inst::kIdVmaxsd};
 constexpr FloatInstruction kBitwiseXor = {Inst::kIdXorps, Inst::kIdXorps, Inst::kIdVxorps,
                                           Inst::kIdVxorps};
 constexpr FloatInstruction kRoot = {Inst::kIdSqrtss, Inst::kIdSqrtsd, Inst::kIdVsqrtss,
@@ -65,10 +71,34 @@ void toInteger(Emitter& emitter, Kind from, Kind to, Register destination, Regis
   emitter.buffer.bind(done, emitter.buffer.offset());
 }
 
+// The instructions are right only for operands that differ. Java passes on a NaN, and takes -0.0 to
+// be less than 0.0.
+void extremum(Emitter& emitter, bool isMinimum, Kind kind, Register destination, Register left,
+              Register right) {
+  if (destination == right) std::swap(left, right);
+  const Label differ = emitter.buffer.newLabel();
+  const Label unordered = emitter.buffer.newLabel();
+  const Label done = emitter.buffer.newLabel();
+  const auto finishWith = [&](const FloatInstruction& instruction, Label next) {
+    emitScalar(emitter, instruction, kind, destination, left, xmm(right));
+    if (next != done) emitter.jumpTo(done, Reach::kShort);
+    emitter.buffer.bind(next, emitter.buffer.offset());
+  };
+  emitter.compareFloats(kind, left, right);
+  emitter.jumpIf(x86::CondCode::kNE, differ);
+  emitter.jumpIf(x86::CondCode::kP, unordered);
+  finishWith(isMinimum ? kBitwiseOr : kBitwiseAnd, unordered);
+  finishWith(kArithmetic[0], differ);
+  finishWith(isMinimum ? kLesser : kGreater, done);
+}
+
 }  // namespace
 
 void floatBinary(Emitter& emitter, BinaryOperation operation, Kind kind, Register destination,
                  Register left, Register right) {
+  if (operation >= BinaryOperation::kMinimum)
+    return extremum(emitter, operation == BinaryOperation::kMinimum, kind, destination, left,
+                    right);
   if (!emitter.hasLevel3 && destination == right && left != right) {
     if (operation == BinaryOperation::kAdd || operation == BinaryOperation::kMultiply) {
       std::swap(left, right);

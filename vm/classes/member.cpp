@@ -8,6 +8,7 @@
 
 #include "vm/base/arena.h"
 #include "vm/classes/creation.h"
+#include "vm/library/elementary_functions.h"
 #include "vm/library/injected_fields.h"
 
 namespace breve {
@@ -93,7 +94,9 @@ void createMethod(Method& method, Class& type, const MemberInfo& info) {
                        [&](std::string_view parameter) { slots += slotCount(kindOf(parameter)); });
   method.argumentSlots = static_cast<uint16_t>(slots);
   method.result = basicTypeOf(result[0]);
-  if (method.flags.isNative()) method.kind = MethodKind::kNative;
+  if (method.flags.isNative() ||
+      (type.loader->isBoot() && java::isElementaryFunction(type.name, method.name())))
+    method.kind = MethodKind::kNative;
   if (method.flags.isAbstract()) method.kind = MethodKind::kAbstract;
 }
 

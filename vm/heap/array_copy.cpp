@@ -1,11 +1,11 @@
 // System.arraycopy. The checks come in HotSpot's order and fail with its messages.
+#include "vm/heap/array_copy.h"
+
 #include <fmt/core.h>
 
 #include <cstring>
 
 #include "vm/heap/cards.h"
-#include "vm/heap/element_copy.h"
-#include "vm/heap/heap.h"
 #include "vm/heap/scanning.h"
 #include "vm/library/exceptions.h"
 
@@ -73,16 +73,21 @@ std::string typeMismatch(std::string_view from, std::string_view to) {
 }
 
 // The arrays differ in class, so they do not overlap.
-void copyChecked(Thread& thread, Array& source, int32_t sourceIndex, Array& destination,
-                 int32_t destinationIndex, int32_t length) {
+[[gnu::noinline]] bool copyChecked(Array& source, int32_t sourceIndex, Array& destination,
+                                   int32_t destinationIndex, int32_t length) {
   const Class& wanted = *destination.type->component;
   for (int32_t i = 0; i < length; ++i) {
     Object* element = source.at(sourceIndex + i);
-    if (element != nullptr && !element->type->isSubtypeOf(wanted)) {
-      throwBadElement(thread, *source.type->component, wanted);
-    }
+    if (element != nullptr && !element->type->isSubtypeOf(wanted)) return false;
     destination.put(destinationIndex + i, element);
   }
+  return true;
+}
+
+bool haveLikeElements(const Class& source, const Class& destination) {
+  return source.shape == Shape::kReferenceArray
+             ? destination.shape == Shape::kReferenceArray
+             : &source == &destination && source.shape == Shape::kPrimitiveArray;
 }
 
 }  // namespace
@@ -96,40 +101,36 @@ void dirtyCards(std::span<const Reference> places) {
   if (last - first > 1) std::memset(cardTable + first, kDirtyCard, last - first);
 }
 
-void copyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* destination,
-               int32_t destinationIndex, int32_t length) {
-  if (source == nullptr || destination == nullptr) throwNullPointer(thread);
-  const Class& sourceType = *source->type;
-  const Class& destinationType = *destination->type;
-  const bool sameType = &sourceType == &destinationType;
-  const bool references = sourceType.shape == Shape::kReferenceArray;
-  if (references ? destinationType.shape != Shape::kReferenceArray
-                 : !sameType || sourceType.shape != Shape::kPrimitiveArray) {
-    throwBadTypes(thread, sourceType, destinationType);
-  }
+bool tryCopyArray(Object* source, int32_t sourceIndex, Object* destination,
+                  int32_t destinationIndex, int32_t length) {
+  if (source == nullptr || destination == nullptr) return false;
+  const Class& type = *source->type;
   Array& from = *source->asArray();
   Array& to = *destination->asArray();
-  if ((sourceIndex | destinationIndex | length) < 0 || sourceIndex > from.length - length ||
-      destinationIndex > to.length - length) {
-    throwBadRange(thread, from, sourceIndex, to, destinationIndex, length);
+  if (!haveLikeElements(type, *to.type) ||
+      !isCopyInBounds(from, sourceIndex, to, destinationIndex, length))
+    return false;
+  if (type.shape == Shape::kReferenceArray) {
+    if (to.type != &type && !type.isSubtypeOf(*to.type))
+      return copyChecked(from, sourceIndex, to, destinationIndex, length);
+    // No collection comes in between, so the cards may go first.
+    dirtyCards(to.elements<Reference>().subspan(destinationIndex, length));
   }
-  if (!sameType && !sourceType.component->isSubtypeOf(*destinationType.component)) {
-    copyChecked(thread, from, sourceIndex, to, destinationIndex, length);
-    return;
-  }
+  copyElements(type.elementShift, from, sourceIndex, to, destinationIndex, length);
+  return true;
+}
 
-  const uint32_t shift = sourceType.elementShift;
-  const auto element = [shift](Array& array, size_t index) {
-    return static_cast<std::byte*>(array.addressOf(arrayBaseOffset(shift) + (index << shift)));
-  };
-  if (shift == 0) {
-    std::memmove(element(to, destinationIndex), element(from, sourceIndex), length);
-    return;
-  }
-  // No collection comes in between, so the cards may go first.
-  if (references) dirtyCards(to.elements<Reference>().subspan(destinationIndex, length));
-  copyWholeElements(element(to, destinationIndex), element(from, sourceIndex),
-                    static_cast<size_t>(length) << shift);
+void copyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* destination,
+               int32_t destinationIndex, int32_t length) {
+  if (tryCopyArray(source, sourceIndex, destination, destinationIndex, length)) return;
+  if (source == nullptr || destination == nullptr) throwNullPointer(thread);
+  if (!haveLikeElements(*source->type, *destination->type))
+    throwBadTypes(thread, *source->type, *destination->type);
+  const Array& from = *source->asArray();
+  const Array& to = *destination->asArray();
+  if (!isCopyInBounds(from, sourceIndex, to, destinationIndex, length))
+    throwBadRange(thread, from, sourceIndex, to, destinationIndex, length);
+  throwBadElement(thread, *from.type->component, *to.type->component);
 }
 
 }  // namespace breve

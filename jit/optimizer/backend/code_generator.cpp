@@ -8,6 +8,7 @@
 #include "jit/lowering/objects.h"
 #include "jit/lowering/switches.h"
 #include "jit/optimizer/inquiry.h"
+#include "jit/routines/routines.h"
 
 namespace breve::jit {
 namespace {
@@ -337,6 +338,14 @@ class CodeGenerator {
     }
   }
 
+  void emitLeafCall(const Node& node, Register result) {
+    const Routine& routine = routineNumbered(node.value);
+    std::vector<Operand> arguments;
+    for (size_t i = 0; i < node.inputs.size(); ++i) arguments.push_back(operand(i));
+    code_.callLeaf(code_.named(routine.function(), [&] { return std::string(routine.name); }),
+                   arguments, result);
+  }
+
   void emitStress() {
     const Address countdown = Address::near(runtimeCalls().stressCountdown);
     withSlowPath("stress deoptimization", {runtimeCalls().stress}, [&](Label slow) {
@@ -386,9 +395,7 @@ class CodeGenerator {
         code_.load(node.memoryType, result, accessedPlace(), node.ordering);
         recordFault();
         break;
-      case Op::kCurrentThread:
-        code_.load(BasicType::kLong, result, threadField(offsetof(ThreadState, currentThread)));
-        break;
+      case Op::kCurrentThread: code_.load(BasicType::kLong, result, threadField(node.value)); break;
       case Op::kNew:
       case Op::kNewArray: emitAllocation(node, result); break;
       case Op::kCaught: emitTakeException(code_, result); break;
@@ -415,7 +422,7 @@ class CodeGenerator {
         break;
       case Op::kStress: emitStress(); break;
       case Op::kCall: emitCall(node, result); break;
-      case Op::kLeafCall: code_.callLeaf(node.subject, {reg(0), reg(1)}, result); break;
+      case Op::kLeafCall: emitLeafCall(node, result); break;
       case Op::kGoto:
       case Op::kTry: jumpTo(node.block->successors[0]); break;
       case Op::kBranch: emitBranch(node); break;
@@ -477,6 +484,7 @@ Demands demandsOf(const Node& node) {
     case Op::kMonitorEnter:
     case Op::kMonitorExit: return {0, 3};
     case Op::kSwitch: return {0, 1};
+    case Op::kLeafCall: return {static_cast<uint8_t>(isFloat(node.kind) ? 0 : 0b11'1111)};
     case Op::kCall:
     case Op::kReturn: return {0b11};
     default: return {};

@@ -418,11 +418,13 @@ class RegisterAllocator {
     for (size_t i = 0; i < demands.temporaries; ++i) placement.temporaries[i] = take(Kind::kInt);
     if (demands.keepsResultApart) placement.result = take(node.kind, of(node).hint);
     if (node.clobbersRegisters()) {
-      for (const Register reg : state_.occupied) {
+      const RegisterSet lost =
+          state_.occupied - (node.op == Op::kLeafCall ? kNativePreserved : RegisterSet{});
+      for (const Register reg : lost) {
         if (of(*state_.holders[indexOf(reg)]).liveUntil > position_) store(reg);
       }
       if (passesArguments(node)) placeArguments(node);
-      releaseDeadBefore(UINT32_MAX);
+      for (const Register reg : lost) release(reg);
     }
     if (node.state != nullptr) placement.state = encodeState(node);
     if (node.kind != Kind::kVoid) {

@@ -15,6 +15,7 @@
 namespace breve::jit {
 
 struct Intrinsic;
+struct Routine;
 
 // Thrown to give up on a method. Without a culprit, trying again would not help.
 struct Bailout {
@@ -166,6 +167,9 @@ class Builder {
   bool classIntrinsic(const Method& target, Arguments arguments);
   bool libraryIntrinsic(Method& target, Arguments arguments);
   void identityHash(Method& target, Node* object);
+  bool cloneArray(Node* array);
+  Node* callRoutine(const Routine& routine, Kind kind, Arguments arguments);
+  bool tryRoutine(Method& target, Arguments arguments);
 
   BuildContext& context_;
   Graph& graph_;

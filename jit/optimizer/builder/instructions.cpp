@@ -7,6 +7,7 @@
 #include "jit/engine/runtime_calls.h"
 #include "jit/lowering/arithmetic_opcodes.h"
 #include "jit/optimizer/builder/builder.h"
+#include "jit/routines/routines.h"
 #include "vm/analysis/stack_shuffle.h"
 
 namespace breve::jit {
@@ -89,11 +90,7 @@ void Builder::arithmetic(Opcode opcode) {
         {.op = Op::kCompare, .kind = Kind::kInt, .operandKind = kind, .value = meaning.ifUnordered},
         {pop(), last}));
   } else if (isFloat(kind) && meaning.operation == BinaryOperation::kRemainder) {
-    push(add({.op = Op::kLeafCall,
-              .kind = kind,
-              .variant = static_cast<uint8_t>(Access::kImmutable),
-              .subject = floatRemainder(kind)},
-             {pop(), last}));
+    push(callRoutine(remainderRoutine(kind), kind, std::array{pop(), last}));
   } else {
     Node* first = pop();
     if (meaning.divides() && !isFloat(kind)) {

@@ -1,9 +1,12 @@
 // Methods of the class library whose meaning the optimizer knows.
 #include "jit/lowering/intrinsics.h"
 
+#include "jit/code/calling_convention.h"
 #include "jit/optimizer/builder/builder.h"
+#include "jit/routines/routines.h"
 #include "vm/classes/loader.h"
 #include "vm/execution/instructions.h"
+#include "vm/library/reference_names.h"
 
 namespace breve::jit {
 namespace {
@@ -22,13 +25,26 @@ const Field* fieldAt(Type object, const Node& offset, BasicType type) {
   return nullptr;
 }
 
+Node rawAccess(Op op, BasicType type, size_t offset) {
+  return {.op = op,
+          .kind = op == Op::kLoad ? kindOf(type) : Kind::kVoid,
+          .variant = static_cast<uint8_t>(Access::kRaw),
+          .memoryType = type,
+          .value = static_cast<int64_t>(offset)};
+}
+
+bool isPrimitiveArray(Type known) {
+  return known.type != nullptr && known.type->shape == Shape::kPrimitiveArray;
+}
+
 }  // namespace
 
 bool Builder::tryIntrinsic(Method& target, Arguments arguments) {
   if (!target.holder->loader->isBoot()) return false;
   if (const Intrinsic* shared = findIntrinsic(target)) {
-    pushResult(sharedIntrinsic(*shared, target, arguments));
-  } else if (!libraryIntrinsic(target, arguments)) {
+    if (shared->action == kGetChar || shared->action == kPutChar) checkNull(arguments[0]);
+    if (isLive()) pushResult(sharedIntrinsic(*shared, target, arguments));
+  } else if (!libraryIntrinsic(target, arguments) && !tryRoutine(target, arguments)) {
     return false;
   }
   if (context_.notes != nullptr)
@@ -51,9 +67,25 @@ Node* Builder::sharedIntrinsic(const Intrinsic& intrinsic, const Method& target,
     case kGetClass:
       return loadImmutable(loadImmutable(arguments[0], offsetof(Object, type)),
                            offsetof(Class, mirror), kind);
+    case kRefersTo: {
+      Node* referent =
+          add(rawAccess(Op::kLoad, BasicType::kReference, library::referenceReferent.offset()),
+              {arguments[0]});
+      return reducer_.add(comparison(Op::kTest, Condition::kEqual, referent, arguments[1]));
+    }
+    case kGetChar:
+    case kPutChar: {
+      // Raw, since the same memory is also reached as bytes.
+      Node access = rawAccess(intrinsic.action == kGetChar ? Op::kLoad : Op::kStore,
+                              BasicType::kChar, arrayBaseOffset(0));
+      access.shift = 1;
+      return reducer_.add(make(access, arguments));
+    }
     case kCurrentThread:
+    case kCarrierThread:
       return add({.op = Op::kCurrentThread,
                   .kind = kind,
+                  .value = static_cast<int64_t>(offsetOfThread(intrinsic)),
                   .type = inquiry_.declaredType(returnType(target.descriptor()), *target.holder)});
     case kFence: return add({.op = Op::kFence, .variant = static_cast<uint8_t>(intrinsic.fence)});
     default: return unsafeAccess(intrinsic, target, arguments.subspan(1));
@@ -81,11 +113,8 @@ Node* Builder::unsafeAccess(const Intrinsic& intrinsic, const Method& target, Ar
   }
   if (field != nullptr && intrinsic.action == kLoad)
     return loadField(base, *field, intrinsic.ordering);
-  const Node access{.op = intrinsic.action == kLoad ? Op::kLoad : Op::kStore,
-                    .kind = kind,
-                    .variant = static_cast<uint8_t>(Access::kRaw),
-                    .memoryType = type,
-                    .ordering = intrinsic.ordering};
+  Node access = rawAccess(intrinsic.action == kLoad ? Op::kLoad : Op::kStore, type, 0);
+  access.ordering = intrinsic.ordering;
   return reducer_.add(make(access, arguments));
 }
 
@@ -100,7 +129,13 @@ bool Builder::classIntrinsic(const Method& target, Arguments arguments) {
     return true;
   }
   const Class* type = arguments.empty() ? nullptr : Inquiry::mirroredBy(*arguments[0]);
-  if (type == nullptr) return false;
+  if (type == nullptr) {
+    if (name != "isArray") return false;
+    Node* component =
+        loadImmutable(loadImmutable(arguments[0], mirroredClassOffset), offsetof(Class, component));
+    pushResult(reducer_.add(comparison(Op::kTest, Condition::kNotEqual, component, integer(0))));
+    return true;
+  }
   std::optional<bool> answer;
   if (name == "isInterface") answer = type->isInterface();
   if (name == "isArray") answer = type->isArray();
@@ -114,12 +149,7 @@ bool Builder::classIntrinsic(const Method& target, Arguments arguments) {
 
 // An object that has a hash keeps it in its header.
 void Builder::identityHash(Method& target, Node* object) {
-  Node* status = add({.op = Op::kLoad,
-                      .kind = Kind::kInt,
-                      .variant = static_cast<uint8_t>(Access::kRaw),
-                      .memoryType = BasicType::kInt,
-                      .value = offsetof(Object, status)},
-                     {object});
+  Node* status = add(rawAccess(Op::kLoad, BasicType::kInt, offsetof(Object, status)), {object});
   Node* hash = binary(BinaryOperation::kShiftRightUnsigned, status, integer(Object::kHashShift));
   std::vector<Path> paths;
   std::optional<Path> unhashed =
@@ -134,12 +164,61 @@ void Builder::identityHash(Method& target, Node* object) {
   merge(paths);
 }
 
+Node* Builder::callRoutine(const Routine& routine, Kind kind, Arguments arguments) {
+  const Access access =
+      routine.effect == Routine::Effect::kWrites ? Access::kRaw : Access::kImmutable;
+  return reducer_.add(make({.op = Op::kLeafCall,
+                            .kind = kind,
+                            .variant = static_cast<uint8_t>(access),
+                            .value = routine.number()},
+                           arguments));
+}
+
+// Where the routine has declined before, or is not for calling from here, the method's own code
+// tries it.
+bool Builder::tryRoutine(Method& target, Arguments arguments) {
+  const Routine* routine = findRoutine(target);
+  if (routine == nullptr) return false;
+  const Kind kind = kindOf(target.result);
+  if (routine->effect == Routine::Effect::kUsesThread || kind == Kind::kReference ||
+      hasFailed(body_, bci_, DeoptCause::kRangeCheck)) {
+    emitCall(CallKind::kDirect, &target, target, arguments);
+    return true;
+  }
+  if (target.name() == "arraycopy") {
+    const Type source = reducer_.typeOf(*arguments[0]);
+    if (isPrimitiveArray(source) && source.type == reducer_.typeOf(*arguments[2]).type)
+      routine = &primitiveCopyRoutine(source.type->elementShift);
+  }
+  Node* answer = callRoutine(*routine, isFloat(kind) ? kind : Kind::kLong, arguments);
+  if (routine->effect != Routine::Effect::kTotal)
+    guard(
+        comparison(Op::kGuard, Condition::kGreaterOrEqual, answer, graph_.constant(Kind::kLong, 0)),
+        DeoptCause::kRangeCheck);
+  pushResult(kind == Kind::kInt
+                 ? add({.op = Op::kConvert, .kind = kind, .operandKind = Kind::kLong}, {answer})
+                 : answer);
+  return true;
+}
+
+bool Builder::cloneArray(Node* array) {
+  const Type known = reducer_.typeOf(*array);
+  if (!isPrimitiveArray(known)) return false;
+  Node* length = loadImmutable(array, kArrayLengthOffset);
+  Node* copy = newArray(*known.type, length);
+  callRoutine(primitiveCopyRoutine(known.type->elementShift), Kind::kLong,
+              std::array{array, integer(0), copy, integer(0), length});
+  pushResult(copy);
+  return true;
+}
+
 bool Builder::libraryIntrinsic(Method& target, Arguments arguments) {
   const std::string_view holder = target.holder->name;
   const auto is = [&](std::string_view className, std::string_view name) {
     return target.name() == name && holder == className;
   };
   if (holder == "java/lang/Class") return classIntrinsic(target, arguments);
+  if (is("java/lang/Object", "clone")) return cloneArray(arguments[0]);
   if (is("java/lang/Object", "hashCode") ||
       (is("java/lang/System", "identityHashCode") && reducer_.typeOf(*arguments[0]).isNonNull)) {
     identityHash(target, arguments[0]);

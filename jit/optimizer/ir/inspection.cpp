@@ -4,6 +4,7 @@
 #include <array>
 
 #include "jit/optimizer/ir/graph.h"
+#include "jit/routines/routines.h"
 
 namespace breve::jit {
 namespace {
@@ -48,6 +49,7 @@ std::string describeSubject(const Node& node) {
   if (node.op == Op::kDeoptimize) return std::string(nameOf(node.cause));
   if (node.op == Op::kBinary) return kOperations[node.variant];
   if (node.isAllocation()) return node.about<Class>().externalName();
+  if (node.op == Op::kLeafCall) return std::string(routineNumbered(node.value).name);
   if (node.op == Op::kCall)
     return node.call() == CallKind::kDirect ? node.about<Method>().qualifiedName() : "indirect";
   if (node.op != Op::kLoad && node.op != Op::kStore) return {};

@@ -33,7 +33,7 @@ enum class Op : uint8_t {
   kSelect,   // the two operands of its test, then the values for true and false; made last of all
   // Base and, if there is one, index.
   kLoad,
-  kCurrentThread,
+  kCurrentThread,  // `value` is its offset in ThreadState
   // The rest are kept even if nothing uses them, but for the allocations.
   kNew,       // subject: the Class
   kNewArray,  // length; subject: the Class
@@ -49,7 +49,7 @@ enum class Op : uint8_t {
   kKeepAlive,
   kLoopEntry,  // ends a loop's preheader, and lends its state to the guards that are moved there
   kCall,
-  kLeafCall,  // subject: a C function
+  kLeafCall,  // `value` is a Routine's number
   // Terminators.
   kGoto,
   kBranch,  // to the first successor if its test holds

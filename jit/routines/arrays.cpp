@@ -1,0 +1,145 @@
+// Copying, filling, comparing and hashing arrays.
+#include "jit/routines/definition.h"
+#include "jit/routines/scanning.h"
+#include "vm/heap/array_copy.h"
+
+namespace breve::jit {
+namespace routines {
+namespace {
+
+Reply copy(Object* source, int32_t sourceIndex, Object* destination, int32_t destinationIndex,
+           int32_t length) {
+  return tryCopyArray(source, sourceIndex, destination, destinationIndex, length) ? kDone
+                                                                                  : kDeclined;
+}
+
+template <uint32_t kShift>
+Reply copyPrimitives(Array* from, int32_t fromIndex, Array* to, int32_t toIndex, int32_t length) {
+  if (from == nullptr || to == nullptr || !isCopyInBounds(*from, fromIndex, *to, toIndex, length))
+    return kDeclined;
+  copyElements(kShift, *from, fromIndex, *to, toIndex, length);
+  return kDone;
+}
+
+template <typename T>
+Reply fillRange(Array* array, int32_t from, int32_t to, T value) {
+  T* first = from < 0 || to < from ? nullptr : runOf<T>(array, from, to - from);
+  if (first == nullptr) return kDeclined;
+  std::fill_n(first, to - from, value);
+  return kDone;
+}
+
+template <typename T>
+Reply fill(Array* array, T value) {
+  return array == nullptr ? kDeclined : fillRange(array, 0, array->length, value);
+}
+
+Reply fillReferenceRange(Array* array, int32_t from, int32_t to, Object* value) {
+  const bool fits =
+      array != nullptr && (value == nullptr || value->type->isSubtypeOf(*array->type->component));
+  if (!fits || fillRange(array, from, to, compress(value)) == kDeclined) return kDeclined;
+  if (value != nullptr) dirtyCards(array->elements<Reference>().subspan(from, to - from));
+  return kDone;
+}
+
+Reply fillReferences(Array* array, Object* value) {
+  return array == nullptr ? kDeclined : fillReferenceRange(array, 0, array->length, value);
+}
+
+template <typename T>
+Reply equals(Array* a, Array* b) {
+  if (a == b || a == nullptr || b == nullptr || a->length != b->length) return reply(a == b);
+  constexpr Start kStart = sizeof(T) == 1 ? Start::kAligned : Start::kAnywhere;
+  const size_t size = a->elements<T>().size_bytes();
+  const auto bytesOf = [](Array* array) {
+    return reinterpret_cast<uint8_t*>(array->elements<T>().data());
+  };
+  return reply(firstDifference<kStart>(bytesOf(a), bytesOf(b), size) == size);
+}
+
+// Memory outside the heap may be a file that has been cut short, whose fault only Java code can
+// take.
+Reply mismatch(Object* a, int64_t aOffset, Object* b, int64_t bOffset, int32_t length,
+               int32_t shift) {
+  if (a == nullptr || b == nullptr || length < 0) return kDeclined;
+  const size_t size = static_cast<size_t>(length) << shift;
+  const size_t position =
+      firstDifference<Start::kAnywhere>(static_cast<uint8_t*>(a->addressOf(aOffset)),
+                                        static_cast<uint8_t*>(b->addressOf(bOffset)), size);
+  // The complement of the number of elements that are left for the caller to compare.
+  return position == size ? reply(~0) : reply(position >> shift);
+}
+
+template <typename T, typename Stored = T>
+[[gnu::always_inline]] inline Reply hashRun(Array* array, int32_t start, int32_t count,
+                                            int32_t initial) {
+  const T* first = runOf<T, Stored>(array, start, count);
+  return first == nullptr ? kDeclined : reply(polynomialHash(initial, first, count));
+}
+
+template <typename T>
+Reply hash(Array* array) {
+  return array == nullptr ? reply(0) : hashRun<T>(array, 0, array->length, 1);
+}
+
+// A boolean stands for an unsigned byte, and chars may lie in a byte[].
+Reply hashOfType(Array* array, int32_t start, int32_t count, int32_t initial, int32_t type) {
+  switch (static_cast<BasicType>(type)) {
+    case BasicType::kBoolean: return hashRun<uint8_t>(array, start, count, initial);
+    case BasicType::kByte: return hashRun<int8_t>(array, start, count, initial);
+    case BasicType::kShort: return hashRun<int16_t>(array, start, count, initial);
+    case BasicType::kInt: return hashRun<int32_t>(array, start, count, initial);
+    case BasicType::kChar:
+      return array != nullptr && array->type->elementShift == 0
+                 ? hashRun<uint16_t, uint8_t>(array, start, count, initial)
+                 : hashRun<uint16_t>(array, start, count, initial);
+    default: return kDeclined;
+  }
+}
+
+}  // namespace
+
+std::span<const Routine> forArrays() {
+  constexpr std::string_view kArrays = "java/util/Arrays";
+  constexpr std::string_view kSupport = "jdk/internal/util/ArraysSupport";
+  static const std::array kRoutines = {
+      // By element shift.
+      plain<copyPrimitives<0>>({}, "copy bytes", {}, kWrites),
+      plain<copyPrimitives<1>>({}, "copy shorts", {}, kWrites),
+      plain<copyPrimitives<2>>({}, "copy ints", {}, kWrites),
+      plain<copyPrimitives<3>>({}, "copy longs", {}, kWrites),
+      plain<copy>("java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V",
+                  kWrites),
+      plain<fill<uint8_t>>(kArrays, "fill", "([ZZ)V", kWrites),
+      plain<fill<int8_t>>(kArrays, "fill", "([BB)V", kWrites),
+      vectorized<fill<uint16_t>>(kArrays, "fill", "([CC)V", kWrites),
+      vectorized<fill<int32_t>>(kArrays, "fill", "([II)V", kWrites),
+      vectorized<fill<int64_t>>(kArrays, "fill", "([JJ)V", kWrites),
+      vectorized<fillReferences>(kArrays, "fill", "([Ljava/lang/Object;Ljava/lang/Object;)V",
+                                 kWrites),
+      plain<fillRange<uint8_t>>(kArrays, "fill", "([ZIIZ)V", kWrites),
+      plain<fillRange<int8_t>>(kArrays, "fill", "([BIIB)V", kWrites),
+      vectorized<fillRange<uint16_t>>(kArrays, "fill", "([CIIC)V", kWrites),
+      vectorized<fillRange<int32_t>>(kArrays, "fill", "([IIII)V", kWrites),
+      vectorized<fillRange<int64_t>>(kArrays, "fill", "([JIIJ)V", kWrites),
+      vectorized<fillReferenceRange>(kArrays, "fill", "([Ljava/lang/Object;IILjava/lang/Object;)V",
+                                     kWrites),
+      vectorized<equals<uint8_t>>(kArrays, "equals", "([B[B)Z", kTotal),
+      vectorized<equals<uint16_t>>(kArrays, "equals", "([C[C)Z", kTotal),
+      vectorized<hash<int8_t>>(kArrays, "hashCode", "([B)I", kTotal),
+      vectorized<hash<uint16_t>>(kArrays, "hashCode", "([C)I", kTotal),
+      vectorized<hash<int32_t>>(kArrays, "hashCode", "([I)I", kTotal),
+      vectorized<mismatch>(kSupport, "vectorizedMismatch",
+                           "(Ljava/lang/Object;JLjava/lang/Object;JII)I", kReads),
+      vectorized<hashOfType>(kSupport, "vectorizedHashCode", "(Ljava/lang/Object;IIII)I", kReads),
+  };
+  return kRoutines;
+}
+
+}  // namespace routines
+
+const Routine& primitiveCopyRoutine(uint32_t elementShift) {
+  return routines::forArrays()[elementShift];
+}
+
+}  // namespace breve::jit

@@ -1,0 +1,55 @@
+// Methods of the class library that compiled code runs as C functions on raw object pointers. A
+// routine reaches no safepoint and does not throw. It may decline a case, and then the method
+// itself runs.
+//
+// The template code of such a method tries its routine first, so every caller gains by it.
+// Optimized code calls most routines without going through the method.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "vm/classfile/descriptor.h"
+
+namespace breve {
+struct Method;
+}
+
+namespace breve::jit {
+
+// What a routine returns, unless that is a float or a double: an int without its sign extended, a
+// reference, zero for void, or kDeclined.
+enum class Reply : int64_t { kDone = 0, kDeclined = -1 };
+
+struct Routine {
+  enum class Effect : uint8_t {
+    kTotal,  // it writes nothing and never declines
+    kReads,
+    kWrites,
+    // It takes the Thread before the method's arguments, and only the method's own code calls it.
+    kUsesThread,
+  };
+
+  std::string_view holder;
+  std::string_view name;
+  std::string_view descriptor;
+  Effect effect;
+  const void* plain;
+  const void* wide;  // compiled for wide vectors, or null
+
+  const void* function() const;
+  // The same in every run of one build.
+  uint32_t number() const;
+};
+
+// Null for any other method.
+const Routine* findRoutine(const Method& method);
+const Routine& routineNumbered(uint32_t number);
+
+// frem and drem.
+const Routine& remainderRoutine(Kind kind);
+// System.arraycopy between arrays that are known to have one primitive type, or to be null.
+const Routine& primitiveCopyRoutine(uint32_t elementShift);
+
+}  // namespace breve::jit

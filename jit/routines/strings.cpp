@@ -1,0 +1,211 @@
+// Comparing, searching, hashing and recoding text. A string's bytes are Latin-1 or UTF-16.
+#include "jit/routines/definition.h"
+#include "jit/routines/scanning.h"
+#include "vm/library/routine_names.h"
+
+namespace breve::jit::routines {
+namespace {
+
+using Latin1 = uint8_t;
+using Utf16 = uint16_t;
+
+template <typename Unit>
+int32_t lengthOf(const Array& text) {
+  return text.length / static_cast<int32_t>(sizeof(Unit));
+}
+
+uint8_t* bytesOf(Array& text) { return text.elements<uint8_t>().data(); }
+
+Reply equals(Array* a, Array* b) {
+  if (a == nullptr || b == nullptr) return kDeclined;
+  const auto size = static_cast<size_t>(a->length);
+  return reply(a->length == b->length &&
+               firstDifference<Start::kAligned>(bytesOf(*a), bytesOf(*b), size) == size);
+}
+
+template <typename Unit>
+Reply compare(Array* a, Array* b) {
+  if (a == nullptr || b == nullptr) return kDeclined;
+  const auto shared = static_cast<size_t>(std::min(a->length, b->length));
+  const size_t position = firstDifference<Start::kAligned>(bytesOf(*a), bytesOf(*b), shared);
+  if (position == shared) return reply(lengthOf<Unit>(*a) - lengthOf<Unit>(*b));
+  const auto unitOf = [&](Array* text) {
+    return reinterpret_cast<Unit*>(bytesOf(*text))[position / sizeof(Unit)];
+  };
+  return reply(unitOf(a) - unitOf(b));
+}
+
+template <typename Unit>
+Reply hash(Array* text) {
+  if (text == nullptr) return kDeclined;
+  return reply(polynomialHash(0, reinterpret_cast<Unit*>(bytesOf(*text)), lengthOf<Unit>(*text)));
+}
+
+// The first i below `count` at which `text` has `first`, has `last` at `distance` from there, and
+// `accepts(i)`. Otherwise -1.
+template <typename Unit, typename Predicate>
+[[gnu::always_inline]] inline ptrdiff_t findPair(const Unit* text, ptrdiff_t count, Unit first,
+                                                 Unit last, ptrdiff_t distance, Predicate accepts) {
+  constexpr ptrdiff_t kLanes = 16;
+  using Bits = bool __attribute__((ext_vector_type(kLanes)));
+  ptrdiff_t i = 0;
+  for (; i + kLanes <= count; i += kLanes) {
+    const auto matches = (lanesAt<kLanes>(text + i).all == first) &
+                         (lanesAt<kLanes>(text + i + distance).all == last);
+    for (uint32_t bits = __builtin_bit_cast(uint16_t, __builtin_convertvector(matches, Bits));
+         bits != 0; bits &= bits - 1) {
+      if (accepts(i + std::countr_zero(bits))) return i + std::countr_zero(bits);
+    }
+  }
+  for (; i < count; ++i) {
+    if (text[i] == first && text[i + distance] == last && accepts(i)) return i;
+  }
+  return -1;
+}
+
+template <typename Unit>
+Reply indexOfUnit(Array* text, int32_t unit, int32_t from, int32_t end) {
+  const Unit* first =
+      from < 0 || end < from ? nullptr : runOf<Unit, uint8_t>(text, from, end - from);
+  const auto wanted = static_cast<Unit>(unit);
+  if (first == nullptr || wanted != unit) return kDeclined;
+  ptrdiff_t position = -1;
+  if constexpr (sizeof(Unit) == 1) {
+    if (const void* found = std::memchr(first, wanted, end - from))
+      position = static_cast<const Unit*>(found) - first;
+  } else {
+    position = findPair(first, end - from, wanted, wanted, 0, [](ptrdiff_t) { return true; });
+  }
+  return reply(position < 0 ? -1 : from + position);
+}
+
+template <typename Unit, typename WantedUnit>
+[[gnu::always_inline]] inline Reply indexOfFrom(Array* text, int32_t length, Array* wanted,
+                                                int32_t wantedLength, int32_t from) {
+  const Unit* units = runOf<Unit, uint8_t>(text, 0, length);
+  const WantedUnit* pattern = runOf<WantedUnit, uint8_t>(wanted, 0, wantedLength);
+  if (units == nullptr || pattern == nullptr || wantedLength == 0 || from < 0) return kDeclined;
+  const ptrdiff_t last = wantedLength - 1;
+  const ptrdiff_t position =
+      findPair<Unit>(units + from, ptrdiff_t{length} - last - from, pattern[0], pattern[last], last,
+                     [&](ptrdiff_t i) {
+                       ptrdiff_t same = 1;
+                       while (same < last && units[from + i + same] == pattern[same]) ++same;
+                       return same >= last;
+                     });
+  return reply(position < 0 ? -1 : from + position);
+}
+
+template <typename Unit, typename WantedUnit>
+Reply indexOf(Array* text, Array* wanted) {
+  if (text == nullptr || wanted == nullptr) return kDeclined;
+  return indexOfFrom<Unit, WantedUnit>(text, lengthOf<Unit>(*text), wanted,
+                                       lengthOf<WantedUnit>(*wanted), 0);
+}
+
+// Converts units for as long as they are at most kHighest, and counts them. With no `to`, only
+// counts.
+template <uint32_t kHighest, size_t kLanes = 32, typename From, typename To>
+[[gnu::always_inline]] inline size_t convertUnits(const From* from, To to, size_t count,
+                                                  size_t i = 0) {
+  for (; i + kLanes <= count; i += kLanes) {
+    const Lanes<From, kLanes> units = lanesAt<kLanes>(from + i).all;
+    if (__builtin_reduce_or(units & static_cast<From>(~kHighest)) != 0) break;
+    if constexpr (std::is_pointer_v<To>) {
+      using Converted = Lanes<std::remove_pointer_t<To>, kLanes>;
+      lanesAt<kLanes>(to + i).all = __builtin_convertvector(units, Converted);
+    }
+  }
+  if constexpr (kLanes > 8) return convertUnits<kHighest, 8>(from, to, count, i);
+#pragma clang loop vectorize(disable) unroll(disable)
+  for (; i < count && from[i] <= kHighest; ++i) {
+    if constexpr (std::is_pointer_v<To>) to[i] = from[i];
+  }
+  return i;
+}
+
+template <typename Stored>
+Reply inflate(Array* source, int32_t sourceIndex, Array* destination, int32_t destinationIndex,
+              int32_t count) {
+  const Latin1* from = runOf<Latin1>(source, sourceIndex, count);
+  Utf16* to = runOf<Utf16, Stored>(destination, destinationIndex, count);
+  if (from == nullptr || to == nullptr) return kDeclined;
+  convertUnits<0xff>(from, to, count);
+  return kDone;
+}
+
+template <typename Stored, uint32_t kHighest>
+[[gnu::always_inline]] inline Reply encode(Array* source, int32_t sourceIndex, Array* destination,
+                                           int32_t destinationIndex, int32_t count) {
+  const Utf16* from = runOf<Utf16, Stored>(source, sourceIndex, count);
+  Latin1* to = runOf<Latin1>(destination, destinationIndex, count);
+  return from == nullptr || to == nullptr ? kDeclined
+                                          : reply(convertUnits<kHighest>(from, to, count));
+}
+
+template <typename Stored>
+Reply compress(Array* source, int32_t sourceIndex, Array* destination, int32_t destinationIndex,
+               int32_t count) {
+  const Reply done =
+      encode<Stored, 0xff>(source, sourceIndex, destination, destinationIndex, count);
+  return done == reply(count) || done == kDeclined || library::compressTellsWhereItStopped()
+             ? done
+             : reply(0);
+}
+
+Reply getChars(Array* text, int32_t begin, int32_t end, Array* destination,
+               int32_t destinationIndex) {
+  if (begin < 0 || end < begin) return kDeclined;
+  const Utf16* from = runOf<Utf16, uint8_t>(text, begin, end - begin);
+  auto* to = runOf<Utf16>(destination, destinationIndex, end - begin);
+  if (from == nullptr || to == nullptr) return kDeclined;
+  std::copy_n(from, end - begin, to);
+  return kDone;
+}
+
+[[gnu::always_inline]] inline Reply countPositives(Array* bytes, int32_t start, int32_t count) {
+  const uint8_t* first = runOf<uint8_t>(bytes, start, count);
+  return first == nullptr ? kDeclined : reply(convertUnits<0x7f>(first, nullptr, count));
+}
+
+Reply hasNegatives(Array* bytes, int32_t start, int32_t count) {
+  const Reply positives = countPositives(bytes, start, count);
+  return positives == kDeclined ? kDeclined : reply(positives != reply(count));
+}
+
+}  // namespace
+
+std::span<const Routine> forStrings() {
+  constexpr std::string_view kLatin1 = "java/lang/StringLatin1";
+  constexpr std::string_view kUtf16 = "java/lang/StringUTF16";
+  constexpr std::string_view kCoding = "java/lang/StringCoding";
+  static const std::array kRoutines = {
+      vectorized<equals>(kLatin1, "equals", "([B[B)Z", kReads),
+      vectorized<compare<Latin1>>(kLatin1, "compareTo", "([B[B)I", kReads),
+      vectorized<compare<Utf16>>(kUtf16, "compareTo", "([B[B)I", kReads),
+      vectorized<hash<Latin1>>(kLatin1, "hashCode", "([B)I", kReads),
+      vectorized<hash<Utf16>>(kUtf16, "hashCode", "([B)I", kReads),
+      plain<indexOfUnit<Latin1>>(kLatin1, "indexOfChar", "([BIII)I", kReads),
+      vectorized<indexOfUnit<Utf16>>(kUtf16, "indexOfChar", "([BIII)I", kReads),
+      vectorized<indexOf<Latin1, Latin1>>(kLatin1, "indexOf", "([B[B)I", kReads),
+      vectorized<indexOf<Utf16, Utf16>>(kUtf16, "indexOf", "([B[B)I", kReads),
+      vectorized<indexOf<Utf16, Latin1>>(kUtf16, "indexOfLatin1", "([B[B)I", kReads),
+      vectorized<indexOfFrom<Latin1, Latin1>>(kLatin1, "indexOf", "([BI[BII)I", kReads),
+      vectorized<indexOfFrom<Utf16, Utf16>>(kUtf16, "indexOf", "([BI[BII)I", kReads),
+      vectorized<indexOfFrom<Utf16, Latin1>>(kUtf16, "indexOfLatin1", "([BI[BII)I", kReads),
+      vectorized<inflate<Utf16>>(kLatin1, "inflate", "([BI[CII)V", kWrites),
+      vectorized<inflate<uint8_t>>(kLatin1, "inflate", "([BI[BII)V", kWrites),
+      vectorized<compress<Utf16>>(kUtf16, "compress", "([CI[BII)I", kWrites),
+      vectorized<compress<uint8_t>>(kUtf16, "compress", "([BI[BII)I", kWrites),
+      plain<getChars>(kUtf16, "getChars", "([BII[CI)V", kWrites),
+      vectorized<hasNegatives>(kCoding, "hasNegatives", "([BII)Z", kReads),
+      vectorized<countPositives>(kCoding, "countPositives", "([BII)I", kReads),
+      vectorized<encode<Utf16, 0x7f>>(kCoding, "implEncodeAsciiArray", "([CI[BII)I", kWrites),
+      vectorized<encode<uint8_t, 0xff>>(kCoding, "implEncodeISOArray", "([BI[BII)I", kWrites),
+      vectorized<encode<Utf16, 0xff>>("sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray",
+                                      "([CI[BII)I", kWrites),
+  };
+  return kRoutines;
+}
+
+}  // namespace breve::jit::routines
