@@ -183,6 +183,8 @@ class MacroAssembler {
   struct Emitter;  // each CPU's own
 
  private:
+  friend class VectorAssembler;
+
   Emitter& emitter_;
 };
 

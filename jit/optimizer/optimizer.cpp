@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "jit/assembler/vector_assembler.h"
 #include "jit/code/code_cache.h"
 #include "jit/optimizer/backend/code_generator.h"
 #include "jit/optimizer/builder/builder.h"
@@ -28,8 +29,10 @@ bool isSaved(const OptimizeRequest& request) {
 
 Digest keyOf(const OptimizeRequest& request) {
   const Class& holder = *request.method->holder;
-  return holder.identity.then({static_cast<uint64_t>(request.method - holder.methods.data()),
-                               request.loopEntry.value_or(UINT32_MAX)});
+  // A vector loop is the only thing in a graph that depends on the CPU's features.
+  return holder.identity.then(
+      {static_cast<uint64_t>(request.method - holder.methods.data()),
+       uint64_t{VectorAssembler::size()} << 32 | request.loopEntry.value_or(UINT32_MAX)});
 }
 
 // Of an object constant's place, a mirror, or a removed object's class.
@@ -110,6 +113,7 @@ class Compilation {
       simplify(graph_, inquiry_);
     }
     chooseTestForms(graph_);
+    vectorizeLoops(graph_);
     removeDeadCode(graph_);
     afterPass("the last pass");
     prepareForCode(graph_);

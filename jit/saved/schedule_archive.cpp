@@ -5,6 +5,7 @@
 #include "jit/code/varints.h"
 #include "jit/engine/runtime_calls.h"
 #include "jit/lowering/dispatch.h"
+#include "jit/optimizer/ir/vector_program.h"
 
 namespace breve::jit {
 namespace {
@@ -182,6 +183,14 @@ class Archive {
   void passSubject(Node& node) {
     if (node.op == Op::kCall) {
       passCalled(node);
+    } else if (node.op == Op::kVectorLoop) {
+      passRecord<VectorProgram>(node, [&](VectorProgram& program) {
+        pass(program.bodyStart, program.bodyEnd, program.registers, program.lanes,
+             program.reduction);
+        for (VectorStep& step : std::span(program.steps).first(program.bodyEnd))
+          pass(step.action, step.lane, step.operation, step.result, step.operands[0],
+               step.operands[1], step.value);
+      });
     } else if (node.op == Op::kSwitch) {
       passRecord<SwitchCases>(node, [&](SwitchCases& all) {
         passAll(all.cases, [&](SwitchCases::Case& each) { pass(each.key, each.successor); });
@@ -251,6 +260,11 @@ class Archive {
     for (size_t i = 0; i < node.inputs.size() && !passesArguments(node); ++i) passByte(bytes[i]);
     if (kLoads) placement.temporaries.fill(Register::kNone);
     for (size_t i = 0; i < demandsOf(node).temporaries; ++i) pass(placement.temporaries[i]);
+    if (demandsOf(node).floatTemporaries != 0) {
+      uint64_t registers = placement.floatTemporaries.bits();
+      pass(registers);
+      placement.floatTemporaries = RegisterSet(registers);
+    }
     if (node.kind != Kind::kVoid) pass(placement.result);
     if (node.state != nullptr) pass(placement.state);
   }

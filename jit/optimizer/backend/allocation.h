@@ -41,13 +41,14 @@ struct MoveRange {
 };
 
 struct Placement {
-  static constexpr size_t kMostInputs = 6;
+  static constexpr size_t kMostInputs = 12;
 
   MoveRange before;                          // for a jump, the moves of its edge
   std::array<Register, kMostInputs> inputs;  // kNone for a constant that is used as it is
   std::array<Register, 3> temporaries;
   Register result = Register::kNone;
   uint32_t state = 0;  // in OptimizedCode::states
+  RegisterSet floatTemporaries;
 };
 
 struct Schedule {
@@ -71,6 +72,7 @@ struct Demands {
       0;  // a bit for each input that need not be in a register if it is a kConstant
   uint8_t temporaries = 0;
   bool keepsResultApart = false;  // from its inputs
+  uint8_t floatTemporaries = 0;
 };
 Demands demandsOf(const Node& node);
 

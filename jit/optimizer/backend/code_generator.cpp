@@ -7,6 +7,7 @@
 #include "jit/lowering/division.h"
 #include "jit/lowering/objects.h"
 #include "jit/lowering/switches.h"
+#include "jit/optimizer/backend/vector_loop.h"
 #include "jit/optimizer/inquiry.h"
 #include "jit/routines/routines.h"
 
@@ -423,6 +424,7 @@ class CodeGenerator {
       case Op::kStress: emitStress(); break;
       case Op::kCall: emitCall(node, result); break;
       case Op::kLeafCall: emitLeafCall(node, result); break;
+      case Op::kVectorLoop: emitVectorLoop(code_, node, *placement_); break;
       case Op::kGoto:
       case Op::kTry: jumpTo(node.block->successors[0]); break;
       case Op::kBranch: emitBranch(node); break;
@@ -484,6 +486,7 @@ Demands demandsOf(const Node& node) {
     case Op::kMonitorEnter:
     case Op::kMonitorExit: return {0, 3};
     case Op::kSwitch: return {0, 1};
+    case Op::kVectorLoop: return demandsOfVectorLoop(node);
     case Op::kLeafCall: return {static_cast<uint8_t>(isFloat(node.kind) ? 0 : 0b11'1111)};
     case Op::kCall:
     case Op::kReturn: return {0b11};

@@ -416,6 +416,8 @@ class RegisterAllocator {
     if (!passesArguments(node) && node.op != Op::kKeepAlive) placeInputs(node, placement, demands);
     placement.temporaries.fill(Register::kNone);
     for (size_t i = 0; i < demands.temporaries; ++i) placement.temporaries[i] = take(Kind::kInt);
+    for (size_t i = 0; i < demands.floatTemporaries; ++i)
+      placement.floatTemporaries.add(take(Kind::kDouble));
     if (demands.keepsResultApart) placement.result = take(node.kind, of(node).hint);
     if (node.clobbersRegisters()) {
       const RegisterSet lost =

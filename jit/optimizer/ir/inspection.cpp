@@ -90,12 +90,13 @@ std::string_view faultOf(const BasicBlock& block, const Node& node,
 
 std::string_view nameOf(Op op) {
   constexpr std::array kNames = {
-      "constant", "object",         "parameter",  "phi",           "binary",       "unary",
-      "convert",  "narrow",         "move-bits",  "compare",       "test",         "select",
-      "load",     "current-thread", "new",        "new-array",     "caught",       "store",
-      "atomic",   "fence",          "guard",      "monitor-enter", "monitor-exit", "poll",
-      "stress",   "keep-alive",     "loop-entry", "call",          "leaf-call",    "goto",
-      "branch",   "switch",         "try",        "return",        "deoptimize",   "unreachable"};
+      "constant",   "object",         "parameter",  "phi",           "binary",       "unary",
+      "convert",    "narrow",         "move-bits",  "compare",       "test",         "select",
+      "load",       "current-thread", "new",        "new-array",     "caught",       "store",
+      "atomic",     "fence",          "guard",      "monitor-enter", "monitor-exit", "poll",
+      "stress",     "keep-alive",     "loop-entry", "call",          "leaf-call",    "vector-loop",
+      "goto",       "branch",         "switch",     "try",           "return",       "deoptimize",
+      "unreachable"};
   static_assert(kNames.size() == static_cast<size_t>(Op::kUnreachable) + 1);
   return kNames[static_cast<size_t>(op)];
 }

@@ -49,7 +49,8 @@ enum class Op : uint8_t {
   kKeepAlive,
   kLoopEntry,  // ends a loop's preheader, and lends its state to the guards that are moved there
   kCall,
-  kLeafCall,  // `value` is a Routine's number
+  kLeafCall,    // `value` is a Routine's number
+  kVectorLoop,  // subject: a VectorProgram; made after the last Reducer
   // Terminators.
   kGoto,
   kBranch,  // to the first successor if its test holds

@@ -5,17 +5,6 @@ namespace {
 
 using enum Condition;
 
-// Zero unless every back edge adds the same constant to the phi.
-int64_t stepOf(const Node& phi, const Loop& loop) {
-  if (phi.op != Op::kPhi || phi.block != loop.header || phi.kind != Kind::kInt) return 0;
-  const Node* next = phi.inputs[1];
-  const bool isSame = std::ranges::count(phi.inputs.subspan(1), next) == std::ssize(phi.inputs) - 1;
-  return isSame && next->isBinary(BinaryOperation::kAdd) && next->inputs[0] == &phi &&
-                 next->inputs[1]->isConstant()
-             ? next->inputs[1]->value
-             : 0;
-}
-
 std::optional<CountedLoop> asCounter(const Loop& loop, const Node& test) {
   if (test.op == Op::kTest || !test.hasTest() || test.operandKind != Kind::kInt)
     return std::nullopt;
@@ -43,6 +32,16 @@ const Node& entryOf(const BasicBlock& preheader) {
 
 }  // namespace
 
+int64_t stepOf(const Node& phi, const Loop& loop) {
+  if (phi.op != Op::kPhi || phi.block != loop.header || phi.kind != Kind::kInt) return 0;
+  const Node* next = phi.inputs[1];
+  const bool isSame = std::ranges::count(phi.inputs.subspan(1), next) == std::ssize(phi.inputs) - 1;
+  return isSame && next->isBinary(BinaryOperation::kAdd) && next->inputs[0] == &phi &&
+                 next->inputs[1]->isConstant()
+             ? next->inputs[1]->value
+             : 0;
+}
+
 Preheader::Preheader(Graph& graph, const Loop& loop)
     : graph_(graph), block_(loop.preheader()), entry_(entryOf(block_)) {}
 
@@ -62,7 +61,7 @@ void Preheader::adoptGuard(Node* guard, DeoptCause cause) {
   adopt(guard);
 }
 
-Node* Preheader::add(Node model, std::initializer_list<Node*> inputs) {
+Node* Preheader::add(Node model, std::span<Node* const> inputs) {
   model.scope = entry_.scope;
   model.bci = entry_.bci;
   Node* node = graph_.newNode(model, inputs);

@@ -17,7 +17,10 @@ class Preheader {
   bool mayGuard(DeoptCause cause) const;
   void adopt(Node* node);
   void adoptGuard(Node* guard, DeoptCause cause);
-  Node* add(Node model, std::initializer_list<Node*> inputs);
+  Node* add(Node model, std::span<Node* const> inputs);
+  Node* add(const Node& model, std::initializer_list<Node*> inputs) {
+    return add(model, std::span(inputs.begin(), inputs.size()));
+  }
   void guard(Condition condition, Node* left, Node* right, DeoptCause cause);
 
  private:
@@ -39,6 +42,9 @@ struct CountedLoop {
   // Whether the test has passed in this iteration wherever `node` runs.
   bool hasPassedAt(const Node& node) const;
 };
+
+// Zero unless every back edge adds the same constant to the phi.
+int64_t stepOf(const Node& phi, const Loop& loop);
 
 std::vector<CountedLoop> findCounters(const Loop& loop);
 

@@ -32,6 +32,9 @@ void removeRangeChecks(Graph& graph);
 // follow.
 void chooseTestForms(Graph& graph);
 
+// Runs most iterations of simple loops over arrays in vectors, before the loop itself.
+void vectorizeLoops(Graph& graph);
+
 void removeDeadCode(Graph& graph);
 
 // The last: folds null checks into the accesses that follow, and decides on barriers and polls.
