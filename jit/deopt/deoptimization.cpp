@@ -49,7 +49,10 @@ void finishInInterpreter(Thread& thread, const CompiledFrame& frame, Slot result
     images = rebuild(thread, frame);
     if (isReference) result = Slot::of(object.get());
   }
-  frame.finish(thread, [&] { return resumeFrames(thread, images, result); });
+  frame.finish(thread, [&] {
+    const size_t count = pushImages(thread, std::exchange(images, {}), result);
+    return finishFrames(thread, count);
+  });
 }
 
 void recordFailedGuess(const CompiledFrame& frame, Method& method, uint32_t bci, DeoptCause cause) {

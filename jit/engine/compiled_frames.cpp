@@ -63,6 +63,17 @@ void visitOptimizedFrame(const CompiledFrame& frame, RootVisitor visit) {
   }
 }
 
+bool visitImages(const CompiledFrame& frame, FrameVisitor visit, FrameDetail detail) {
+  FrameReader reader(frame);
+  if (detail == FrameDetail::kSlotsAndObjects) reader.restoreObjects(*Thread::current());
+  const std::vector<FrameImage> images = reader.images();
+  return std::all_of(images.rbegin(), images.rend(), [&](const FrameImage& image) {
+    const Slot* lock = image.slots.data() + image.method->body->maxLocals;
+    return visit({image.method, image.bci, Tier::kOptimizer, image.slots.data(), lock + 1,
+                  lock->as<Object*>()});
+  });
+}
+
 std::optional<ExitFrame> unwindTemplateFrame(Thread& thread, const CompiledFrame& frame) {
   if (frame.site.kind == SiteKind::kPrologue) return std::nullopt;
   if (const auto handler = findHandler(thread, frame.method(), frame.site.bci)) {
@@ -144,9 +155,10 @@ void forEachOptimizedFrame(const ThreadState& thread, FunctionRef<void(const Com
   }
 }
 
-bool visitCompiledFrames(ExitFrame*& exit, FrameVisitor visit) {
+bool visitCompiledFrames(ExitFrame*& exit, FrameVisitor visit, FrameDetail detail) {
   return walk(exit, [&](const CompiledFrame& frame) {
     if (frame.code.optimized != nullptr) {
+      if (detail != FrameDetail::kPlace) return visitImages(frame, visit, detail);
       return frame.forEachScope(
           [&](Method& method, uint32_t bci) { return visit({&method, bci, Tier::kOptimizer}); });
     }

@@ -61,7 +61,7 @@ void forEachOptimizedFrame(const ThreadState& thread, FunctionRef<void(const Com
                            size_t mostFrames = SIZE_MAX);
 
 // See Engine.
-bool visitCompiledFrames(ExitFrame*& exit, FrameVisitor visit);
+bool visitCompiledFrames(ExitFrame*& exit, FrameVisitor visit, FrameDetail detail);
 void visitCompiledRoots(ExitFrame*& exit, RootVisitor visit);
 
 // See StubCallbacks.

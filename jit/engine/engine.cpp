@@ -55,8 +55,8 @@ class CompilingEngine final : public Engine {
     return enterCompiled(thread, method, code.code.data() + code.loopPrologue, arguments);
   }
 
-  bool visitFrames(ExitFrame*& exit, FrameVisitor visit) override {
-    return visitCompiledFrames(exit, visit);
+  bool visitFrames(ExitFrame*& exit, FrameVisitor visit, FrameDetail detail) override {
+    return visitCompiledFrames(exit, visit, detail);
   }
   void visitRoots(ExitFrame*& exit, RootVisitor visit) override { visitCompiledRoots(exit, visit); }
   void methodIsOverridden(Thread& thread, const Method& method) override {

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <unordered_set>
 
+#include "runtime/management/thread_view.h"
 #include "vm/base/events.h"
 #include "vm/execution/method_body.h"
 #include "vm/heap/reachable.h"
@@ -11,7 +12,6 @@
 #include "vm/library/stack_names.h"
 #include "vm/library/stack_trace.h"
 #include "vm/library/thread_names.h"
-#include "vm/threads/monitor.h"
 #include "vm/threads/safepoint.h"
 
 namespace breve::runtime {
@@ -35,14 +35,23 @@ Object* synchronizerOwnerOf(Object* object) {
   return library::management::synchronizerOwner.get(object);
 }
 
-Owners findOwners(const StoppedWorld& world) {
-  Owners owners;
+std::vector<ThreadView> viewsOf(const StoppedWorld& world) {
+  std::vector<ThreadView> views;
   world.forEachThread([&](Thread& thread) {
-    for (const uintptr_t entry : thread.heldLocks()) {
-      Object* object = lockedObject(entry);
-      if (object != thread.activity.monitor.get()) owners.emplace(object, thread.javaThread);
-    }
+    if (!isVisible(thread)) return;
+    views.push_back(ThreadView::ofPlatformThread(thread));
+    if (const auto mounted = ThreadView::ofMounted(thread)) views.push_back(*mounted);
   });
+  return views;
+}
+
+Owners findOwners(std::span<const ThreadView> views) {
+  Owners owners;
+  for (const ThreadView& view : views) {
+    for (const Object* object : view.locks()) {
+      if (object != view.awaitedMonitor()) owners.emplace(object, view.javaThread());
+    }
+  }
   return owners;
 }
 
@@ -71,11 +80,10 @@ int32_t openBlocksAt(const MethodBody& body, uint32_t bci) {
 
 // For each entry of the lock stack, the depth of its frame among the visible ones, or -1. The stack
 // does not record that, so its entries are dealt out to the frames, oldest first.
-std::vector<int32_t> depthsOfLocks(Thread& thread) {
-  const std::span locks = thread.heldLocks();
+std::vector<int32_t> depthsOfLocks(const ThreadView& view, std::span<Object* const> locks) {
   std::vector<std::pair<Frame, int32_t>> frames;
   int32_t visible = 0;
-  forEachFrame(thread, [&](const Frame& frame) {
+  view.forEachFrame([&](const Frame& frame) {
     frames.emplace_back(frame, isHiddenFrame(*frame.method) ? -1 : visible++);
     return true;
   });
@@ -91,22 +99,22 @@ std::vector<int32_t> depthsOfLocks(Thread& thread) {
   return depths;
 }
 
-void recordMonitors(Thread& thread, ThreadSnapshot& record, RootedList& roots) {
-  const std::span locks = thread.heldLocks();
+void recordMonitors(const ThreadView& view, ThreadSnapshot& record, RootedList& roots) {
+  const std::vector<Object*> locks = view.locks();
   if (locks.empty()) return;
-  const std::vector<int32_t> depths = depthsOfLocks(thread);
+  const std::vector<int32_t> depths = depthsOfLocks(view, locks);
   for (size_t i = locks.size(); i-- > 0;) {
-    Object* object = lockedObject(locks[i]);
-    if (object == thread.activity.monitor.get()) continue;
+    Object* object = locks[i];
+    if (object == view.awaitedMonitor()) continue;
     const bool isListed = std::cmp_less(depths[i], record.frames.size());
     record.monitors.push_back({roots.add(object), isListed ? depths[i] : -1});
   }
 }
 
 // The frames' classes are kept alive, since the thread will run on.
-void recordFrames(const Thread& thread, size_t depth, ThreadSnapshot& record, RootedList& roots) {
+void recordFrames(const ThreadView& view, size_t depth, ThreadSnapshot& record, RootedList& roots) {
   bool isNewest = true;
-  forEachFrame(thread, [&](const Frame& frame) {
+  view.forEachFrame([&](const Frame& frame) {
     if (std::exchange(isNewest, false))
       record.isInNativeCode = frame.method->nativeBinding != nullptr;
     if (record.frames.size() == depth) return false;
@@ -117,20 +125,22 @@ void recordFrames(const Thread& thread, size_t depth, ThreadSnapshot& record, Ro
   });
 }
 
-ThreadSnapshot recordState(const Thread& thread, const Owners& owners, RootedList& roots) {
-  ThreadSnapshot record{.javaThread = roots.add(thread.javaThread),
-                        .id = library::threadId.get(thread.javaThread),
-                        .systemId = thread.systemId(),
-                        .activity = thread.activity,
-                        .cpuTime = thread.cpuTime(),
-                        .isSuspended = thread.isSuspended()};
+ThreadSnapshot recordState(const ThreadView& view, const Owners& owners, RootedList& roots) {
+  ThreadSnapshot record{.javaThread = roots.add(view.javaThread()),
+                        .id = library::threadId.get(view.javaThread()),
+                        .activity = view.activity()};
+  if (const Thread* thread = view.systemThread()) {
+    record.systemId = thread->systemId();
+    record.cpuTime = thread->cpuTime();
+    record.isSuspended = thread->isSuspended();
+  }
   record.activity.settle(uptime());
-  if (Object* monitor = std::exchange(record.activity.monitor, {}).get()) {
+  if (Object* monitor = view.awaitedMonitor()) {
     record.obstacle = roots.add(monitor);
     const auto owner = owners.find(monitor);
     if (owner != owners.end()) record.obstacleOwner = roots.add(owner->second);
-  } else if (isParked(thread.activity.status)) {
-    record.obstacle = roots.add(library::threadParkBlocker.get(thread.javaThread));
+  } else if (isParked(record.activity.status)) {
+    record.obstacle = roots.add(library::threadParkBlocker.get(view.javaThread()));
     record.obstacleOwner = roots.add(synchronizerOwnerOf(record.obstacle.get()));
   }
   return record;
@@ -143,14 +153,20 @@ Snapshot::Snapshot(Thread& thread, const SnapshotRequest& request) : roots_(thre
   if (request.ids) wanted.insert(request.ids->begin(), request.ids->end());
 
   const StoppedWorld world(thread);
-  const Owners owners = findOwners(world);
-  world.forEachThread([&](Thread& other) {
-    if (!isVisible(other)) return;
-    if (request.ids && !wanted.contains(library::threadId.get(other.javaThread))) return;
-    ThreadSnapshot& record = threads_.emplace_back(recordState(other, owners, roots_));
-    recordFrames(other, request.depth, record, roots_);
-    if (request.monitors) recordMonitors(other, record, roots_);
-  });
+  std::vector<ThreadView> views = viewsOf(world);
+  if (request.unmounted &&
+      std::ranges::count(views, request.unmounted.get(), &ThreadView::javaThread) == 0) {
+    views.push_back(ThreadView::ofUnmounted(request.unmounted.get()));
+  }
+  const Owners owners = findOwners(views);
+  for (const ThreadView& view : views) {
+    const bool isWanted =
+        request.ids ? wanted.contains(library::threadId.get(view.javaThread())) : !view.isVirtual();
+    if (!isWanted) continue;
+    ThreadSnapshot& record = threads_.emplace_back(recordState(view, owners, roots_));
+    recordFrames(view, request.depth, record, roots_);
+    if (request.monitors) recordMonitors(view, record, roots_);
+  }
   std::ranges::reverse(threads_);
   for (size_t i = 0; i < threads_.size(); ++i) positions_.emplace(threads_[i].id, i);
 

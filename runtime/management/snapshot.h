@@ -41,6 +41,8 @@ struct SnapshotRequest {
   size_t depth = 0;
   bool monitors = false;
   bool synchronizers = false;  // which takes a walk of the whole heap
+  // A virtual thread is listed if its id is asked for and it is mounted. This one is in any case.
+  Handle unmounted;
 };
 
 // Threads of which each waits for a lock that the next holds, and the last for one of the first's.

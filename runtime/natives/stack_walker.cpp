@@ -38,7 +38,7 @@ std::vector<Frame> framesToWalk(Thread& thread, bool showHidden, Handle scope, H
   if (suspended) {
     visitFrozenFrames(library::continuationChunk.get(suspended), add);
   } else {
-    forEachFrameWithFrozen(thread, add, scope.get());
+    forEachFrameWithFrozen(thread, add, FrameDetail::kPlace, scope.get());
   }
   return frames;
 }

@@ -1,11 +1,10 @@
 #include "vm/continuations/continuation.h"
 
-#include <algorithm>
+#include <utility>
 
 #include "vm/continuations/frozen_stack.h"
 #include "vm/continuations/unmounted_monitors.h"
 #include "vm/interpreter/interpreter.h"
-#include "vm/library/core_names.h"
 #include "vm/library/exceptions.h"
 #include "vm/threads/monitor.h"
 
@@ -14,28 +13,48 @@ namespace {
 
 using library::PinReason;
 
-// Monitorenter needs an operand, so it is never a method's first instruction.
-Suspension monitorSuspension(const Frame& frame) {
-  return frame.bci == 0 ? Suspension::kAtMethodEntry : Suspension::kInMonitorEnter;
+// Where a frame that is entering a monitor goes on once it has that. Monitorenter needs an operand,
+// so at a method's first instruction it is the method's own monitor. The optimizer has moved on.
+Frame afterEnteringMonitor(Frame frame) {
+  if (frame.bci != 0 && frame.tier != Tier::kOptimizer) ++frame.bci;
+  return frame;
 }
 
 bool gatherFrames(const Thread& thread, const Method* entry, bool entersMonitor,
                   FrameBatch& batch) {
-  batch.clear();
   bool isNewest = true;
   bool isComplete = false;
-  forEachFrameOnStack(thread, [&](const Frame& frame) {
+  const auto add = [&](const Frame& frame) {
     const bool wasNewest = std::exchange(isNewest, false);
     if (frame.method->flags.isNative()) {
       isComplete = frame.method == entry;
       return wasNewest && !entersMonitor;
     }
-    if (frame.operands == nullptr) return false;
-    batch.add(frame, wasNewest ? monitorSuspension(frame) : Suspension::kInCall);
+    batch.add(wasNewest ? afterEnteringMonitor(frame) : frame, /*awaitsResult=*/!wasNewest);
     return true;
-  });
+  };
+  forEachFrameOnStack(thread, add, FrameDetail::kSlotsAndObjects);
   return isComplete;
 }
+
+// Gives up the monitors of removed objects that were allocated for a copy that was never made.
+class LocksOfCopy {
+ public:
+  explicit LocksOfCopy(Thread& thread) : thread_(thread), count_(thread.heldLocks().size()) {}
+  LocksOfCopy(const LocksOfCopy&) = delete;
+  LocksOfCopy& operator=(const LocksOfCopy&) = delete;
+  ~LocksOfCopy() {
+    while (thread_.heldLocks().size() > count_) {
+      static_cast<void>(releaseMonitor(thread_, lockedObject(thread_.heldLocks().back())));
+    }
+  }
+
+  void keep() { count_ = SIZE_MAX; }
+
+ private:
+  Thread& thread_;
+  size_t count_;
+};
 
 }  // namespace
 
@@ -81,11 +100,13 @@ void RunningContinuation::start() {
 void RunningContinuation::resume() {
   const Acquisition acquisition = acquireAwaitedMonitor(thread_, chunk());
   if (acquisition == Acquisition::kBlocked) return;
-  restoreLocks();
+  restoreLocks(thread_, chunk());
   if (acquisition == Acquisition::kWaitCutShort)
     guarded(thread_, [&] { thread_.throwIfInterrupted(); });
   Slot result;  // of the native method that suspended, for which zero is success
-  while (popFrozenFrame(chunk(), image_)) result = resumeFrames(thread_, {&image_, 1}, result);
+  while (popFrozenFrame(chunk(), image_)) {
+    result = finishFrames(thread_, pushImages(thread_, {&image_, 1}, result));
+  }
 }
 
 PinReason RunningContinuation::pinReason(Object* scope) const {
@@ -109,43 +130,17 @@ bool RunningContinuation::canAwaitMonitorUnmounted() const {
   return isVirtualThread_ && library::release.unmountsInMonitors && pinReason() == PinReason::kNone;
 }
 
-// Each entry of the lock stack takes two elements: the object, and the same if it is reentered.
-Array* RunningContinuation::copyLocks() {
-  const size_t count = thread_.heldLocks().size() - lockCount_;
-  if (count == 0) return nullptr;
-  Array* locks = library::object.newArray(thread_, static_cast<int32_t>(2 * count));
-  size_t next = 0;
-  for (const uintptr_t entry : thread_.heldLocks().last(count)) {
-    locks->put(next++, lockedObject(entry));
-    locks->put(next++, (entry & ThreadState::kReentered) != 0 ? lockedObject(entry) : nullptr);
-  }
-  return locks;
-}
-
-void RunningContinuation::restoreLocks() {
-  auto* locks = static_cast<Array*>(library::chunkLocks.get(chunk()));
-  if (locks == nullptr) return;
-  library::chunkLocks.set(chunk(), nullptr);
-  for (int32_t i = 0; i < locks->length; i += 2) {
-    if (thread_.lockTop == thread_.lockEnd) thread_.growLockStack();
-    *thread_.lockTop++ = reinterpret_cast<uintptr_t>(locks->at(i)) |
-                         (locks->at(i + 1) != nullptr ? ThreadState::kReentered : 0);
-  }
-}
-
 Object* RunningContinuation::freeze(bool entersMonitor) {
-  static thread_local FrameBatch batch;
   if (chunk() == nullptr) {
     library::continuationChunk.set(continuation_, library::stackChunk.allocate(thread_));
   }
-  const Rooted locks(thread_, copyLocks());
-  for (;;) {
-    if (!gatherFrames(thread_, entry_, entersMonitor, batch)) return nullptr;
-    if (batch.suits(chunk())) break;
-    batch.resize(thread_, Rooted(thread_, chunk()));
-  }
-  batch.pushOnto(chunk());
+  LocksOfCopy restored(thread_);
+  FrameBatch batch(thread_);
+  if (!gatherFrames(thread_, entry_, entersMonitor, batch)) return nullptr;
+  const Rooted locks(thread_, packLocks(thread_, lockCount_));
+  batch.pushOnto(Rooted(thread_, chunk()));
   library::chunkLocks.set(chunk(), locks.get());
+  restored.keep();
   return chunk();
 }
 
@@ -157,30 +152,34 @@ void RunningContinuation::suspend(Then then) {
   _longjmp(return_, static_cast<int>(then));
 }
 
-void forEachFrameWithFrozen(const ThreadState& thread, FrameVisitor visit, Object* scope) {
+void forEachFrameWithFrozen(const ThreadState& thread, FrameVisitor visit, FrameDetail detail,
+                            Object* scope) {
   const RunningContinuation* running = thread.continuation;
-  forEachFrameOnStack(thread, [&](const Frame& frame) {
+  const auto splice = [&](const Frame& frame) {
     if (running == nullptr || frame.method != running->entry()) return visit(frame);
     const RunningContinuation& left = *std::exchange(running, running->outer());
     return visitFrozenFrames(left.chunk(), visit) && !left.isVirtualThread() &&
            library::continuationScope.get(left.object()) != scope;
-  });
+  };
+  forEachFrameOnStack(thread, splice, detail);
+}
+
+const RunningContinuation* virtualContinuationOn(const ThreadState& thread) {
+  const RunningContinuation* running = thread.continuation;
+  while (running != nullptr && !running->isVirtualThread()) running = running->outer();
+  return running;
 }
 
 void forEachCarrierFrame(const ThreadState& thread, FrameVisitor visit) {
-  size_t depth = 0;
-  size_t entriesToPass = 0;
-  for (const auto* running = thread.continuation; running != nullptr; running = running->outer()) {
-    ++depth;
-    if (running->isVirtualThread()) entriesToPass = depth;
-  }
-  if (entriesToPass == 0) {
+  const RunningContinuation* mounted = virtualContinuationOn(thread);
+  if (mounted == nullptr) {
     forEachFrame(thread, visit);
     return;
   }
+  const RunningContinuation* running = thread.continuation;
   forEachFrameOnStack(thread, [&](const Frame& frame) {
-    if (entriesToPass == 0) return visit(frame);
-    if (frame.method == thread.continuation->entry()) --entriesToPass;
+    if (running == mounted->outer()) return visit(frame);
+    if (frame.method == running->entry()) running = running->outer();
     return true;
   });
 }

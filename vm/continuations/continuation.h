@@ -11,7 +11,6 @@
 
 #include <csetjmp>
 
-#include "vm/continuations/suspension_point.h"
 #include "vm/execution/frame_image.h"
 #include "vm/execution/frames.h"
 #include "vm/library/continuation_names.h"
@@ -40,7 +39,7 @@ class RunningContinuation {
 
   // Copies the frames and monitors out, and returns the chunk. `suspend` must follow, with no
   // safepoint between. The newest frame is a native method's, which is left out, unless the thread
-  // `entersMonitor`. Null if a frame cannot be copied. Throws if there is no room.
+  // `entersMonitor`. Null if that is a native method's monitor. Throws if there is no room.
   Object* freeze(bool entersMonitor);
 
   enum class Then : uint8_t { kReturn = 1, kResume };
@@ -50,14 +49,14 @@ class RunningContinuation {
   Object* chunk() const { return library::continuationChunk.get(continuation_); }
   const RunningContinuation* outer() const { return outer_; }
   bool isVirtualThread() const { return isVirtualThread_; }
+  // The entries of the lock stack that are not its own.
+  size_t locksBelow() const { return lockCount_; }
   // The native method below its frames.
   const Method* entry() const { return entry_; }
 
  private:
   void start();
   void resume();
-  Array* copyLocks();
-  void restoreLocks();
 
   Thread& thread_;
   Handle continuation_;
@@ -78,7 +77,11 @@ class RunningContinuation {
 
 // What forEachFrame does while a continuation is running: it adds the frozen frames, and ends with
 // the oldest of a virtual thread, or with that of the continuation of `scope`.
-void forEachFrameWithFrozen(const ThreadState& thread, FrameVisitor visit, Object* scope = nullptr);
+void forEachFrameWithFrozen(const ThreadState& thread, FrameVisitor visit, FrameDetail detail,
+                            Object* scope = nullptr);
+
+// The continuation of the virtual thread that this one is running, or null.
+const RunningContinuation* virtualContinuationOn(const ThreadState& thread);
 
 // The platform thread's own frames, without those of a virtual thread that it carries.
 void forEachCarrierFrame(const ThreadState& thread, FrameVisitor visit);

@@ -1,12 +1,13 @@
 #include "vm/continuations/frozen_stack.h"
 
 #include <algorithm>
-#include <ranges>
+#include <utility>
 
 #include "vm/classes/loader.h"
 #include "vm/heap/heap.h"
 #include "vm/library/continuation_names.h"
 #include "vm/library/core_names.h"
+#include "vm/threads/monitor.h"
 
 namespace breve {
 namespace {
@@ -60,15 +61,29 @@ int32_t nextLength(const Array* array, size_t needed) {
   return static_cast<int32_t>(array == nullptr ? needed : needed + (needed / 2));
 }
 
-}  // namespace
-
-void FrameBatch::clear() {
-  words_.clear();
-  references_.clear();
+std::vector<uint32_t>& scratchWords() {
+  static thread_local std::vector<uint32_t> words;
+  return words;
 }
 
-void FrameBatch::add(const Frame& frame, Suspension suspension) {
-  const SuspensionPoint& point = suspensionPointAt(*frame.method, frame.bci, suspension);
+// Each entry of the lock stack takes two elements: the object, and the same if it is reentered.
+Array* locksOf(Object* chunk) {
+  return chunk == nullptr ? nullptr : static_cast<Array*>(library::chunkLocks.get(chunk));
+}
+
+}  // namespace
+
+FrameBatch::FrameBatch(Thread& thread)
+    : thread_(thread), words_(scratchWords()), firstReference_(thread.localReferences.size()) {}
+
+FrameBatch::~FrameBatch() {
+  words_.clear();
+  thread_.localReferences.resize(firstReference_);
+}
+
+void FrameBatch::add(const Frame& frame, bool awaitsResult) {
+  const SuspensionPoint& point = suspensionPointAt(*frame.method, frame.bci, awaitsResult);
+  std::deque<Object*>& references = thread_.localReferences;
   const uint32_t lockSlot = frame.method->body->maxLocals;
   const auto valueOf = [&](uint32_t slot) {
     if (slot == lockSlot) return Slot::of(frame.locked);
@@ -82,44 +97,43 @@ void FrameBatch::add(const Frame& frame, Suspension suspension) {
     words_.push_back(static_cast<uint32_t>(bits >> 32));
   }
   for (const uint32_t slot : point.references.get())
-    references_.push_back(valueOf(slot).as<Object*>());
-  if (point.keepsMirror) references_.push_back(frame.method->holder->mirror);
+    references.push_back(valueOf(slot).as<Object*>());
+  if (point.keepsMirror) references.push_back(frame.method->holder->mirror);
 }
 
-bool FrameBatch::suits(Object* chunk) const {
-  const Arrays arrays(chunk);
-  return isRightSize(arrays.words, arrays.wordCount + words_.size()) &&
-         isRightSize(arrays.references, arrays.referenceCount + references_.size());
-}
-
-void FrameBatch::resize(Thread& thread, Handle chunk) const {
+void FrameBatch::makeRoom(Handle chunk) const {
   const Arrays before(chunk.get());
   const size_t wordCount = before.wordCount + words_.size();
-  const size_t referenceCount = before.referenceCount + references_.size();
-  if (std::cmp_greater(wordCount + referenceCount, thread.slotsEnd - thread.slotsBegin)) {
-    thread.throwStackOverflow();
+  const size_t referenceCount =
+      before.referenceCount + thread_.localReferences.size() - firstReference_;
+  if (isRightSize(before.words, wordCount) && isRightSize(before.references, referenceCount))
+    return;
+  if (std::cmp_greater(wordCount + referenceCount, thread_.slotsEnd - thread_.slotsBegin)) {
+    thread_.throwStackOverflow();
   }
   const auto replace = [&](const LibraryField<Object*>& field, Class& type, size_t used,
                            size_t needed) {
-    const Rooted old(thread, field.get(chunk));
+    const Rooted old(thread_, field.get(chunk));
     if (isRightSize(old.array(), needed)) return;
-    Array* fresh = newArray(thread, type, nextLength(old.array(), needed));
-    if (used != 0) copyArray(thread, old.get(), 0, fresh, 0, static_cast<int32_t>(used));
+    Array* fresh = newArray(thread_, type, nextLength(old.array(), needed));
+    if (used != 0) copyArray(thread_, old.get(), 0, fresh, 0, static_cast<int32_t>(used));
     field.set(chunk, fresh);
   };
   replace(library::chunkWords, primitiveArrayClass(BasicType::kInt), before.wordCount, wordCount);
-  replace(library::chunkReferences, arrayClassOf(thread, library::object.load(thread)),
+  replace(library::chunkReferences, arrayClassOf(thread_, library::object.load(thread_)),
           before.referenceCount, referenceCount);
 }
 
-void FrameBatch::pushOnto(Object* chunk) const {
-  Arrays arrays(chunk);
+void FrameBatch::pushOnto(Handle chunk) const {
+  makeRoom(chunk);
+  Arrays arrays(chunk.get());
   std::ranges::reverse_copy(words_, arrays.words->elements<uint32_t>().data() + arrays.wordCount);
   arrays.wordCount += words_.size();
-  for (size_t i = references_.size(); i-- != 0;) {
-    arrays.references->put(arrays.referenceCount++, references_[i]);
+  auto reference = thread_.localReferences.rbegin();
+  for (size_t i = thread_.localReferences.size(); i != firstReference_; --i) {
+    arrays.references->put(arrays.referenceCount++, *reference++);
   }
-  arrays.storeCounts(chunk);
+  arrays.storeCounts(chunk.get());
 }
 
 bool popFrozenFrame(Object* chunk, FrameImage& image) {
@@ -132,8 +146,8 @@ bool popFrozenFrame(Object* chunk, FrameImage& image) {
   std::ranges::fill(held.subspan(arrays.referenceCount), Reference::kNull);
   arrays.storeCounts(chunk);
   image.method = point.method;
-  image.bci = point.bci + (point.suspension == Suspension::kInMonitorEnter ? 1 : 0);
-  image.awaitsResult = point.suspension == Suspension::kInCall;
+  image.bci = point.bci;
+  image.awaitsResult = point.awaitsResult;
   return true;
 }
 
@@ -145,6 +159,37 @@ bool visitFrozenFrames(Object* chunk, FrameVisitor visit) {
     if (!visit({point.method, point.bci, Tier::kInterpreter, slots.data()})) return false;
   }
   return true;
+}
+
+Array* packLocks(Thread& thread, size_t first) {
+  const size_t count = thread.heldLocks().size() - first;
+  if (count == 0) return nullptr;
+  Array* locks = library::object.newArray(thread, static_cast<int32_t>(2 * count));
+  size_t next = 0;
+  for (const uintptr_t entry : thread.heldLocks().last(count)) {
+    locks->put(next++, lockedObject(entry));
+    locks->put(next++, (entry & ThreadState::kReentered) != 0 ? lockedObject(entry) : nullptr);
+  }
+  return locks;
+}
+
+void restoreLocks(Thread& thread, Object* chunk) {
+  Array* locks = locksOf(chunk);
+  if (locks == nullptr) return;
+  library::chunkLocks.set(chunk, nullptr);
+  for (int32_t i = 0; i < locks->length; i += 2) {
+    if (thread.lockTop == thread.lockEnd) thread.growLockStack();
+    *thread.lockTop++ = reinterpret_cast<uintptr_t>(locks->at(i)) |
+                        (locks->at(i + 1) != nullptr ? ThreadState::kReentered : 0);
+  }
+}
+
+std::vector<Object*> frozenLocks(Object* chunk) {
+  std::vector<Object*> objects;
+  Array* locks = locksOf(chunk);
+  for (int32_t i = 0; locks != nullptr && i < locks->length; i += 2)
+    objects.push_back(locks->at(i));
+  return objects;
 }
 
 }  // namespace breve

@@ -13,24 +13,27 @@
 
 namespace breve {
 
-// Frames on their way into a chunk. The collector does not know of its references.
+// Frames on their way into a chunk. Their references are held among the thread's local ones.
 class FrameBatch {
  public:
-  void clear();
-  // Newest first.
-  void add(const Frame& frame, Suspension suspension);
+  explicit FrameBatch(Thread& thread);
+  FrameBatch(const FrameBatch&) = delete;
+  FrameBatch& operator=(const FrameBatch&) = delete;
+  ~FrameBatch();
 
-  // Whether the chunk can take these frames, and would not be mostly unused then.
-  bool suits(Object* chunk) const;
-  // Gives the chunk arrays that suit. A safepoint, which makes this batch's references stale.
-  // Throws StackOverflowError if the frames would take more than the thread's whole stack.
-  void resize(Thread& thread, Handle chunk) const;
-  void pushOnto(Object* chunk) const;
+  // Newest first. Not a safepoint.
+  void add(const Frame& frame, bool awaitsResult);
+  // A safepoint. Throws if there is no room, and StackOverflowError if the chunk's frames would
+  // overflow the thread's stack.
+  void pushOnto(Handle chunk) const;
 
  private:
-  // In the reverse of the chunk's order.
-  std::vector<uint32_t> words_;
-  std::vector<Object*> references_;
+  void makeRoom(Handle chunk) const;
+
+  Thread& thread_;
+  // Both are in the reverse of the chunk's order.
+  std::vector<uint32_t>& words_;
+  size_t firstReference_;
 };
 
 // Takes the newest frame out. False if there is none, or no chunk.
@@ -38,5 +41,12 @@ bool popFrozenFrame(Object* chunk, FrameImage& image);
 
 // Newest first. Returns false if the visitor did. The chunk may be null.
 bool visitFrozenFrames(Object* chunk, FrameVisitor visit);
+
+// The entries of the lock stack from `first` on, for library::chunkLocks. Null if there are none.
+Array* packLocks(Thread& thread, size_t first);
+// Moves them back to the lock stack.
+void restoreLocks(Thread& thread, Object* chunk);
+// Oldest first. The chunk may be null.
+std::vector<Object*> frozenLocks(Object* chunk);
 
 }  // namespace breve

@@ -25,12 +25,7 @@ std::vector<uint32_t> primitiveWidths(const MethodBody& body) {
   return widths;
 }
 
-uint32_t operandsTaken(const MethodBody& body, uint32_t bci, Suspension suspension) {
-  if (suspension == Suspension::kInCall) return body.siteAt(bci).argumentSlots;
-  return suspension == Suspension::kInMonitorEnter ? 1 : 0;
-}
-
-SuspensionPoint& analyze(Method& method, uint32_t bci, Suspension suspension) {
+SuspensionPoint& analyze(Method& method, uint32_t bci, bool awaitsResult) {
   const MethodBody& body = *method.body;
   const ControlFlow flow(method);
   std::vector<uint32_t> references = LiveReferences(flow).before(bci);
@@ -41,7 +36,7 @@ SuspensionPoint& analyze(Method& method, uint32_t bci, Suspension suspension) {
   widths.push_back(0);
 
   std::vector<Kind> operands = flow.stackBefore(bci);
-  operands.resize(operands.size() - operandsTaken(body, bci, suspension));
+  if (awaitsResult) operands.resize(operands.size() - body.siteAt(bci).argumentSlots);
   for (const Kind kind : operands) {
     if (kind == Kind::kReference) references.push_back(widths.size());
     widths.push_back(kind == Kind::kReference ? 0 : slotCount(kind));
@@ -58,7 +53,7 @@ SuspensionPoint& analyze(Method& method, uint32_t bci, Suspension suspension) {
   return *arena.make<SuspensionPoint>(
       SuspensionPoint{.method = &method,
                       .bci = bci,
-                      .suspension = suspension,
+                      .awaitsResult = awaitsResult,
                       .keepsMirror = !method.holder->isPermanent(),
                       .slotCount = static_cast<uint32_t>(widths.size()),
                       .references = arena.copy<uint32_t>(references),
@@ -69,12 +64,12 @@ SuspensionPoint& analyze(Method& method, uint32_t bci, Suspension suspension) {
 }  // namespace
 
 // Threads that race may add a point twice, which does no harm.
-const SuspensionPoint& suspensionPointAt(Method& method, uint32_t bci, Suspension suspension) {
+const SuspensionPoint& suspensionPointAt(Method& method, uint32_t bci, bool awaitsResult) {
   Near<SuspensionPoint>& first = method.body->suspensionPoints;
   for (const SuspensionPoint* point = first.acquire(); point != nullptr; point = point->next) {
-    if (point->bci == bci && point->suspension == suspension) return *point;
+    if (point->bci == bci && point->awaitsResult == awaitsResult) return *point;
   }
-  SuspensionPoint& point = analyze(method, bci, suspension);
+  SuspensionPoint& point = analyze(method, bci, awaitsResult);
   const std::scoped_lock lock(additionMutex);
   point.next = first.acquire();
   first.release(&point);

@@ -6,18 +6,12 @@
 
 namespace breve {
 
-enum class Suspension : uint8_t {
-  kInCall,          // the arguments are gone, and the result is awaited
-  kInMonitorEnter,  // the operand is gone
-  kAtMethodEntry,   // of a synchronized method
-};
-
 // Slots are numbered as in a FrameImage: the locals, the locked object, the operands.
 struct SuspensionPoint {
   Near<Method> method;
   uint32_t bci = 0;
-  Suspension suspension = Suspension::kInCall;
-  bool keepsMirror = false;  // the class could be unloaded
+  bool awaitsResult = false;  // as in a FrameImage
+  bool keepsMirror = false;   // the class could be unloaded
   uint32_t slotCount = 0;
   NearSpan<uint32_t> references;
   NearSpan<uint32_t> narrow;  // ints and floats
@@ -26,6 +20,6 @@ struct SuspensionPoint {
 };
 
 // Not a safepoint.
-const SuspensionPoint& suspensionPointAt(Method& method, uint32_t bci, Suspension suspension);
+const SuspensionPoint& suspensionPointAt(Method& method, uint32_t bci, bool awaitsResult);
 
 }  // namespace breve

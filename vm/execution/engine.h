@@ -29,7 +29,7 @@ class Engine {
 
   // Each walks the compiled frames from `exit` to the C++ that called them, and moves `exit` on to
   // the next older run of compiled frames with no interpreted frame between, or to null.
-  virtual bool visitFrames(ExitFrame*& exit, FrameVisitor visit) = 0;
+  virtual bool visitFrames(ExitFrame*& exit, FrameVisitor visit, FrameDetail detail) = 0;
   virtual void visitRoots(ExitFrame*& exit, RootVisitor visit) = 0;
 
   // The first override of a method on which code relies is being linked. A safepoint.

@@ -7,16 +7,16 @@
 
 namespace breve {
 
-void forEachFrame(const ThreadState& thread, FrameVisitor visit) {
-  thread.continuation == nullptr ? forEachFrameOnStack(thread, visit)
-                                 : forEachFrameWithFrozen(thread, visit);
+void forEachFrame(const ThreadState& thread, FrameVisitor visit, FrameDetail detail) {
+  thread.continuation == nullptr ? forEachFrameOnStack(thread, visit, detail)
+                                 : forEachFrameWithFrozen(thread, visit, detail);
 }
 
-void forEachFrameOnStack(const ThreadState& thread, FrameVisitor visit) {
+void forEachFrameOnStack(const ThreadState& thread, FrameVisitor visit, FrameDetail detail) {
   ExitFrame* exit = thread.compiledExit;
   for (InterpreterFrame* frame = thread.topFrame;; frame = frame->caller) {
     while (exit != nullptr) {
-      if (!engine->visitFrames(exit, visit)) return;
+      if (!engine->visitFrames(exit, visit, detail)) return;
     }
     if (frame == nullptr) return;
     if (!visit({frame->method, frame->bci(), Tier::kInterpreter, frame->locals, frame->operands(),
@@ -28,10 +28,11 @@ void forEachFrameOnStack(const ThreadState& thread, FrameVisitor visit) {
 
 Object* localReference(const ThreadState& thread, size_t depth, uint32_t slot) {
   Object* found = nullptr;
-  forEachFrame(thread, [&](const Frame& frame) {
+  const auto look = [&](const Frame& frame) {
     if (depth == 0) found = frame.locals[slot].as<Object*>();
     return depth-- != 0;
-  });
+  };
+  forEachFrame(thread, look, FrameDetail::kSlots);
   return found;
 }
 

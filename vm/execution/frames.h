@@ -17,20 +17,31 @@ struct Frame {
   Method* method;
   uint32_t bci;  // in the code as it is executed; see lineNumberAt
   Tier tier;
-  // While the frame is being visited. Operands are there only if the library has continuations, and
-  // the frame is in a call or is entering a monitor.
+  // While the frame is being visited, and until a safepoint. Operands are there only if the library
+  // has continuations, and the frame is in a call or is entering a monitor.
   const Slot* locals = nullptr;
   const Slot* operands = nullptr;
   Object* locked = nullptr;  // by a synchronized method
+};
+
+// How much is worked out for an optimized frame. Others always show their slots.
+enum class FrameDetail : uint8_t {
+  kPlace,
+  kSlots,  // in which an object that the optimizer removed is null
+  // Such objects are allocated, and their monitors taken, for a frame that is then discarded. The
+  // thread is the caller, and the walk has safepoints.
+  kSlotsAndObjects,
 };
 
 // Returns whether to go on.
 using FrameVisitor = FunctionRef<bool(const Frame&)>;
 
 // Those of the current thread as Java sees it, which may be a virtual one.
-void forEachFrame(const ThreadState& thread, FrameVisitor visit);
+void forEachFrame(const ThreadState& thread, FrameVisitor visit,
+                  FrameDetail detail = FrameDetail::kPlace);
 // Those on the thread's stack: a carrier's too, and none that a continuation has yet to get back.
-void forEachFrameOnStack(const ThreadState& thread, FrameVisitor visit);
+void forEachFrameOnStack(const ThreadState& thread, FrameVisitor visit,
+                         FrameDetail detail = FrameDetail::kPlace);
 
 // A live reference local of the frame that forEachFrame visits after `depth` others.
 Object* localReference(const ThreadState& thread, size_t depth, uint32_t slot);

@@ -244,7 +244,7 @@ void completeCall(InterpreterFrame& frame, Slot result) {
 
 }  // namespace
 
-Slot resumeFrames(Thread& thread, std::span<const FrameImage> images, Slot result) noexcept {
+size_t pushImages(Thread& thread, std::span<const FrameImage> images, Slot result) noexcept {
   size_t pushed = 0;
   while (pushed < images.size() && pushImage(thread, images[pushed])) ++pushed;
   if (pushed < images.size()) {
@@ -255,11 +255,17 @@ Slot resumeFrames(Thread& thread, std::span<const FrameImage> images, Slot resul
     thread.pendingException = nullptr;
     guarded(thread, [&] { thread.throwStackOverflow(); });
   }
-  while (pushed-- > 0) {
-    if (images[pushed].awaitsResult && thread.pendingException == nullptr) {
-      completeCall(*thread.topFrame, result);
-    }
+  if (pushed != 0 && images[pushed - 1].awaitsResult && thread.pendingException == nullptr) {
+    completeCall(*thread.topFrame, result);
+  }
+  return pushed;
+}
+
+Slot finishFrames(Thread& thread, size_t count) noexcept {
+  Slot result;
+  while (count-- > 0) {
     result = Activation(thread).resume();
+    if (count != 0 && thread.pendingException == nullptr) completeCall(*thread.topFrame, result);
   }
   return result;
 }

@@ -17,10 +17,14 @@ Slot* placeForArguments(Thread& thread, const Method& method);
 // pending.
 Slot runMethod(Thread& thread, Method& method, Slot* arguments) noexcept;
 
-// Finishes frames, given oldest first, in the interpreter, and returns the oldest one's result. The
-// newest gets the pending exception if there is one, or else `result` if it awaits one. An
-// exception is left pending.
-Slot resumeFrames(Thread& thread, std::span<const FrameImage> images, Slot result) noexcept;
+// The interpreter takes over frames in two steps, so that their images can be freed between: a
+// continuation may be suspended during the second, and then destroys nothing.
+//
+// The first pushes them, given oldest first, and returns how many had room. The newest gets the
+// pending exception if there is one, or else `result` if it awaits one.
+size_t pushImages(Thread& thread, std::span<const FrameImage> images, Slot result) noexcept;
+// The second runs them, and returns the oldest one's result. An exception is left pending.
+Slot finishFrames(Thread& thread, size_t count) noexcept;
 
 // Binds a native method if need be, and calls it with the arguments in its frame.
 Slot callNative(Thread& thread, Method& method, Slot* arguments);

@@ -1,0 +1,64 @@
+#include "runtime/management/thread_view.h"
+
+#include "vm/continuations/continuation.h"
+#include "vm/continuations/frozen_stack.h"
+#include "vm/continuations/unmounted_monitors.h"
+#include "vm/threads/monitor.h"
+
+namespace breve::runtime {
+
+ThreadView ThreadView::ofPlatformThread(Thread& thread) { return {&thread, thread.javaThread}; }
+
+std::optional<ThreadView> ThreadView::ofMounted(Thread& carrier) {
+  if (carrier.currentThread == carrier.javaThread || virtualContinuationOn(carrier) == nullptr) {
+    return std::nullopt;
+  }
+  return ThreadView(&carrier, carrier.currentThread);
+}
+
+ThreadView ThreadView::ofUnmounted(Object* virtualThread) { return {nullptr, virtualThread}; }
+
+bool ThreadView::isOnTop() const {
+  return isVirtual() || virtualContinuationOn(*thread_) == nullptr;
+}
+
+Object* ThreadView::chunk() const {
+  return library::continuationChunk.get(library::threadContinuation.get(javaThread_));
+}
+
+ThreadActivity ThreadView::activity() const {
+  if (thread_ == nullptr) return {.status = library::statusWhileUnmounted(javaThread_)};
+  ThreadActivity activity = thread_->activity;
+  activity.monitor = {};
+  if (!isOnTop()) activity.status = ThreadStatus::kWaiting;  // for the virtual thread
+  return activity;
+}
+
+Object* ThreadView::awaitedMonitor() const {
+  if (thread_ != nullptr) return isOnTop() ? thread_->activity.monitor.get() : nullptr;
+  return chunk() == nullptr ? nullptr : breve::awaitedMonitor(chunk());
+}
+
+std::vector<Object*> ThreadView::locks() const {
+  if (thread_ == nullptr) return frozenLocks(chunk());
+  std::span entries = thread_->heldLocks();
+  if (const RunningContinuation* running = virtualContinuationOn(*thread_)) {
+    entries =
+        isVirtual() ? entries.subspan(running->locksBelow()) : entries.first(running->locksBelow());
+  }
+  std::vector<Object*> objects;
+  for (const uintptr_t entry : entries) objects.push_back(lockedObject(entry));
+  return objects;
+}
+
+void ThreadView::forEachFrame(FrameVisitor visit) const {
+  if (thread_ == nullptr) {
+    visitFrozenFrames(chunk(), visit);
+  } else if (isVirtual()) {
+    breve::forEachFrame(*thread_, visit);
+  } else {
+    forEachCarrierFrame(*thread_, visit);
+  }
+}
+
+}  // namespace breve::runtime
