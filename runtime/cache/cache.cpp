@@ -5,7 +5,8 @@
 
 #include "jit/assembler/macro_assembler.h"
 #include "runtime/boot/configuration.h"
-#include "runtime/cache/class_records.h"
+#include "runtime/cache/checked_classes.h"
+#include "runtime/cache/hot_methods.h"
 #include "runtime/cache/parsed_classes.h"
 #include "runtime/cache/saved_code.h"
 #include "vm/base/events.h"
@@ -17,8 +18,9 @@ extern "C" [[gnu::visibility("hidden")]] const uint8_t kBuildIdBegin, kBuildIdEn
 namespace breve::runtime {
 namespace {
 
-ClassRecords* classRecords = nullptr;
 SavedCode* savedCode = nullptr;
+CheckedClasses* checkedClasses = nullptr;
+HotMethods* hotMethods = nullptr;
 
 // No change to a file's content leaves its change time as it was.
 Digest identifyJdk(const Jdk& jdk) {
@@ -37,6 +39,12 @@ std::string_view programName(const Options& options) {
   const std::string_view path =
       std::string_view(command->second).substr(0, command->second.find(' '));
   return path.substr(path.rfind('/') + 1);
+}
+
+// Any other mode is there to test or measure a tier, and must do the same in every run.
+bool compilesAsUsual() {
+  return settings.topTier == Tier::kOptimizer && !tuning::isEager() && settings.inlineCaches &&
+         settings.backgroundCompilation && !settings.countCompiledCalls;
 }
 
 const Cache* openCache() {
@@ -68,18 +76,25 @@ void startRecollecting() {
   if (cache() == nullptr) return;
   if (settings.verification == Verification::kAll) {
     publish(CacheConsulted{"saved classes", CacheOutcome::kNotUsed, "-Xverify:all"});
+  } else {
+    recollection = checkedClasses = new CheckedClasses;
+    // Code made for a test of the optimizer is not what an ordinary run wants, nor the reverse.
+    if (!tuning::isEager() && !jit::assemblerSwitches.baselineCpu)
+      jit::codeArchive = savedCode = new SavedCode;
+  }
+  if (!compilesAsUsual()) {
+    publish(CacheConsulted{"profiles", CacheOutcome::kNotUsed, "options choose how to compile"});
     return;
   }
-  recollection = classRecords = new ClassRecords;
-  // Code made for a test of the optimizer is not what an ordinary run wants, nor the reverse.
-  if (!tuning::isEager() && !jit::assemblerSwitches.baselineCpu)
-    jit::codeArchive = savedCode = new SavedCode;
+  foresight = hotMethods = new HotMethods;
+  subscribe([](const Event& event) { hotMethods->learnFrom(event); });
 }
 
 void saveWhatWasLearned() {
   parsedClasses().save();
-  if (classRecords != nullptr) classRecords->save();
   if (savedCode != nullptr) savedCode->save();
+  if (checkedClasses != nullptr) checkedClasses->save();
+  if (hotMethods != nullptr) hotMethods->save();
 }
 
 }  // namespace breve::runtime

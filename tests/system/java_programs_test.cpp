@@ -85,6 +85,10 @@ TEST_P(Program, Runs) {
   ScratchFolder scratch;
   Words options = mode.options + expected.options;
   bool logged = mode.name == "default";
+  // What an earlier run learned would change the log.
+  if (logged && !(expected.logPatterns.empty() && expected.rejectedLogPatterns.empty())) {
+    options.emplace_back("-Xshare:off");
+  }
   if (logged) options.push_back("-Xlog:jit,ic:file=" + scratch / "log");
   options.emplace_back("--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED");
   options.emplace_back("--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED");

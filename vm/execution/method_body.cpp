@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "vm/base/arena.h"
+#include "vm/execution/foresight.h"
 #include "vm/execution/frames.h"
 #include "vm/execution/tuning.h"
 #include "vm/interpreter/quick_opcodes.h"
@@ -78,6 +79,11 @@ MethodBody& makeBody(Method& method) {
   }
   body.callLimit.set(settings.compileAtFirstCall ? 0 : tuning::kWarmCalls);
   body.loopLimit.set(tuning::kWarmLoops);
+  if (foresight != nullptr && foresight->wasHot(method)) {
+    body.isWarm.store(true, std::memory_order_relaxed);
+    body.callLimit.set(tuning::kForeseenHotCalls);
+    body.loopLimit.set(tuning::kForeseenHotLoops);
+  }
   return *method.body.publishOnce(&body);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/execution/engine.h"
+#include "vm/execution/foresight.h"
 #include "vm/execution/tuning.h"
 #include "vm/interpreter/fusion.h"
 
@@ -29,6 +30,7 @@ void promote(Method& method, MethodBody& body, CompileReason reason) {
     if (engine->compile(method, settings.compileAtFirstCall ? CompileReason::kFirstCall : reason)) {
       body.isPlain.store(false, std::memory_order_relaxed);
       body.loopLimit.set(0);  // activations that are still interpreted move at their next loop
+      if (foresight != nullptr) foresight->recallFailures(method);
       return;
     }
   }

@@ -14,6 +14,9 @@ inline constexpr uint32_t kWarmLoops = 64;
 // Compiling a bytecode costs about as much as interpreting it fifty times.
 inline constexpr uint32_t kHotCalls = 50;
 inline constexpr uint32_t kHotLoops = 500;
+// One that was hot in an earlier run is interpreted only until its usual paths are resolved.
+inline constexpr uint32_t kForeseenHotCalls = 16;
+inline constexpr uint32_t kForeseenHotLoops = 160;
 
 // Code for an instruction that had never run goes through a cell, and a call site through a shared
 // stub. After this many passes the method is compiled again, with what is known by then.
