@@ -55,7 +55,8 @@ public class Shapes {
         sum += total(shapes);
       }
       long millis = (System.nanoTime() - start) / 1_000_000;
-      System.out.printf("receiver classes: %d   total area: %.4e   %4d ms%n", classes, sum, millis);
+      System.out.println("receiver classes: " + classes + "   total area: " + (long) sum);
+      System.err.println("  took " + millis + " ms");
     }
   }
 }

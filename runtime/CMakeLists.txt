@@ -1,4 +1,4 @@
-# The parts that need no running VM. The launcher and the unit tests use them too.
+# The parts that need no running VM. The tools and the unit tests use them too.
 add_library(breve_installation STATIC
   installation/home.cpp installation/jdk.cpp installation/private_folder.cpp)
 target_link_libraries(breve_installation PUBLIC fmt::fmt)
@@ -10,9 +10,14 @@ target_link_libraries(breve_options PUBLIC fmt::fmt)
 add_library(breve_store STATIC cache/store.cpp)
 target_link_libraries(breve_store PUBLIC breve_installation breve_vm)
 
+find_package(nlohmann_json REQUIRED)
+add_library(breve_report_format STATIC report/format/consistency.cpp report/format/json.cpp)
+target_link_libraries(breve_report_format PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+
 # Natives register themselves from static constructors, so a static library would lose them.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/runtime/((installation|options)/[a-z_]+|cache/store)\\.cpp$")
+list(FILTER sources EXCLUDE
+  REGEX "/runtime/((installation|options|report/format)/[a-z_]+|cache/store)\\.cpp$")
 find_library(BREVE_FFI_LIBRARY ffi_pic REQUIRED)
 
 add_library(jvm SHARED ${sources})
@@ -24,7 +29,8 @@ target_precompile_headers(jvm PRIVATE
   <algorithm> <array> <atomic> <chrono> <deque> <functional> <memory> <mutex> <optional> <span>
   <string> <unordered_map> <variant> <vector> <fmt/core.h>)
 target_link_libraries(jvm PRIVATE
-  breve_store breve_options breve_jit breve_vm ${BREVE_FFI_LIBRARY} ${CMAKE_DL_LIBS})
+  breve_store breve_options breve_report_format breve_jit breve_vm
+  ${BREVE_FFI_LIBRARY} ${CMAKE_DL_LIBS})
 target_link_libraries(jvm PRIVATE -Wl,--build-id=sha1 ${CMAKE_CURRENT_SOURCE_DIR}/cache/build_id.ld)
 target_link_options(jvm PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libjvm.map

@@ -24,12 +24,17 @@ foreach(layer breve_options breve_store breve_jit breve_vm)
   endif()
 endforeach()
 
-breve_test_program(breve_system_tests harness system)
+# Under qemu one program cannot start another, as the tools do.
+if(NOT CMAKE_CROSSCOMPILING)
+  set(tool_tests tools)
+endif()
+breve_test_program(breve_system_tests harness system ${tool_tests})
 add_dependencies(breve_system_tests breve)
 target_compile_definitions(breve_system_tests PRIVATE
   BREVE_TEST_BUILD="${PROJECT_BINARY_DIR}"
   BREVE_TEST_JAVAC="${BREVE_JAVAC}"
   BREVE_TEST_PROGRAMS="${CMAKE_CURRENT_SOURCE_DIR}/java"
+  BREVE_TEST_SOURCE="${PROJECT_SOURCE_DIR}"
   BREVE_TEST_SYSROOT="${CMAKE_SYSROOT}")
 
 # Compiles the programs in `folder` into java/AREA. ctest lists the tests anew when one changes.
@@ -47,6 +52,11 @@ function(breve_test_area area folder)
 endfunction()
 
 breve_test_area(system system/programs)
+if(tool_tests)
+  breve_test_area(tools tools/programs)
+  add_dependencies(breve_system_tests breve-compare breve-inspect breve_examples)
+  target_link_libraries(breve_system_tests PRIVATE breve_report_format)
+endif()
 file(GLOB support CONFIGURE_DEPENDS java/support/*.java)
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/java java/*)
 list(REMOVE_ITEM areas README.md support)

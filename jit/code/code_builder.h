@@ -43,6 +43,9 @@ class CodeBuilder : public MacroAssembler {
   void comment(std::string_view text) {
     if (notes_) notes_->comments.push_back({offset(), std::string(text)});
   }
+  void commentOn(const Field& field) {
+    if (notes_) comment("field " + field.holder->externalName().append(".").append(field.name()));
+  }
 
   template <std::invocable Writer>
   void comment(Writer write) {

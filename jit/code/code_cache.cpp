@@ -164,6 +164,15 @@ const std::byte* installStub(MacroAssembler& assembler, std::string_view name) {
   return code;
 }
 
+void forEachStub(FunctionRef<void(std::string_view name, std::span<const std::byte> code)> visit) {
+  if (cacheStart.load() == nullptr) return;
+  for (const std::byte* code = cacheStart.load() + sizeof(Header); !stubNameAt(code).empty();) {
+    const size_t size = headerAround(code)->codeSize;
+    visit(stubNameAt(code), {code, size});
+    code += blockSize(size);
+  }
+}
+
 void freeCode(std::span<const std::byte> code) {
   const size_t start = offsetInCache(code.data()) - sizeof(Header);
   const size_t size = blockSize(code.size());

@@ -5,6 +5,8 @@
 #include <span>
 #include <string_view>
 
+#include "vm/base/function_ref.h"
+
 namespace breve::jit {
 
 class MacroAssembler;
@@ -15,6 +17,8 @@ struct CompiledMethod;
 std::span<const std::byte> installCode(MacroAssembler& assembler, CompiledMethod& owner);
 // The same for a stub, which is never freed. `name` is a literal. Fatal if the cache is full.
 const std::byte* installStub(MacroAssembler& assembler, std::string_view name);
+// Those that were installed before any method.
+void forEachStub(FunctionRef<void(std::string_view name, std::span<const std::byte> code)> visit);
 // No thread runs the code or will return to it.
 void freeCode(std::span<const std::byte> code);
 

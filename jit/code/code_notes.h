@@ -43,7 +43,8 @@ struct CodeNotes {
   // Of optimized code.
   std::vector<InlinedScope> scopes;
   std::vector<InliningNote> inlining;  // in the order of a walk of the tree
-  std::string graph;
+  std::string graph;                   // only if keepsGraphs, as it takes long to describe
+  static inline constinit bool keepsGraphs = false;
 };
 
 }  // namespace breve::jit

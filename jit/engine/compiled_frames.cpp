@@ -117,6 +117,8 @@ void CompiledFrame::finish(Thread& thread, FunctionRef<Slot()> run) const {
   thread.compiledExit = callee;
 }
 
+bool returnsToEntry(const ExitFrame& frame) { return frame.returnAddress == returnToEntry; }
+
 void generateFrameStubs(const std::byte* entryReturn, const void* deoptimizeStub) {
   returnToEntry = entryReturn;
   {

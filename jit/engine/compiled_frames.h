@@ -53,6 +53,9 @@ struct CompiledFrame {
 
 void generateFrameStubs(const std::byte* returnToEntry, const void* deoptimizeStub);
 
+// Whether this is the oldest of a run of compiled frames: C++ called it, by way of enterCompiled.
+bool returnsToEntry(const ExitFrame& frame);
+
 // The optimized code that calls of the method now reach, or null.
 const CompiledMethod* optimizedCode(const Method& method);
 

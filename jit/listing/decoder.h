@@ -3,10 +3,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "jit/assembler/operands.h"
 #include "vm/base/function_ref.h"
 
 namespace breve::jit {
@@ -17,6 +19,7 @@ struct DecodedInstruction {
   uint32_t offset;
   uint32_t length;
   std::string text;
+  std::optional<Address> memory = {};  // an operand that is a register plus an offset; x86-64 only
 };
 
 // Gives the name of a branch target, absolute address or wide constant, or nothing.

@@ -1,43 +1,59 @@
 #include "jit/listing/listing.h"
 
 #include <fmt/core.h>
-#include <fnmatch.h>
 
+#include <algorithm>
 #include <map>
 
 #include "jit/code/code_cache.h"
-#include "jit/code/code_notes.h"
+#include "jit/listing/pattern.h"
+#include "vm/threads/thread_state.h"
 
 namespace breve::jit {
 namespace {
 
-bool matchesGlob(std::string_view pattern, std::string_view text) {
-  return fnmatch(std::string(pattern).c_str(), std::string(text).c_str(), FNM_NOESCAPE) == 0;
-}
-
-bool matchesClass(const Class& type, std::string_view pattern) {
-  const std::string name = type.externalName();
-  return matchesGlob(pattern, name) || matchesGlob(fmt::format("*[.$]{}", pattern), name);
-}
-
-std::string describeConstant(const ClassFile& file, PoolIndex index) {
-  switch (file.tag(index)) {
-    case ConstantTag::kInteger: return fmt::format("{}", static_cast<int32_t>(file.bits32(index)));
-    case ConstantTag::kFloat: return fmt::format("{}f", std::bit_cast<float>(file.bits32(index)));
-    case ConstantTag::kLong: return fmt::format("{}L", static_cast<int64_t>(file.bits64(index)));
-    case ConstantTag::kDouble: return fmt::format("{}d", std::bit_cast<double>(file.bits64(index)));
-    case ConstantTag::kClass: return dottedName(file.className(index));
-    case ConstantTag::kString: return fmt::format("\"{}\"", file.text(index));
-    case ConstantTag::kMethodType: return std::string(file.text(index));
-    case ConstantTag::kMethodHandle:
-      return "handle of " + describeConstant(file, file.methodHandle(index).member);
-    default: break;
+std::string_view nameOfThreadField(size_t offset) {
+  switch (offset) {
+    case offsetof(ThreadState, stackLimit): return "stack limit";
+    case offsetof(ThreadState, allocationTop): return "allocation top";
+    case offsetof(ThreadState, allocationEnd): return "allocation end";
+    case offsetof(ThreadState, lockTop): return "top of the lock stack";
+    case offsetof(ThreadState, lockEnd): return "end of the lock stack";
+    case offsetof(ThreadState, pendingException): return "pending exception";
+    default: return {};
   }
-  const auto [name, descriptor] = file.nameAndType(index);
-  const bool isMember = file.tag(index) <= ConstantTag::kInterfaceMethod;
-  return fmt::format("{}{}{}{}",
-                     isMember ? describeConstant(file, file.memberClass(index)) + "." : "", name,
-                     descriptor.starts_with('(') ? "" : ":", descriptor);
+}
+
+// A variable's scope begins only after the instruction that first stores it.
+std::string_view nameOfLocal(const Method& method, uint32_t slot, uint32_t bci) {
+  if (bci >= method.body->bytecode.size || method.body->originalBci != nullptr) return {};
+  const ClassFile& file = *method.holder->file;
+  const std::string_view name = file.localName(*method.info, slot, bci);
+  return name.empty()
+             ? file.localName(*method.info, slot, method.body->instructionAt(bci).nextBci())
+             : name;
+}
+
+std::string nameOfMemory(const CompiledMethod& code, uint32_t bci, Address memory) {
+  if (memory.base == kThreadRegister) return std::string(nameOfThreadField(memory.offset));
+  const FrameSlot slot = code.frame.slots + memory.offset / static_cast<int32_t>(sizeof(Slot));
+  if (code.tier() != Tier::kTemplate || memory.base != kFramePointer || slot >= code.frame.locals)
+    return {};
+  const std::string_view name = nameOfLocal(*code.method, slot, bci);
+  return name.empty() ? fmt::format("local {}", slot) : std::string(name);
+}
+
+bool endsNullCheck(const CompiledMethod& code, uint32_t offset) {
+  const Site* site = code.siteAt(code.code.data() + offset);
+  return site != nullptr && site->kind == SiteKind::kNullCheck && site->offset == offset;
+}
+
+// An operation may go on after its access to memory, as with a branch.
+void markNullCheck(std::vector<ListedInstruction>& listing) {
+  const auto access = std::find_if(listing.rbegin(), listing.rend(), [](const auto& instruction) {
+    return instruction.text.find_first_of("[(") != std::string::npos;
+  });
+  if (access != listing.rend()) access->comments.emplace_back("null check");
 }
 
 std::string describeOperands(const ClassFile& file, const Instruction& instruction) {
@@ -78,23 +94,52 @@ std::vector<ListedInstruction> listCode(const CompiledMethod& code, Syntax synta
   const auto decoded = decode(code.code.first(notes.instructionsEnd), start, syntax, nameOf);
 
   std::vector<ListedInstruction> listing;
-  auto origin = notes.origins.begin();
   auto comment = notes.comments.begin();
   for (const DecodedInstruction& instruction : decoded) {
-    while (origin + 1 != notes.origins.end() && origin[1].offset <= instruction.offset) ++origin;
+    const CodeNotes::Origin& origin = originAt(notes, instruction.offset);
     listing.push_back({instruction.offset,
                        instruction.length,
                        instruction.text,
                        labels[instruction.offset],
                        {},
-                       origin->bci,
-                       origin->isSlowPath,
-                       origin->scope});
+                       origin.bci,
+                       origin.isSlowPath,
+                       origin.scope});
     for (; comment != notes.comments.end() && comment->offset <= instruction.offset; ++comment) {
       listing.back().comments.push_back(comment->text);
     }
+    if (instruction.memory) {
+      std::string name = nameOfMemory(code, origin.bci, *instruction.memory);
+      if (!name.empty()) listing.back().comments.push_back(std::move(name));
+    }
+    if (endsNullCheck(code, instruction.offset + instruction.length)) markNullCheck(listing);
   }
   return listing;
+}
+
+std::string describeConstant(const ClassFile& file, PoolIndex index) {
+  switch (file.tag(index)) {
+    case ConstantTag::kUtf8: return std::string(file.utf8(index));
+    case ConstantTag::kInteger: return fmt::format("{}", static_cast<int32_t>(file.bits32(index)));
+    case ConstantTag::kFloat: return fmt::format("{}f", std::bit_cast<float>(file.bits32(index)));
+    case ConstantTag::kLong: return fmt::format("{}L", static_cast<int64_t>(file.bits64(index)));
+    case ConstantTag::kDouble: return fmt::format("{}d", std::bit_cast<double>(file.bits64(index)));
+    case ConstantTag::kClass: return dottedName(file.className(index));
+    case ConstantTag::kString: return fmt::format("\"{}\"", file.text(index));
+    case ConstantTag::kMethodType: return std::string(file.text(index));
+    case ConstantTag::kMethodHandle:
+      return "handle of " + describeConstant(file, file.methodHandle(index).member);
+    default: break;
+  }
+  const auto [name, descriptor] = file.nameAndType(index);
+  const bool isMember = file.tag(index) <= ConstantTag::kInterfaceMethod;
+  return fmt::format("{}{}{}{}",
+                     isMember ? describeConstant(file, file.memberClass(index)) + "." : "", name,
+                     descriptor.starts_with('(') ? "" : ":", descriptor);
+}
+
+const CodeNotes::Origin& originAt(const CodeNotes& notes, uint32_t offset) {
+  return std::ranges::upper_bound(notes.origins, offset, {}, &CodeNotes::Origin::offset)[-1];
 }
 
 std::string describeInstruction(const Method& method, uint32_t bci) {
@@ -104,11 +149,8 @@ std::string describeInstruction(const Method& method, uint32_t bci) {
 }
 
 bool matchesPattern(const Method& method, std::string_view pattern) {
-  const size_t split = pattern.find("::");
-  if (split == std::string_view::npos)
-    return matchesClass(*method.holder, pattern) || matchesGlob(pattern, method.name());
-  return matchesGlob(pattern.substr(split + 2), method.name()) &&
-         matchesClass(*method.holder, pattern.substr(0, split));
+  return matchesPattern({method.holder->externalName(), method.name(), method.descriptor()},
+                        pattern);
 }
 
 }  // namespace breve::jit

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "jit/code/code_notes.h"
 #include "jit/code/compiled_method.h"
 #include "jit/listing/decoder.h"
 
@@ -25,11 +26,13 @@ struct ListedInstruction {
 // The code has notes. Throws std::runtime_error if no decoder is installed.
 std::vector<ListedInstruction> listCode(const CompiledMethod& code, Syntax syntax);
 
+const CodeNotes::Origin& originAt(const CodeNotes& notes, uint32_t offset);
+
+std::string describeConstant(const ClassFile& file, PoolIndex index);
 // Such as "invokevirtual Shape.area()D".
 std::string describeInstruction(const Method& method, uint32_t bci);
 
-// A pattern is "Class::method", or a class or a method alone. The class's package is optional, and
-// either part may hold the wildcards of a shell.
+// See pattern.h.
 bool matchesPattern(const Method& method, std::string_view pattern);
 
 }  // namespace breve::jit

@@ -1,23 +1,20 @@
 // -XX:PrintCode.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <sstream>
 #include <stdexcept>
+#include <utility>
 
 #include "jit/code/code_notes.h"
 #include "jit/engine/compilation.h"
 #include "jit/jit.h"
 #include "jit/listing/listing.h"
+#include "jit/listing/printable.h"
 
 namespace breve::jit {
 namespace {
 
-// Names and strings come from class files, and must not command the terminal.
-void addLine(std::string& text, std::string line) {
-  std::ranges::replace_if(line, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; }, '?');
-  text += line + '\n';
-}
+void addLine(std::string& text, std::string_view line) { text += printable(line) + '\n'; }
 
 void addInliningTree(std::string& text, const CodeNotes& notes) {
   for (const InliningNote& note : notes.inlining) {
@@ -68,6 +65,7 @@ std::string format(const CompiledMethod& code) {
 }  // namespace
 
 void printCodeOf(std::string pattern, FILE* output) {
+  CodeNotes::keepsGraphs = true;
   observeCode({
       .wants = [pattern = std::move(pattern)](
                    const Method& method) { return matchesPattern(method, pattern); },

@@ -98,6 +98,7 @@ void callOrInline(CodeBuilder& code, const Method& target, RootSet roots) {
     code.move(Kind::kInt, kGeneralResult, accessor->constant);
   const Field* field = accessor->field;
   if (field == nullptr) return;
+  code.commentOn(*field);
   const Address place = Address::at(kReceiver, field->offset);
   if (accessor->action == Accessor::Action::kGet) {
     code.load(field->type, resultRegister(kindOf(field->type)), place);
@@ -146,7 +147,10 @@ void callThroughGuards(CodeBuilder& code, const CallSite& site, std::span<const 
     code.branch(kNotEqual, Kind::kInt, classWordOf(kReceiver), code.constant(*guard.entry.receiver),
                 next);
     if (&guard == guards.data()) code.recordNullCheck();
-    if (counts) code.addToMemory(Kind::kLong, Address::near(guard.count), 1);
+    if (counts) {
+      code.addToMemory(Kind::kLong,
+                       Address::near(code.named(guard.count, [] { return "call count"; })), 1);
+    }
     callOrInline(code, *guard.entry.target, roots);
     if (isLast) break;
     code.jump(done);

@@ -66,6 +66,7 @@ void checkAgainstRegister(CodeBuilder& code, Register wanted, ProbeRegisters reg
 
 void emitNewInstance(CodeBuilder& code, Register result, ClassOperand type, Register temporary,
                      Label slow) {
+  code.comment("allocate");
   Operand size = temporary;
   if (type.known != nullptr) {
     size = type.known->instanceSize;
@@ -79,6 +80,7 @@ void emitNewInstance(CodeBuilder& code, Register result, ClassOperand type, Regi
 
 void emitNewArray(CodeBuilder& code, Register result, ClassOperand type, uint32_t elementShift,
                   Operand length, Register temporary, Label slow) {
+  code.comment("allocate");
   constexpr auto kPadding = static_cast<int32_t>(kObjectAlignment - 1);
   const auto fixedPart = static_cast<int32_t>(arrayBaseOffset(elementShift)) + kPadding;
   Operand size = temporary;
@@ -130,6 +132,7 @@ void emitTypeCheck(CodeBuilder& code, Register object, ClassOperand wanted,
                    std::array<Register, 3> temporaries, Label fails) {
   const ProbeRegisters registers{temporaries[0], temporaries[1], temporaries[2]};
   const Class* known = wanted.known;
+  code.comment("type check");
   if (known != nullptr && hasNoSubtypes(*known)) {
     code.branch(kNotEqual, Kind::kInt, classWordOf(object), code.constant(*known), fails);
     return;

@@ -158,7 +158,7 @@ class Compilation {
       if (CodeNotes* notes = code.notes()) {
         notes->scopes = optimized->scopes;
         notes->inlining = inlining_;
-        notes->graph = describe(graph_);
+        if (CodeNotes::keepsGraphs) notes->graph = describe(graph_);
       }
       if (CompiledMethod* compiled = code.install(*request_.method, {.size = frameSize})) {
         optimized->points.shrink_to_fit();

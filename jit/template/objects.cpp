@@ -17,6 +17,7 @@ Address Templates::popElement(BasicType type, Register& array) {
   array = frame_.popRegister();
   const Label outside =
       throwingPath("index out of bounds", {runtimeCalls().throwIndexOutOfBounds, array, index});
+  code_.comment("bounds check");
   code_.branch(kBelowOrEqual, Kind::kInt, lengthOf(array), index, outside);
   code_.recordNullCheck();
   const uint32_t shift = sizeShift(type);

@@ -116,6 +116,7 @@ void Templates::accessKnownField(const Field& field, bool stores) {
   } else {
     checksNull = !frame_.top().isNonNull;
     place = Address::at(frame_.popRegister(), field.offset);
+    code_.commentOn(field);
   }
   if (stores) {
     emitHeapStore(code_, field.type, place, value, orderingOf(field), checksNull);

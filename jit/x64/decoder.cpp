@@ -56,6 +56,15 @@ std::optional<uint64_t> addressIn(const ZydisDecodedInstruction& instruction,
   return address;
 }
 
+std::optional<Address> memoryIn(const ZydisDecodedOperand& operand) {
+  if (operand.type != ZYDIS_OPERAND_TYPE_MEMORY || operand.mem.index != ZYDIS_REGISTER_NONE ||
+      operand.mem.base < ZYDIS_REGISTER_RAX || operand.mem.base > ZYDIS_REGISTER_R15) {
+    return std::nullopt;
+  }
+  return Address{static_cast<Register>(operand.mem.base - ZYDIS_REGISTER_RAX),
+                 static_cast<int32_t>(operand.mem.disp.value)};
+}
+
 }  // namespace
 
 std::vector<DecodedInstruction> decode(std::span<const std::byte> code, uint64_t address,
@@ -78,12 +87,14 @@ std::vector<DecodedInstruction> decode(std::span<const std::byte> code, uint64_t
     zydis().format(&formatter, &instruction, operands.data(), instruction.operand_count_visible,
                    buffer.data(), buffer.size(), address + offset, nullptr);
     std::string text = buffer.data();
+    std::optional<Address> memory;
     for (const auto& operand : std::span(operands).first(instruction.operand_count_visible)) {
       if (const auto named = addressIn(instruction, operand, address + offset)) {
         nameAddress(text, *named, nameOf);
       }
+      if (!memory) memory = memoryIn(operand);
     }
-    decoded.push_back({offset, instruction.length, std::move(text)});
+    decoded.push_back({offset, instruction.length, std::move(text), memory});
   }
   return decoded;
 }

@@ -17,6 +17,8 @@
 #include "runtime/management/history.h"
 #include "runtime/natives/java_threads.h"
 #include "runtime/natives/signals.h"
+#include "runtime/report/perf_map.h"
+#include "runtime/report/recording.h"
 #include "vm/base/address_space.h"
 #include "vm/base/events.h"
 #include "vm/base/fatal.h"
@@ -126,6 +128,9 @@ Thread& boot() {
   startRecollecting();
   host = new RuntimeHost;
   startCompiler();
+  if (configuration().options.writesPerfMap) startPerfMap();
+  const ReportRequest& report = configuration().options.report;
+  if (!report.file.empty()) startRecording(report);
   Thread& thread = Thread::attach();
   const uint32_t hashSeed = thread.hashState;
   guarded(thread, [&] { startLibrary(thread); });
@@ -133,17 +138,20 @@ Thread& boot() {
   thread.hashState = ~hashSeed;
   if (thread.pendingException != nullptr) refuseAfter(thread.pendingException);
   startAgents(thread);
+  if (report.skipsProgram) halt(thread, 0);
   return thread;
 }
 
 void shutDown(Thread& thread) {
   thread.awaitLastNonDaemon();
   guarded(thread, [&] { library::runShutdownHooks.call(thread); });
+  finishRecording(thread);
   static const StoppedWorld forever(thread);
   announceExit();
 }
 
 void halt(Thread& thread, int32_t status) {
+  finishRecording(thread);
   announceExit();
   // Native libraries' exit handlers may call JNI, or wait for threads that need a collection.
   thread.enterSafeRegion();

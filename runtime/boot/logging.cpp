@@ -23,24 +23,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-std::string_view nameOf(Tier tier) {
-  switch (tier) {
-    case Tier::kInterpreter: return "interpreter";
-    case Tier::kTemplate: return "template";
-    case Tier::kOptimizer: return "optimizer";
-  }
-}
-
-std::string_view nameOf(CompileReason reason) {
-  switch (reason) {
-    case CompileReason::kCalls: return "calls";
-    case CompileReason::kLoop: return "loop";
-    case CompileReason::kFirstCall: return "first-call";
-    case CompileReason::kRequested: return "requested";
-    case CompileReason::kStale: return "stale";
-    case CompileReason::kSaved: return "saved";
-  }
-}
+using runtime::nameOf;
 
 std::string_view nameOf(CacheOutcome outcome) {
   switch (outcome) {
@@ -158,6 +141,25 @@ FILE* openOutput(std::string path) {
 }
 
 }  // namespace
+
+std::string_view nameOf(Tier tier) {
+  switch (tier) {
+    case Tier::kInterpreter: return "interpreter";
+    case Tier::kTemplate: return "template";
+    case Tier::kOptimizer: return "optimizer";
+  }
+}
+
+std::string_view nameOf(CompileReason reason) {
+  switch (reason) {
+    case CompileReason::kCalls: return "calls";
+    case CompileReason::kLoop: return "loop";
+    case CompileReason::kFirstCall: return "first-call";
+    case CompileReason::kRequested: return "requested";
+    case CompileReason::kStale: return "stale";
+    case CompileReason::kSaved: return "saved";
+  }
+}
 
 void startLog(const LogRequest& request) {
   if (request.topics.empty()) return;

@@ -2,8 +2,13 @@
 #pragma once
 
 #include "runtime/options/options.h"
+#include "vm/base/events.h"
 
 namespace breve::runtime {
+
+// As logs and reports spell them.
+std::string_view nameOf(Tier tier);
+std::string_view nameOf(CompileReason reason);
 
 // Refuses to start if the output cannot be opened.
 void startLog(const LogRequest& request);

@@ -53,7 +53,10 @@ const Cache* openCache() {
     publish(CacheConsulted{"the cache", CacheOutcome::kNotUsed, "-Xshare:off"});
     return nullptr;
   }
-  std::optional<Store> store = Store::open(options.cacheCapacity.value_or(Store::kDefaultCapacity));
+  const size_t capacity = options.cacheCapacity.value_or(Store::kDefaultCapacity);
+  std::optional<Store> store = options.cacheHome.empty()
+                                   ? Store::open(capacity)
+                                   : Store::openIn(options.cacheHome, capacity);
   if (!store) return nullptr;
   const Digest platform =
       Digest::of(std::span(&kBuildIdBegin, &kBuildIdEnd)).then(identifyJdk(configuration().jdk));

@@ -27,6 +27,19 @@ struct LogRequest {
   std::string output;  // "stderr", "stdout" or a path
 };
 
+// Each level adds to the one before: times; samples and compiles; call sites and listings.
+enum class ReportDetail : uint8_t { kTotals, kProfile, kCode };
+
+struct ReportRequest {
+  std::string file;  // empty for no report
+  ReportDetail detail = ReportDetail::kCode;
+  uint32_t listings = 100;  // of the hottest methods
+  std::string methods;      // patterns
+  std::string classes;
+  std::optional<Tier> forcedTier;  // which compiles `methods` at the end
+  bool skipsProgram = false;
+};
+
 struct ModulePatch {
   std::string module;
   std::string paths;
@@ -45,12 +58,15 @@ struct Options {
   std::string printCodePattern;
   bool baselineCpu = false;  // these two become jit::assemblerSwitches
   bool farForms = false;
+  ReportRequest report;
+  bool writesPerfMap = false;
   std::vector<ModulePatch> patches;
   std::vector<AgentRequest> agents;
   // A property asked for the JDK's JMX server.
   bool startsManagementAgent = false;
   bool usesCache = true;
   std::optional<size_t> cacheCapacity;
+  std::string cacheHome;  // in place of $XDG_CACHE_HOME, unless it is empty
   // As RuntimeMXBean.getInputArguments gives them: without what the launcher adds.
   std::vector<std::string> inputArguments;
 };

@@ -161,6 +161,8 @@ void useCache(Options& options, const Argument& /*argument*/) {
   options.usesCache = kEnabled;
 }
 
+void placeCache(Options& options, const Argument& argument) { options.cacheHome = argument.value; }
+
 void limitCache(Options& options, const Argument& argument) {
   options.cacheCapacity = parseSize(argument);
 }
@@ -183,6 +185,24 @@ void logTopic(Options& options, const Argument& argument) {
 void printCode(Options& options, const Argument& argument) {
   if (argument.value.empty()) refuseValue(argument, "a pattern such as Shapes::total");
   options.printCodePattern = argument.value;
+}
+
+template <auto kMember, auto kParse>
+void parseForReport(Options& options, const Argument& argument) {
+  options.report.*kMember = kParse(argument);
+}
+
+std::string_view parseText(const Argument& argument) { return argument.value; }
+
+ReportDetail parseDetail(const Argument& argument) {
+  if (argument.value == "totals") return ReportDetail::kTotals;
+  if (argument.value == "profile") return ReportDetail::kProfile;
+  if (argument.value == "code") return ReportDetail::kCode;
+  refuseValue(argument, "totals, profile or code");
+}
+
+void writePerfMap(Options& options, const Argument& argument) {
+  options.writesPerfMap = argument.isOn;
 }
 
 template <Name kFeature>
@@ -257,6 +277,7 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-Xshare:off", kExact, useCache<false>, "", "neither read nor write the cache between runs"},
     {"-Xshare:auto", kExact, useCache<true>},
     {"-Xshare:on", kExact, useCache<true>},
+    {"-XX:CacheHome=", kValue, placeCache, "FOLDER", "keep that cache there, not in ~/.cache"},
     {"-XX:MaxCacheSize=", kValue, limitCache, "SIZE", "the limit of that cache on disk"},
 
     // Assertions
@@ -292,6 +313,15 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
      "optimize early, and deoptimize very often"},
     {"-XX:+CheckOptimizer", kSwitch, parse<&Settings::checkOptimizer, isOn>, "",
      "check the optimizer's graph after each pass"},
+    {"-XX:+PerfMap", kSwitch, writePerfMap, "", "name compiled code for perf"},
+    {"-XX:Report=", kValue, parseForReport<&ReportRequest::file, parseText>, "FILE",
+     "record the run, for breve-inspect --load"},
+    {"-XX:ReportDetail=", kValue, parseForReport<&ReportRequest::detail, parseDetail>},
+    {"-XX:ReportListings=", kValue, parseForReport<&ReportRequest::listings, parseCount>},
+    {"-XX:ReportMethod=", kValue, parseForReport<&ReportRequest::methods, parseText>},
+    {"-XX:ReportClass=", kValue, parseForReport<&ReportRequest::classes, parseText>},
+    {"-XX:ReportForcedTier=", kValue, parseForReport<&ReportRequest::forcedTier, parseTier>},
+    {"-XX:+ReportBeforeMain", kSwitch, parseForReport<&ReportRequest::skipsProgram, isOn>},
     {"-XX:+StressGC", kSwitch, parse<&Settings::stressGc, isOn>, "", "collect very often"},
     {"-XX:+VerifyHeap", kSwitch, parse<&Settings::verifyHeap, isOn>, "",
      "check the heap at each collection"},

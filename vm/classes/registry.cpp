@@ -138,10 +138,11 @@ void unloadClasses(FunctionRef<bool(Object* mirror)> isLive) {
     dyingClasses.push_back(lone.type);
   }
 
+  // Listeners may still read their code and call sites.
+  for (const Class* type : dyingClasses) publish(ClassUnloaded{type});
   if (!dyingClasses.empty()) {
     forgetClasses([&](const Class& type) { return dyingArenas.contains(type.arena); });
   }
-  for (const Class* type : dyingClasses) publish(ClassUnloaded{type});
   all.counts.unloaded += dyingClasses.size();
   std::erase_if(all.loneClasses,
                 [&](const LoneClass& lone) { return dyingArenas.contains(lone.arena.get()); });

@@ -1,0 +1,33 @@
+// The Java frames of a thread that a signal has interrupted at any instruction at all.
+//
+// Unlike forEachFrame, this trusts nothing that is only true at a safepoint. It reads no memory
+// outside the thread's stack, and believes a return address only if the code cache knows it.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "vm/base/settings.h"
+
+namespace breve {
+struct Method;
+struct ThreadState;
+namespace jit {
+struct CompiledMethod;
+}
+}  // namespace breve
+
+namespace breve::runtime {
+
+struct SampledFrame {
+  const Method* method;
+  const jit::CompiledMethod* code;  // null in the interpreter
+  uint32_t offset;                  // within the instruction that is running, or calling
+  Tier tier;
+};
+
+// For the calling thread, from its signal handler. Returns how many frames it stored, newest first.
+size_t walkInterruptedStack(const ThreadState& thread, const void* context,
+                            std::span<SampledFrame> frames);
+
+}  // namespace breve::runtime

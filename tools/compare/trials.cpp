@@ -1,0 +1,216 @@
+#include "tools/compare/trials.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <utility>
+
+#include "runtime/installation/jdk.h"
+
+namespace breve::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Contender {
+  std::string name;
+  Words options;
+  std::string topTier;  // empty for HotSpot
+  bool inlineCaches = true;
+
+  bool isBreve() const { return !topTier.empty(); }
+};
+
+std::vector<Contender> contendersFor(const CompareOptions& options) {
+  std::vector<Contender> contenders{
+      {"interpreter", {"-XX:TopTier=interpreter"}, "interpreter"},
+      {"template", {"-XX:TopTier=template"}, "template"},
+      {"template, inline caches off",
+       {"-XX:TopTier=template", "-XX:-InlineCaches"},
+       "template",
+       false},
+      {"optimizer", {"-XX:TopTier=optimizer"}, "optimizer"},
+  };
+  if (options.hotspot) {
+    contenders.push_back({"HotSpot interpreter", {"-Xint"}, {}});
+    contenders.push_back({"HotSpot C1", {"-XX:TieredStopAtLevel=1"}, {}});
+    contenders.push_back({"HotSpot", {}, {}});
+  }
+  return contenders;
+}
+
+// One line on a terminal, which is wiped at the end.
+class Progress {
+ public:
+  explicit Progress(size_t steps) : steps_(steps) {}
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress() { show(""); }
+
+  void begin(std::string_view what) { show(fmt::format("[{}/{}] {}", ++step_, steps_, what)); }
+
+ private:
+  static void show(const std::string& text) {
+    if (isatty(STDERR_FILENO) != 0) std::fprintf(stderr, "\r\033[K%s", text.c_str());
+  }
+
+  size_t steps_;
+  size_t step_ = 0;
+};
+
+struct Difference {
+  size_t line;
+  std::string expected;
+  std::string actual;
+};
+
+std::string excerpt(const std::istream& stream, const std::string& line, size_t column) {
+  constexpr size_t kContext = 40;
+  if (stream.fail()) return "nothing more";
+  const size_t start = column - std::min(column, kContext);
+  return fmt::format("{}\"{}\"{}", start == 0 ? "" : "...", line.substr(start, 2 * kContext),
+                     line.size() > start + 2 * kContext ? "..."
+                     : stream.eof()                     ? " and no line end"
+                                                        : "");
+}
+
+std::optional<Difference> firstDifference(const fs::path& expectedFile,
+                                          const fs::path& actualFile) {
+  std::ifstream expected(expectedFile);
+  std::ifstream actual(actualFile);
+  for (size_t line = 1; expected || actual; ++line) {
+    std::string left;
+    std::string right;
+    std::getline(expected, left);
+    std::getline(actual, right);
+    if (left == right && expected.rdstate() == actual.rdstate()) continue;
+    const size_t column = std::ranges::mismatch(left, right).in1 - left.begin();
+    return Difference{line, excerpt(expected, left, column), excerpt(actual, right, column)};
+  }
+  return std::nullopt;
+}
+
+class Trials {
+ public:
+  explicit Trials(const CompareOptions& options)
+      : options_(options),
+        contenders_(contendersFor(options)),
+        comparison_{.arguments = options.javaArguments, .outputIgnored = options.ignoresOutput} {
+    for (const Contender& contender : contenders_) {
+      comparison_.configurations.push_back({.name = contender.name, .options = contender.options});
+    }
+  }
+
+  report::Comparison run() {
+    Progress progress(contenders_.size() * (options_.runs + 1));
+    for (size_t round = 0; round <= options_.runs; ++round) {
+      for (size_t i = 0; i < contenders_.size(); ++i) {
+        progress.begin(contenders_[i].name + (round == 0 ? ", untimed" : ""));
+        runOnce(i, round);
+      }
+      if (round != 0 && !comparison_.disagreements.empty()) break;
+    }
+    // Only now, as a child's peak memory is never less than its parent's when it started.
+    for (size_t i = 0; i < contenders_.size(); ++i) {
+      if (hasReport(profileOf(i))) comparison_.configurations[i].profile = loadProfile(i);
+    }
+    return std::move(comparison_);
+  }
+
+ private:
+  fs::path profileOf(size_t contender) const { return folder_ / fmt::format("{}.json", contender); }
+  static bool hasReport(const fs::path& file) { return fs::exists(file) && !fs::is_empty(file); }
+
+  // The page and the table use only the samples of each method.
+  report::Run loadProfile(size_t contender) const {
+    report::Run run = *loadReport(profileOf(contender)).run;
+    run.stacks.clear();
+    std::erase_if(run.methods, [](const report::Method& method) { return method.samples.empty(); });
+    for (report::Method& method : run.methods) method.deoptimizations.clear();
+    return run;
+  }
+
+  Words commandOf(const Contender& contender, const fs::path& report, bool isProfiled) const {
+    const Words machine =
+        contender.isBreve()
+            ? Words{breveLauncher(), "-XX:Report=" + report.native(), "-Xshare:off",
+                    isProfiled ? "-XX:ReportDetail=profile" : "-XX:ReportDetail=totals"}
+            : Words{runtime::findJdk().root / "bin/java"};
+    return machine + contender.options + options_.javaArguments;
+  }
+
+  void runOnce(size_t index, size_t round) {
+    const Contender& contender = contenders_[index];
+    const bool isFirst = index == 0 && round == 0;
+    const fs::path report = round == 0 ? profileOf(index) : folder_ / "totals.json";
+    fs::remove(report);
+    Ending ending = runProcess(
+        commandOf(contender, report, round == 0),
+        {options_.input, folder_ / (isFirst ? "expected" : "output"), folder_ / "errors"});
+    if (ending.wasInterrupted) throw std::runtime_error("interrupted");
+    if (isFirst) {
+      requireStart(ending.status, report);
+      comparison_.exitStatus = ending.status;
+    } else {
+      checkAgreement(index, ending.status);
+    }
+    if (round == 0) return;
+    if (hasReport(report)) {
+      const report::Run totals = *loadReport(report).run;
+      if (totals.topTier != contender.topTier || totals.inlineCaches != contender.inlineCaches) {
+        throw std::runtime_error(
+            "the options for java choose a tier or inline caches themselves: leave those out");
+      }
+      ending.measurement.compileTime = totals.compileTime;
+      ending.measurement.collectTime = totals.collectTime;
+    }
+    comparison_.configurations[index].measurements.push_back(ending.measurement);
+  }
+
+  void requireStart(int status, const fs::path& report) const {
+    if (status == 0 || (hasReport(report) && loadReport(report).run->reachedMain)) return;
+    if (isatty(STDERR_FILENO) != 0) std::fputs("\r\033[K", stderr);
+    Terminal errors(stderr, Colour::kNever);
+    std::ifstream text(folder_ / "errors");
+    for (std::string line; std::getline(text, line);) {
+      std::ranges::replace(line, '\t', ' ');
+      errors.line(line);
+    }
+    throw std::runtime_error(fmt::format("the program could not start (status {})", status));
+  }
+
+  // Tells of each contender once.
+  void checkAgreement(size_t index, int status) {
+    const std::string& first = contenders_[0].name;
+    const std::string other = index == 0 ? "a second run of it" : contenders_[index].name;
+    std::string disagreement;
+    if (std::cmp_not_equal(status, comparison_.exitStatus)) {
+      disagreement = fmt::format("{} ended with status {}, but {} with {}", first,
+                                 comparison_.exitStatus, other, status);
+    } else if (options_.ignoresOutput) {
+      return;
+    } else if (const auto found = firstDifference(folder_ / "expected", folder_ / "output")) {
+      disagreement = fmt::format("at line {}, {} printed {}, but {} printed {}", found->line, first,
+                                 found->expected, other, found->actual);
+    }
+    if (disagreement.empty() || !disagreeing_.insert(index).second) return;
+    comparison_.disagreements.push_back(disagreement);
+    if (index == 0) {
+      comparison_.disagreements.emplace_back(
+          "so the program itself varies from run to run; --ignore-output compares only its status");
+    }
+  }
+
+  const CompareOptions& options_;
+  const std::vector<Contender> contenders_;
+  const TemporaryFolder folder_;
+  report::Comparison comparison_;
+  std::set<size_t> disagreeing_;
+};
+
+}  // namespace
+
+report::Comparison runTrials(const CompareOptions& options) { return Trials(options).run(); }
+
+}  // namespace breve::tools
