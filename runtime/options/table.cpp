@@ -309,6 +309,8 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
      "count receivers in compiled code too"},
     {"-XX:+BackgroundCompilation", kSwitch, parse<&Settings::backgroundCompilation, isOn>, "",
      "optimize on another thread (the default)"},
+    {"-XX:+EagerOptimizer", kSwitch, parse<&Settings::eagerOptimizer, isOn>, "",
+     "optimize early, for tests"},
     {"-XX:+StressDeopt", kSwitch, parse<&Settings::stressDeopt, isOn>, "",
      "optimize early, and deoptimize very often"},
     {"-XX:+CheckOptimizer", kSwitch, parse<&Settings::checkOptimizer, isOn>, "",

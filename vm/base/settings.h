@@ -13,6 +13,7 @@ enum class Verification : uint8_t { kNone, kUntrusted, kAll };
 struct Settings {
   Tier topTier = Tier::kOptimizer;
   bool backgroundCompilation = true;
+  bool eagerOptimizer = false;
   bool stressDeopt = false;
 #ifdef NDEBUG
   bool checkOptimizer = false;

@@ -19,8 +19,8 @@ std::string_view nameOf(DeoptCause cause) {
 Profile& profileOf(Method& method) {
   if (Profile* known = method.body->profile.acquire()) return *known;
   auto* profile = method.holder->arena->make<Profile>();
-  profile->callLimit = tuning::isEager() ? tuning::callsBetweenRequests() : tuning::kOptimizeCalls;
-  profile->loopLimit = tuning::isEager() ? 1 : tuning::kOptimizeLoopChecks;
+  profile->callLimit = tuning::callsBeforeOptimizing();
+  profile->loopLimit = tuning::loopChecksBeforeOptimizing();
   return *method.body->profile.publishOnce(profile);
 }
 

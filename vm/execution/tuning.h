@@ -39,10 +39,21 @@ inline constexpr uint32_t kMostDoublings = 10;
 inline constexpr uint32_t kMostOptimizations = 40;
 
 // The modes that test the optimizer do not wait for a ripe profile.
-inline bool isEager() { return settings.compileAtFirstCall || settings.stressDeopt; }
+inline bool isEager() {
+  return settings.compileAtFirstCall || settings.stressDeopt || settings.eagerOptimizer;
+}
 inline uint32_t callsBetweenRequests() {
   if (settings.compileAtFirstCall) return 1;
-  return settings.stressDeopt ? 50 : 1000;
+  return isEager() ? 50 : 1000;
+}
+// -XX:+EagerOptimizer waits just until a branch can count as cold, and a call site as hot.
+inline uint32_t callsBeforeOptimizing() {
+  if (settings.compileAtFirstCall || settings.stressDeopt) return callsBetweenRequests();
+  return settings.eagerOptimizer ? 110 : kOptimizeCalls;
+}
+inline uint32_t loopChecksBeforeOptimizing() {
+  if (settings.compileAtFirstCall || settings.stressDeopt) return 1;
+  return settings.eagerOptimizer ? 8 : kOptimizeLoopChecks;
 }
 // A power of two.
 inline uint32_t loopsBetweenChecks() { return isEager() ? 64 : 1024; }
