@@ -258,9 +258,11 @@ std::optional<bool> Reducer::decideIntegers(const Node& tester) const {
                                                       : kIsLess | kIsEqual | kIsGreater;
   forEachFact(left, [&](const Fact& fact) {
     const Condition known = fact.test.condition;
-    if (fact.other == &right && (areNatural || known <= kNotEqual || condition <= kNotEqual ||
-                                 isUnsigned(known) == isUnsigned(condition))) {
+    if (fact.other != &right) return;
+    if (areNatural || known <= kNotEqual || isUnsigned(known) == isUnsigned(condition)) {
       possible &= outcomesOf(known);
+    } else if ((outcomesOf(known) & kIsEqual) == 0) {
+      possible &= ~kIsEqual;  // all that the one order tells of the other
     }
   });
   return verdict(possible, condition);

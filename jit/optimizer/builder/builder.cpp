@@ -1,6 +1,8 @@
 // Blocks, merges and frame states.
 #include "jit/optimizer/builder/builder.h"
 
+#include <bit>
+
 #include "jit/code/calling_convention.h"
 #include "vm/threads/thread.h"
 
@@ -19,6 +21,12 @@ Type common(Type a, Type b) {
   while (a.type != nullptr && b.type != nullptr && !b.type->isSubtypeOf(*a.type))
     a.type = a.type->superclass;
   return {b.type == nullptr ? nullptr : a.type, false, isNonNull};
+}
+
+// The verifier lets an operand that is never used again be of another type on each path.
+void requireKind(const Node* value, const Node* like) {
+  if (value == nullptr || like == nullptr || value->kind != like->kind)
+    throw Bailout{"an operand has no one type"};
 }
 
 }  // namespace
@@ -128,10 +136,10 @@ bool Builder::enterStep(size_t index) {
 }
 
 void Builder::readBlock() {
-  if (graph_.nodeCount() > kMostNodes) throw Bailout{"it is too large"};
   inquiry_.thread().checkStack();
   const Block& block = *step_->block;
   for (; isLive() && bci_ < block.end; bci_ = nextBci_) {
+    if (graph_.nodeCount() > kMostNodes) throw Bailout{"it is too large"};
     const Instruction next = body_.instructionAt(bci_);
     nextBci_ = next.nextBci();
     depthBefore_ = depth_;
@@ -212,6 +220,7 @@ bool Builder::merge(std::vector<Path>& paths) {
       std::ranges::transform(paths, inputs.begin(),
                              [&](const Path& path) { return path.values[slot]; });
       if (std::ranges::count(inputs, inputs[0]) == std::ssize(inputs)) continue;
+      for (const Node* input : inputs) requireKind(input, inputs[0]);
       first.values[slot] = graph_.newPhi(block, inputs[0]->kind, inputs);
       describePhi(*first.values[slot], paths);
     }
@@ -243,9 +252,16 @@ void Builder::continueAt(uint32_t bci) {
   Graph::link(*path.block, *junction.header);
   for (size_t i = 0; i < junction.phiSlots.size(); ++i) {
     Node& phi = *junction.header->phis[i];
-    const std::span<Node*> inputs = graph_.makeArray<Node*>(phi.inputs.size() + 1);
-    *std::ranges::copy(phi.inputs, inputs.begin()).out = path.values[junction.phiSlots[i]];
-    phi.inputs = inputs;
+    // The room doubles, as a loop around a switch can have thousands of back edges.
+    const size_t count = phi.inputs.size();
+    Node** inputs = phi.inputs.data();
+    if (std::has_single_bit(count)) {
+      inputs = graph_.makeArray<Node*>(2 * count).data();
+      std::ranges::copy(phi.inputs, inputs);
+    }
+    inputs[count] = path.values[junction.phiSlots[i]];
+    requireKind(inputs[count], phi.inputs[0]);
+    phi.inputs = {inputs, count + 1};
   }
 }
 

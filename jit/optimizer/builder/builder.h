@@ -121,6 +121,7 @@ class Builder {
   void guard(Node* test, DeoptCause cause);
   // Speculates that the test holds, or else calls the stub, which throws.
   void check(Node* test, DeoptCause cause, const void* stub, std::initializer_list<Node*> operands);
+  void throwUnless(Node* test, const void* stub, std::initializer_list<Node*> operands);
   void checkNull(Node* object);
   void deoptimize(DeoptCause cause, FrameState* state);
   void giveUpUnresolved();

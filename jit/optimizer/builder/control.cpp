@@ -152,10 +152,14 @@ void Builder::guard(Node* test, DeoptCause cause) {
 void Builder::check(Node* test, DeoptCause cause, const void* stub,
                     std::initializer_list<Node*> operands) {
   if (!isLive()) return;
-  if (!hasFailed(body_, bci_, cause)) {
+  if (hasFailed(body_, bci_, cause)) {
+    throwUnless(test, stub, operands);
+  } else {
     guard(test, cause);
-    return;
   }
+}
+
+void Builder::throwUnless(Node* test, const void* stub, std::initializer_list<Node*> operands) {
   std::optional<Path> fails = split(test, 1 - kRare);
   if (!fails) return;
   std::optional<Path> holds = isLive() ? std::optional(suspend()) : std::nullopt;

@@ -176,16 +176,24 @@ void Builder::allocate(const Instruction& instruction) {
   } else if (opcode == Opcode::kNew) {
     push(newInstance(*type));
   } else if (opcode != Opcode::kMultianewarray) {
-    push(newArray(*type, pop()));
+    Node* length = pop();
+    // The allocation itself has no edge to a handler.
+    if (hasHotHandler()) {
+      throwUnless(comparison(Op::kBranch, Condition::kGreaterOrEqual, length, integer(0)),
+                  runtimeCalls().allocateOfClass, {inquiry_.classConstant(*type), length});
+    }
+    if (isLive()) push(newArray(*type, length));
   } else {
     const uint32_t dimensions = instruction.u8(3);
     depth_ -= dimensions;
-    push(reducer_.add(make({.op = Op::kCall,
-                            .kind = Kind::kReference,
-                            .variant = static_cast<uint8_t>(CallKind::kNewMultiArray),
-                            .state = stateBefore(),
-                            .type = {&inquiry_.mention(*type), true, true}},
-                           Arguments(operands() + depth_, dimensions))));
+    Node* array = reducer_.add(make({.op = Op::kCall,
+                                     .kind = Kind::kReference,
+                                     .variant = static_cast<uint8_t>(CallKind::kNewMultiArray),
+                                     .state = stateBefore(),
+                                     .type = {&inquiry_.mention(*type), true, true}},
+                                    Arguments(operands() + depth_, dimensions)));
+    catchAfterCall();
+    push(array);
   }
 }
 

@@ -9,6 +9,8 @@ namespace {
 
 // Code that runs in fewer of the iterations is not worth a register for the whole loop.
 constexpr float kSmallestShare = 0.2F;
+// Keeps the search of an index's operands short.
+constexpr int kDeepestOperand = 4;
 
 class Hoister {
  public:
@@ -52,7 +54,30 @@ class Hoister {
       tested_.push_back(test.inputs[0]);
     } else if (hasInvariantInputs(test)) {
       hasTestedIntegers_ = true;
+    } else {
+      // Even a value that changes can bound one that does not, as in `bytes[i] < length`.
+      for (const Node* input : test.inputs) {
+        if (input->isFloating() || !loop_.isInvariant(*input)) continue;
+        tested_.push_back(input);
+        if (input->isArrayLength()) measured_.push_back(input->inputs[0]);
+      }
     }
+  }
+
+  // Whether what is known of an integer's range could come from a test that stays.
+  bool mayBeBounded(const Node& value, int depth = 0) const {
+    if (hasTestedIntegers_ || depth > kDeepestOperand || std::ranges::count(tested_, &value) != 0)
+      return true;
+    return value.op == Op::kBinary && std::ranges::any_of(value.inputs, [&](const Node* input) {
+             return mayBeBounded(*input, depth + 1);
+           });
+  }
+
+  bool mayBeOutOfBounds(const Node& load) const {
+    const Node& array = *load.inputs[0];
+    return hasTestedIntegers_ || std::ranges::count(measured_, &array) != 0 ||
+           (array.op == Op::kNewArray && mayBeBounded(*array.inputs[0])) ||
+           (load.index() != nullptr && mayBeBounded(*load.index()));
   }
 
   bool isWrittenInLoop(const Node& load) const {
@@ -75,10 +100,11 @@ class Hoister {
         node.op == Op::kLoad || (node.hasTest() && node.test.kind != TestKind::kCompare);
     if (readsObject && std::ranges::count(tested_, node.inputs[0]) != 0) return false;
     if (node.op == Op::kLoad)
-      return !isWrittenInLoop(node) && (node.access() != Access::kElement || !hasTestedIntegers_);
+      return !isWrittenInLoop(node) &&
+             (node.access() != Access::kElement || !mayBeOutOfBounds(node));
     const bool divides =
         node.isBinary(BinaryOperation::kDivide) || node.isBinary(BinaryOperation::kRemainder);
-    return !divides || isFloat(node.kind) || !hasTestedIntegers_;
+    return !divides || isFloat(node.kind) || !mayBeBounded(*node.inputs[1]);
   }
 
   Graph& graph_;
@@ -87,6 +113,7 @@ class Hoister {
   bool clobbersMemory_ = false;
   std::vector<const Node*> stores_;
   std::vector<const Node*> tested_;
+  std::vector<const Node*> measured_;  // arrays whose lengths are tested
   bool hasTestedIntegers_ = false;
 };
 

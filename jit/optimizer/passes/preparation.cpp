@@ -44,19 +44,21 @@ void placeBarriers(BasicBlock& block, const Node*& youngest) {
 }  // namespace
 
 void prepareForCode(Graph& graph) {
-  bool calls = false;
+  bool checksStack = false;
   std::vector<const Node*> youngest(graph.blocks.size());
   for (BasicBlock* block : graph.blocks) {
     foldNullChecks(*block);
     if (block->predecessors.size() == 1)
       youngest[block->index] = youngest[block->predecessors[0]->index];
     placeBarriers(*block, youngest[block->index]);
-    calls |= std::ranges::any_of(block->nodes, [](const Node* node) {
-      return node->op == Op::kCall && node->call() != CallKind::kRuntime;
-    });
+    checksStack |=
+        block->loop != nullptr || std::ranges::any_of(block->nodes, [](const Node* node) {
+          return node->op == Op::kCall && node->call() != CallKind::kRuntime;
+        });
   }
-  // Only a method that calls can recurse.
-  if (!calls)
+  // Only a method that calls can recurse. A loop's poll would find the stack exhausted too, but
+  // with half of the method's work done.
+  if (!checksStack)
     std::erase_if(graph.blocks[0]->nodes, [](const Node* node) { return node->isEntryPoll(); });
 }
 
