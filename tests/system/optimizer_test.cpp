@@ -1,0 +1,105 @@
+// Checks what the optimizer made of the methods in tests/java/optimizer, by their comments.
+// tests/java/README.md lists those.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <map>
+
+#include "tests/harness/machines.h"
+
+namespace breve::test {
+namespace {
+
+const std::filesystem::path kFolder = BREVE_TEST_PROGRAMS "/optimizer";
+
+// By the method's name: the inlining tree and the graph of its last optimized code.
+std::map<std::string, Words> lastGraphs(const std::string& listings) {
+  std::map<std::string, Words> graphs;
+  Words* graph = nullptr;
+  for (const std::string& line : splitLines(listings)) {
+    const size_t indent = line.find_first_not_of(' ');
+    if (indent == 0) {
+      const bool isOptimized = line.find(": optimizer tier") != std::string::npos;
+      graph = isOptimized ? &(graphs[line.substr(0, line.find('('))] = {}) : nullptr;
+    } else if (graph != nullptr && !line.empty() &&
+               (line[indent] == '@' || line.starts_with("  B"))) {
+      graph->push_back(line);
+    }
+  }
+  return graphs;
+}
+
+// Separated by spaces, in the order in which they ended the method's optimized code.
+std::string causesOf(const std::string& method, const std::string& log) {
+  constexpr std::string_view kKey = " cause=";
+  const auto isAboutMethod =
+      testing::Matches(testing::ContainsRegex("(deoptimized|invalidated) " + method + "[ (]"));
+  std::string causes;
+  for (const std::string& line : splitLines(log)) {
+    if (!isAboutMethod(line)) continue;
+    const size_t start = line.find(kKey) + kKey.size();
+    causes += (causes.empty() ? "" : " ") + line.substr(start, line.find(' ', start) - start);
+  }
+  return causes;
+}
+
+void checkPattern(const std::string& key, const std::string& pattern, const Words& graph) {
+  const auto count =
+      std::ranges::count_if(graph, testing::Matches(testing::ContainsRegex(pattern)));
+  const bool isMet = key == "holds"
+                         ? count > 0
+                         : count == (key == "lacks" ? 0 : std::stoi(key.substr(key.find(' '))));
+  std::string text;
+  for (const std::string& line : graph) text += line + '\n';
+  EXPECT_TRUE(isMet) << key << ": " << pattern << "\nmatches " << count << " lines of:\n" << text;
+}
+
+Words programsWithGraphs() {
+  Words programs;
+  for (const auto& source : std::filesystem::directory_iterator(kFolder)) {
+    if (readFile(source).find("// graph: ") != std::string::npos)
+      programs.push_back(source.path().stem());
+  }
+  std::ranges::sort(programs);
+  return programs;
+}
+
+class Graphs : public testing::TestWithParam<std::string> {};
+
+TEST_P(Graphs, AreAsTheCommentsSay) {
+  const std::string& program = GetParam();
+  const ScratchFolder scratch;
+  // The JDK would otherwise generate a caller, into which the method could be inlined.
+  const Outcome outcome = run(javaCommand(
+      Machine::kBreve,
+      {"-XX:+EagerOptimizer", "-XX:-BackgroundCompilation", "-XX:+CheckOptimizer",
+       "-Dsun.reflect.inflationThreshold=2147483647", "-XX:PrintCode=" + program + "::*",
+       "-Xlog:jit:file=" + scratch / "log", "-cp", classesOf("optimizer"), program}));
+  ASSERT_EQ(outcome.status, 0) << outcome;
+  const auto graphs = lastGraphs(outcome.errors);
+  const std::string log = readFile(scratch / "log");
+
+  std::string method;
+  for (const std::string& line : splitLines(readFile(kFolder / (program + ".java")))) {
+    const size_t opening = line.find("// ");
+    const size_t colon = line.find(": ", opening);
+    if (colon == std::string::npos) continue;
+    const std::string key = line.substr(opening + 3, colon - opening - 3);
+    const std::string value = line.substr(colon + 2);
+    SCOPED_TRACE(method);
+    if (key == "graph") {
+      method = fmt::format("{}::{}", program, value);
+      ASSERT_TRUE(graphs.contains(method)) << method << " was never optimized";
+    } else if (key == "deoptimizes") {
+      EXPECT_THAT(causesOf(method, log), testing::MatchesRegex(value));
+    } else if (key == "lacks" || key.starts_with("holds")) {
+      checkPattern(key, value, graphs.at(method));
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Optimizer, Graphs, testing::ValuesIn(programsWithGraphs()),
+                         [](const auto& info) { return info.param; });
+
+}  // namespace
+}  // namespace breve::test
