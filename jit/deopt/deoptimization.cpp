@@ -10,21 +10,13 @@
 #include "vm/execution/handlers.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/library/exceptions.h"
-#include "vm/threads/monitor.h"
 
 namespace breve::jit {
 namespace {
 
-Object* lockedBy(const FrameImage& image) {
-  return image.slots[image.method->body->maxLocals].as<Object*>();
-}
-
-// For frames that an exception ends, newest first.
-void releaseMethodMonitors(Thread& thread, const CompiledFrame& frame) {
-  const std::vector<FrameImage> images = FrameReader(frame).images();
-  for (size_t i = images.size(); i-- > 0;) {
-    if (Object* locked = lockedBy(images[i])) static_cast<void>(releaseMonitor(thread, locked));
-  }
+// For frames that an exception ends.
+void abandonFrames(Thread& thread, const CompiledFrame& frame) {
+  for (const FrameImage& image : FrameReader(frame).images()) abandonFrame(thread, image);
 }
 
 // Nothing if there is no memory for the removed objects: then that error ends all of the frames.
@@ -33,7 +25,7 @@ std::vector<FrameImage> rebuild(Thread& thread, const CompiledFrame& frame) {
   FrameReader reader(frame);
   guarded(thread, [&] { reader.restoreObjects(thread); });
   if (thread.pendingException != nullptr) {
-    releaseMethodMonitors(thread, frame);
+    abandonFrames(thread, frame);
     return {};
   }
   thread.pendingException = exception.get();
@@ -110,7 +102,7 @@ std::optional<ExitFrame> unwindOptimizedFrame(Thread& thread, const CompiledFram
     return !isCaught;
   });
   if (!isCaught) {
-    if (holdsMonitor) releaseMethodMonitors(thread, frame);
+    if (holdsMonitor) abandonFrames(thread, frame);
     return std::nullopt;
   }
   finishInInterpreter(thread, frame);

@@ -1,6 +1,7 @@
 #include "vm/execution/handlers.h"
 
 #include "vm/classes/resolution.h"
+#include "vm/execution/frame_image.h"
 #include "vm/execution/method_body.h"
 #include "vm/library/exceptions.h"
 #include "vm/threads/monitor.h"
@@ -22,6 +23,18 @@ bool catches(Thread& thread, Class& owner, PoolIndex catchType) {
   return type != nullptr && thread.pendingException->type->isSubtypeOf(*type);
 }
 
+// The handler of a synchronized block starts `astore, aload N, monitorexit` (JVMS 3.14). Gives N.
+std::optional<uint32_t> localUnlockedBy(const MethodBody& body, uint32_t handler) {
+  const Instruction store = body.instructionAt(handler);
+  if (!store.localAccess()) return std::nullopt;
+  const Instruction load = body.instructionAt(store.nextBci());
+  const auto access = load.localAccess();
+  if (!access || access->use != LocalAccess::Use::kLoad ||
+      body.instructionAt(load.nextBci()).opcode() != Opcode::kMonitorexit)
+    return std::nullopt;
+  return access->slot;
+}
+
 }  // namespace
 
 std::optional<uint32_t> findHandler(Thread& thread, const Method& method, uint32_t bci) noexcept {
@@ -35,6 +48,19 @@ void exitMonitorAbruptly(Thread& thread, Object* locked) noexcept {
   if (releaseMonitor(thread, locked)) return;
   takeException(thread);
   guarded(thread, [&] { exitMonitor(thread, locked); });
+}
+
+void abandonFrame(Thread& thread, const FrameImage& image) noexcept {
+  const MethodBody& body = *image.method->body;
+  const auto release = [&](uint32_t slot) {
+    auto* locked = image.slots[slot].as<Object*>();
+    if (locked != nullptr) static_cast<void>(releaseMonitor(thread, locked));
+  };
+  for (const ExceptionHandler& entry : body.handlers.get()) {
+    if (!entry.covers(image.bci)) continue;
+    if (const auto local = localUnlockedBy(body, entry.handler)) release(*local);
+  }
+  release(body.maxLocals);
 }
 
 }  // namespace breve

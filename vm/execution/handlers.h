@@ -7,6 +7,7 @@
 namespace breve {
 
 class Thread;
+struct FrameImage;
 struct Method;
 struct Object;
 
@@ -17,5 +18,9 @@ std::optional<uint32_t> findHandler(Thread& thread, const Method& method, uint32
 // For a synchronized method that an exception ends. If the thread no longer owns the monitor, an
 // IllegalMonitorStateException takes the pending exception's place.
 void exitMonitorAbruptly(Thread& thread, Object* locked) noexcept;
+
+// For a frame that ends without its handlers having run. Releases the monitor of its method, and
+// those of the synchronized blocks that it is in.
+void abandonFrame(Thread& thread, const FrameImage& image) noexcept;
 
 }  // namespace breve

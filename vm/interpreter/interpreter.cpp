@@ -248,10 +248,7 @@ size_t pushImages(Thread& thread, std::span<const FrameImage> images, Slot resul
   size_t pushed = 0;
   while (pushed < images.size() && pushImage(thread, images[pushed])) ++pushed;
   if (pushed < images.size()) {
-    for (const FrameImage& lost : images.subspan(pushed)) {
-      auto* locked = lost.slots[lost.method->body->maxLocals].as<Object*>();
-      if (locked != nullptr) static_cast<void>(releaseMonitor(thread, locked));
-    }
+    for (const FrameImage& lost : images.subspan(pushed)) abandonFrame(thread, lost);
     thread.pendingException = nullptr;
     guarded(thread, [&] { thread.throwStackOverflow(); });
   }

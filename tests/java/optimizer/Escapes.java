@@ -1,5 +1,4 @@
 // Objects that do not escape are not allocated, and deoptimization makes them exactly as they would be.
-// options: -XX:+EagerOptimizer
 import java.util.List;
 
 public class Escapes {

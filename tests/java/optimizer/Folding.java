@@ -1,5 +1,4 @@
 // Constant folding, value numbering, load elimination, strength reduction and the removal of checks.
-// options: -XX:+EagerOptimizer
 import java.util.List;
 
 public class Folding {

@@ -1,5 +1,4 @@
 // Each kind of guess fails, for hundreds of calls. The code deoptimizes once, and is then optimized without it.
-// options: -XX:+EagerOptimizer
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MutableCallSite;

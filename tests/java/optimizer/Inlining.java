@@ -1,5 +1,4 @@
 // Calls are inlined by the class hierarchy, by the profile, and through lambdas and handles.
-// options: -XX:+EagerOptimizer
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;

@@ -1,5 +1,4 @@
 // Hoisting and the removal of range checks, and the tests that must hold them back.
-// options: -XX:+EagerOptimizer
 public class Loops {
   static class Scale { int factor = 3; }
 

@@ -1,5 +1,4 @@
 // An operand that is never used may be of another type on each path to a block.
-// options: -XX:+EagerOptimizer
 import java.lang.invoke.MethodHandles;
 import jdk.internal.org.objectweb.asm.ClassWriter;
 import jdk.internal.org.objectweb.asm.Label;

@@ -1,6 +1,5 @@
 // While threads run code that assumes a method is not overridden, or a call site keeps its target,
 // another makes that untrue. No thread may act on the assumption once it can see the change.
-// options: -XX:+EagerOptimizer
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MutableCallSite;
