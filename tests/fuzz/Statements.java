@@ -1,0 +1,161 @@
+package fuzz;
+
+import static fuzz.Type.*;
+
+import fuzz.Scope.Role;
+import java.util.List;
+
+/** Random Java statements. Every loop ends soon, whatever its inputs. */
+final class Statements {
+  private final Choices choose;
+  private final Expressions expressions;
+  private int names;
+
+  Statements(Choices choose, Expressions expressions) {
+    this.choose = choose;
+    this.expressions = expressions;
+  }
+
+  /** `room` is how deep statements may still nest, and `loops` how deep loops may. */
+  String sequence(Scope scope, int count, int room, int loops) {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < count; i++) text.append(choose.part(() -> statement(scope, room, loops), () -> ""));
+    return text.toString();
+  }
+
+  private String body(Scope scope, int room, int loops) { return sequence(scope, choose.between(1, 3), room - 1, loops); }
+  private String block(Scope scope, int room, int loops) { return "{\n" + body(scope, room, loops) + "}\n"; }
+  private String value(Type type, Scope scope) { return expressions.of(type, scope, choose.between(1, 2)); }
+  private String name(String prefix) { return prefix + names++; }
+
+  private String statement(Scope scope, int room, int loops) {
+    int choice = room <= 0 ? 0 : choose.below(24);
+    if (choice < 7) return simple(scope);
+    if (choice < 14 && loops > 0) return choice < 8 ? kernel(scope) : loop(scope, room, loops - 1);
+    if (choice < 16) {
+      return "if (" + value(BOOLEAN, scope) + ") " + block(scope, room, loops) + (choose.oneIn(2) ? "else " + block(scope, room, loops) : "");
+    }
+    if (choice < 19) return local(scope, room, loops);
+    if (choice < 22) return tryBlock(scope, room, loops);
+    if (choice < 23) return switchBlock(scope, room, loops);
+    return "synchronized (" + expressions.of(OBJECT, scope, choose.below(2)) + ") " + block(scope, room, loops);
+  }
+
+  private String simple(Scope scope) {
+    Type type = choose.among(PRIMITIVES);
+    int choice = choose.below(20);
+    if (choice < 4) return "see(" + value(type, scope) + ");\n";
+    if (choice < 6) return "if (" + value(BOOLEAN, scope) + ") " + jump(scope) + ";\n";
+    if (choice < 9) type = choose.of(OBJECT, OBJECT, OBJECT, FUNCTION, choose.among(expressions.elements).array());
+    String operator = NUMBERS.contains(type) ? choose.of(" = ", " = ", " += ", " -= ", type.isReal() ? " *= " : " ^= ") : " = ";
+    return expressions.place(type, scope, 1) + operator + value(type, scope) + ";\n";
+  }
+
+  private String jump(Scope scope) {
+    if (scope.loops() > 0 && !choose.oneIn(4)) return choose.of("break", "continue") + " loop" + choose.below(scope.loops());
+    if (scope.result() != null && !choose.oneIn(3)) return "return " + value(scope.result(), scope);
+    return "throw new Problem(" + expressions.leaf(INT, scope) + ")";
+  }
+
+  private String loop(Scope scope, int room, int loops) {
+    String i = name("i"), label = "loop" + scope.loops() + ": ";
+    Type element = choose.among(expressions.elements);
+    String array = "(" + expressions.leaf(element.array(), scope) + ")";
+    Scope inner = scope.inLoop().with(i, INT, Role.INDEX);
+    int shape = choose.below(12);
+    if (shape == 0) return label + "for (" + element + " " + i + " : " + array + ") " + block(scope.inLoop().with(i, element, Role.VARIABLE), room, loops);
+    if (shape == 1) return "{ int " + i + " = -1;\n" + label + "do { " + i + "++;\n" + body(inner, room, loops) + "} while (" + i + " < n % 8); }\n";
+    if (shape == 2) {
+      Type counter = choose.of(LONG, BYTE, CHAR, SHORT, FLOAT);
+      return label + "for (" + counter + " " + i + " = 0; " + i + " < n % 8; " + i + "++) " + block(scope.inLoop().with(i, counter, Role.COUNTER), room, loops);
+    }
+    if (shape < 8) return label + header(i, choose.of("0", "0", "1", "(n & 3)"), choose.of(array + ".length", array + ".length - 1", "3", "6", "n % 8")) + block(inner, room, loops);
+    // Any bounds, which may overflow the index. Fuel ends the loop, and hardly ever with tame inputs.
+    String fuel = name("fuel"), edge = choose.of("Integer.MAX_VALUE - n", "Integer.MIN_VALUE + n");
+    String header = shape == 8 ? header(i, edge + " - 4", edge)
+                               : header(i, choose.of("0", "0", "n - 3", "n / 2", expressions.leaf(INT, scope)), choose.of("n", "n", "n + 1", array + ".length"));
+    if (choose.oneIn(4)) inner = inner.with(i, INT, Role.VARIABLE);
+    return "{ int " + fuel + " = 14;\n" + label + header + "{ if (--" + fuel + " < 0) break;\n" + body(inner, room, loops) + "} }\n";
+  }
+
+  /** Upwards or downwards between the bounds, with every spelling of the test. */
+  private String header(String i, String low, String high) {
+    int step = choose.of(1, 1, 1, 1, 2, 3);
+    String clauses = choose.oneIn(3)
+        ? choose.of("%3$s - 1; %1$s >= %2$s", "%3$s - 1; %1$s > %2$s - 1", "%3$s - 1; %2$s <= %1$s", "%3$s - 1; %1$s > %2$s") + "; %1$s -= " + step
+        : choose.of("%2$s; %1$s < %3$s", "%2$s; %1$s < %3$s", "%2$s; %3$s > %1$s", "%2$s; %1$s <= %3$s - 1") + "; %1$s += " + step;
+    return ("for (int %1$s = " + clauses + ") ").formatted(i, low, high);
+  }
+
+  /** A loop that could be unrolled or vectorized, over arrays that may be the same, or the library's own. */
+  private String kernel(Scope scope) {
+    Type type = expressions.elements.get(choose.below(2));
+    String i = name("i"), total = name("total");
+    String a = choose.of("wide" + type, "(" + expressions.leaf(type.array(), scope) + ")"), b = choose.of(a, "wide" + type);
+    String operator = type.isReal() ? choose.of("+", "-", "*") : choose.of("+", "-", "*", "&", "|", "^", "<<", ">>", ">>>");
+    String term = "(" + type + ") (" + b + "[" + i + choose.of("", "", " + 1") + "] " + operator + " "
+        + choose.of(expressions.leaf(type, scope), a + "[" + i + "]", i) + ")";
+    String header = header(i, choose.of("0", "(n & 3)"), a + ".length - 1");
+    return switch (choose.below(6)) {
+      case 0 -> "System.arraycopy(" + b + ", " + choose.of("0", "n / 2") + ", " + a + ", " + choose.below(3) + ", n);\n";
+      case 1 -> choose.of("Arrays.fill(" + a + ", 1, n, " + value(type, scope) + ");\n", "see(Arrays.equals(" + a + ", " + b + "));\n");
+      case 2, 3 -> "{ " + type + " " + total + " = 0; " + header + total + " += " + term + ";\nsee(" + total + "); }\n";
+      default -> header + a + "[" + i + choose.of("", "", " + 1") + "] = " + term + ";\n";
+    };
+  }
+
+  /** Declares a value, or an object or array that is only used through its members until, rarely, it escapes. */
+  private String local(Scope scope, int room, int loops) {
+    String name = name("t");
+    Type type = choose.among(PRIMITIVES);
+    int choice = choose.below(5);
+    if (choice == 0) {
+      type = choose.of(type, type, OBJECT, FUNCTION);
+      return "{ final " + type + " " + name + " = " + value(type, scope) + ";\n" + body(scope.with(name, type, Role.CONSTANT), room, loops) + "}\n";
+    }
+    String start = "final A " + name + " = new " + choose.of("A", "B") + "(" + value(INT, scope) + ");";
+    List<String> members = List.of(name + "." + type.field(), name + "." + type.field());
+    if (choice == 1) {
+      start = "final " + type + "[] " + name + " = {" + value(type, scope) + ", " + type.zero() + "};";
+      members = List.of(name + "[0]", name + "[1]");
+    } else if (choice == 2) {
+      start += " " + name + ".next = new A(n);";
+      members = List.of(members.get(0), name + ".next." + type.field());
+    }
+    Scope inner = scope.with(members.get(0), type, Role.VARIABLE).with(members.get(1), type, Role.VARIABLE);
+    String body = body(inner, room, loops);
+    if (choice != 1 && choose.oneIn(2)) {
+      body = "if (phase > " + choose.below(Probe.LAST_PHASE) + ") { see(Thread.holdsLock(" + name + ")); sharedA[0] = " + name + "; }\n" + body;
+    }
+    if (choose.oneIn(3)) body = "synchronized (" + name + ") {\n" + body + "}\n";
+    return "{ " + start + "\n" + body + "see(" + members.get(0) + "); see(" + members.get(1) + "); }\n";
+  }
+
+  private String tryBlock(Scope scope, int room, int loops) {
+    String e = name("e");
+    String risk = choose.part(() -> switch (choose.below(12)) {
+      case 0 -> "see(100 / (n - 1));\n";
+      case 1 -> "see((" + expressions.leaf(INT.array(), scope) + ")[" + choose.of("n + 3", "n - 2") + "]);\n";
+      case 2 -> "see(new int[n % 8 - 2]" + choose.of("", "[2]") + ".length);\n";
+      case 3 -> "if (n == 2) throw new Problem(n);\n";
+      default -> "";
+    }, () -> "");
+    String text = "try {\n" + body(scope, room, loops) + risk + "}\n";
+    boolean catches = !choose.oneIn(4);
+    if (catches) {
+      text += "catch (" + choose.of("RuntimeException", "RuntimeException", "Problem", "IndexOutOfBoundsException | ArithmeticException",
+          "NullPointerException") + " " + e + ") { caught(" + e + ");\n" + body(scope, 1, 0) + "}\n";
+    }
+    return !catches || choose.oneIn(5) ? text + "finally " + block(scope, 1, 0) : text;
+  }
+
+  private String switchBlock(Scope scope, int room, int loops) {
+    int stride = choose.of(1, 1, 1000, 1 << 29), key = choose.between(-2, 1);
+    StringBuilder text = new StringBuilder("switch (" + choose.of("n", value(INT, scope) + " % 6") + " * " + stride + ") {\n");
+    for (int count = choose.between(2, 4); count > 0; count--, key += choose.between(1, 2)) {
+      text.append(count == 1 && choose.oneIn(2) ? "default" : "case " + key * stride).append(":\n");
+      text.append(sequence(scope, 1, room - 1, loops)).append(choose.oneIn(4) ? "" : "break;\n");
+    }
+    return text + "}\n";
+  }
+}
