@@ -35,8 +35,9 @@ final class SourceGenerator {
   private String members() {
     StringBuilder text = new StringBuilder(hierarchy());
     text.append("static A[] sharedA;\nstatic ").append(choose.of("", "", "volatile ")).append("int counter;\n");
+    int wideLength = choose.between(20, 60);
     for (Type type : elements) {
-      text.append("static %1$s[] shared%1$s; static final %1$s[] wide%1$s = new %1$s[%2$d];\n".formatted(type, choose.between(13, 45)));
+      text.append("static %1$s[] shared%1$s; static final %1$s[] wide%1$s = new %1$s[%2$d];\n".formatted(type, wideLength));
       text.append("static %1$s[] fill(%1$s[] a) { for (int i = 0; i < a.length; i++) a[i] = %2$s; return a; }\n".formatted(type, input(type)));
     }
     for (int i = choose.between(1, 2); i > 0; i--) text.append(method(choose.between(1, 2), 1, 0));

@@ -31,7 +31,7 @@ final class Statements {
   private String statement(Scope scope, int room, int loops) {
     int choice = room <= 0 ? 0 : choose.below(24);
     if (choice < 7) return simple(scope);
-    if (choice < 14 && loops > 0) return choice < 8 ? kernel(scope) : loop(scope, room, loops - 1);
+    if (choice < 14 && loops > 0) return choice < 9 && scope.loops() == 0 ? kernel(scope) : loop(scope, room, loops - 1);
     if (choice < 16) {
       return "if (" + value(BOOLEAN, scope) + ") " + block(scope, room, loops) + (choose.oneIn(2) ? "else " + block(scope, room, loops) : "");
     }
@@ -87,21 +87,42 @@ final class Statements {
     return ("for (int %1$s = " + clauses + ") ").formatted(i, low, high);
   }
 
-  /** A loop that could be unrolled or vectorized, over arrays that may be the same, or the library's own. */
+  /** A loop that could be vectorized, over arrays that may be the same, or one of the library's own. */
   private String kernel(Scope scope) {
     Type type = expressions.elements.get(choose.below(2));
     String i = name("i"), total = name("total");
-    String a = choose.of("wide" + type, "(" + expressions.leaf(type.array(), scope) + ")"), b = choose.of(a, "wide" + type);
-    String operator = type.isReal() ? choose.of("+", "-", "*") : choose.of("+", "-", "*", "&", "|", "^", "<<", ">>", ">>>");
-    String term = "(" + type + ") (" + b + "[" + i + choose.of("", "", " + 1") + "] " + operator + " "
-        + choose.of(expressions.leaf(type, scope), a + "[" + i + "]", i) + ")";
-    String header = header(i, choose.of("0", "(n & 3)"), a + ".length - 1");
-    return switch (choose.below(6)) {
-      case 0 -> "System.arraycopy(" + b + ", " + choose.of("0", "n / 2") + ", " + a + ", " + choose.below(3) + ", n);\n";
-      case 1 -> choose.of("Arrays.fill(" + a + ", 1, n, " + value(type, scope) + ");\n", "see(Arrays.equals(" + a + ", " + b + "));\n");
-      case 2, 3 -> "{ " + type + " " + total + " = 0; " + header + total + " += " + term + ";\nsee(" + total + "); }\n";
-      default -> header + a + "[" + i + choose.of("", "", " + 1") + "] = " + term + ";\n";
+    String a = choose.oneIn(4) ? "(" + expressions.leaf(type.array(), scope) + ")" : "wide" + type;
+    String header = choose.oneIn(4) ? header(i, "2", a + ".length - 6")
+        : "for (int %1$s = %2$s; %1$s %3$s.length - 6; %1$s++) ".formatted(i, choose.of("2", "(n & 3) + 2"), choose.of("< ", "< ", "<= ") + a);
+    String term = "(" + type + ") " + lanes(type, a, i, scope, choose.between(1, 2));
+    return switch (choose.below(10)) {
+      case 0 -> "System.arraycopy(" + choose.of(a, "wide" + type) + ", " + choose.of("0", "n / 2") + ", " + a + ", " + choose.below(3) + ", n);\n";
+      case 1 -> choose.of("Arrays.fill(" + a + ", 1, n, " + value(type, scope) + ");\n", "see(Arrays.equals(" + a + ", wide" + type + "));\n");
+      case 2, 3, 4 -> "{ " + choose.of("int ", "long ", type + " ") + total + " = 1; " + header + total
+          + (type.isReal() ? " += " : choose.of(" += ", " += ", " -= ", " *= ")) + term + ";\nsee(" + total + "); }\n";
+      default -> header + "{\n" + element(a, i) + " = " + term + ";\n"
+          + (choose.oneIn(4) ? element(a, i) + " += " + lanes(type, a, i, scope, 0) + ";\n" : "") + "}\n";
     };
+  }
+
+  private String element(String array, String i) { return array + "[" + choose.of(i, i, i, i, i + " + 1", i + " - 2", i + " + n") + "]"; }
+
+  /** Arithmetic without branches, on elements near index `i`. */
+  private String lanes(Type type, String array, String i, Scope scope, int depth) {
+    return choose.part(() -> {
+      if (depth == 0) {
+        return choose.of(element(array, i), element(array, i), element("wide" + expressions.elements.get(choose.below(2)), i),
+            array + "[n]", expressions.leaf(type, scope), expressions.literal(type), i);
+      }
+      String form = choose.of("(%s + %s)", "(%s + %s)", "(%s - %s)", "(%s * %s)", "Math.min(%s, %s)", "Math.max(%s, %s)", "Math.abs(%s)",
+          "(- %s)", "((" + choose.among(NUMBERS) + ") %s)");
+      String whole = type == LONG ? "(long) " : "(int) ";
+      if (choose.oneIn(3)) {
+        form = type.isReal() ? choose.of("Math.sqrt(%s)", "(%s / (" + type + ") %s)")
+            : "(" + whole + "%s" + choose.of(choose.of(" & ", " | ", " ^ ") + whole + "%s", choose.of(" << ", " >> ", " >>> ") + choose.below(40)) + ")";
+      }
+      return form.formatted(lanes(type, array, i, scope, choose.below(depth)), lanes(type, array, i, scope, depth - 1));
+    }, () -> array + "[" + i + "]");
   }
 
   /** Declares a value, or an object or array that is only used through its members until, rarely, it escapes. */
