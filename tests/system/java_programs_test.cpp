@@ -20,6 +20,9 @@ std::vector<Mode> allModes() {
       {.name = "default"},
       {.name = "int", .options = {"-Xint"}},
       {.name = "comp", .options = {"-Xcomp"}},
+      {.name = "template", .options = {"-XX:TopTier=template"}},
+      {.name = "eager", .options = {"-XX:+EagerOptimizer", "-XX:-BackgroundCompilation"}},
+      {.name = "deopt", .options = {"-XX:+StressDeopt"}},
       {.name = "nocaches", .options = {"-XX:-InlineCaches"}},
       {.name = "far", .options = {"-XX:+FarForms", "-XX:+BaselineCpu"}},
       {.name = "stress", .options = {"-XX:+StressGC", "-XX:+VerifyHeap", stressed}},
@@ -45,6 +48,7 @@ void PrintTo(const ProgramRun& programRun, std::ostream* stream) { *stream << pr
 bool isWorthEmulating(const ProgramRun& programRun) {
   const std::string& mode = programRun.mode.name;
   return mode == "default" || mode == "comp" ||
+         (mode == "eager" && programRun.area == "optimizer") ||
          ((mode == "far" || mode == "compstress") && programRun.area == "compiler");
 }
 
@@ -84,6 +88,7 @@ TEST_P(Program, Runs) {
   const auto& [area, program, mode, expected] = GetParam();
   ScratchFolder scratch;
   Words options = mode.options + expected.options;
+  if (mode.machine == Machine::kBreve) options.emplace_back("-XX:+CheckOptimizer");
   bool logged = mode.name == "default";
   // What an earlier run learned would change the log.
   if (logged && !(expected.logPatterns.empty() && expected.rejectedLogPatterns.empty())) {

@@ -25,7 +25,7 @@ public class Exhausted {
       synchronized (INNER) {
         Node removed = new Node(null);
         removed.a = x;
-        if (x > 0) hoard.next.next = new Node(removed).next.next;
+        if (x > 0) hoard.a = removed.b;
         return removed.a;
       }
     }
@@ -34,11 +34,12 @@ public class Exhausted {
   public static void main(String[] args) {
     new Hot(Exhausted.class).gives(0L, "work", 0);
     Check.that(!Thread.holdsLock(OUTER));
-    fill();
+    // A machine may keep a little back until it has thrown the error once.
+    for (int i = 0; i < 4; i++) fill();
     try {
       work(1);
     } catch (OutOfMemoryError allowed) {
-      // Unless both objects were removed, or fit.
+      // Either in the allocation, or in deoptimizing.
     }
     hoard = null;
     Check.that(!Thread.holdsLock(OUTER) && !Thread.holdsLock(INNER) && !Thread.holdsLock(Exhausted.class));
