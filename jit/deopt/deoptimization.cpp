@@ -63,12 +63,16 @@ void deoptimize(Thread& thread) {
 
 void deoptimizeOnReturn(Thread& thread) {
   const CompiledFrame frame(thread.compiledExit);
-  publish(Deoptimized{frame.code.method, &frame.method(), frame.bci(),
-                      frame.code.optimized->invalidity.value_or(DeoptCause::kStress), true});
+  const bool hasThrown = thread.pendingException != nullptr;
+  if (const auto cause = frame.code.optimized->invalidity; cause || !hasThrown) {
+    publish(Deoptimized{frame.code.method, &frame.method(), frame.bci(),
+                        cause.value_or(DeoptCause::kStress), true});
+  }
   // The interpreter would come straight back to it, each time deeper in the stack.
   if (frame.code.optimized->loopEntry && retire(frame.code)) postponeOptimizing(*frame.code.method);
-  const Kind kind =
-      frame.point().awaitsResult ? frame.method().body->siteAt(frame.bci()).result : Kind::kVoid;
+  const Kind kind = frame.point().awaitsResult && !hasThrown
+                        ? frame.method().body->siteAt(frame.bci()).result
+                        : Kind::kVoid;
   finishInInterpreter(thread, frame, {savedRegister(frame.callee, resultRegister(kind))},
                       kind == Kind::kReference);
 }
@@ -77,8 +81,8 @@ void deoptimizeOnReturn(Thread& thread) {
 // ever more rarely so that a long program still ends.
 int32_t stressDeoptimization(Thread& thread) {
   constexpr uint32_t kTimesAtEachRate = 64;
-  static thread_local std::minstd_rand
-      random;  // NOLINT(bugprone-random-generator-seed): to be repeatable
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a run is to be repeatable
+  static thread_local std::minstd_rand random;
   static thread_local uint32_t times = 0;
 
   forEachOptimizedFrame(
@@ -86,7 +90,8 @@ int32_t stressDeoptimization(Thread& thread) {
   return static_cast<int32_t>(1 + random() % (4 + ++times / kTimesAtEachRate));
 }
 
-std::optional<ExitFrame> unwindOptimizedFrame(Thread& thread, const CompiledFrame& frame) {
+std::optional<ExitFrame> unwindOptimizedFrame(Thread& thread, const CompiledFrame& frame,
+                                              bool isNewest) {
   const uint32_t landing = frame.point().landing;
   if (landing != 0 && !frame.isToBeDeoptimized())
     return ExitFrame{frame.callee->caller, frame.code.code.data() + landing};
@@ -104,6 +109,11 @@ std::optional<ExitFrame> unwindOptimizedFrame(Thread& thread, const CompiledFram
   if (!isCaught) {
     if (holdsMonitor) abandonFrames(thread, frame);
     return std::nullopt;
+  }
+  if (!isNewest) {
+    // The stack that the ended frames took is given back first, as the handler may need it.
+    frame.deoptimizeOnReturn();
+    return frame.returnFromCallee();
   }
   finishInInterpreter(thread, frame);
   return thread.pendingException == nullptr ? std::optional(*frame.callee) : std::nullopt;

@@ -15,6 +15,7 @@ void deoptimizeOnReturn(Thread& thread);
 int32_t stressDeoptimization(Thread& thread);
 
 // Where the pending exception is handled, if that is within this frame.
-std::optional<ExitFrame> unwindOptimizedFrame(Thread& thread, const CompiledFrame& frame);
+std::optional<ExitFrame> unwindOptimizedFrame(Thread& thread, const CompiledFrame& frame,
+                                              bool isNewest);
 
 }  // namespace breve::jit

@@ -109,6 +109,8 @@ void CompiledFrame::deoptimizeOnReturn() const {
 
 bool CompiledFrame::isToBeDeoptimized() const { return isRedirected(callee); }
 
+ExitFrame CompiledFrame::returnFromCallee() const { return {callee, returnAtOnce}; }
+
 void CompiledFrame::finish(Thread& thread, FunctionRef<Slot()> run) const {
   const Kind kind = kindOf(code.method->result);  // the code may be freed meanwhile
   thread.compiledExit = callee->caller;
@@ -179,12 +181,14 @@ void visitCompiledRoots(ExitFrame*& exit, RootVisitor visit) {
 
 // Frames are given up one by one, so that a collection meanwhile sees only those that are left.
 ExitFrame unwindCompiledFrames(Thread& thread) noexcept {
+  const ExitFrame* const stubFrame = thread.compiledExit;
   for (ExitFrame*& exit = thread.compiledExit;; exit = exit->caller) {
     if (exit->returnAddress == returnToEntry) return *exit;
     if (exit->returnAddress == returnAtOnce) continue;
     const CompiledFrame frame(exit);
-    const auto handler = (frame.code.optimized == nullptr ? unwindTemplateFrame
-                                                          : unwindOptimizedFrame)(thread, frame);
+    const auto handler = frame.code.optimized == nullptr
+                             ? unwindTemplateFrame(thread, frame)
+                             : unwindOptimizedFrame(thread, frame, exit == stubFrame);
     if (handler) return *handler;
   }
 }

@@ -42,6 +42,8 @@ struct CompiledFrame {
 
   void deoptimizeOnReturn() const;
   bool isToBeDeoptimized() const;
+  // Where the unwinder goes to have the callee, a compiled frame, return.
+  ExitFrame returnFromCallee() const;
   // Has `run` do the rest of this frame's work, as if the frame were gone. The callee is the
   // thread's newest frame, and when it returns, so does this one.
   void finish(Thread& thread, FunctionRef<Slot()> run) const;
