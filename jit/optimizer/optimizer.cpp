@@ -190,7 +190,6 @@ bool restoreSaved(Thread& thread, const OptimizeRequest& request, CodeUser use) 
 OptimizeResult optimize(Thread& thread, const OptimizeRequest& request, CodeUser use) {
   const Method& method = *request.method;
   if (method.body->bytecode.size > kLargestMethod) return {"it is too large"};
-  if (isReadFromItsFrame(method)) return {"the VM reads its locals"};
   if (findRoutine(method) != nullptr) return {"a routine stands in for it"};
   std::vector<const Method*> excluded;
   while (true) {
@@ -206,11 +205,6 @@ OptimizeResult optimize(Thread& thread, const OptimizeRequest& request, CodeUser
       excluded.push_back(bailout.culprit);
     }
   }
-}
-
-bool isReadFromItsFrame(const Method& method) {
-  return method.name() == "executePrivileged" &&
-         method.holder->name == "java/security/AccessController";
 }
 
 }  // namespace breve::jit

@@ -28,7 +28,4 @@ using CodeUser = FunctionRef<bool(CompiledMethod&, const Assumptions&, size_t by
 // Gives the code to `use`, while all that it names is still loaded. A safepoint.
 OptimizeResult optimize(Thread& thread, const OptimizeRequest& request, CodeUser use);
 
-// Such a method keeps a frame with its locals in their slots.
-bool isReadFromItsFrame(const Method& method);
-
 }  // namespace breve::jit

@@ -1,7 +1,6 @@
 // Which calls are inlined.
 #include "jit/engine/compiled_frames.h"
 #include "jit/optimizer/builder/builder.h"
-#include "jit/optimizer/optimizer.h"
 
 namespace breve::jit {
 namespace {
@@ -33,7 +32,6 @@ bool isForced(const Method& method) {
 std::string_view Builder::reasonNotToInline(Method& target) {
   if (target.kind != MethodKind::kBytecode) return "it has no bytecode";
   if (target.hints.has(Hint::kDontInline)) return "it asks not to be";
-  if (isReadFromItsFrame(target)) return "the VM reads its locals";
   const MethodBody* body = target.body.acquire();
   if (body == nullptr) return "it has never run";
   if (target.flags.isStatic() && !inquiry_.isInitialized(*target.holder))
