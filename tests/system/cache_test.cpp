@@ -254,5 +254,46 @@ TEST_F(Cache, CanBeTurnedOffDescribedAndCleared) {
   EXPECT_THAT(entries(), testing::IsEmpty());
 }
 
+class SavedCode : public Cache {
+ protected:
+  // Returns whether `speak` was first optimized by restoring it.
+  bool expectHeard(const std::string& heard, const Words& arguments = {"Hotspots"}) const {
+    const Outcome outcome = java(Words{"-XX:-BackgroundCompilation", "-Xlog:jit"} + arguments);
+    EXPECT_EQ(outcome.output, heard + "\n") << outcome;
+    EXPECT_THAT(outcome.errors, ContainsRegex("compiled Hotspots::speak[^ ]* tier=optimizer"));
+    return testing::Value(outcome.errors,
+                          ContainsRegex("Hotspots::speak[^ ]* tier=optimizer reason=saved"));
+  }
+};
+
+TEST_F(SavedCode, IsUsedAndDeoptimizesAsFreshCodeDoes) {
+  EXPECT_FALSE(expectHeard("meow meow meow-1 0"));
+  EXPECT_TRUE(expectHeard("meow meow meow-1 0"));
+}
+
+TEST_F(SavedCode, IsNotUsedOnceAnInlinedClassIsEdited) {
+  expectHeard("meow meow meow-1 0");
+  edit("classes/Hotspots$Voice.class", "meow", "woof");
+  EXPECT_FALSE(expectHeard("woof woof woof-1 0"));
+}
+
+TEST_F(SavedCode, IsNotUsedWhenAFoldedStaticDiffers) {
+  expectHeard("meow meow meow-1 0");
+  EXPECT_FALSE(expectHeard("ROAR ROAR meow-1 0", {"-Dloud=true", "Hotspots"}));
+}
+
+TEST_F(SavedCode, IsNotUsedWhenAMethodHasGainedAnOverride) {
+  expectHeard("meow meow meow-1 0");
+  EXPECT_FALSE(expectHeard("meow echo meow-1 0", {"Hotspots", "Hotspots$Echo"}));
+}
+
+TEST_F(SavedCode, LeavesOutMethodsThatHoldAProgramsValue) {
+  const Words arguments = {"-Dpin=123456789", "Hotspots"};
+  expectHeard("meow meow meow-1 123456789", arguments);
+  const std::string log = java(Words{"-XX:-BackgroundCompilation", "-Xlog:jit"} + arguments).errors;
+  EXPECT_THAT(log, ContainsRegex("Hotspots::speak[^ ]* tier=optimizer reason=saved"));
+  EXPECT_THAT(log, ContainsRegex("Hotspots::unlock[^ ]* tier=optimizer reason=calls"));
+}
+
 }  // namespace
 }  // namespace breve::test
