@@ -24,6 +24,8 @@ foreach(layer breve_options breve_store breve_jit breve_vm)
   endif()
 endforeach()
 
+target_sources(breve_unit_tests PRIVATE ../runtime/foreign/a64.cpp ../runtime/foreign/x64.cpp)
+
 # Under qemu one program cannot start another, as the tools do.
 if(NOT CMAKE_CROSSCOMPILING)
   set(tool_tests tools)
@@ -60,7 +62,7 @@ endif()
 breve_test_area(fuzz fuzz)
 file(GLOB support CONFIGURE_DEPENDS java/support/*.java)
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/java java/*)
-list(REMOVE_ITEM areas README.md support)
+list(FILTER areas EXCLUDE REGEX "^(README.md|support|since[0-9]+)$")
 foreach(area ${areas})
   breve_test_area(${area} java/${area} ${support})
 endforeach()
@@ -77,3 +79,24 @@ foreach(target breve_test_natives breve_test_embedder)
   add_dependencies(breve_system_tests ${target})
 endforeach()
 target_compile_definitions(breve_system_tests PRIVATE BREVE_TEST_CMAKE="${CMAKE_COMMAND}")
+
+# Each later JDK compiles the folders java/sinceN that it can, into java/jdkN.
+add_library(breve_test_functions MODULE native/foreign_functions.cpp)
+add_dependencies(breve_system_tests breve_test_functions)
+set(later_jdks)
+foreach(feature ${BREVE_LATER_JDKS})
+  set(patterns java/support/Check.java java/support/since21/*.java)
+  foreach(since RANGE 21 ${feature})
+    list(APPEND patterns java/since${since}/*.java)
+  endforeach()
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  breve_java(breve_java_jdk${feature} OUTPUT ${PROJECT_BINARY_DIR}/java/jdk${feature}
+    JAVAC ${BREVE_JDK_${feature}}/bin/javac SOURCES ${sources}
+    OPTIONS -Xlint:none -source ${feature} --enable-preview
+            --add-exports=java.base/jdk.internal.vm=ALL-UNNAMED)
+  add_dependencies(breve_system_tests breve_java_jdk${feature})
+  set_property(TARGET breve_system_tests APPEND PROPERTY LINK_DEPENDS ${sources})
+  string(APPEND later_jdks "{${feature},\"${BREVE_JDK_${feature}}\"},")
+endforeach()
+set_source_files_properties(harness/machines.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+  COMPILE_DEFINITIONS "BREVE_TEST_LATER_JDKS=${later_jdks}")

@@ -27,6 +27,8 @@ void addComment(Expectations& expectations, const std::string& key, const std::s
     expectations.rejectedLogPatterns.push_back(value);
   } else if (key == "exit") {
     expectations.status = std::stoi(value);
+  } else if (key == "until") {
+    expectations.lastJdk = std::stoi(value);
   } else if (key == "options") {
     expectations.options = expectations.options + splitWords(value);
   } else if (key == "skip") {

@@ -1,6 +1,7 @@
 // What a Java test program says about itself in comments. tests/java/README.md lists them.
 #pragma once
 
+#include <climits>
 #include <optional>
 
 #include "tests/harness/process.h"
@@ -10,6 +11,7 @@ namespace breve::test {
 struct Expectations {
   Words options;
   Words skippedModes;
+  int lastJdk = INT_MAX;
   int status = 0;
   std::string output;
   Words errorPatterns;

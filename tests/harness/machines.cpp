@@ -4,13 +4,15 @@ namespace breve::test {
 
 bool isEmulated() { return sizeof(BREVE_TEST_SYSROOT) > 1; }
 
-Command javaCommand(Machine machine, const Words& arguments) {
+std::vector<TestJdk> laterJdks() { return {BREVE_TEST_LATER_JDKS}; }
+
+Command javaCommand(Machine machine, const Words& arguments, const TestJdk& jdk) {
   Words words;
   if (isEmulated()) words = {"qemu-aarch64", "-L", BREVE_TEST_SYSROOT};
   words.emplace_back(machine == Machine::kBreve ? BREVE_TEST_BUILD "/bin/breve"
-                                                : BREVE_TEST_JDK "/bin/java");
+                                                : jdk.root + "/bin/java");
   return {.words = words + arguments,
-          .environment = {std::string("JAVA_HOME=") + BREVE_TEST_JDK,
+          .environment = {"JAVA_HOME=" + jdk.root,
                           std::string("XDG_CACHE_HOME=") + BREVE_TEST_BUILD "/test-cache",
                           "LC_ALL=C.UTF-8", "CLASSPATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS",
                           "_JAVA_OPTIONS"}};

@@ -10,8 +10,16 @@ enum class Machine { kBreve, kHotSpot };
 // Whether the build is for another CPU, so that its programs run under qemu.
 bool isEmulated();
 
-// The launcher over the build's JDK, unaffected by the user's locale and Java settings.
-Command javaCommand(Machine machine, const Words& arguments);
+struct TestJdk {
+  int feature = 17;
+  std::string root = BREVE_TEST_JDK;
+};
+
+// Those after 17 that were installed when the build was configured.
+std::vector<TestJdk> laterJdks();
+
+// The launcher over a JDK, unaffected by the user's locale and Java settings.
+Command javaCommand(Machine machine, const Words& arguments, const TestJdk& jdk = {});
 
 // The classes compiled from tests/java/AREA.
 std::string classesOf(const std::string& area);

@@ -105,6 +105,20 @@ TEST_F(InstallationTest, AFolderThatOthersCanWriteIsNotUsed) {
   EXPECT_EQ(home().parent_path().parent_path(), root_ / "tmp");
 }
 
+TEST_F(InstallationTest, EachSupportedJdkGetsItsRelease) {
+  for (const int feature : {17, 21, 25}) {
+    makeJdk("jdk", std::to_string(feature) + ".0.1");
+    EXPECT_EQ(findJdk().release.newestClassFile, feature + 44);
+  }
+}
+
+TEST_F(InstallationTest, AJdkBetweenTheSupportedOnesIsRefusedInOneLine) {
+  makeJdk("jdk", "22");
+  EXPECT_THAT(findJdk,
+              testing::ThrowsMessage<InstallationError>(testing::AllOf(
+                  testing::HasSubstr("JDK 17, 21 or 25"), testing::Not(testing::HasSubstr("\n")))));
+}
+
 TEST_F(InstallationTest, AnUnsupportedJdkIsRefusedWithAdvice) {
   makeJdk("old", "1.8.0_17");
   setVariable("JAVA_HOME", root_ / "old");

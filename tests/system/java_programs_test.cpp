@@ -1,4 +1,4 @@
-// Runs every program in tests/java in every mode.
+// Runs every program in tests/java in every mode, and some of them on the later JDKs.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
@@ -7,6 +7,8 @@
 
 namespace breve::test {
 namespace {
+
+constexpr int kLastJdkWithAsm = 21;
 
 struct Mode {
   std::string name;
@@ -38,8 +40,18 @@ struct ProgramRun {
   std::string program;
   Mode mode;
   Expectations expectations;
+  TestJdk jdk;
 
-  std::string name() const { return fmt::format("{}_{}_{}", area, program, mode.name); }
+  // The first JDK that can compile the program.
+  int since() const {
+    return area.starts_with("since") ? std::stoi(area.substr(5)) : TestJdk().feature;
+  }
+  bool isOnLaterJdk() const { return jdk.feature != TestJdk().feature; }
+  bool needsLaterJdk() const { return since() != TestJdk().feature; }
+  std::string name() const {
+    return fmt::format("{}_{}_{}{}", area, program, mode.name,
+                       isOnLaterJdk() ? fmt::format("_jdk{}", jdk.feature) : "");
+  }
 };
 
 void PrintTo(const ProgramRun& programRun, std::ostream* stream) { *stream << programRun.name(); }
@@ -52,18 +64,43 @@ bool isWorthEmulating(const ProgramRun& programRun) {
          ((mode == "far" || mode == "compstress") && programRun.area == "compiler");
 }
 
+// Of the programs for JDK 17, later ones run those about the class library, in one mode.
+bool suitsItsJdk(const ProgramRun& programRun, const std::string& source) {
+  const std::string& mode = programRun.mode.name;
+  if (!programRun.isOnLaterJdk()) return !programRun.needsLaterJdk();
+  if (programRun.needsLaterJdk())
+    return programRun.jdk.feature >= programRun.since() && mode != "nocaches" && mode != "far";
+  const Words areas = {"classes",  "exceptions", "invoke", "library",
+                       "platform", "reflection", "threads"};
+  const bool usesAsm = source.find("objectweb") != std::string::npos ||
+                       source.find("ClassBuilder") != std::string::npos;
+  return mode == "default" && std::ranges::count(areas, programRun.area) != 0 &&
+         programRun.jdk.feature <= programRun.expectations.lastJdk &&
+         (!usesAsm || programRun.jdk.feature <= kLastJdkWithAsm);
+}
+
+void addRunsOf(const std::filesystem::path& file, std::vector<ProgramRun>& runs) {
+  const std::string source = readFile(file);
+  const Expectations expectations = parseExpectations(source);
+  std::vector<TestJdk> jdks = laterJdks();
+  jdks.emplace_back();
+  for (const Mode& mode : allModes()) {
+    if (std::ranges::count(expectations.skippedModes, mode.name) != 0) continue;
+    for (const TestJdk& jdk : jdks) {
+      const ProgramRun programRun{file.parent_path().filename(), file.stem(), mode, expectations,
+                                  jdk};
+      if (!suitsItsJdk(programRun, source)) continue;
+      if (!isEmulated() || isWorthEmulating(programRun)) runs.push_back(programRun);
+    }
+  }
+}
+
 std::vector<ProgramRun> allRuns() {
   std::vector<ProgramRun> runs;
   for (const auto& area : std::filesystem::directory_iterator(BREVE_TEST_PROGRAMS)) {
     if (!area.is_directory() || area.path().filename() == "support") continue;
     for (const auto& source : std::filesystem::directory_iterator(area)) {
-      if (source.path().extension() != ".java") continue;
-      Expectations expectations = parseExpectations(readFile(source));
-      for (const Mode& mode : allModes()) {
-        if (std::ranges::count(expectations.skippedModes, mode.name) != 0) continue;
-        ProgramRun programRun{area.path().filename(), source.path().stem(), mode, expectations};
-        if (!isEmulated() || isWorthEmulating(programRun)) runs.push_back(programRun);
-      }
+      if (source.path().extension() == ".java") addRunsOf(source, runs);
     }
   }
   std::ranges::sort(runs, {}, &ProgramRun::name);
@@ -85,7 +122,7 @@ void checkLog(const ProgramRun& programRun, const std::string& log) {
 class Program : public testing::TestWithParam<ProgramRun> {};
 
 TEST_P(Program, Runs) {
-  const auto& [area, program, mode, expected] = GetParam();
+  const auto& [area, program, mode, expected, jdk] = GetParam();
   ScratchFolder scratch;
   Words options = mode.options + expected.options;
   if (mode.machine == Machine::kBreve) options.emplace_back("-XX:+CheckOptimizer");
@@ -95,10 +132,18 @@ TEST_P(Program, Runs) {
     options.emplace_back("-Xshare:off");
   }
   if (logged) options.push_back("-Xlog:jit,ic:file=" + scratch / "log");
-  options.emplace_back("--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED");
+  if (jdk.feature <= kLastJdkWithAsm) {
+    options.emplace_back("--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED");
+  }
   options.emplace_back("--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED");
 
-  Command command = javaCommand(mode.machine, options + Words{"-cp", classesOf(area), program});
+  std::string classes = classesOf(area);
+  if (GetParam().needsLaterJdk()) {
+    classes = classesOf(fmt::format("jdk{}", jdk.feature));
+    options = options + Words{"--enable-preview", "-Dtest.library=" BREVE_TEST_BUILD
+                                                  "/tests/libbreve_test_functions.so"};
+  }
+  Command command = javaCommand(mode.machine, options + Words{"-cp", classes, program}, jdk);
   if (mode.name == "comp") {
     // qemu's default is a CPU with every extension and 4 KiB pages. This one is plain ARMv8.0.
     command.environment = command.environment + Words{"QEMU_CPU=cortex-a72", "QEMU_PAGESIZE=65536"};

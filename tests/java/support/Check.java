@@ -1,5 +1,6 @@
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.concurrent.ThreadFactory;
 
 /** Assertions for the test programs. A failure is an AssertionError, whose trace names the line. */
 public final class Check {
@@ -32,10 +33,15 @@ public final class Check {
 
   /** Runs `action` on `count` threads at once, and passes on a failure. */
   public static void inThreads(int count, Action action) throws InterruptedException {
+    inThreads(count, Thread::new, action);
+  }
+
+  public static void inThreads(int count, ThreadFactory factory, Action action)
+      throws InterruptedException {
     Throwable[] failure = new Throwable[1];
     Thread[] threads = new Thread[count];
     for (int i = 0; i < count; i++) {
-      threads[i] = new Thread(() -> {
+      threads[i] = factory.newThread(() -> {
         try {
           action.run();
         } catch (Throwable thrown) {

@@ -1,0 +1,13 @@
+/** Helpers for programs that test virtual threads. */
+public final class Virtual {
+  private Virtual() {}
+
+  /** Runs `action` on `count` virtual threads at once, and passes on a failure. */
+  public static void run(int count, Check.Action action) throws InterruptedException {
+    Check.inThreads(count, Thread.ofVirtual().factory(), action);
+  }
+
+  public static void await(Thread thread, Thread.State state) throws InterruptedException {
+    while (thread.getState() != state) Thread.sleep(1);
+  }
+}
