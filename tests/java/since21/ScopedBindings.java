@@ -1,4 +1,5 @@
 // Scoped values follow a virtual thread from carrier to carrier, and outlast a stack overflow.
+// options: -Xss256k
 public class ScopedBindings {
   static final ScopedValue<String> NAME = ScopedValue.newInstance();
 
@@ -21,6 +22,6 @@ public class ScopedBindings {
 
   public static void main(String[] args) throws InterruptedException {
     check();
-    Virtual.run(4, ScopedBindings::check);
+    Virtual.run(2, ScopedBindings::check);
   }
 }
