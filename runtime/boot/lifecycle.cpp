@@ -90,6 +90,7 @@ void startLibrary(Thread& thread) {
   library::initPhase1.call(thread);  // properties and streams
 
   for (const LibraryClass& type : library::invokeClasses) type.load(thread);
+  library::enableReflection(thread);
   startSignalDispatcher(thread);
   withSavedModuleGraph(thread, [&] { startModules(thread); });
   library::initPhase3.call(thread);  // the security manager and the system class loader

@@ -23,6 +23,11 @@ inline constinit std::array<LibraryClass, 4> invokeClasses{
     LibraryClass{"java/lang/invoke/LambdaForm"},
     LibraryClass{"java/lang/invoke/MethodHandleNatives"}};
 
+// Since JDK 21 reflection is built on method handles, and refuses fields until the last is ready.
+inline void enableReflection(Thread& thread) {
+  if (since(21)) invokeClasses.back().initialized(thread);
+}
+
 inline constinit LibraryClass shutdownSequence{"java/lang/Shutdown"};
 inline constinit LibraryMethod runShutdownHooks{shutdownSequence, "shutdown", "()V"};
 
