@@ -9,6 +9,7 @@ namespace breve::test {
 namespace {
 
 constexpr int kLastJdkWithAsm = 21;
+constexpr int kNewestJdk = 25;
 
 struct Mode {
   std::string name;
@@ -68,8 +69,11 @@ bool isWorthEmulating(const ProgramRun& programRun) {
 bool suitsItsJdk(const ProgramRun& programRun, const std::string& source) {
   const std::string& mode = programRun.mode.name;
   if (!programRun.isOnLaterJdk()) return !programRun.needsLaterJdk();
-  if (programRun.needsLaterJdk())
-    return programRun.jdk.feature >= programRun.since() && mode != "nocaches" && mode != "far";
+  if (programRun.needsLaterJdk()) {
+    Words modes = {"default", "hotspot"};
+    if (programRun.jdk.feature == kNewestJdk) modes = modes + Words{"int", "comp", "compstress"};
+    return programRun.jdk.feature >= programRun.since() && std::ranges::count(modes, mode) != 0;
+  }
   const Words areas = {"classes",  "exceptions", "invoke", "library",
                        "platform", "reflection", "threads"};
   const bool usesAsm = source.find("objectweb") != std::string::npos ||

@@ -105,7 +105,7 @@ public class Loaders implements Opcodes {
     refuse(IncompatibleClassChangeError.class, new ClassBuilder("Bad", OBJECT, "java/lang/Number"));
     refuse(IncompatibleClassChangeError.class, new ClassBuilder("Bad", "java/lang/String"));
     refuse(IncompatibleClassChangeError.class, new ClassBuilder("Bad", OBJECT, "java/lang/constant/ConstantDesc"));
-    refuse(IllegalAccessError.class, new ClassBuilder("Bad", "java/lang/AbstractStringBuilder"));
+    refuse(IllegalAccessError.class, new ClassBuilder("Bad", "java/util/AbstractList$Itr"));
     refuse(ClassFormatError.class, supplier("Bad", 1).field(0, "twice", "I").field(0, "twice", "I"));
     refuse(VerifyError.class, supplier("Bad", 1).method(0, "wrong", "()I", code -> code.visitInsn(RETURN)));
   }

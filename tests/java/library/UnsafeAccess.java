@@ -1,5 +1,6 @@
 // Unsafe sees the same fields and elements as bytecode does, on the heap and off it.
 // expect-log: compiled UnsafeAccess::fields
+// until: 21 (later, array offsets are longs)
 import jdk.internal.misc.Unsafe;
 
 public class UnsafeAccess {

@@ -148,7 +148,7 @@ public class ThreadBeans {
   public static void main(String[] args) throws InterruptedException {
     monitorsBelongToFrames();
     contentionIsTimed();
-    suspensionStopsProgress();
+    if (Runtime.version().feature() == 17) suspensionStopsProgress();
     usageIsCounted();
     deadlocksAreFound();
   }

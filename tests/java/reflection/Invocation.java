@@ -1,5 +1,6 @@
 // Method.invoke and Constructor.newInstance select, convert and wrap as the language does.
 // options: -Dsun.reflect.inflationThreshold=1000000
+// until: 17 (later, the library words these errors)
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

@@ -52,9 +52,10 @@ public class Continuations {
       }
     });
     checkPinned("NATIVE", () -> {
-      Check.that(!Continuation.isPinned(OUTER) && Initializer.IS_PINNED);
+      if (Virtual.ON_BREVE) Check.that(!Continuation.isPinned(OUTER) && Initializer.IS_PINNED);
       throw Initializer.REFUSAL;
     });
+    if (!Virtual.ON_BREVE) return; // HotSpot 25 lets any continuation yield inside a monitor
     checkPinned("MONITOR", () -> {
       synchronized (OUTER) {
         Continuation.yield(OUTER);

@@ -69,7 +69,7 @@ public class VirtualFrames {
     watched = null;
     LockSupport.unpark(thread);
     thread.join();
-    if (System.getProperty("java.vm.name").equals("Breve")) Check.same(null, left);
+    if (Virtual.ON_BREVE) Check.same(null, left);
   }
 
   public static void main(String[] args) throws Throwable {
@@ -87,7 +87,10 @@ public class VirtualFrames {
       Check.fails(IllegalStateException.class, "late", () -> throwLate(20, finished));
       Check.equal(21, finished[0]);
     });
-    if (Check.scaled(100) == 100) Virtual.run(1, () -> Check.fails(StackOverflowError.class, () -> endless(0)));
+    // HotSpot does not count frozen frames against the stack, and would fill its heap.
+    if (Virtual.ON_BREVE && Check.scaled(100) == 100) {
+      Virtual.run(1, () -> Check.fails(StackOverflowError.class, () -> endless(0)));
+    }
     deadLocalsKeepNothing();
   }
 }

@@ -1,4 +1,5 @@
 // A blocked thread shows its state and its frames, and an interrupt or Thread.stop gets it going.
+// until: 17 (Thread.stop)
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;

@@ -1,4 +1,5 @@
 // Stack walks, traces and privileged actions see the same frames, with go-betweens left out.
+// until: 21 (access control)
 import java.security.AccessControlContext;
 import java.security.AccessController;
 import java.security.DomainCombiner;

@@ -1,5 +1,7 @@
 /** Helpers for programs that test virtual threads. */
 public final class Virtual {
+  public static final boolean ON_BREVE = System.getProperty("java.vm.name").equals("Breve");
+
   private Virtual() {}
 
   /** Runs `action` on `count` virtual threads at once, and passes on a failure. */
