@@ -223,7 +223,9 @@ class RegisterAllocator {
   void hintInputs(const Node& phi, Register reg, int depth) {
     for (const Node* input : phi.inputs) {
       if (!needsPlace(*input) || input->id <= block_->phis[0]->id) continue;
-      if (input->block != block_ || input->op != Op::kPhi) of(*input).hint = reg;
+      // A phi may have one input, or itself, on each of a thousand edges.
+      const bool isHeaderPhi = input->block == block_ && input->op == Op::kPhi;
+      if (isHeaderPhi || std::exchange(of(*input).hint, reg) == reg) continue;
       if (input->op == Op::kPhi && depth > 0) hintInputs(*input, reg, depth - 1);
     }
   }
