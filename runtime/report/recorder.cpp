@@ -248,6 +248,7 @@ report::Run Recorder::finish() {
   run_.jdk = configuration().jdk.root;
   run_.topTier = nameOf(settings.topTier);
   run_.inlineCaches = settings.inlineCaches;
+  run_.usesCache = configuration().options.usesCache;
   run_.countedCalls = settings.topTier == Tier::kInterpreter ||
                       (settings.topTier == Tier::kTemplate && settings.countCompiledCalls);
   if (request_.detail != ReportDetail::kTotals) profile_.count(run_);

@@ -25,6 +25,22 @@ TEST_F(Compare, TimesEveryTierAndSavesTheReport) {
   }
 }
 
+TEST_F(Compare, KeepsColdAndWarmRunsApart) {
+  const Outcome outcome = compare(
+      Words{"--runs", "2"} + program({"-Xlog:cache:file=" + (folder / "log-%p"), "Busy", "cold"}));
+  expectOutput(outcome, {"\n  cold cache ", "\n  warm cache "});
+  size_t readJdk = 0;
+  size_t readProgram = 0;
+  for (const auto& log : std::filesystem::directory_iterator(folder.path())) {
+    const std::string text = readFile(log);
+    readJdk += text.find("read boot") != std::string::npos ? 1 : 0;
+    readProgram += text.find("read classes") != std::string::npos ? 1 : 0;
+  }
+  EXPECT_EQ(readJdk, 6);  // each of the two has a profiled run and two timed ones
+  EXPECT_EQ(readProgram, 3);
+  expectFailure(compare(program({"-Xshare:auto", "Busy", "cold"})), 1, {"-Xshare"});
+}
+
 TEST_F(Compare, SaysWhichDifferencesAreNoise) {
   const auto timed = [](const char* name, uint64_t milliseconds) {
     report::Configuration configuration{.name = name};

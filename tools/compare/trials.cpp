@@ -13,24 +13,34 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// What is in the cache between runs. The user's own is neither read nor changed.
+enum class Cache : uint8_t {
+  kOff,
+  kCold,  // only the JDK's start, as for a program's first run
+  kWarm,
+};
+
 struct Contender {
   std::string name;
   Words options;
   std::string topTier;  // empty for HotSpot
   bool inlineCaches = true;
+  Cache cache = Cache::kOff;
 
   bool isBreve() const { return !topTier.empty(); }
 };
 
 std::vector<Contender> contendersFor(const CompareOptions& options) {
   std::vector<Contender> contenders{
-      {"interpreter", {"-XX:TopTier=interpreter"}, "interpreter"},
-      {"template", {"-XX:TopTier=template"}, "template"},
+      {"interpreter", {"-Xshare:off", "-XX:TopTier=interpreter"}, "interpreter"},
+      {"template", {"-Xshare:off", "-XX:TopTier=template"}, "template"},
       {"template, inline caches off",
-       {"-XX:TopTier=template", "-XX:-InlineCaches"},
+       {"-Xshare:off", "-XX:TopTier=template", "-XX:-InlineCaches"},
        "template",
        false},
-      {"optimizer", {"-XX:TopTier=optimizer"}, "optimizer"},
+      {"optimizer", {"-Xshare:off", "-XX:TopTier=optimizer"}, "optimizer"},
+      {"cold cache", {}, "optimizer", true, Cache::kCold},
+      {"warm cache", {}, "optimizer", true, Cache::kWarm},
   };
   if (options.hotspot) {
     contenders.push_back({"HotSpot interpreter", {"-Xint"}, {}});
@@ -131,13 +141,38 @@ class Trials {
     return run;
   }
 
+  fs::path cacheHomeOf(const Contender& contender) const {
+    return folder_ / (contender.cache == Cache::kWarm ? "warm" : "cold");
+  }
+
+  Words machineOf(const Contender& contender) const {
+    if (!contender.isBreve())
+      return Words{runtime::findJdk().root / "bin/java"} + contender.options;
+    return Words{breveLauncher(), "-XX:CacheHome=" + cacheHomeOf(contender).native()} +
+           contender.options;
+  }
+
   Words commandOf(const Contender& contender, const fs::path& report, bool isProfiled) const {
-    const Words machine =
-        contender.isBreve()
-            ? Words{breveLauncher(), "-XX:Report=" + report.native(), "-Xshare:off",
-                    isProfiled ? "-XX:ReportDetail=profile" : "-XX:ReportDetail=totals"}
-            : Words{runtime::findJdk().root / "bin/java"};
-    return machine + contender.options + options_.javaArguments;
+    const Words recorder{"-XX:Report=" + report.native(),
+                         isProfiled ? "-XX:ReportDetail=profile" : "-XX:ReportDetail=totals"};
+    return machineOf(contender) + (contender.isBreve() ? recorder : Words{}) +
+           options_.javaArguments;
+  }
+
+  Ending execute(const Words& command, std::string_view output) const {
+    const Ending ending =
+        runProcess(command, {options_.input, folder_ / output, folder_ / "errors"});
+    if (ending.wasInterrupted) throw std::runtime_error("interrupted");
+    return ending;
+  }
+
+  void prepareCache(const Contender& contender, size_t round) const {
+    if (contender.cache == Cache::kOff || (contender.cache == Cache::kWarm && round != 0)) return;
+    fs::remove_all(cacheHomeOf(contender));
+    fs::create_directory(cacheHomeOf(contender));
+    execute(machineOf(contender) +
+                (contender.cache == Cache::kCold ? Words{"-version"} : options_.javaArguments),
+            "output");
   }
 
   void runOnce(size_t index, size_t round) {
@@ -145,10 +180,9 @@ class Trials {
     const bool isFirst = index == 0 && round == 0;
     const fs::path report = round == 0 ? profileOf(index) : folder_ / "totals.json";
     fs::remove(report);
-    Ending ending = runProcess(
-        commandOf(contender, report, round == 0),
-        {options_.input, folder_ / (isFirst ? "expected" : "output"), folder_ / "errors"});
-    if (ending.wasInterrupted) throw std::runtime_error("interrupted");
+    prepareCache(contender, round);
+    Ending ending =
+        execute(commandOf(contender, report, round == 0), isFirst ? "expected" : "output");
     if (isFirst) {
       requireStart(ending.status, report);
       comparison_.exitStatus = ending.status;
@@ -158,9 +192,11 @@ class Trials {
     if (round == 0) return;
     if (hasReport(report)) {
       const report::Run totals = *loadReport(report).run;
-      if (totals.topTier != contender.topTier || totals.inlineCaches != contender.inlineCaches) {
+      if (totals.topTier != contender.topTier || totals.inlineCaches != contender.inlineCaches ||
+          totals.usesCache != (contender.cache != Cache::kOff)) {
         throw std::runtime_error(
-            "the options for java choose a tier or inline caches themselves: leave those out");
+            "the options for java choose a tier, inline caches or -Xshare themselves: leave those "
+            "out");
       }
       ending.measurement.compileTime = totals.compileTime;
       ending.measurement.collectTime = totals.collectTime;

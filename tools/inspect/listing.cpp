@@ -167,6 +167,7 @@ std::string_view explain(std::string_view reason) {
   if (reason == "calls") return "called often";
   if (reason == "loop") return "a hot loop";
   if (reason == "first-call") return "first call";
+  if (reason == "saved") return "an earlier run saved it";
   if (reason == "requested") return "forced";
   return reason == "stale" ? "its profile had changed" : reason;
 }

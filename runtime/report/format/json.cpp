@@ -49,8 +49,8 @@ BREVE_MEMBERS(Slot, method, supplier, remark);
 BREVE_MEMBERS(InterfaceTable, name, slots);
 BREVE_MEMBERS(Class, name, declaration, origin, interface, instanceSize, constants, fields,
               staticFields, references, vtable, interfaceTables, slotless);
-BREVE_MEMBERS(Run, program, jdk, topTier, inlineCaches, reachedMain, countedCalls, wallTime,
-              cpuTime, compileTime, collectTime, samples, timelineStep, timeline, methods,
+BREVE_MEMBERS(Run, program, jdk, topTier, inlineCaches, usesCache, reachedMain, countedCalls,
+              wallTime, cpuTime, compileTime, collectTime, samples, timelineStep, timeline, methods,
               siteStates, stacks, collections, classes, similarClasses, classFailure,
               listingFailure);
 BREVE_MEMBERS(Measurement, wallTime, cpuTime, peakMemory, compileTime, collectTime);

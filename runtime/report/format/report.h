@@ -207,6 +207,7 @@ struct Run {
   std::string jdk;
   std::string topTier;
   bool inlineCaches = false;
+  bool usesCache = false;
   bool reachedMain = false;
   bool countedCalls = false;
   uint64_t wallTime = 0;
