@@ -101,9 +101,8 @@ void startAgent(Thread& thread, Handle jarPath, std::string_view classAttribute,
   const bool asksToRetransform = isTrue(valueOf(thread, attributes, "Can-Retransform-Classes"));
 
   auto* agent = new Agent{.asksToRetransform = asksToRetransform};
-  constexpr bool kSupportsNativePrefixes = false;
-  agent->instrumentation = newGlobalRoot(names::newInstrumentation.construct(
-      thread, reinterpret_cast<int64_t>(agent), asksToRedefine, kSupportsNativePrefixes));
+  agent->instrumentation = newGlobalRoot(
+      names::newInstrumentation(thread, reinterpret_cast<int64_t>(agent), asksToRedefine));
   std::exchange(endOfAgents, &agent->next)->store(agent);
   entry.call(thread, agent->instrumentation, Rooted(thread, newString(thread, className)), options);
 }

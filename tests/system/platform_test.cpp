@@ -54,6 +54,15 @@ TEST_F(Agents, StartFromTheMainJar) {
   EXPECT_EQ(outcome.output, "inner\n") << outcome;
 }
 
+TEST_F(Agents, StartOnLaterJdks) {
+  const std::string jar = makeJar("Premain-Class: Greeter\n");
+  for (const TestJdk& jdk : laterJdks()) {
+    const Outcome outcome =
+        run(javaCommand(Machine::kBreve, {"-javaagent:" + jar + "=later", "Greeter"}, jdk));
+    EXPECT_EQ(outcome.output, "later\n") << outcome;
+  }
+}
+
 TEST_F(Agents, EndTheProcessIfTheyCannotStart) {
   const auto expectFailure = [](const std::string& jar, const std::string& reason) {
     const Outcome outcome = breve({"-javaagent:" + jar, "-cp", programs(), "Echo"});

@@ -2,11 +2,22 @@
 #pragma once
 
 #include "vm/library/core_names.h"
+#include "vm/library/releases.h"
 
 namespace breve::library::agents {
 
 inline constinit LibraryClass instrumentation{"sun/instrument/InstrumentationImpl"};
-inline constinit LibraryMethod newInstrumentation{instrumentation, "<init>", "(JZZ)V"};
+inline constinit LibraryMethod newInstrumentation17{instrumentation, "<init>", "(JZZ)V"};
+inline constinit LibraryMethod newInstrumentation21{instrumentation, "<init>", "(JZZZ)V"};
+
+inline Object* newInstrumentation(Thread& thread, int64_t agent, bool redefines) {
+  constexpr bool kNativePrefixes = false;
+  constexpr bool kWarnsOfLateLoad = false;
+  return since(21) ? newInstrumentation21.construct(thread, agent, redefines, kNativePrefixes,
+                                                    kWarnsOfLateLoad)
+                   : newInstrumentation17.construct(thread, agent, redefines, kNativePrefixes);
+}
+
 inline constinit LibraryMethod callPremain{instrumentation, "loadClassAndCallPremain",
                                            "(Ljava/lang/String;Ljava/lang/String;)V"};
 inline constinit LibraryMethod callAgentmain{instrumentation, "loadClassAndCallAgentmain",
