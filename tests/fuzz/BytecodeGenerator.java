@@ -81,7 +81,6 @@ final class BytecodeGenerator implements Opcodes {
       emit.spendFuel(blocks[blockCount]);
       code.visitJumpInsn(GOTO, blocks[choose.below(blockCount + 1)]);
     }
-    emit.subroutine();
     code.visitMaxs(0, 0);
     results.add(result);
   }

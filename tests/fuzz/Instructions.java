@@ -21,9 +21,8 @@ final class Instructions implements Opcodes {
   private final String owner, calleeResult;
   private final boolean hasSubroutine;
   private final int variablesOfKind, firstVariable;
-  private final Label subroutine = new Label();
   private int loops;
-  /** Under an uninitialized object, or in the subroutine, the verifier allows no loop and no jsr. */
+  /** Under an uninitialized object, the verifier allows no loop and no jsr. */
   private boolean isStraight;
 
   Instructions(Choices choose, MethodVisitor code, String owner, String calleeResult, boolean isOld) {
@@ -78,12 +77,17 @@ final class Instructions implements Opcodes {
     instructions(IRETURN);
   }
 
-  void subroutine() {
-    if (!hasSubroutine) return;
+  /** Its callers must have the same operands, so it is called twice in a row. */
+  private void subroutine() {
+    Label subroutine = new Label(), end = new Label();
+    code.visitJumpInsn(JSR, subroutine);
+    code.visitJumpInsn(JSR, subroutine);
+    code.visitJumpInsn(GOTO, end);
     code.visitLabel(subroutine);
     code.visitVarInsn(ASTORE, RETURN_ADDRESS);
     code.visitIincInsn(anySlot(INT), 3);
     code.visitVarInsn(RET, RETURN_ADDRESS);
+    code.visitLabel(end);
   }
 
   void spendFuel(Label empty) {
@@ -135,7 +139,7 @@ final class Instructions implements Opcodes {
       case 1 -> { value(kind, depth); report(kind); }
       case 4, 5 -> { value(OBJECT, depth - 1); value(kind % OBJECT, depth); field(PUTFIELD, fieldOf(kind % OBJECT)); }
       case 6, 7 -> { boolean isBytes = element(depth - 1); value(INT, depth); instructions(isBytes ? BASTORE : IASTORE); }
-      case 8 -> { if (hasSubroutine && !isStraight) code.visitJumpInsn(JSR, subroutine); else crossedLocks(depth); }
+      case 8 -> { if (hasSubroutine && !isStraight) subroutine(); else crossedLocks(depth); }
       case 9 -> { if (!isStraight && loops < 2) loop(depth); }
       default -> { value(kind, depth); store(kind); }
     }
