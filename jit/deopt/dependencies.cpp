@@ -7,6 +7,7 @@
 
 #include "jit/code/code_notes.h"
 #include "jit/engine/compiled_frames.h"
+#include "jit/engine/tier_up.h"
 #include "vm/base/events.h"
 #include "vm/execution/overrides.h"
 #include "vm/heap/heap.h"
@@ -70,9 +71,11 @@ void invalidateIf(Thread& thread, DeoptCause cause, Predicate depends) {
     for (const Entry& entry : entries) {
       if (entry.code->optimized->invalidity || !depends(entry)) continue;
       entry.code->optimized->invalidity = cause;
-      if (retireLocked(*entry.code))
-        publish(Deoptimized{entry.code->method, entry.code->method, 0, cause, false});
       mayBeRunning = true;
+      if (!retireLocked(*entry.code)) continue;
+      publish(Deoptimized{entry.code->method, entry.code->method, 0, cause, false});
+      // A method is overridden only once, but a target may change without end.
+      if (cause == DeoptCause::kCallSiteTarget) postponeOptimizing(*entry.code->method);
     }
   }
   if (!mayBeRunning) return;

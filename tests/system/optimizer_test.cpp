@@ -5,6 +5,7 @@
 
 #include <map>
 
+#include "tests/harness/expectations.h"
 #include "tests/harness/machines.h"
 
 namespace breve::test {
@@ -69,18 +70,26 @@ class Graphs : public testing::TestWithParam<std::string> {};
 TEST_P(Graphs, AreAsTheCommentsSay) {
   const std::string& program = GetParam();
   const ScratchFolder scratch;
+  const std::string source = readFile(kFolder / (program + ".java"));
   // The JDK would otherwise generate a caller, into which the method could be inlined.
-  const Outcome outcome = run(javaCommand(
-      Machine::kBreve,
-      {"-XX:+EagerOptimizer", "-XX:-BackgroundCompilation", "-XX:+CheckOptimizer",
-       "-Dsun.reflect.inflationThreshold=2147483647", "-XX:PrintCode=" + program + "::*",
-       "-Xlog:jit:file=" + scratch / "log", "-cp", classesOf("optimizer"), program}));
+  const Words arguments = {"-Dsun.reflect.inflationThreshold=2147483647",
+                           "-XX:+EagerOptimizer",
+                           "-XX:-BackgroundCompilation",
+                           "-XX:+CheckOptimizer",
+                           "-Xshare:off",
+                           "-XX:PrintCode=" + program + "::*",
+                           "-Xlog:jit:file=" + scratch / "log",
+                           "-cp",
+                           classesOf("optimizer"),
+                           program};
+  const Outcome outcome =
+      run(javaCommand(Machine::kBreve, parseExpectations(source).options + arguments));
   ASSERT_EQ(outcome.status, 0) << outcome;
   const auto graphs = lastGraphs(outcome.errors);
   const std::string log = readFile(scratch / "log");
 
   std::string method;
-  for (const std::string& line : splitLines(readFile(kFolder / (program + ".java")))) {
+  for (const std::string& line : splitLines(source)) {
     const size_t opening = line.find("// ");
     const size_t colon = line.find(": ", opening);
     if (colon == std::string::npos) continue;

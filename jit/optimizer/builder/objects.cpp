@@ -24,6 +24,13 @@ Access accessOf(const Field& field) {
   return field.holder == library::reference.ifLoaded() ? Access::kRaw : Access::kField;
 }
 
+// Another thread may close a memory scope while this one stands at any safepoint outside a @Scoped
+// method. So each such method must itself read whether the scope is still open.
+bool mayTellOfClosing(const Field& field, const Scope* scope) {
+  while (scope != nullptr && !scope->method->hints.has(Hint::kScoped)) scope = scope->parent;
+  return scope != nullptr && !field.flags.isFinal();
+}
+
 }  // namespace
 
 // A mirror, as a Class gives it, is a near address.
@@ -41,9 +48,10 @@ Node* Builder::loadImmutable(Node* base, size_t offset, Kind kind) {
 
 Node* Builder::loadField(Node* object, const Field& field, Ordering ordering) {
   inquiry_.mention(*field.holder);
+  const Access access = mayTellOfClosing(field, &scope_) ? Access::kRaw : accessOf(field);
   return add({.op = Op::kLoad,
               .kind = kindOf(field.type),
-              .variant = static_cast<uint8_t>(accessOf(field)),
+              .variant = static_cast<uint8_t>(access),
               .memoryType = field.type,
               .ordering = ordering,
               .value = field.offset,
