@@ -126,7 +126,6 @@ void RunProfile::count(report::Run& run) {
     increment(run.timeline[std::min(microseconds(sample.time), run.wallTime) / run.timelineStep],
               sample.activity);
   }
-  run.stacks = stacks();
 }
 
 std::vector<report::StackNode> RunProfile::stacks() const {

@@ -24,6 +24,8 @@ class RunProfile {
 
   // Once, after the last sample. Completes the run and the methods' records.
   void count(report::Run& run);
+  // After that.
+  std::vector<report::StackNode> stacks() const;
   // Once, after that, and when the records have their instructions and sites.
   void markInstructionsAndSites();
 
@@ -62,7 +64,6 @@ class RunProfile {
   void enterInlined(Sample& sample, const jit::CodeNotes& notes, uint32_t scope);
   void locate(Sample& sample, const SampledFrame& frame);
   std::string_view workAround(const Sample& sample) const;
-  std::vector<report::StackNode> stacks() const;
 
   MethodTable& methods_;
   std::vector<Node> nodes_;

@@ -21,10 +21,14 @@ constexpr std::string_view kSourceLauncher = "com/sun/tools/javac/launcher/Main"
 
 // The JDK's call sites are too many to keep. One stays if it has at least one call for this many of
 // the busiest site's.
-constexpr uint64_t kLibrarySiteFraction = 1000;
+constexpr uint64_t kLibrarySiteFraction = 200;
 
 // A small method of the library is inlined in hundreds of places.
 constexpr size_t kMostInliningCallers = 8;
+
+// Optimized code can be huge, and decoding it is most of the work of a report. The hottest comes
+// first, and the rest is left out once there is this much for each listing that was asked for.
+constexpr size_t kCodeBytesPerListing = 512;
 
 // Hot methods first, then the program's own, then the callers of hot methods.
 auto interestOf(const MethodRecord* record) {
@@ -164,10 +168,8 @@ bool Recorder::wantsDetailsOf(const Method& method) const {
 
 void Recorder::describe(MethodRecord& record, bool inDetail) {
   if (!inDetail && !isBroad()) return;
-  describeSites(record, methods_,
-                inDetail                   ? 0
-                : record.described.library ? fewestLibraryCalls_
-                                           : 1);
+  const uint64_t fewestCalls = inDetail || !record.described.library ? 1 : fewestLibraryCalls_;
+  describeSites(record, methods_, isAskedFor(*record.method) ? 0 : fewestCalls);
   if (!inDetail) return;
   describeBytecode(record, methods_);
   for (const report::Deoptimization& each : record.described.deoptimizations) {
@@ -182,6 +184,8 @@ void Recorder::describe(MethodRecord& record, bool inDetail) {
 void Recorder::list(MethodRecord& record, size_t version, bool isWanted) {
   const bool isAsked = isAskedFor(*record.method);
   if (!isWanted && !isAsked && !record.sampledCode.contains(record.code[version])) return;
+  if (!isAsked && listedBytes_ >= request_.listings * kCodeBytesPerListing) return;
+  listedBytes_ += record.code[version]->code.size();
   try {
     if (run_.listingFailure.empty()) describeCode(record, methods_, version, isAsked);
   } catch (const std::runtime_error& error) {
@@ -252,7 +256,10 @@ report::Run Recorder::finish() {
   run_.countedCalls = settings.topTier == Tier::kInterpreter ||
                       (settings.topTier == Tier::kTemplate && settings.countCompiledCalls);
   if (request_.detail != ReportDetail::kTotals) profile_.count(run_);
-  if (request_.detail == ReportDetail::kCode) describeMethods();
+  if (request_.detail == ReportDetail::kCode) {
+    describeMethods();
+    if (isBroad()) run_.stacks = profile_.stacks();
+  }
   if (!request_.classes.empty()) describeClasses();
   profile_.markInstructionsAndSites();
   for (MethodRecord& record : methods_.records()) {

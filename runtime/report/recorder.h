@@ -61,6 +61,7 @@ class Recorder {
   std::thread::id endingThread_;
   report::Run run_;
   std::chrono::nanoseconds compileTime_{};
+  size_t listedBytes_ = 0;
   uint64_t fewestLibraryCalls_ = 1;
   MethodTable methods_;
   RunProfile profile_{methods_};

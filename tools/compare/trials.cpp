@@ -135,7 +135,6 @@ class Trials {
   // The page and the table use only the samples of each method.
   report::Run loadProfile(size_t contender) const {
     report::Run run = *loadReport(profileOf(contender)).run;
-    run.stacks.clear();
     std::erase_if(run.methods, [](const report::Method& method) { return method.samples.empty(); });
     for (report::Method& method : run.methods) method.deoptimizations.clear();
     return run;

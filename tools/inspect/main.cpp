@@ -20,6 +20,10 @@ Words recorderOptions(const InspectOptions& options) {
   if (options.listings || !options.destinations.any()) {
     words.push_back(fmt::format("-XX:ReportListings={}", options.listings.value_or(0)));
   }
+  if (options.methods.empty() && options.classes.empty() && !options.sites &&
+      !options.destinations.any()) {
+    words.emplace_back("-XX:ReportDetail=profile");
+  }
   if (!options.methods.empty()) words.push_back("-XX:ReportMethod=" + options.methods);
   if (!options.classes.empty()) words.push_back("-XX:ReportClass=" + options.classes);
   // Optimized code counts nothing.

@@ -97,7 +97,8 @@ function codePanes(run, method, code) {
           lines.map((text, i) => codeLine({line: firstLine + i}, byLine.get(firstLine + i),
               code?.samples, firstLine + i, text.slice(margin))),
           !lines.length && h('p.faint', method.sourceFile ?
-              'Not found. --source-path says where to look.' : 'Not recorded.')),
+              'Not found. --source-path says where to look.' :
+              method.samples?.native ? 'A native method has none.' : 'Not recorded.')),
       pane('.bytecodes', 'Bytecode', bytecode.map(({bci = 0, line, text}) =>
         codeLine({bci, line}, byBci.get(bci), code?.samples, bci, h('span.bytecode', text)))),
       pane('.tall', 'Machine code', code?.instructions ? assemblyLines(run, code, lineOfBci) :

@@ -18,7 +18,8 @@ function methodsView(run) {
     list.replaceChildren(paged(ranked.filter(each => matches(each.title)), entry)));
   const view = h('div.explorer', h('aside', box, list), h('div'));
   view.select = (index, version) => {
-    chosen = run.methods[index] ? index : ranked[0]?.index;
+    chosen = run.methods[index] ? index :
+        (ranked.find(each => each.method.bytecode) ?? ranked[0])?.index;
     for (const link of list.querySelectorAll('a')) {
       link.setAttribute('aria-current', link.hash === `#methods/${chosen}`);
     }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 #include <nlohmann/json.hpp>
 
@@ -99,29 +100,51 @@ bool isOmitted(const T& value) {
   }
 }
 
-template <typename T>
-Json write(const T& value) {
-  if constexpr (std::integral<T>) {
-    return value;
-  } else if constexpr (std::same_as<T, std::string>) {
-    return standardUtf8(value);
-  } else if constexpr (Optional<T>) {
-    return write(*value);
-  } else if constexpr (List<T>) {
-    Json::array_t elements;
-    elements.reserve(value.size());
-    for (const auto& element : value) elements.push_back(write(element));
-    return elements;
+void writeText(std::string& json, std::string_view text) {
+  const auto isPlain = [](unsigned char byte) {
+    return ' ' <= byte && byte <= '~' && byte != '"' && byte != '\\';
+  };
+  if (std::ranges::all_of(text, isPlain)) {
+    json.append(1, '"').append(text).append(1, '"');
   } else {
-    Json::object_t members;
+    json += Json(standardUtf8(text)).dump(-1, ' ', false, Json::error_handler_t::replace);
+  }
+}
+
+// Straight into the text: the program's user is waiting, and a tree of values takes far longer.
+template <typename T>
+void write(std::string& json, const T& value) {
+  if constexpr (std::same_as<T, bool>) {
+    json += value ? "true" : "false";
+  } else if constexpr (std::integral<T>) {
+    json += std::to_string(value);
+  } else if constexpr (std::same_as<T, std::string>) {
+    writeText(json, value);
+  } else if constexpr (Optional<T>) {
+    write(json, *value);
+  } else if constexpr (List<T>) {
+    json += '[';
+    for (const auto& element : value) {
+      if (json.back() != '[') json += ',';
+      write(json, element);
+    }
+    json += ']';
+  } else {
+    const auto writeMember = [&](std::string_view name, const auto& member) {
+      if (json.back() != '{') json += ',';
+      writeText(json, name);
+      json += ':';
+      write(json, member);
+    };
+    json += '{';
     if constexpr (Map<T>) {
-      for (const auto& [name, member] : value) members.emplace(name, write(member));
+      for (const auto& [name, member] : value) writeMember(name, member);
     } else {
-      Members<T>::visit(value, [&](const char* name, const auto& member) {
-        if (!isOmitted(member)) members.emplace(name, write(member));
+      Members<T>::visit(value, [&](std::string_view name, const auto& member) {
+        if (!isOmitted(member)) writeMember(name, member);
       });
     }
-    return members;
+    json += '}';
   }
 }
 
@@ -192,10 +215,15 @@ Json parse(std::string_view text) {
 }  // namespace
 
 std::string toJson(const Report& report) {
-  Json json = write(report);
-  json["format"] = kFormatName;
-  json["formatVersion"] = kFormatVersion;
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  std::string json = fmt::format(R"({{"format":"{}","formatVersion":{},"{}":)", kFormatName,
+                                 kFormatVersion, report.run ? "run" : "comparison");
+  if (report.run) {
+    write(json, report.run);
+  } else {
+    write(json, report.comparison);
+  }
+  json += '}';
+  return json;
 }
 
 Report fromJson(std::string_view text) {
