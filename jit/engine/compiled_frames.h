@@ -53,7 +53,7 @@ struct CompiledFrame {
   const Site& site;
 };
 
-void generateFrameStubs(const std::byte* returnToEntry, const void* deoptimizeStub);
+void generateFrameStubs(const std::byte* entryReturn, const void* deoptimizeStub);
 
 // Whether this is the oldest of a run of compiled frames: C++ called it, by way of enterCompiled.
 bool returnsToEntry(const ExitFrame& frame);

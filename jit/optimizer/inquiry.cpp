@@ -121,7 +121,7 @@ const Class& Inquiry::mention(const Class& type) {
     classes.push_back(&type);
     hold(type.mirror);
   }
-  return type;
+  return type;  // NOLINT(bugprone-return-const-ref-from-parameter): no Class is a temporary
 }
 
 // Apart from the int of the same value, since the address differs from run to run.

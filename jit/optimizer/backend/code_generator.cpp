@@ -342,6 +342,7 @@ class CodeGenerator {
   void emitLeafCall(const Node& node, Register result) {
     const Routine& routine = routineNumbered(node.value);
     std::vector<Operand> arguments;
+    arguments.reserve(node.inputs.size());
     for (size_t i = 0; i < node.inputs.size(); ++i) arguments.push_back(operand(i));
     code_.callLeaf(code_.named(routine.function(), [&] { return std::string(routine.name); }),
                    arguments, result);
