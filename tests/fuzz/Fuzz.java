@@ -120,6 +120,8 @@ public final class Fuzz {
       System.exit(2);
     }
     Fuzz fuzz = new Fuzz(List.of(args).subList(2, args.length));
+    // A machine that hangs would outlive an interrupted run.
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly)));
     long first = Long.parseLong(args[0]);
     try {
       fuzz.run(first, first + Long.parseLong(args[1]));
