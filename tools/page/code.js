@@ -66,10 +66,12 @@ function linkPanes(panes) {
         `[data-bci="${bci}"], .source [data-line="${line}"]`;
     for (const linked of panes.querySelectorAll(selector)) linked.classList.add('linked');
     for (const view of scrolls ? panes.querySelectorAll('.pane > div') : []) {
-      const first = view.querySelector('.linked');
-      if (!first) continue;
+      const linked = [...view.querySelectorAll('.linked')];
+      if (!linked.length) continue;
+      const heat = each => parseFloat(each.firstChild.textContent) || 0;
+      const hottest = linked.reduce((best, next) => heat(next) > heat(best) ? next : best);
       const isInReach = view.contains(row) && row.offsetTop < view.scrollTop + view.clientHeight;
-      if (!isInReach) view.scrollTop = first.offsetTop - view.clientHeight / 3;
+      if (!isInReach) view.scrollTop = hottest.offsetTop - view.clientHeight / 2;
     }
   };
   const follow = scrolls => event => {
