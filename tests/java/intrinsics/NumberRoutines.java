@@ -13,8 +13,7 @@ import java.util.zip.Checksum;
 public class NumberRoutines {
   static final Random RANDOM = new Random(3);
   static final double[] EDGES = {
-    0.0, -0.0, 1, -1, 2, -3, 0.5, 10, 1e300, Double.MIN_VALUE, Double.NaN, 1 / 0.0, -1 / 0.0
-  };
+      0.0, -0.0, 1, -1, 2, -3, 0.5, 10, 1e300, Double.MIN_VALUE, Double.NaN, 1 / 0.0, -1 / 0.0};
 
   static double randomDouble() {
     return RANDOM.nextBoolean() ? EDGES[RANDOM.nextInt(EDGES.length)] : RANDOM.nextGaussian() * 20;
@@ -47,19 +46,31 @@ public class NumberRoutines {
     float a = (float) RANDOM.nextGaussian();
     Check.equal((float) ((double) a * a - a * a), Math.fma(a, a, -a * a));
     double b = RANDOM.nextGaussian();
-    Check.equal(new BigDecimal(b).pow(2).subtract(new BigDecimal(b * b)).doubleValue(), Math.fma(b, b, -b * b));
+    Check.equal(new BigDecimal(b).pow(2).subtract(new BigDecimal(b * b)).doubleValue(),
+        Math.fma(b, b, -b * b));
+  }
+
+  static void remainder(long dividend, long divisor) {
+    double expected =
+        divisor == 0 ? Double.NaN : Math.copySign(dividend % divisor, (double) dividend);
+    Check.equal(expected, (double) dividend % divisor);
+    Check.equal(expected / 4, dividend / 4.0 % (divisor / 4.0));
+    Check.equal(-0.0f, -0.0f % (divisor | 1));
+    Check.equal(-2, -0x1p63 % 3);
   }
 
   static double mixOfFunctions() {
     double sum = 0;
-    for (double x = 0.1; x < 1; x += 0.1) sum = sum * 1e-9 + Math.pow(Math.sin(x), Math.log(x)) + Math.exp(x);
+    for (double x = 0.1; x < 1; x += 0.1)
+      sum = sum * 1e-9 + Math.pow(Math.sin(x), Math.log(x)) + Math.exp(x);
     return sum;
   }
 
   // Long runs of ones make long carries.
   static BigInteger randomNumber(int bits) {
     BigInteger top = BigInteger.ONE.shiftLeft(bits);
-    return RANDOM.nextInt(3) == 0 ? top.subtract(BigInteger.valueOf(1 + RANDOM.nextInt(9))) : top.add(new BigInteger(bits, RANDOM));
+    return RANDOM.nextInt(3) == 0 ? top.subtract(BigInteger.valueOf(1 + RANDOM.nextInt(9)))
+                                  : top.add(new BigInteger(bits, RANDOM));
   }
 
   static void bigIntegers(int mostBits) {
@@ -120,6 +131,8 @@ public class NumberRoutines {
     double interpreted = mixOfFunctions();
     for (int round = 0; round < Check.scaled(800); round++) {
       math(randomDouble(), randomDouble());
+      remainder(RANDOM.nextLong() >> 11 + RANDOM.nextInt(53),
+          RANDOM.nextLong() >> 50 + RANDOM.nextInt(14));
       Check.equal(interpreted, mixOfFunctions());
       bigIntegers(round % 200 == 199 ? 20_000 : round % 8 == 0 ? 2500 : 200);
       checksums(RANDOM.nextInt(200));
