@@ -110,6 +110,7 @@ class Compilation {
       afterPass("hoisting");
       simplify(graph_, inquiry_);
       removeRangeChecks(graph_);
+      removePollsOfShortLoops(graph_);
       simplify(graph_, inquiry_);
     }
     chooseTestForms(graph_);

@@ -10,9 +10,10 @@ namespace breve {
 
 std::string_view nameOf(DeoptCause cause) {
   constexpr std::array kNames = {
-      "cold-branch",      "unresolved", "null-check",     "range-check",      "type-check",
-      "division-by-zero", "receiver",   "receiver-again", "array-class",      "sharper-check",
-      "loop-predicate",   "handler",    "override",       "call-site-target", "stress"};
+      "cold-branch", "unresolved",       "null-check",       "range-check",
+      "type-check",  "division-by-zero", "receiver",         "receiver-again",
+      "array-class", "sharper-check",    "loop-predicate",   "long-loop",
+      "handler",     "override",         "call-site-target", "stress"};
   return kNames[static_cast<size_t>(cause)];
 }
 

@@ -22,6 +22,7 @@ enum class DeoptCause : uint8_t {
   kArrayClass,
   kSharperCheck,
   kLoopPredicate,
+  kLongLoop,
   kHandler,
   kOverride,
   kCallSiteTarget,

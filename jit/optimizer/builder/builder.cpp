@@ -157,8 +157,8 @@ void Builder::enterLoop(Junction& junction) {
   BasicBlock& preheader = *reducer_.block;
   terminate(make({.op = Op::kGoto}));
   const float counted = frequencyPerCount_ * static_cast<float>(plan_.countAt(bci_));
-  BasicBlock& header = *graph_.newBlock(plan_.hasCounts() ? std::max(counted, preheader.frequency)
-                                                          : preheader.frequency * kUsualIterations);
+  BasicBlock& header = *graph_.newBlock(counted > 0 ? std::max(counted, preheader.frequency)
+                                                    : preheader.frequency * kUsualIterations);
   Graph::link(preheader, header);
   header.findDominator(1);
   reducer_.block = junction.header = &header;

@@ -5,24 +5,23 @@ namespace {
 
 using enum Condition;
 
+// Null unless every back edge adds the same invariant to the phi.
+Node* strideOf(const Node& phi, const Loop& loop) {
+  if (phi.op != Op::kPhi || phi.block != loop.header || phi.kind != Kind::kInt) return nullptr;
+  const Node* next = phi.inputs[1];
+  const bool isSame = std::ranges::count(phi.inputs.subspan(1), next) == std::ssize(phi.inputs) - 1;
+  return isSame && next->isBinary(BinaryOperation::kAdd) && next->inputs[0] == &phi &&
+                 loop.isInvariant(*next->inputs[1])
+             ? next->inputs[1]
+             : nullptr;
+}
+
 std::optional<CountedLoop> asCounter(const Loop& loop, const Node& test) {
-  if (test.op == Op::kTest || !test.hasTest() || test.operandKind != Kind::kInt)
-    return std::nullopt;
-  Condition stays = test.test.condition;
-  if (test.op == Op::kBranch) {
-    const auto& successors = test.block->successors;
-    if (loop.contains(*successors[0]) == loop.contains(*successors[1])) return std::nullopt;
-    if (loop.contains(*successors[1])) stays = negated(stays);
-  }
-  const size_t side = loop.isInvariant(*test.inputs[1]) ? 0 : 1;
-  const int64_t step = stepOf(*test.inputs[side], loop);
-  if (step == 0 || !loop.isInvariant(*test.inputs[1 - side]) || stays < kLess ||
-      stays > kLessOrEqual)
-    return std::nullopt;
-  const bool isBelowLimit = (stays == kLess || stays == kLessOrEqual) == (side == 0);
-  if (isBelowLimit != (step > 0)) return std::nullopt;
-  return CountedLoop{test.inputs[side], step, test.inputs[1 - side],
-                     stays == kLessOrEqual || stays == kGreaterOrEqual, &test};
+  const std::optional<LimitTest> limited = asLimitTest(loop, test);
+  if (!limited) return std::nullopt;
+  const int64_t step = stepOf(*limited->index, loop);
+  if (step == 0 || limited->isBelowLimit != (step > 0)) return std::nullopt;
+  return CountedLoop{limited->index, step, limited->limit, limited->includesLimit, &test};
 }
 
 const Node& entryOf(const BasicBlock& preheader) {
@@ -33,13 +32,27 @@ const Node& entryOf(const BasicBlock& preheader) {
 }  // namespace
 
 int64_t stepOf(const Node& phi, const Loop& loop) {
-  if (phi.op != Op::kPhi || phi.block != loop.header || phi.kind != Kind::kInt) return 0;
-  const Node* next = phi.inputs[1];
-  const bool isSame = std::ranges::count(phi.inputs.subspan(1), next) == std::ssize(phi.inputs) - 1;
-  return isSame && next->isBinary(BinaryOperation::kAdd) && next->inputs[0] == &phi &&
-                 next->inputs[1]->isConstant()
-             ? next->inputs[1]->value
-             : 0;
+  const Node* stride = strideOf(phi, loop);
+  return stride != nullptr && stride->isConstant() ? stride->value : 0;
+}
+
+std::optional<LimitTest> asLimitTest(const Loop& loop, const Node& test) {
+  if (test.op == Op::kTest || !test.hasTest() || test.operandKind != Kind::kInt)
+    return std::nullopt;
+  Condition stays = test.test.condition;
+  if (test.op == Op::kBranch) {
+    const auto& successors = test.block->successors;
+    if (loop.contains(*successors[0]) == loop.contains(*successors[1])) return std::nullopt;
+    if (loop.contains(*successors[1])) stays = negated(stays);
+  }
+  const size_t side = loop.isInvariant(*test.inputs[1]) ? 0 : 1;
+  Node* stride = strideOf(*test.inputs[side], loop);
+  if (stride == nullptr || !loop.isInvariant(*test.inputs[1 - side]) || stays < kLess ||
+      stays > kLessOrEqual)
+    return std::nullopt;
+  return LimitTest{test.inputs[side], stride, test.inputs[1 - side],
+                   (stays == kLess || stays == kLessOrEqual) == (side == 0),
+                   stays == kLessOrEqual || stays == kGreaterOrEqual};
 }
 
 Preheader::Preheader(Graph& graph, const Loop& loop)

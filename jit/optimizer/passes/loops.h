@@ -43,6 +43,18 @@ struct CountedLoop {
   bool hasPassedAt(const Node& node) const;
 };
 
+// The loop goes on only while `index`, to which each iteration adds `stride`, stays on one side of
+// `limit`.
+struct LimitTest {
+  Node* index;
+  Node* stride;
+  Node* limit;
+  bool isBelowLimit;
+  bool includesLimit;
+};
+
+std::optional<LimitTest> asLimitTest(const Loop& loop, const Node& test);
+
 // Zero unless every back edge adds the same constant to the phi.
 int64_t stepOf(const Node& phi, const Loop& loop);
 

@@ -28,6 +28,9 @@ void hoistInvariants(Graph& graph);
 // Replaces the checks of a counted loop's index with checks of its two ends before the loop.
 void removeRangeChecks(Graph& graph);
 
+// Small loops that are sure to end soon need no safepoint.
+void removePollsOfShortLoops(Graph& graph);
+
 // Turns small, unpredictable branches into selects, and masks into tests of bits. No Reducer may
 // follow.
 void chooseTestForms(Graph& graph);

@@ -1,0 +1,75 @@
+// Unrolling would let several iterations share a poll. This gets the same without copying any code:
+// guards before a small loop show that it will soon end, and then it needs no poll at all. If one
+// ever fails, that loop keeps its poll in the next compilation.
+#include "jit/optimizer/passes/loops.h"
+#include "jit/optimizer/passes/passes.h"
+
+namespace breve::jit {
+namespace {
+
+using enum Condition;
+
+// Bounds the index and the stride, and so a safepoint's wait: usually to a few milliseconds.
+constexpr int64_t kFarthest = 1 << 20;
+// In a larger loop the poll is not felt.
+constexpr size_t kMostNodes = 40;
+
+struct Requirement {
+  Node* value;
+  Condition condition;
+  int64_t bound;
+
+  bool isRefuted() const {
+    return value->isConstant() &&
+           (condition == kLessOrEqual ? value->value > bound : value->value < bound);
+  }
+};
+
+bool isSmallAndInnermost(const Graph& graph, const Loop& loop) {
+  size_t size = 0;
+  for (const BasicBlock* block : graph.blocksOf(loop)) {
+    size += block->nodes.size();
+    const auto mayTakeLong = [](const Node* node) {
+      return node->op != Op::kPoll && (node->isSafepoint() || node->clobbersRegisters());
+    };
+    if (block->loop != &loop || size > kMostNodes || std::ranges::any_of(block->nodes, mayTakeLong))
+      return false;
+  }
+  return true;
+}
+
+// What makes a test of the header end the loop soon. Empty if nothing does.
+std::vector<Requirement> requirementsOf(const Loop& loop, const Node& test) {
+  const std::optional<LimitTest> limited = asLimitTest(loop, test);
+  if (!limited) return {};
+  Node* start = limited->index->inputs[0];
+  const bool rises = limited->isBelowLimit;
+  std::vector<Requirement> all = {{rises ? start : limited->limit, kGreaterOrEqual, -kFarthest},
+                                  {rises ? limited->limit : start, kLessOrEqual, kFarthest},
+                                  {limited->stride, kGreaterOrEqual, rises ? 1 : -kFarthest},
+                                  {limited->stride, kLessOrEqual, rises ? kFarthest : -1}};
+  return std::ranges::any_of(all, &Requirement::isRefuted) ? std::vector<Requirement>() : all;
+}
+
+void removePoll(Graph& graph, const Loop& loop) {
+  Preheader preheader(graph, loop);
+  if (!preheader.mayGuard(DeoptCause::kLongLoop)) return;
+  for (const Node* test : loop.header->nodes) {
+    const std::vector<Requirement> requirements = requirementsOf(loop, *test);
+    if (requirements.empty()) continue;
+    for (const auto [value, condition, bound] : requirements)
+      preheader.guard(condition, value, graph.constant(Kind::kInt, bound), DeoptCause::kLongLoop);
+    std::erase_if(loop.header->nodes, [](const Node* node) { return node->op == Op::kPoll; });
+    return;
+  }
+}
+
+}  // namespace
+
+void removePollsOfShortLoops(Graph& graph) {
+  for (const Loop* loop : graph.loops) {
+    if (isSmallAndInnermost(graph, *loop)) removePoll(graph, *loop);
+  }
+}
+
+}  // namespace breve::jit
