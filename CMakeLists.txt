@@ -16,6 +16,7 @@ add_subdirectory(jit)
 add_subdirectory(runtime)
 add_subdirectory(tools)
 add_subdirectory(examples EXCLUDE_FROM_ALL)
+add_subdirectory(bench/intrinsics EXCLUDE_FROM_ALL)
 add_subdirectory(bench/memory EXCLUDE_FROM_ALL)
 add_subdirectory(bench/startup EXCLUDE_FROM_ALL)
 

@@ -1,4 +1,5 @@
-// The routines on arrays, objects and classes agree with plain loops, and leave errors to the library.
+// The routines on arrays, objects and classes agree with plain loops, and leave errors to the
+// library.
 import java.lang.ref.PhantomReference;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
@@ -10,8 +11,7 @@ import java.util.Random;
 public class ArrayRoutines {
   static final Random RANDOM = new Random(1);
   static final Class<?>[] COMPONENTS = {
-    byte.class, char.class, short.class, int.class, long.class, Object.class, Byte.class
-  };
+      byte.class, char.class, short.class, int.class, long.class, Object.class, Byte.class};
 
   static Object randomArray(Class<?> component, int length) {
     Object array = Array.newInstance(component, length);
@@ -49,10 +49,14 @@ public class ArrayRoutines {
   }
 
   static void copyKnowingTypes(Object from, int start, Object to, int place, int count) {
-    if (from instanceof byte[] a && to instanceof byte[] b) System.arraycopy(a, start, b, place, count);
-    else if (from instanceof char[] a && to instanceof char[] b) System.arraycopy(a, start, b, place, count);
-    else if (from instanceof int[] a && to instanceof int[] b) System.arraycopy(a, start, b, place, count);
-    else if (from instanceof long[] a && to instanceof long[] b) System.arraycopy(a, start, b, place, count);
+    if (from instanceof byte[] a && to instanceof byte[] b)
+      System.arraycopy(a, start, b, place, count);
+    else if (from instanceof char[] a && to instanceof char[] b)
+      System.arraycopy(a, start, b, place, count);
+    else if (from instanceof int[] a && to instanceof int[] b)
+      System.arraycopy(a, start, b, place, count);
+    else if (from instanceof long[] a && to instanceof long[] b)
+      System.arraycopy(a, start, b, place, count);
     else System.arraycopy(from, start, to, place, count);
   }
 
@@ -75,9 +79,12 @@ public class ArrayRoutines {
     long[] expected = contents(to);
     Object clone = cloneOf(from);
     if (mayFail) {
-      int bad = new int[] {-1, length - count + 1, Integer.MAX_VALUE, Integer.MIN_VALUE}[length % 4];
-      Check.fails(ArrayIndexOutOfBoundsException.class, () -> copyKnowingTypes(from, bad, to, place, count));
-      Check.fails(ArrayIndexOutOfBoundsException.class, () -> copyKnowingTypes(from, start, to, bad, count));
+      int bad =
+          new int[] {-1, length - count + 1, Integer.MAX_VALUE, Integer.MIN_VALUE}[length % 4];
+      Check.fails(ArrayIndexOutOfBoundsException.class,
+          () -> copyKnowingTypes(from, bad, to, place, count));
+      Check.fails(ArrayIndexOutOfBoundsException.class,
+          () -> copyKnowingTypes(from, start, to, bad, count));
       Check.fails(ArrayIndexOutOfBoundsException.class, () -> copyKnowingTypes(from, 0, to, 0, -1));
       Check.fails(ArrayStoreException.class, () -> copyKnowingTypes(from, 0, new float[1], 0, 0));
       Check.fails(NullPointerException.class, () -> copyKnowingTypes(from, 0, null, 0, 0));
@@ -92,12 +99,27 @@ public class ArrayRoutines {
 
   static void fill(Object array, int from, int to, byte value) {
     boolean isWhole = from == 0 && to == Array.getLength(array);
-    if (array instanceof byte[] a) { if (isWhole) Arrays.fill(a, value); else Arrays.fill(a, from, to, value); }
-    if (array instanceof char[] a) { if (isWhole) Arrays.fill(a, (char) value); else Arrays.fill(a, from, to, (char) value); }
+    if (array instanceof byte[] a) {
+      if (isWhole) Arrays.fill(a, value);
+      else Arrays.fill(a, from, to, value);
+    }
+    if (array instanceof char[] a) {
+      if (isWhole) Arrays.fill(a, (char) value);
+      else Arrays.fill(a, from, to, (char) value);
+    }
     if (array instanceof short[] a) Arrays.fill(a, from, to, value);
-    if (array instanceof int[] a) { if (isWhole) Arrays.fill(a, value); else Arrays.fill(a, from, to, value); }
-    if (array instanceof long[] a) { if (isWhole) Arrays.fill(a, value); else Arrays.fill(a, from, to, value); }
-    if (array instanceof Object[] a) { if (isWhole) Arrays.fill(a, value); else Arrays.fill(a, from, to, value); }
+    if (array instanceof int[] a) {
+      if (isWhole) Arrays.fill(a, value);
+      else Arrays.fill(a, from, to, value);
+    }
+    if (array instanceof long[] a) {
+      if (isWhole) Arrays.fill(a, value);
+      else Arrays.fill(a, from, to, value);
+    }
+    if (array instanceof Object[] a) {
+      if (isWhole) Arrays.fill(a, value);
+      else Arrays.fill(a, from, to, value);
+    }
   }
 
   static void filling(Class<?> component, int length, boolean mayFail) {
@@ -129,7 +151,8 @@ public class ArrayRoutines {
     if (first instanceof byte[] a && second instanceof byte[] b) {
       Check.equal(differs < 0, Arrays.equals(a, b));
       Check.equal(inRange, Arrays.mismatch(a, from, length, b, from, length));
-      Check.equal(differs, ByteBuffer.allocateDirect(length).put(a).flip().mismatch(ByteBuffer.wrap(b)));
+      Check.equal(
+          differs, ByteBuffer.allocateDirect(length).put(a).flip().mismatch(ByteBuffer.wrap(b)));
       Check.equal(hash, Arrays.hashCode(a));
       Check.that(!Arrays.equals(a, null) && !Arrays.equals(a, new byte[length + 1]));
     } else if (first instanceof char[] a && second instanceof char[] b) {
@@ -163,7 +186,8 @@ public class ArrayRoutines {
     Check.equal(0, System.identityHashCode(null));
     if (round % 64 == 0) Check.fails(CloneNotSupportedException.class, () -> new Plain().copy());
     Object referent = round % 2 == 0 ? original : null;
-    Check.that(new WeakReference<>(referent).refersTo(referent) && !new WeakReference<>(referent).refersTo(copy));
+    Check.that(new WeakReference<>(referent).refersTo(referent)
+        && !new WeakReference<>(referent).refersTo(copy));
     Check.equal(referent == null, new PhantomReference<>(referent, null).refersTo(null));
 
     int which = round % 4;

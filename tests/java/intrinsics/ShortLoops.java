@@ -1,5 +1,5 @@
 // A loop that lost its poll for being short gets it back before it runs long, or for ever.
-// options: -Xshare:off -XX:-BackgroundCompilation
+// options: -XX:-BackgroundCompilation
 // expect-log: deoptimized ShortLoops::rise.*long-loop
 // skip: hotspot (some of its collectors do not poll in counted loops)
 import java.util.function.IntSupplier;

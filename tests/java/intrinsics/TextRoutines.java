@@ -57,7 +57,8 @@ public class TextRoutines {
   static void searching(char[] text, String string) {
     char[] wanted = randomText(RANDOM.nextInt(7));
     if (wanted.length <= text.length && RANDOM.nextBoolean()) {
-      System.arraycopy(text, RANDOM.nextInt(text.length - wanted.length + 1), wanted, 0, wanted.length);
+      System.arraycopy(
+          text, RANDOM.nextInt(text.length - wanted.length + 1), wanted, 0, wanted.length);
     }
     int from = RANDOM.nextInt(text.length + 4) - 2;
     Check.equal(indexOf(text, wanted, 0), string.indexOf(new String(wanted)));

@@ -1,6 +1,5 @@
 // A loop that runs in vectors leaves what it would leave one element at a time. Each is compared
 // with the same loop kept scalar by `paced`, on arrays that may be one and the same.
-// options: -XX:-BackgroundCompilation
 import java.util.Objects;
 import java.util.Random;
 
@@ -184,11 +183,12 @@ public class Vectors {
     int to = RANDOM.nextBoolean() ? last : from - 2 + RANDOM.nextInt(last - from);
     Loop scalar = (t, start, end, offset) -> {
       long gathered = tested.initial;
-      for (int i = start; i < end; i += 1 + paced) gathered = tested.step.run(t, i, offset, gathered);
+      for (int i = start; i < end; i += 1 + paced)
+        gathered = tested.step.run(t, i, offset, gathered);
       return gathered;
     };
     if (!Objects.deepEquals(outcome(scalar, new Data(seed, length, shares), from, to, k),
-        outcome(tested.loop, new Data(seed, length, shares), from, to, k))) {
+            outcome(tested.loop, new Data(seed, length, shares), from, to, k))) {
       throw new AssertionError(tested.name + " from " + from + " to " + to + " with " + k);
     }
   }
