@@ -74,8 +74,8 @@ bool suitsItsJdk(const ProgramRun& programRun, const std::string& source) {
     if (programRun.jdk.feature == kNewestJdk) modes = modes + Words{"int", "comp", "compstress"};
     return programRun.jdk.feature >= programRun.since() && std::ranges::count(modes, mode) != 0;
   }
-  const Words areas = {"classes",  "exceptions", "invoke", "library",
-                       "platform", "reflection", "threads"};
+  const Words areas = {"classes",    "exceptions", "invoke",     "library",
+                       "intrinsics", "platform",   "reflection", "threads"};
   const bool usesAsm = source.find("objectweb") != std::string::npos ||
                        source.find("ClassBuilder") != std::string::npos;
   return mode == "default" && std::ranges::count(areas, programRun.area) != 0 &&
