@@ -149,11 +149,10 @@ void emitCompareAndSwap(Emitter& emitter, BasicType type, Address address, Regis
 }
 
 void moveFloatConstant(Emitter& emitter, Kind kind, Register destination, uint64_t bits) {
-  namespace Utils = a64::Utils;
   const auto low = static_cast<uint32_t>(bits);
   if (bits == 0) {
     emitter.fmov(scalar(destination, kind), zeroRegister(kind));
-  } else if (isWide(kind) ? Utils::isFP64Imm8(bits) : Utils::isFP32Imm8(low)) {
+  } else if (isWide(kind) ? a64::Utils::isFP64Imm8(bits) : a64::Utils::isFP32Imm8(low)) {
     const double value = isWide(kind) ? std::bit_cast<double>(bits) : std::bit_cast<float>(low);
     emitter.fmov(scalar(destination, kind), asmjit::Imm(value));
   } else if (emitter.longBranches) {
@@ -275,8 +274,9 @@ void MacroAssembler::fetchAndAdd(BasicType type, Register destination, Address a
 }
 
 void MacroAssembler::fence(Fence fence) {
-  namespace DB = a64::Predicate::DB;
-  static constexpr std::array kBarriers = {DB::kISHST, DB::kISHLD, DB::kISH, DB::kISH};
+  namespace domain = a64::Predicate::DB;
+  static constexpr std::array kBarriers = {domain::kISHST, domain::kISHLD, domain::kISH,
+                                           domain::kISH};
   emitter_.emit(Inst::kIdDmb, kBarriers[static_cast<size_t>(fence)]);
 }
 

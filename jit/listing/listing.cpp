@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "jit/code/code_cache.h"
 #include "jit/listing/pattern.h"
@@ -50,10 +51,11 @@ bool endsNullCheck(const CompiledMethod& code, uint32_t offset) {
 
 // An operation may go on after its access to memory, as with a branch.
 void markNullCheck(std::vector<ListedInstruction>& listing) {
-  const auto access = std::find_if(listing.rbegin(), listing.rend(), [](const auto& instruction) {
-    return instruction.text.find_first_of("[(") != std::string::npos;
-  });
-  if (access != listing.rend()) access->comments.emplace_back("null check");
+  for (ListedInstruction& instruction : std::views::reverse(listing)) {
+    if (instruction.text.find_first_of("[(") == std::string::npos) continue;
+    instruction.comments.emplace_back("null check");
+    return;
+  }
 }
 
 std::string describeOperands(const ClassFile& file, const Instruction& instruction) {

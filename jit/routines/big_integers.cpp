@@ -137,7 +137,7 @@ Reply multiplyToLength(Thread& thread, Array* x, int32_t xLength, Array* y, int3
 
 Reply squareToLength(Array* x, int32_t length, Array* z, int32_t zLength) {
   Factor a;
-  uint32_t* ints = runOf<uint32_t>(z, 0, zLength);
+  auto* ints = runOf<uint32_t>(z, 0, zLength);
   if (ints == nullptr || !a.read(x, length) || zLength != 2 * length) return kDeclined;
   Result product;
   square(a, product);
@@ -150,7 +150,7 @@ Reply montgomeryMultiply(Array* x, Array* y, Array* n, int32_t length, Limb inve
   Factor a;
   Factor b;
   Factor modulus;
-  uint32_t* ints = runOf<uint32_t>(z, 0, length);
+  auto* ints = runOf<uint32_t>(z, 0, length);
   if (ints == nullptr || length % 2 != 0 || !a.read(x, length) || !modulus.read(n, length) ||
       modulus.limbs[0] * inverse + 1 != 0 || (x != y && !b.read(y, length)))
     return kDeclined;

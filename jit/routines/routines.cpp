@@ -1,5 +1,6 @@
 #include "jit/routines/routines.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "jit/assembler/macro_assembler.h"

@@ -128,7 +128,7 @@ template <typename Stored>
 Reply inflate(Array* source, int32_t sourceIndex, Array* destination, int32_t destinationIndex,
               int32_t count) {
   const Latin1* from = runOf<Latin1>(source, sourceIndex, count);
-  Utf16* to = runOf<Utf16, Stored>(destination, destinationIndex, count);
+  auto* to = runOf<Utf16, Stored>(destination, destinationIndex, count);
   if (from == nullptr || to == nullptr) return kDeclined;
   convertUnits<0xff>(from, to, count);
   return kDone;
@@ -138,7 +138,7 @@ template <typename Stored, uint32_t kHighest>
 [[gnu::always_inline]] inline Reply encode(Array* source, int32_t sourceIndex, Array* destination,
                                            int32_t destinationIndex, int32_t count) {
   const Utf16* from = runOf<Utf16, Stored>(source, sourceIndex, count);
-  Latin1* to = runOf<Latin1>(destination, destinationIndex, count);
+  auto* to = runOf<Latin1>(destination, destinationIndex, count);
   return from == nullptr || to == nullptr ? kDeclined
                                           : reply(convertUnits<kHighest>(from, to, count));
 }

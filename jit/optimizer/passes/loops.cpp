@@ -1,5 +1,8 @@
 #include "jit/optimizer/passes/loops.h"
 
+#include <algorithm>
+#include <ranges>
+
 namespace breve::jit {
 namespace {
 
@@ -25,8 +28,8 @@ std::optional<CountedLoop> asCounter(const Loop& loop, const Node& test) {
 }
 
 const Node& entryOf(const BasicBlock& preheader) {
-  return **std::find_if(preheader.nodes.rbegin(), preheader.nodes.rend(),
-                        [](const Node* node) { return node->op == Op::kLoopEntry; });
+  auto backwards = std::views::reverse(preheader.nodes);
+  return **std::ranges::find(backwards, Op::kLoopEntry, &Node::op);
 }
 
 }  // namespace
