@@ -36,9 +36,9 @@ class Tour : public ToolTest {};
 TEST_F(Tour, PrintsWhatItSays) {
   const std::vector<Step> steps = stepsIn(readFile(BREVE_TEST_SOURCE "/docs/dispatch.md"));
   ASSERT_GE(steps.size(), 5);
+  const std::string classPath = "CLASSPATH=" BREVE_TEST_BUILD "/examples/classes";
   for (const Step& step : steps) {
-    const Outcome outcome = runInProject(
-        {"env", "CLASSPATH=" BREVE_TEST_BUILD "/examples/classes", "sh", "-c", step.command});
+    const Outcome outcome = runInProject({"env", classPath, "sh", "-c", step.command});
     EXPECT_EQ(outcome.status, 0) << outcome;
     EXPECT_EQ(withoutTimes(outcome.output), withoutTimes(step.output)) << step.command;
   }

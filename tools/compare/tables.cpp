@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include "tools/cli/profiles.h"
 #include "tools/cli/quantities.h"

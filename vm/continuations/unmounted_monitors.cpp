@@ -1,6 +1,7 @@
 #include "vm/continuations/unmounted_monitors.h"
 
 #include <memory>
+#include <mutex>
 
 #include "vm/continuations/continuation.h"
 #include "vm/library/exceptions.h"

@@ -35,8 +35,8 @@ void recordFailure(Method& method, uint32_t bci, DeoptCause cause) noexcept {
       failures = profile.failures.publishOnce(made.data());
     }
     failures[bci].fetch_or(1U << static_cast<int>(cause), std::memory_order_relaxed);
-  } catch (
-      const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): Profile::attempts still bounds it
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
+    // Profile::attempts still bounds how often the guess is made.
   }
 }
 

@@ -36,11 +36,11 @@ Next getField(Cursor& at) {
 
 template <typename T>
 Next putField(Cursor& at) {
-  Object* object = at.peek<Object*>(kSlotsOf<T> + 1);
+  auto* object = at.peek<Object*>(kSlotsOf<T> + 1);
   if (object == nullptr) return Next::kSlowPath;
   auto value = at.pop<T>();
   if constexpr (std::is_same_v<T, uint8_t>) value &= 1;
-  object->set<T>(quickOperand(at), value);
+  object->template set<T>(quickOperand(at), value);
   --at.top;
   return at.advance(3);
 }

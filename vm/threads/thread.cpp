@@ -267,9 +267,8 @@ bool Thread::mayUseReservedStack() const {
 }
 
 void Thread::claimReservedSlots(const Slot* end) {
-  if (end > slotsEnd + kReservedStack / sizeof(Slot) || !mayUseReservedStack()) {
-    throwStackOverflow();
-  }
+  constexpr size_t kReservedSlots = kReservedStack / sizeof(Slot);
+  if (end > slotsEnd + kReservedSlots || !mayUseReservedStack()) throwStackOverflow();
 }
 
 void Thread::throwStackOverflow() {

@@ -133,7 +133,7 @@ TEST_P(Operations, DividingTheLeastValueByMinusOneWraps) {
     const BinaryOperation operation = oneOf({kDivide, kRemainder});
     const Kind kind = oneOf({Kind::kInt, Kind::kLong});
     const Register left = input(kind);
-    const Operand right = oneOf<Operand>({input(kind), -1});
+    const auto right = oneOf<Operand>({input(kind), -1});
     const Register destination = anyRegister(kind);
     if (left == right.reg()) return;
     const uint64_t least = uint64_t{1} << (bitsIn(kind) - 1);
