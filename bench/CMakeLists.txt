@@ -19,3 +19,10 @@ target_compile_definitions(breve_benchmarks PRIVATE
   BREVE_BENCH_JDK="${BREVE_JDK}"
   BREVE_BENCH_LAUNCHER="$<TARGET_FILE:breve>")
 add_dependencies(breve_benchmarks breve breve_benchmark_programs)
+
+# This benchmark compiles sources of the tests, which change apart from it.
+if(NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME Benchmarks.OptimizerRateRuns
+           COMMAND breve_benchmarks --benchmark_filter=compileRate/optimizer)
+  set_tests_properties(Benchmarks.OptimizerRateRuns PROPERTIES PASS_REGULAR_EXPRESSION "methods=[1-9]")
+endif()

@@ -19,14 +19,17 @@ test::Words javacCommand(const test::ScratchFolder& output) {
                        "-XX:-BackgroundCompilation",
                        "-Xlog:jit",
                        "com.sun.tools.javac.Main",
+                       "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED",
+                       "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
                        "-encoding",
                        "UTF-8",
                        "-d",
                        output.path()};
   for (const char* folder : {"support", "bytecodes"}) {
     for (const auto& file : std::filesystem::directory_iterator(
-             std::filesystem::path(BREVE_BENCH_JAVA_TESTS) / folder))
-      words.push_back(file.path());
+             std::filesystem::path(BREVE_BENCH_JAVA_TESTS) / folder)) {
+      if (file.is_regular_file()) words.push_back(file.path());
+    }
   }
   return words;
 }
