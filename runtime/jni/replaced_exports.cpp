@@ -7,7 +7,7 @@
 
 // clang-format off
 #define BREVE_REPLACED_EXPORTS(X) \
-  X(ActiveProcessorCount) X(AddModuleExports) X(AddModuleExportsToAll) \
+  X(AOTEndRecording) X(ActiveProcessorCount) X(AddModuleExports) X(AddModuleExportsToAll) \
   X(AddModuleExportsToAllUnnamed) X(AddReadsModule) X(AreNestMates) X(ArrayCopy) \
   X(AssertionStatusDirectives) X(BeforeHalt) X(CallStackWalk) X(ConstantPoolGetClassAt) \
   X(ConstantPoolGetClassAtIfLoaded) X(ConstantPoolGetClassRefIndexAt) X(ConstantPoolGetDoubleAt) \
@@ -44,12 +44,12 @@
   X(LookupLambdaProxyClassFromArchive) X(MaxMemory) X(MoreStackWalk) \
   X(NeedsClassInitBarrierForCDS) X(NewArray) X(NewInstanceFromConstructor) X(NewMultiArray) \
   X(PhantomReferenceRefersTo) X(PrintWarningAtDynamicAgentLoad) X(RaiseSignal) X(ReferenceClear) \
-  X(ReferenceRefersTo) X(RegisterContinuationMethods) X(RegisterLambdaProxyClassForArchiving) \
-  X(RegisterSignal) X(ReportFinalizationComplete) X(ResumeThread) X(ScopedValueCache) \
-  X(SetArrayElement) X(SetBootLoaderUnnamedModule) X(SetClassSigners) X(SetCurrentThread) \
-  X(SetNativeThreadName) X(SetPrimitiveArrayElement) X(SetScopedValueCache) \
-  X(SetStackWalkContinuation) X(SetThreadPriority) X(Sleep) X(SleepNanos) X(StartThread) \
-  X(StopThread) X(SuspendThread) X(TakeVirtualThreadListToUnblock) X(TotalMemory) \
+  X(ReferenceGet) X(ReferenceRefersTo) X(RegisterContinuationMethods) \
+  X(RegisterLambdaProxyClassForArchiving) X(RegisterSignal) X(ReportFinalizationComplete) \
+  X(ResumeThread) X(ScopedValueCache) X(SetArrayElement) X(SetBootLoaderUnnamedModule) \
+  X(SetClassSigners) X(SetCurrentThread) X(SetNativeThreadName) X(SetPrimitiveArrayElement) \
+  X(SetScopedValueCache) X(SetStackWalkContinuation) X(SetThreadPriority) X(Sleep) X(SleepNanos) \
+  X(StartThread) X(StopThread) X(SuspendThread) X(TakeVirtualThreadListToUnblock) X(TotalMemory) \
   X(VirtualThreadDisableSuspend) X(VirtualThreadEnd) X(VirtualThreadHideFrames) \
   X(VirtualThreadMount) X(VirtualThreadPinnedEvent) X(VirtualThreadStart) X(VirtualThreadUnmount) \
   X(WaitForReferencePendingList) X(Yield)

@@ -16,13 +16,18 @@ bool refersTo(Thread& /*thread*/, Handle self, Handle object) {
   return library::referenceReferent.get(self) == object.get();
 }
 
+Object* getReferent(Thread& /*thread*/, Handle self) {
+  return library::referenceReferent.get(self);
+}
+
 void clear(Thread& /*thread*/, Handle self) { library::referenceReferent.set(self, nullptr); }
 
-const Builtins referenceBuiltins{"java/lang/ref/Reference",
-                                 {builtin<takePending>("getAndClearReferencePendingList"),
-                                  builtin<hasPending>("hasReferencePendingList"),
-                                  builtin<waitForPendingReferences>("waitForReferencePendingList"),
-                                  builtin<refersTo>("refersTo0"), builtin<clear>("clear0")}};
+const Builtins referenceBuiltins{
+    "java/lang/ref/Reference",
+    {builtin<takePending>("getAndClearReferencePendingList"),
+     builtin<hasPending>("hasReferencePendingList"),
+     builtin<waitForPendingReferences>("waitForReferencePendingList"), builtin<getReferent>("get0"),
+     builtin<refersTo>("refersTo0"), builtin<clear>("clear0")}};
 
 const Builtins phantomReferenceBuiltins{"java/lang/ref/PhantomReference",
                                         {builtin<refersTo>("refersTo0"), builtin<clear>("clear0")}};
