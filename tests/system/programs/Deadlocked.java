@@ -1,3 +1,5 @@
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.CyclicBarrier;
 
 /** Deadlocks two threads, sends itself SIGQUIT, and ends once the dump has been printed. */
@@ -21,9 +23,11 @@ public class Deadlocked {
     for (Thread thread : threads) thread.start();
     var bean = java.lang.management.ManagementFactory.getThreadMXBean();
     while (bean.findMonitorDeadlockedThreads() == null) Thread.sleep(1);
-    // One thread handles signals, the lowest number first.
-    sun.misc.Signal.handle(new sun.misc.Signal("USR1"), signal -> Runtime.getRuntime().halt(0));
     String id = String.valueOf(ProcessHandle.current().pid());
-    new ProcessBuilder("sh", "-c", "kill -QUIT $0; kill -USR1 $0", id).start();
+    new ProcessBuilder("sh", "-c", "kill -QUIT $0", id).start();
+    // The test sends standard output to a file.
+    Path output = Path.of("/proc/self/fd/1");
+    while (Files.readString(output).split("which is held by .*\n", -1).length <= threads.length) Thread.sleep(1);
+    Runtime.getRuntime().halt(0);
   }
 }
