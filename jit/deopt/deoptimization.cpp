@@ -19,7 +19,8 @@ void abandonFrames(Thread& thread, const CompiledFrame& frame) {
   for (const FrameImage& image : FrameReader(frame).images()) abandonFrame(thread, image);
 }
 
-// Nothing if there is no memory for the removed objects: then that error ends all of the frames.
+// Nothing if the removed objects overrun even the heap's reserve: that error ends all of the
+// frames.
 std::vector<FrameImage> rebuild(Thread& thread, const CompiledFrame& frame) {
   const Rooted exception(thread, std::exchange(thread.pendingException, nullptr));
   FrameReader reader(frame);

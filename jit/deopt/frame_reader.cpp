@@ -74,6 +74,8 @@ void FrameReader::readMembers(size_t object, Thread* thread) {
 void FrameReader::restoreObjects(Thread& thread) {
   const size_t count = skipToObjects();
   objects_.reserve(count);
+  // The program has made these already, so it has no handler that expects them to fail.
+  const ReserveAccess reserve;
   for (size_t i = 0; i < count; ++i) {
     Class& type =
         *static_cast<Class*>(const_cast<void*>(frame_.code.optimized->addresses[next()].get()));

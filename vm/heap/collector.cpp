@@ -25,9 +25,13 @@ constexpr size_t kLimitPerHeadroom = 40;
 // An unused soft referent is kept this long for each free MiB, as HotSpot keeps it.
 constexpr int64_t kSoftMillisecondsPerMiB = 1000;
 
+// What may be allocated beyond the limit in a ReserveAccess.
+constexpr size_t kReserve = 512 * kKiB;
+
 constexpr std::string_view kStressCause = "Stress";
 
 Collector* theCollector = nullptr;
+thread_local bool hasReserveAccess = false;
 
 class StoppedMutators final : public Mutators {
  public:
@@ -86,6 +90,7 @@ Collector::Collector(const HeapLimits& limits)
 }
 
 std::span<std::byte> Collector::claimInEden(const Request& request, Budget budget) {
+  if (budget == Budget::kReserve) return spaces_.allocateInEden(request.size);
   size_t room = limits_.max - spaces_.used();
   if (budget == Budget::kKeep) {
     room = std::min(room, sizing_.edenSize() - std::min(sizing_.edenSize(), spaces_.eden.used()));
@@ -97,7 +102,8 @@ std::span<std::byte> Collector::claimInEden(const Request& request, Budget budge
 
 std::span<std::byte> Collector::claim(const Request& request, Budget budget) {
   const std::lock_guard lock(mutex_);
-  if (spaces_.used() + request.size > limits_.max) return {};
+  const size_t limit = limits_.max + (budget == Budget::kReserve ? kReserve : 0);
+  if (spaces_.used() + request.size > limit) return {};
   if (request.placement == Placement::kEden) return claimInEden(request, budget);
   if (budget == Budget::kKeep &&
       (request.placement == Placement::kLargePrimitives
@@ -132,8 +138,12 @@ std::span<std::byte> Collector::claimOrCollect(Thread& thread, const Request& re
   std::span<std::byte> memory = claim(request, Budget::kKeep);
   if (!memory.empty()) return memory;
   if (isInCriticalSection()) return claim(request, Budget::kOverdraw);
-  withWorldStopped(thread,
-                   [&](const StoppedWorld& world) { memory = collectAndClaim(world, request); });
+  if (hasReserveAccess) memory = claim(request, Budget::kReserve);
+  if (!memory.empty()) return memory;
+  withWorldStopped(thread, [&](const StoppedWorld& world) {
+    memory = collectAndClaim(world, request);
+    if (memory.empty() && hasReserveAccess) memory = claim(request, Budget::kReserve);
+  });
   return memory;
 }
 
@@ -294,6 +304,10 @@ void throwHeapExhausted(Thread& thread, std::string_view message) {
   }
   throwOutOfMemory(thread, message);
 }
+
+ReserveAccess::ReserveAccess() : hadAccess_(std::exchange(hasReserveAccess, true)) {}
+
+ReserveAccess::~ReserveAccess() { hasReserveAccess = hadAccess_; }
 
 Collector& collector() { return *theCollector; }
 

@@ -37,7 +37,7 @@ class Collector {
 
  private:
   enum class Effort : uint8_t { kYoung, kFull, kFullAndShrink, kFullClearingSoft };
-  enum class Budget : uint8_t { kKeep, kOverdraw };
+  enum class Budget : uint8_t { kKeep, kOverdraw, kReserve };
 
   std::span<std::byte> claim(const Request& request, Budget budget);
   std::span<std::byte> claimInEden(const Request& request, Budget budget);

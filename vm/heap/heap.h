@@ -84,4 +84,16 @@ struct HeapStatistics {
 
 HeapStatistics heapStatistics();
 
+// While one exists, this thread may allocate a little beyond the heap's limit.
+class ReserveAccess {
+ public:
+  ReserveAccess();
+  ReserveAccess(const ReserveAccess&) = delete;
+  ReserveAccess& operator=(const ReserveAccess&) = delete;
+  ~ReserveAccess();
+
+ private:
+  bool hadAccess_;
+};
+
 }  // namespace breve

@@ -1,4 +1,4 @@
-// A frame that cannot be deoptimized, for want of memory, ends with that error and gives up its monitors.
+// A frame is deoptimized even when the heap has no room for its removed objects, so its handlers run.
 // options: -Xmx16m -Dsun.reflect.inflationThreshold=2147483647
 // skip: stress compstress (filling the heap would take too long)
 public class Exhausted {
@@ -11,16 +11,21 @@ public class Exhausted {
 
   static final Object OUTER = new Object(), INNER = new Object();
   static Node hoard;
+  static OutOfMemoryError full;
+  static long finished;
 
+  // A machine may keep a little back until it has thrown the error a few times.
   static void fill() {
-    try {
-      while (true) hoard = new Node(hoard);
-    } catch (OutOfMemoryError full) {
-      // That is the aim.
+    for (int i = 0; i < 4; i++) {
+      try {
+        while (true) hoard = new Node(hoard);
+      } catch (OutOfMemoryError error) {
+        full = error;
+      }
     }
   }
 
-  static synchronized long work(int x) {
+  static synchronized long locking(int x) {
     synchronized (OUTER) {
       synchronized (INNER) {
         Node removed = new Node(null);
@@ -31,17 +36,46 @@ public class Exhausted {
     }
   }
 
-  public static void main(String[] args) {
-    new Hot(Exhausted.class).gives(0L, "work", 0);
-    Check.that(!Thread.holdsLock(OUTER));
-    // A machine may keep a little back until it has thrown the error once.
-    for (int i = 0; i < 4; i++) fill();
+  interface Step { void run(); }
+
+  // Its call site has seen too many classes for any of them to be inlined.
+  static long cleaningUp(Step step) {
+    Node removed = new Node(null);
+    removed.a = 7;
     try {
-      work(1);
+      step.run();
+      return 0;
+    } finally {
+      finished += removed.a;
+    }
+  }
+
+  public static void main(String[] args) {
+    Hot hot = new Hot(Exhausted.class);
+    hot.gives(0L, "locking", 0);
+    Check.that(!Thread.holdsLock(OUTER));
+    fill();
+    try {
+      locking(1);
     } catch (OutOfMemoryError allowed) {
-      // Either in the allocation, or in deoptimizing.
+      // Where the object was not removed.
     }
     hoard = null;
     Check.that(!Thread.holdsLock(OUTER) && !Thread.holdsLock(INNER) && !Thread.holdsLock(Exhausted.class));
+
+    Step[] idle = {() -> {}, () -> {}, () -> {}, () -> {}, () -> {}, () -> {}};
+    Step exhausting = () -> {
+      fill();
+      throw full;
+    };
+    for (int i = 0; i < 120; i++) hot.givesOnce(0L, "cleaningUp", idle[i % idle.length]);
+    hot.gives(0L, "cleaningUp", idle[0]);
+    finished = 0;
+    try {
+      cleaningUp(exhausting);
+    } catch (OutOfMemoryError expected) {
+      hoard = null;
+    }
+    Check.equal(7L, finished);
   }
 }
