@@ -1,0 +1,12 @@
+# Only the sanitizers preset can link these. The others compile them, so that they stay in step.
+foreach(reader class_file host_files report verifier)
+  if(BREVE_FUZZERS)
+    add_executable(fuzz_${reader} ${reader}.cpp)
+    target_link_options(fuzz_${reader} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${reader} OBJECT ${reader}.cpp)
+  endif()
+  target_link_libraries(fuzz_${reader} PRIVATE breve_vm)
+endforeach()
+target_link_libraries(fuzz_report PRIVATE breve_tools)
+target_link_libraries(fuzz_host_files PRIVATE breve_tools breve_store breve_options)
