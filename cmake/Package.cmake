@@ -11,7 +11,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION java)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openjdk-17-jdk-headless, libdeflate0, libnettle8")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openjdk-17-jdk-headless, libdeflate0")
 
 # dpkg-shlibdeps cannot see the instruction decoder, which is loaded only at need.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")

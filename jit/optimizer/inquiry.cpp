@@ -88,7 +88,7 @@ Node* Inquiry::appendixOf(const Method& caller, const CallSite& site) {
 
 void Inquiry::noteReceiver(const Method& caller, const CallSite& site, const Class& receiver) {
   Question question = aboutSite(Query::kReceiver, caller, site);
-  question.third = receiver.identity.low;
+  question.third = receiver.identity.hash();
   if (transcript_) transcript_->note(question, {&receiver});
   mention(receiver);
 }

@@ -30,9 +30,8 @@ bool isSaved(const OptimizeRequest& request) {
 Digest keyOf(const OptimizeRequest& request) {
   const Class& holder = *request.method->holder;
   // A vector loop is the only thing in a graph that depends on the CPU's features.
-  return holder.identity.then(
-      {static_cast<uint64_t>(request.method - holder.methods.data()),
-       uint64_t{VectorAssembler::size()} << 32 | request.loopEntry.value_or(UINT32_MAX)});
+  return holder.identity.then({{static_cast<uint64_t>(request.method - holder.methods.data()),
+                                VectorAssembler::size(), request.loopEntry.value_or(UINT32_MAX)}});
 }
 
 // Of an object constant's place, a mirror, or a removed object's class.

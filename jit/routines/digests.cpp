@@ -1,5 +1,5 @@
-// Checksums from libdeflate, and digests from Nettle. Each library is loaded at its first use, so
-// that a program that needs neither starts no later for them.
+// Digests from Nettle, and checksums from libdeflate. That is loaded at its first use, so that a
+// program that needs none starts no later for it.
 #include <dlfcn.h>
 #include <libdeflate.h>
 #include <nettle/md5.h>
@@ -16,7 +16,7 @@ namespace breve::jit::routines {
 namespace {
 
 constexpr const char* kDeflate = "libdeflate.so.0";
-constexpr const char* kNettle = "libnettle.so.8";
+
 constexpr int32_t kBlockSize = 64;
 
 // Null without the library, and then the routine declines.
@@ -58,32 +58,27 @@ uint32_t* stateIn(Object* array, int32_t words) {
 Reply compressBlock(decltype(&nettle_sha1_compress) compress, uint32_t* state, Array* bytes,
                     int32_t start) {
   const uint8_t* block = runOf<uint8_t>(bytes, start, kBlockSize);
-  if (compress == nullptr || state == nullptr || block == nullptr) return kDeclined;
+  if (state == nullptr || block == nullptr) return kDeclined;
   compress(state, block);
   return kDone;
 }
 
 Reply md5(Object* digest, Array* bytes, int32_t start) {
-  static const auto kCompress = load<decltype(nettle_md5_compress)>(kNettle, "nettle_md5_compress");
-  return compressBlock(kCompress, stateIn(library::md5State.get(digest), MD5_DIGEST_SIZE / 4),
-                       bytes, start);
+  return compressBlock(nettle_md5_compress,
+                       stateIn(library::md5State.get(digest), MD5_DIGEST_SIZE / 4), bytes, start);
 }
 
 Reply sha1(Object* digest, Array* bytes, int32_t start) {
-  static const auto kCompress =
-      load<decltype(nettle_sha1_compress)>(kNettle, "nettle_sha1_compress");
-  return compressBlock(kCompress, stateIn(library::sha1State.get(digest), SHA1_DIGEST_SIZE / 4),
-                       bytes, start);
+  return compressBlock(nettle_sha1_compress,
+                       stateIn(library::sha1State.get(digest), SHA1_DIGEST_SIZE / 4), bytes, start);
 }
 
 // Nettle has no public function for one block of SHA-256.
 Reply sha256(Object* digest, Array* bytes, int32_t start) {
-  static const auto kUpdate = load<decltype(nettle_sha256_update)>(kNettle, "nettle_sha256_update");
-  if (kUpdate == nullptr) return kDeclined;
   const auto compress = [](uint32_t* state, const uint8_t* block) {
     sha256_ctx context{};
     std::memcpy(context.state, state, sizeof(context.state));
-    kUpdate(&context, kBlockSize, block);
+    sha256_update(&context, kBlockSize, block);
     std::memcpy(state, context.state, sizeof(context.state));
   };
   return compressBlock(compress, stateIn(library::sha256State.get(digest), SHA256_DIGEST_SIZE / 4),

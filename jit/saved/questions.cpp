@@ -42,7 +42,7 @@ std::optional<Answer> ofCallSite(const Question& question) {
   const InlineCache* cache = site.cache.acquire();
   for (size_t i = 0; cache != nullptr && i < InlineCache::kCapacity; ++i) {
     const Class* seen = cache->entries[i].load(std::memory_order_acquire).receiver;
-    if (seen != nullptr && seen->identity.low == question.third) return Answer{seen};
+    if (seen != nullptr && seen->identity.hash() == question.third) return Answer{seen};
   }
   return std::nullopt;
 }

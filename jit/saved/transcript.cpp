@@ -108,8 +108,7 @@ bool Transcript::agreeIsNew(std::vector<T*>& known, T* item) {
 void Transcript::agreeOnClass(const Class& type) {
   if (!agreeIsNew(classes_, &type)) return;
   thread_.localReferences.push_back(type.mirror);
-  agree(type.identity.low);
-  agree(type.identity.high);
+  for (const uint64_t word : type.identity.words) agree(word);
   agree((type.isHidden ? 1 : 0) | (type.loader->isBoot() ? 2 : 0) |
         (type.loader->isPrivileged() ? 4 : 0) | (type.hasFinalizer ? 8 : 0));
   agreeIsNew<const Loader>(loaders_, type.loader);
@@ -147,7 +146,9 @@ void Transcript::agreeOnAnswer(const Answer& answer) {
   const std::optional<size_t> index = indexInClass(*answer.method);
   agree(index ? *index + 1 : 0);
   if (!index && agreeIsNew(unlistedMethods_, answer.method)) {
-    agree(Digest::of(answer.method->name()).then(Digest::of(answer.method->descriptor())).low);
+    const Digest signature =
+        Digest::of(answer.method->name()).then(Digest::of(answer.method->descriptor()));
+    for (const uint64_t word : signature.words) agree(word);
     agree(static_cast<uint64_t>(answer.method->kind));
   }
 }

@@ -27,7 +27,7 @@ enum class Query : uint8_t {
   kCallTarget,
   kRequiredInterface,
   kAppendix,
-  kReceiver,  // `third` is the low half of its identity
+  kReceiver,  // `third` is the hash of its identity
   // Of an object, or else of the mirror of `type`.
   kValueAt,  // `first` is the offset, and `second` the BasicType
   kHandleTarget,

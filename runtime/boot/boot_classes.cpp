@@ -87,7 +87,8 @@ std::optional<BootClassFile> readFromImage(const std::string& module, const std:
   const jlong location =
       library.findResource(image, module.c_str(), kFormatVersion, fileName.c_str(), &size);
   if (location == 0) return std::nullopt;
-  BootClassFile file{std::vector<uint8_t>(size), "jrt:/" + module};
+  BootClassFile file{
+      .bytes = std::vector<uint8_t>(size), .source = "jrt:/" + module, .isFromImage = true};
   library.readResource(image, location, file.bytes.data(), size);
   return file;
 }
@@ -141,7 +142,7 @@ std::optional<BootClassFile> BootClasses::find(std::string_view className) const
   }
   if (module.name != "java.base") return readFromImage(module.name, fileName);
   if (const ClassFile* file = parsedClasses().find(className)) {
-    return BootClassFile{.source = "jrt:/java.base", .parsed = file};
+    return BootClassFile{.source = "jrt:/java.base", .parsed = file, .isFromImage = true};
   }
   std::optional<BootClassFile> file = readFromImage(module.name, fileName);
   if (file) parsedClasses().offer(file->bytes);

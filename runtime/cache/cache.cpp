@@ -77,6 +77,7 @@ ParsedClasses& parsedClasses() {
 
 void startRecollecting() {
   if (cache() == nullptr) return;
+  settings.identifiesClasses = true;
   if (settings.verification == Verification::kAll) {
     publish(CacheConsulted{"saved classes", CacheOutcome::kNotUsed, "-Xverify:all"});
   } else {

@@ -19,7 +19,7 @@ bool hasKey(const Method& method) { return method.info != nullptr; }
 
 Digest keyOf(const Method& method) {
   const auto position = static_cast<uint64_t>(&method - method.holder->methods.data());
-  return method.holder->content.then({position});
+  return method.holder->content.then({{position}});
 }
 
 // The others depend on how far a run has come, and not on what the method does.

@@ -8,6 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
@@ -31,9 +34,17 @@ constexpr std::chrono::minutes kUsePrecision{1};
 
 // A file is this, and then the content.
 struct Header {
-  Digest checksum;
+  uint64_t low;
+  uint64_t high;
 
-  static Header of(Digest key, Content content) { return {key.then(Digest::of(content))}; }
+  // Only the user can write an entry, so a checksum that finds accidents is enough.
+  static Header of(Digest key, Content content) {
+    const XXH128_hash_t checksum =
+        XXH3_128bits_withSeed(content.data(), content.size(), key.hash());
+    return {checksum.low64, checksum.high64};
+  }
+
+  bool operator==(const Header&) const = default;
 };
 
 class Descriptor {
@@ -53,7 +64,7 @@ class Descriptor {
 };
 
 std::string nameOf(std::string_view kind, Digest key) {
-  return fmt::format("{}-{:016x}{:016x}", kind, key.high, key.low);
+  return fmt::format("{}-{:016x}{:016x}", kind, key.words[0], key.words[1]);
 }
 
 std::nullopt_t passOver(std::string_view subject, std::string_view reason) {
@@ -148,8 +159,7 @@ std::optional<Content> Store::read(std::string_view kind, Digest key) const {
   if (whole.empty()) return passOver(name, "it cannot be mapped");
 
   const Content content = whole.subspan(sizeof(Header));
-  if (reinterpret_cast<const Header*>(whole.data())->checksum !=
-      Header::of(key, content).checksum) {
+  if (*reinterpret_cast<const Header*>(whole.data()) != Header::of(key, content)) {
     munmap(const_cast<uint8_t*>(whole.data()), whole.size());
     return passOver(name, "it is damaged");
   }

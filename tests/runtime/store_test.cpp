@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 using Content = std::vector<uint8_t>;
 
-constexpr Digest kKey{1, 2};
+constexpr Digest kKey{{1, 2}};
 
 class StoreTest : public testing::Test {
  protected:

@@ -26,6 +26,7 @@ struct Settings {
   bool countCompiledCalls = false;
 
   Verification verification = Verification::kUntrusted;
+  bool identifiesClasses = false;  // by digests, which only the cache between runs needs
   bool previewFeatures = false;
   bool finalization = true;
   bool helpfulNullMessages = true;

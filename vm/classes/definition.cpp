@@ -20,6 +20,15 @@ struct Parsed {
   Digest content;
 };
 
+// Hashing is a good part of loading, so it is spared where it can be. All that is kept between runs
+// belongs to one JDK, within which a name stands for one file.
+Digest contentOf(const Definition& definition,
+                 const std::optional<std::vector<uint8_t>>& transformed) {
+  if (!settings.identifiesClasses) return {};
+  if (transformed) return Digest::of(*transformed);
+  return definition.isFromImage ? Digest::of(definition.name) : Digest::of(definition.bytes);
+}
+
 Parsed parse(Thread& thread, Loader& loader, Arena& arena, const Definition& definition) {
   std::optional<std::vector<uint8_t>> transformed;
   if (!definition.hidden) {
@@ -27,7 +36,7 @@ Parsed parse(Thread& thread, Loader& loader, Arena& arena, const Definition& def
                                        definition.protectionDomain);
   }
   const Bytes bytes = transformed ? Bytes(*transformed) : definition.bytes;
-  const Digest content = Digest::of(bytes);
+  const Digest content = contentOf(definition, transformed);
   if (definition.parsed != nullptr && !transformed) return {*definition.parsed, content};
   const bool checkFormat =
       isVerified(loader) && (recollection == nullptr || !recollection->isWellFormed(content));
@@ -83,7 +92,7 @@ Class& derive(Thread& thread, Loader& loader, Arena& arena, const Definition& de
   type.definingModule = &moduleOfPackage(loader, type.packageName());
 
   resolveSupertypes(thread, type, definition.protectionDomain);
-  type.identity = identify(type);
+  if (settings.identifiesClasses) type.identity = identify(type);
   indexSupertypes(type);
   createMembers(type);
   checkFinalMethods(thread, type);

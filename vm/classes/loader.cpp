@@ -43,7 +43,8 @@ Class* loadBootClass(Thread& thread, std::string_view name) {
       thread, {.name = name,
                .bytes = found->parsed != nullptr ? found->parsed->bytes() : found->bytes,
                .parsed = found->parsed,
-               .source = found->source});
+               .source = found->source,
+               .isFromImage = found->isFromImage});
 }
 
 // JVMS 5.3.2

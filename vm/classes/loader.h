@@ -75,6 +75,7 @@ struct Definition {
   bool nestmate = false;
   bool strong = false;
   bool honourHints = false;
+  bool isFromImage = false;  // the JDK's, as the boot loader read it
 };
 
 // The caller keeps the mirror of a hidden class reachable.

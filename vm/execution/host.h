@@ -20,6 +20,7 @@ struct BootClassFile {
   std::vector<uint8_t> bytes;
   std::string source;                 // "jrt:/java.base", or the entry of the boot class path
   const ClassFile* parsed = nullptr;  // in place of `bytes`, if an earlier run has parsed them
+  bool isFromImage = false;
 };
 
 class Host {
