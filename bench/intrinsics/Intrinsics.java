@@ -9,7 +9,7 @@ import java.util.Random;
 import java.util.function.IntToLongFunction;
 import java.util.zip.CRC32;
 
-/** Times library routines and vector loops, in nanoseconds a call. Arguments choose among them. */
+/** Times library routines and simple loops, in nanoseconds a call. Arguments choose among them. */
 public class Intrinsics {
   static final long NANOS_EACH = 120_000_000;
   static final int LENGTH = 1000;
@@ -39,6 +39,16 @@ public class Intrinsics {
 
   static long mix(int[] to, int[] from, int key) {
     for (int i = 0; i < to.length; i++) to[i] = from[i] * 31 + key >>> 3;
+    return 0;
+  }
+
+  static long stride(byte[] to, int value) {
+    for (int i = 0; i < to.length; i += 2) to[i] = (byte) value;
+    return 0;
+  }
+
+  static long count(int[] counts, byte[] bytes) {
+    for (int i = 0; i < bytes.length; i++) counts[bytes[i] + i & 255]++;
     return 0;
   }
 
@@ -77,6 +87,8 @@ public class Intrinsics {
     all.put("loop-mix-ints", i -> mix(INTS, OTHER_INTS, i));
     all.put("loop-add-doubles", i -> scaleAndAdd(DOUBLES, OTHER_DOUBLES, i));
     all.put("loop-xor-bytes", i -> xor(BYTES, OTHER_BYTES));
+    all.put("loop-stride", i -> stride(OTHER_BYTES, i));
+    all.put("loop-histogram", i -> count(OTHER_INTS, BYTES));
     return all;
   }
 

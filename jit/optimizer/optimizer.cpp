@@ -115,6 +115,7 @@ class Compilation {
     chooseTestForms(graph_);
     vectorizeLoops(graph_);
     removeDeadCode(graph_);
+    unrollLoops(graph_);
     afterPass("the last pass");
     prepareForCode(graph_);
   }

@@ -40,6 +40,9 @@ void vectorizeLoops(Graph& graph);
 
 void removeDeadCode(Graph& graph);
 
+// Lets several iterations of a small counted loop share one test and one poll. Dead code is gone.
+void unrollLoops(Graph& graph);
+
 // The last: folds null checks into the accesses that follow, and decides on barriers and polls.
 void prepareForCode(Graph& graph);
 

@@ -1,5 +1,4 @@
-// Unrolling would let several iterations share a poll. This gets the same without copying any code:
-// guards before a small loop show that it will soon end, and then it needs no poll at all. If one
+// Guards before a small loop show that it will soon end, and then it needs no poll at all. If one
 // ever fails, that loop keeps its poll in the next compilation.
 #include "jit/optimizer/passes/loops.h"
 #include "jit/optimizer/passes/passes.h"

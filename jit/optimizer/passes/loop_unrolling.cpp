@@ -1,0 +1,220 @@
+// As with vectors, the loop itself is left as it is. A new loop before it runs several iterations
+// for each test and poll, for as long as all of them are sure to pass that test. The old loop
+// finishes, so no value needs a merge where it ends.
+#include <bit>
+#include <unordered_map>
+
+#include "jit/optimizer/passes/loops.h"
+#include "jit/optimizer/passes/passes.h"
+
+namespace breve::jit {
+namespace {
+
+using enum BinaryOperation;
+
+// Of all the copies together. In a larger loop the test and the poll are not felt.
+constexpr size_t kMostNodes = 64;
+constexpr int64_t kMostCopies = 4;
+// A shorter loop would spend most of its time in the old one.
+constexpr float kFewestIterations = 16;
+// Keeps what is folded into an address small.
+constexpr int64_t kLargestStep = 1 << 10;
+constexpr int kDeepestIndex = 4;
+
+bool canCopy(const Node& node) {
+  return node.isPure() || node.op == Op::kSelect || node.op == Op::kLoad || node.op == Op::kStore ||
+         node.op == Op::kGuard || node.op == Op::kPoll;
+}
+
+// What an iteration does beside its test. Empty unless there is one path through the loop.
+std::vector<const Node*> bodyOf(const Graph& graph, const Loop& loop, const CountedLoop& counter) {
+  std::vector<const Node*> body;
+  for (const BasicBlock* block : graph.blocksOf(loop)) {
+    if (block->predecessors.size() != (block == loop.header ? 2 : 1)) return {};
+    for (const Node* node : block->nodes) {
+      if (node == counter.test || node->op == Op::kGoto) continue;
+      if (!canCopy(*node)) return {};
+      body.push_back(node);
+    }
+  }
+  return body;
+}
+
+class Unroller {
+ public:
+  Unroller(Graph& graph, const Loop& loop, const CountedLoop& counter, int64_t copies)
+      : graph_(graph), loop_(loop), counter_(counter), copies_(copies) {}
+
+  void run(std::span<const Node* const> body) {
+    BasicBlock& preheader = loop_.preheader();
+    const float rounds = loop_.header->frequency / static_cast<float>(copies_);
+    BasicBlock& header = *graph_.newBlock(rounds);
+    BasicBlock& copies = *graph_.newBlock(rounds);
+    BasicBlock& exit = *graph_.newBlock(preheader.frequency);
+    Node* limit = addLimit(preheader);
+    preheader.successors.clear();
+    Graph::link(preheader, header);
+    Graph::link(header, copies);
+    Graph::link(header, exit);
+    Graph::link(copies, header);
+    exit.successors.push_back(loop_.header);
+    loop_.header->predecessors[0] = &exit;
+
+    for (Node* phi : loop_.header->phis) {
+      Node* first = graph_.newPhi(header, phi->kind, phi->inputs);
+      first->type = phi->type;
+      values_[phi] = first;
+    }
+    firstValues_ = values_;
+    const Test stays{.condition = counter_.step > 0 ? Condition::kLess : Condition::kGreater};
+    Graph::append(header, make({.op = Op::kBranch, .operandKind = Kind::kInt, .test = stays},
+                               {values_[counter_.index], limit}));
+    for (int64_t copy = 0; copy < copies_; ++copy) addIteration(copies, body, copy);
+    for (BasicBlock* block : {&copies, &exit}) Graph::append(*block, make({.op = Op::kGoto}, {}));
+    for (Node* phi : loop_.header->phis) {
+      phi->inputs[0] = firstValues_[phi];
+      phi->inputs[0]->inputs[1] = values_[phi];
+    }
+    const float share = preheader.frequency * static_cast<float>(copies_) / loop_.header->frequency;
+    for (BasicBlock* block : graph_.blocksOf(loop_)) block->frequency *= share;
+  }
+
+ private:
+  Node* make(Node model, std::initializer_list<Node*> inputs) {
+    model.scope = counter_.test->scope;
+    model.bci = counter_.test->bci;
+    return graph_.newNode(model, inputs);
+  }
+
+  Node* makeBinary(BinaryOperation operation, Node* left, int64_t right) {
+    return make({.op = Op::kBinary, .kind = Kind::kInt, .variant = static_cast<uint8_t>(operation)},
+                {left, graph_.constant(Kind::kInt, right)});
+  }
+
+  // Nearer by the steps between the first copy and the last, or else at the end of int's range.
+  Node* addLimit(BasicBlock& preheader) {
+    const int64_t reach = (copies_ - 1) * counter_.step;
+    const bool rises = reach > 0;
+    const int64_t bound = (rises ? INT32_MIN : INT32_MAX) + reach;
+    if (const int64_t limit = counter_.limit->value; counter_.limit->isConstant()) {
+      return graph_.constant(Kind::kInt,
+                             (rises ? std::max(limit, bound) : std::min(limit, bound)) - reach);
+    }
+    Node* bounded = makeBinary(rises ? kMaximum : kMinimum, counter_.limit, bound);
+    Node* limit = makeBinary(kAdd, bounded, -reach);
+    bounded->block = limit->block = &preheader;
+    preheader.nodes.insert(preheader.nodes.end() - 1, {bounded, limit});
+    return limit;
+  }
+
+  // What each iteration adds to an int. Zero if that is not known.
+  int64_t advanceOf(const Node& node, int depth = 0) const {
+    if (node.op == Op::kPhi) return stepOf(node, loop_);
+    if (!node.isBinary(kAdd) || node.kind != Kind::kInt || depth == kDeepestIndex) return 0;
+    for (const size_t side : {0, 1}) {
+      if (loop_.isInvariant(*node.inputs[side]))
+        return advanceOf(*node.inputs[1 - side], depth + 1);
+    }
+    return 0;
+  }
+
+  Node* valueOf(Node* old) const {
+    const auto found = values_.find(old);
+    return found == values_.end() ? old : found->second;
+  }
+
+  std::span<Node*> valuesOf(std::span<Node* const> old) {
+    const std::span<Node*> values = graph_.makeArray<Node*>(old.size());
+    std::ranges::transform(old, values.begin(), [&](Node* value) { return valueOf(value); });
+    return values;
+  }
+
+  FrameState* copyOf(const FrameState* old) {
+    if (old == nullptr) return nullptr;
+    FrameState*& state = states_[old];
+    if (state == nullptr) {
+      state = graph_.make<FrameState>(old->scope, old->bci, old->awaitsResult, copyOf(old->parent),
+                                      valuesOf(old->values));
+    }
+    return state;
+  }
+
+  VirtualObject* copyOf(const VirtualObject* old) {
+    if (old == nullptr) return nullptr;
+    return graph_.make<VirtualObject>(old->allocation, old->members, valuesOf(old->values),
+                                      copyOf(old->next));
+  }
+
+  Node* copyOf(const Node& old, int64_t copy) {
+    // Each counter is reckoned from the header, so that no copy waits for the one before.
+    if (old.isBinary(kAdd) && old.inputs[0]->op == Op::kPhi && old.inputs[1]->isConstant()) {
+      if (const int64_t step = stepOf(*old.inputs[0], loop_); step != 0)
+        return makeBinary(kAdd, firstValues_[old.inputs[0]], copy * step + old.inputs[1]->value);
+    }
+    Node* node = graph_.newNode(old, valuesOf(old.inputs));
+    node->state = copyOf(old.state);
+    node->virtuals = copyOf(old.virtuals);
+    // Both indices are within the array, so nothing wraps around between them.
+    const bool isAccess = old.op == Op::kLoad || old.op == Op::kStore;
+    if (copy != 0 && isAccess && old.access() == Access::kElement && old.index() != nullptr) {
+      const int64_t advance = advanceOf(*old.index());
+      if (advance == 0 || std::abs(advance) > kLargestStep) return node;
+      node->inputs[1] = firstValues_[old.index()];
+      node->value += copy * advance * (int64_t{1} << old.shift);
+    }
+    return node;
+  }
+
+  void addIteration(BasicBlock& block, std::span<const Node* const> body, int64_t copy) {
+    states_.clear();
+    for (const Node* old : body) {
+      if (old->op == Op::kPoll && copy != 0) continue;
+      Graph::append(block, values_[old] = copyOf(*old, copy));
+    }
+    if (copy == 0) firstValues_ = values_;
+    Values next;
+    for (const Node* phi : loop_.header->phis) next[phi] = valueOf(phi->inputs[1]);
+    values_ = std::move(next);
+  }
+
+  using Values = std::unordered_map<const Node*, Node*>;
+
+  Graph& graph_;
+  const Loop& loop_;
+  const CountedLoop& counter_;
+  const int64_t copies_;
+  Values values_;  // of the old loop's nodes, in the copy at hand
+  Values firstValues_;
+  std::unordered_map<const FrameState*, FrameState*> states_;
+};
+
+bool unroll(Graph& graph, const Loop& loop) {
+  const BasicBlock& preheader = loop.preheader();
+  if (loop.header->frequency < kFewestIterations * preheader.frequency ||
+      std::ranges::count(preheader.nodes, Op::kVectorLoop, &Node::op) != 0)
+    return false;
+  for (const CountedLoop& counter : findCounters(loop)) {
+    const std::vector<const Node*> body = bodyOf(graph, loop, counter);
+    if (body.empty() || std::abs(counter.step) > kLargestStep) continue;
+    const auto copies = std::min<int64_t>(kMostCopies, std::bit_floor(kMostNodes / body.size()));
+    if (copies < 2) return false;
+    Unroller(graph, loop, counter, copies).run(body);
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void unrollLoops(Graph& graph) {
+  bool changed = false;
+  for (const Loop* loop : graph.loops) {
+    const auto isOwn = [&](const BasicBlock* block) { return block->loop == loop; };
+    if (std::ranges::all_of(graph.blocksOf(*loop), isOwn)) changed |= unroll(graph, *loop);
+  }
+  if (!changed) return;
+  graph.order();
+  removeDeadCode(graph);
+}
+
+}  // namespace breve::jit
