@@ -7,8 +7,8 @@
 
 #include "runtime/boot/configuration.h"
 #include "runtime/boot/jdk_library.h"
+#include "runtime/cache/boot_image.h"
 #include "runtime/cache/cache.h"
-#include "runtime/cache/parsed_classes.h"
 #include "vm/base/fatal.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/modules.h"
@@ -141,11 +141,11 @@ std::optional<BootClassFile> BootClasses::find(std::string_view className) const
     if (auto file = patch->second.find(fileName)) return file;
   }
   if (module.name != "java.base") return readFromImage(module.name, fileName);
-  if (const ClassFile* file = parsedClasses().find(className)) {
-    return BootClassFile{.source = "jrt:/java.base", .parsed = file, .isFromImage = true};
+  if (Class* type = bootImage().find(className)) {
+    return BootClassFile{.source = "jrt:/java.base", .prelinked = type, .isFromImage = true};
   }
   std::optional<BootClassFile> file = readFromImage(module.name, fileName);
-  if (file) parsedClasses().offer(file->bytes);
+  if (file) bootImage().offer(file->bytes);
   return file;
 }
 

@@ -5,9 +5,9 @@
 
 #include "jit/assembler/macro_assembler.h"
 #include "runtime/boot/configuration.h"
+#include "runtime/cache/boot_image.h"
 #include "runtime/cache/checked_classes.h"
 #include "runtime/cache/hot_methods.h"
-#include "runtime/cache/parsed_classes.h"
 #include "runtime/cache/saved_code.h"
 #include "vm/base/events.h"
 #include "vm/execution/tuning.h"
@@ -70,8 +70,8 @@ const Cache* cache() {
   return instance;
 }
 
-ParsedClasses& parsedClasses() {
-  static ParsedClasses instance;
+BootImage& bootImage() {
+  static BootImage instance;
   return instance;
 }
 
@@ -95,7 +95,7 @@ void startRecollecting() {
 }
 
 void saveWhatWasLearned() {
-  parsedClasses().save();
+  bootImage().save();
   if (savedCode != nullptr) savedCode->save();
   if (checkedClasses != nullptr) checkedClasses->save();
   if (hotMethods != nullptr) hotMethods->save();

@@ -5,7 +5,7 @@
 
 namespace breve::runtime {
 
-class ParsedClasses;
+class BootImage;
 
 struct Cache {
   Store store;
@@ -20,7 +20,7 @@ struct Cache {
 const Cache* cache();
 
 // This exists with or without a cache.
-ParsedClasses& parsedClasses();
+BootImage& bootImage();
 
 // Before the first class is loaded.
 void startRecollecting();

@@ -8,13 +8,24 @@
 
 namespace breve::runtime {
 
-bool CheckedClasses::isWellFormed(Digest content) { return records_.find(content).has_value(); }
-
-void CheckedClasses::noteWellFormed(Digest content) { records_.put(content, {}); }
+const ClassFile& CheckedClasses::parse(Bytes bytes, Digest content, Arena& arena,
+                                       const ParseOptions& options) {
+  const Digest key =
+      content.then({{options.honourHints ? 1U : 0U, options.previewFeatures ? 1U : 0U}});
+  if (const std::optional<Bytes> tables = records_.find(key)) {
+    ++restored_;
+    return ClassFile::join(*tables, bytes, arena);
+  }
+  const ClassFile& file = ClassFile::parse(bytes, arena, options);
+  Encoder record;
+  record.append(file.tables());
+  records_.put(key, std::move(record));
+  return file;
+}
 
 void CheckedClasses::verify(const Class& type, Hierarchy& hierarchy) {
   const std::optional<Bytes> record = records_.find(type.content);
-  if (record && !record->empty()) {
+  if (record) {
     if (answersStand(Decoder(*record).getBytes(), hierarchy)) {
       ++recalled_;
       return;
@@ -25,10 +36,12 @@ void CheckedClasses::verify(const Class& type, Hierarchy& hierarchy) {
   Encoder fresh;
   fresh.putBytes(verifyAndRecord(*type.file, hierarchy).bytes());
   ++verified_;
-  if (record) records_.put(type.content, std::move(fresh));
+  records_.put(type.content, std::move(fresh));
 }
 
 void CheckedClasses::save() {
+  publish(CacheConsulted{"parsed classes", CacheOutcome::kUsed,
+                         fmt::format("{} restored", restored_.load())});
   publish(CacheConsulted{
       "verification", CacheOutcome::kUsed,
       fmt::format("{} recalled, {} verified anew", recalled_.load(), verified_.load())});

@@ -11,16 +11,17 @@ namespace breve::runtime {
 
 class CheckedClasses final : public Recollection {
  public:
-  bool isWellFormed(Digest content) override;
-  void noteWellFormed(Digest content) override;
+  const ClassFile& parse(Bytes bytes, Digest content, Arena& arena,
+                         const ParseOptions& options) override;
   void verify(const Class& type, Hierarchy& hierarchy) override;
 
   void save();
 
  private:
-  // Any record says that the format is right. That of a verified class is not empty: it holds the
-  // verifier's questions (see questions.h).
+  // A class has one record with its parsed tables, and one with the verifier's questions (see
+  // questions.h).
   RecordTable records_{"classes"};
+  std::atomic<size_t> restored_ = 0;
   std::atomic<size_t> recalled_ = 0;
   std::atomic<size_t> verified_ = 0;
 };

@@ -12,7 +12,7 @@ namespace {
 // its several commands need, and classes that were edited or generated are soon forgotten.
 constexpr uint8_t kOldestAge = 8;
 // Bounds the memory of a program that generates classes without end. Others go on in the next run.
-constexpr size_t kMostAddedBytes = 4 * kMiB;
+constexpr size_t kMostAddedBytes = 8 * kMiB;
 // What a record costs in memory beside its bytes.
 constexpr size_t kRowOverhead = 128;
 

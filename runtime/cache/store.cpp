@@ -47,6 +47,8 @@ struct Header {
   bool operator==(const Header&) const = default;
 };
 
+static_assert(sizeof(Header) == Store::kHeaderSize);
+
 class Descriptor {
  public:
   explicit Descriptor(int number) : number_(number) {}
@@ -77,17 +79,20 @@ std::chrono::nanoseconds lastUseOf(const struct stat& status) {
          std::chrono::nanoseconds(status.st_mtim.tv_nsec);
 }
 
-// Empty if it cannot be done.
-Content mapNear(int file, size_t size) {
-  const std::span<std::byte> place = reserveBelow(kNearLimit, size);
-  if (place.empty()) return {};
+// Returns the whole range that it has taken, which the file begins. Empty if it cannot be done.
+Content mapNear(int file, size_t size, Store::Place place) {
+  const bool isImage = place == Store::Place::kImageRange;
+  const std::span<std::byte> range = isImage ? reserveImageRange() : reserveBelow(kNearLimit, size);
+  if (range.empty()) return {};
   // Unlike a fault, this reports a failing disk as an error. Old kernels do not know the advice.
-  if (mmap(place.data(), size, PROT_READ, MAP_PRIVATE | MAP_FIXED, file, 0) == MAP_FAILED ||
-      (madvise(place.data(), size, MADV_POPULATE_READ) != 0 && errno != EINVAL)) {
-    munmap(place.data(), size);
+  if (size > range.size() ||
+      mmap(range.data(), size, PROT_READ | (isImage ? PROT_WRITE : 0), MAP_PRIVATE | MAP_FIXED,
+           file, 0) == MAP_FAILED ||
+      (madvise(range.data(), size, MADV_POPULATE_READ) != 0 && errno != EINVAL)) {
+    munmap(range.data(), range.size());
     return {};
   }
-  return {reinterpret_cast<const uint8_t*>(place.data()), size};
+  return {reinterpret_cast<const uint8_t*>(range.data()), range.size()};
 }
 
 bool writeAll(int file, Content bytes) {
@@ -143,7 +148,7 @@ std::optional<Store> Store::openIn(const std::string& caches, size_t capacity) {
   return Store(std::move(folder), capacity);
 }
 
-std::optional<Content> Store::read(std::string_view kind, Digest key) const {
+std::optional<Content> Store::read(std::string_view kind, Digest key, Place place) const {
   const std::string name = nameOf(kind, key);
   const std::string path = folder_ + '/' + name;
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
@@ -155,12 +160,13 @@ std::optional<Content> Store::read(std::string_view kind, Digest key) const {
     return passOver(name, "it is not a file that this user alone can write");
   }
   if (std::cmp_less(status.st_size, sizeof(Header))) return passOver(name, "it is damaged");
-  const Content whole = mapNear(file.number(), status.st_size);
-  if (whole.empty()) return passOver(name, "it cannot be mapped");
+  const Content range = mapNear(file.number(), status.st_size, place);
+  if (range.empty()) return passOver(name, "it cannot be mapped");
 
+  const Content whole = range.first(status.st_size);
   const Content content = whole.subspan(sizeof(Header));
   if (*reinterpret_cast<const Header*>(whole.data()) != Header::of(key, content)) {
-    munmap(const_cast<uint8_t*>(whole.data()), whole.size());
+    munmap(const_cast<uint8_t*>(range.data()), range.size());
     return passOver(name, "it is damaged");
   }
   if (std::chrono::system_clock::now().time_since_epoch() - lastUseOf(status) > kUsePrecision) {

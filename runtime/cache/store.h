@@ -22,6 +22,12 @@ class Store {
   // A start-up image and the classes of a large program take about 3 MiB each.
   static constexpr size_t kDefaultCapacity = size_t{256} << 20;
 
+  // Of what comes before the content, in a file and in memory.
+  static constexpr size_t kHeaderSize = 16;
+
+  // What lies in the image range may be written, which does not change the file.
+  enum class Place : uint8_t { kAnywhereNear, kImageRange };
+
   struct File {
     std::string name;
     size_t size;
@@ -35,7 +41,8 @@ class Store {
 
   // The key stands for all that the content depends on. The content is 16-aligned, lies in near
   // memory, and stays mapped until the process ends.
-  std::optional<std::span<const uint8_t>> read(std::string_view kind, Digest key) const;
+  std::optional<std::span<const uint8_t>> read(std::string_view kind, Digest key,
+                                               Place place = Place::kAnywhereNear) const;
   // Replaces the entry, and removes the least recently used ones to stay within the capacity.
   bool write(std::string_view kind, Digest key, std::span<const uint8_t> content) const;
 

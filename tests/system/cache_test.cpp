@@ -68,7 +68,8 @@ class Cache : public testing::Test {
 TEST_F(Cache, TheSecondRunUsesWhatTheFirstSaved) {
   EXPECT_THAT(expectPets("meow"), Not(HasSubstr(kWarmStart)));
   const std::string log = expectPets("meow");
-  for (const char* line : {kWarmStart, "read boot-", "read classes-", "4 recalled, 0 verified"}) {
+  for (const char* line :
+       {kWarmStart, "read boot-", "read classes-", "4 restored", "4 recalled, 0 verified"}) {
     EXPECT_THAT(log, HasSubstr(line));
   }
   EXPECT_THAT(log, Not(ContainsRegex("saved (boot|modules|classes)")));
@@ -96,6 +97,25 @@ TEST_F(Cache, AnAgentSeesAndRewritesClassesThatWereSaved) {
   EXPECT_THAT(java({"-javaagent:agent.jar=sound,so;nd", "Pets"}).errors,
               HasSubstr("ClassFormatError"));
   expectPets("meow");
+}
+
+TEST_F(Cache, LinksASavedClassAgainWhenItsSupertypeIsPatched) {
+  expectPets("meow");
+  ASSERT_EQ(run({.words = {jdkTool("jimage"), "extract", "--dir", folder / "patch", "--include",
+                           "regex:.*/AbstractCollection.class", BREVE_TEST_JDK "/lib/modules"}})
+                .status,
+            0);
+  const std::string log =
+      expectPets("true", {"--patch-module=java.base=patch/java.base", "-Xlog:class", "Lineage"});
+  EXPECT_THAT(log, HasSubstr("read boot-"));
+  EXPECT_THAT(log, ContainsRegex("AbstractCollection.*patch/java.base"));
+}
+
+TEST_F(Cache, ASavedClassStillNeedsPreviewFeaturesEnabled) {
+  const std::string version("\xBE\0\0\0\x3D", 5);
+  edit("classes/Pets$Voice.class", version, std::string("\xBE\xFF\xFF\0\x3D", 5));
+  expectPets("meow", {"--enable-preview", "Pets"});
+  EXPECT_THAT(java({"Pets"}).errors, HasSubstr("Preview features are not enabled"));
 }
 
 TEST_F(Cache, TheSavedModuleSystemIsLikeANewOne) {

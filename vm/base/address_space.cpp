@@ -11,7 +11,8 @@ namespace breve {
 namespace {
 
 // Leaves room for an executable that is not position-independent.
-constexpr uintptr_t kLowestAddress = 64 * kMiB;
+constexpr uintptr_t kImageAddress = 64 * kMiB;
+constexpr size_t kImageSize = 16 * kMiB;
 // Ranges start where a huge page can.
 constexpr uintptr_t kAlignment = 2 * kMiB;
 // Bounds the system calls of a search that meets someone else's mapping.
@@ -56,7 +57,7 @@ class Zone {
 };
 
 constinit std::mutex reserving;
-constinit Zone nearZone(kLowestAddress);
+constinit Zone nearZone(kImageAddress + kImageSize);
 constinit Zone farZone(kNearLimit);
 
 }  // namespace
@@ -71,6 +72,11 @@ std::span<std::byte> reserveBelow(uintptr_t limit, size_t size, Protection prote
   // Near space is scarce, so it is the last resort of a range that may lie above it.
   const std::span<std::byte> far = farZone.reserve(limit, size, protection);
   return far.empty() ? nearZone.reserve(limit, size, protection) : far;
+}
+
+std::span<std::byte> reserveImageRange() {
+  if (!mapAt(kImageAddress, kImageSize, Protection::kData)) return {};
+  return {reinterpret_cast<std::byte*>(kImageAddress), kImageSize};
 }
 
 void discardPages(std::span<std::byte> range) {

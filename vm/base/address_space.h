@@ -28,6 +28,10 @@ size_t pageSize();
 std::span<std::byte> reserveBelow(uintptr_t limit, size_t size,
                                   Protection protection = Protection::kData);
 
+// The same for the one range whose address is the same in every run, so that what lies in it can be
+// saved with its pointers.
+std::span<std::byte> reserveImageRange();
+
 // Gives the whole pages within `range` back to the system. They read as zero afterwards.
 void discardPages(std::span<std::byte> range);
 

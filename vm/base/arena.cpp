@@ -140,6 +140,7 @@ void* Arena::allocate(size_t size) {
   size = roundUp(size, sizeof(uint64_t));
   const std::scoped_lock lock(mutex_);
   if (top_ == nullptr || size > static_cast<size_t>(end_ - top_)) {
+    if (!canGrow_) throw std::bad_alloc();
     const size_t usualSize = std::clamp(heldBytes_ / 4, kSmallestChunk, kLargestChunk);
     // A large request gets a chunk to itself, so that the current one is not abandoned early.
     if (size > usualSize / 4) return addChunk(size).data();

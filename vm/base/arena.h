@@ -15,6 +15,9 @@ namespace breve {
 class Arena {
  public:
   Arena() = default;
+  // One that only fills `room`, which is zeroed, near and not its own.
+  explicit Arena(std::span<std::byte> room)
+      : top_(room.data()), end_(room.data() + room.size()), canGrow_(false) {}
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
   ~Arena();
@@ -59,6 +62,7 @@ class Arena {
   std::byte* top_ = nullptr;
   std::byte* end_ = nullptr;
   size_t heldBytes_ = 0;
+  bool canGrow_ = true;
 };
 
 }  // namespace breve

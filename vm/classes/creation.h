@@ -25,8 +25,14 @@ Class& defineBootClass(Thread& thread, const Definition& definition);
 
 // Loads the direct supertypes, and checks that the class may have them.
 void resolveSupertypes(Thread& thread, Class& type, Handle protectionDomain);
-// Fills in the display and the interface table.
-void indexSupertypes(Class& type);
+bool isReflectionAccessor(const Class& type);
+// Fills in the display and the interface table. No two interfaces should have the same number.
+void indexSupertypes(Class& type, int32_t interfaceNumber = 0);
+int32_t takeInterfaceNumber();
+
+// All that is kept between runs belongs to one JDK, within which a name stands for one file.
+inline Digest contentOfImageClass(std::string_view name) { return Digest::of(name); }
+Digest identityOf(const Class& type);
 
 // Makes the fields and methods.
 void createMembers(Class& type);

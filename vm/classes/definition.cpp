@@ -5,6 +5,7 @@
 #include "vm/classes/access.h"
 #include "vm/classes/creation.h"
 #include "vm/classes/failure.h"
+#include "vm/classes/prelinking.h"
 #include "vm/classes/recollection.h"
 #include "vm/classes/registry.h"
 #include "vm/classes/resolution.h"
@@ -15,40 +16,25 @@
 namespace breve {
 namespace {
 
-struct Parsed {
-  const ClassFile& file;
-  Digest content;
-};
-
-// Hashing is a good part of loading, so it is spared where it can be. All that is kept between runs
-// belongs to one JDK, within which a name stands for one file.
-Digest contentOf(const Definition& definition,
-                 const std::optional<std::vector<uint8_t>>& transformed) {
+// Hashing is a good part of loading, so it is spared where it can be.
+Digest contentOf(const Definition& definition) {
   if (!settings.identifiesClasses) return {};
-  if (transformed) return Digest::of(*transformed);
-  return definition.isFromImage ? Digest::of(definition.name) : Digest::of(definition.bytes);
+  return definition.isFromImage ? contentOfImageClass(definition.name)
+                                : Digest::of(definition.bytes);
 }
 
-Parsed parse(Thread& thread, Loader& loader, Arena& arena, const Definition& definition) {
-  std::optional<std::vector<uint8_t>> transformed;
-  if (!definition.hidden) {
-    transformed = host->transformClass(thread, loader, definition.name, definition.bytes,
-                                       definition.protectionDomain);
-  }
-  const Bytes bytes = transformed ? Bytes(*transformed) : definition.bytes;
-  const Digest content = contentOf(definition, transformed);
-  if (definition.parsed != nullptr && !transformed) return {*definition.parsed, content};
-  const bool checkFormat =
-      isVerified(loader) && (recollection == nullptr || !recollection->isWellFormed(content));
+const ClassFile& parse(Thread& thread, Loader& loader, Arena& arena, const Definition& definition,
+                       Digest content) {
+  if (definition.prelinked != nullptr) return *definition.prelinked->file;
   const ParseOptions options{.expectedName = definition.name,
-                             .checkFormat = checkFormat,
+                             .checkFormat = isVerified(loader),
                              .honourHints = definition.honourHints || loader.isPrivileged(),
                              .previewFeatures = settings.previewFeatures,
                              .newestVersion = library::release.newestClassFile};
   try {
-    const ClassFile& file = ClassFile::parse(bytes, arena, options);
-    if (checkFormat && recollection != nullptr) recollection->noteWellFormed(content);
-    return {file, content};
+    return options.checkFormat && recollection != nullptr
+               ? recollection->parse(definition.bytes, content, arena, options)
+               : ClassFile::parse(definition.bytes, arena, options);
   } catch (const ClassFileError& error) {
     raise(thread, error);
   }
@@ -67,16 +53,23 @@ std::string_view nameFor(Thread& thread, const ClassFile& file, Arena& arena,
   return file.name();
 }
 
-Digest identify(const Class& type) {
-  Digest identity = type.content;
-  if (type.superclass != nullptr) identity = identity.then(type.superclass->identity);
-  for (const Class* interface : type.interfaces) identity = identity.then(interface->identity);
-  return identity;
-}
-
-Class& derive(Thread& thread, Loader& loader, Arena& arena, const Definition& definition) {
+Class& derive(Thread& thread, Loader& loader, Arena& arena, Definition definition) {
   thread.checkStack();
-  const auto [file, content] = parse(thread, loader, arena, definition);
+  std::optional<std::vector<uint8_t>> transformed;
+  if (!definition.hidden) {
+    transformed = host->transformClass(thread, loader, definition.name, definition.bytes,
+                                       definition.protectionDomain);
+  }
+  if (transformed) {
+    definition.bytes = *transformed;
+    definition.prelinked = nullptr;
+    definition.isFromImage = false;
+  }
+  if (definition.prelinked != nullptr && adoptPrelinked(thread, *definition.prelinked))
+    return *definition.prelinked;
+
+  const Digest content = contentOf(definition);
+  const ClassFile& file = parse(thread, loader, arena, definition, content);
   Class& type = *arena.make<Class>();
   type.name = nameFor(thread, file, arena, definition);
   type.file = &file;
@@ -92,8 +85,8 @@ Class& derive(Thread& thread, Loader& loader, Arena& arena, const Definition& de
   type.definingModule = &moduleOfPackage(loader, type.packageName());
 
   resolveSupertypes(thread, type, definition.protectionDomain);
-  if (settings.identifiesClasses) type.identity = identify(type);
-  indexSupertypes(type);
+  if (settings.identifiesClasses) type.identity = identityOf(type);
+  indexSupertypes(type, type.isInterface() ? takeInterfaceNumber() : 0);
   createMembers(type);
   checkFinalMethods(thread, type);
   layOutInstances(type);

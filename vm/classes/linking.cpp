@@ -59,10 +59,11 @@ bool isLinked(const Class& type) {
 
 void prepare(Thread& thread, Class& type) {
   static constinit std::mutex mutex;
-  if (const std::lock_guard lock(mutex); !type.hasTables) {
-    buildDispatchTables(type);
-    prepareConstantPool(type);
+  {
+    const std::lock_guard lock(mutex);
+    if (!type.hasTables) buildDispatchTables(type);
     type.hasTables = true;
+    prepareConstantPool(type);
   }
   noteOverrides(thread, type);
   ClassState loaded = ClassState::kLoaded;

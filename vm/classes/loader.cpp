@@ -40,11 +40,12 @@ Class* loadBootClass(Thread& thread, std::string_view name) {
   const std::optional<BootClassFile> found = host->findBootClass(thread, name);
   if (!found) return nullptr;
   return &defineBootClass(
-      thread, {.name = name,
-               .bytes = found->parsed != nullptr ? found->parsed->bytes() : found->bytes,
-               .parsed = found->parsed,
-               .source = found->source,
-               .isFromImage = found->isFromImage});
+      thread,
+      {.name = name,
+       .bytes = found->prelinked != nullptr ? found->prelinked->file->bytes() : found->bytes,
+       .prelinked = found->prelinked,
+       .source = found->source,
+       .isFromImage = found->isFromImage});
 }
 
 // JVMS 5.3.2

@@ -65,7 +65,7 @@ void checkPackageAccess(Thread& thread, Loader& loader, Handle domain, const Cla
 struct Definition {
   std::string_view name;  // empty to take the file's
   Bytes bytes;
-  const ClassFile* parsed = nullptr;  // what parsing `bytes` would give, if that is known
+  Class* prelinked = nullptr;  // what an earlier run made of `bytes`
   std::string_view source;
   Handle protectionDomain;
   // For Lookup.defineClass and defineHiddenClass.

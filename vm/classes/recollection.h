@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/base/digest.h"
+#include "vm/classfile/class_file.h"
 
 namespace breve {
 
@@ -12,9 +13,9 @@ class Recollection {
  public:
   virtual ~Recollection() = default;
 
-  // Whether such a class file has passed the checks of its format. Not a safepoint.
-  virtual bool isWellFormed(Digest content) = 0;
-  virtual void noteWellFormed(Digest content) = 0;
+  // Has the effect of ClassFile::parse, with the checks of format. Not a safepoint.
+  virtual const ClassFile& parse(Bytes bytes, Digest content, Arena& arena,
+                                 const ParseOptions& options) = 0;
 
   // Has the effect of the verifier: it asks `hierarchy` the same, and throws the same.
   virtual void verify(const Class& type, Hierarchy& hierarchy) = 0;

@@ -97,14 +97,6 @@ void checkInterface(Thread& thread, const Class& type, const Class& interface) {
   checkSupertypeAccess(thread, type, interface);
 }
 
-bool isReflectionAccessor(const Class& type) {
-  if (!type.superclass->isReflectionAccessor)
-    return type.name == library::loading::kAccessorBase && type.loader->isBoot();
-  if (type.loader->isBoot()) return true;
-  const Class& loaderClass = *type.loader->javaLoader()->type.get();
-  return loaderClass.name == library::loading::kAccessorLoader && loaderClass.loader->isBoot();
-}
-
 void fillDisplay(Class& type) {
   if (type.superclass != nullptr) {
     type.display = type.superclass->display;
@@ -154,6 +146,14 @@ void buildInterfaceTable(Class& type) {
 
 }  // namespace
 
+bool isReflectionAccessor(const Class& type) {
+  if (!type.superclass->isReflectionAccessor)
+    return type.name == library::loading::kAccessorBase && type.loader->isBoot();
+  if (type.loader->isBoot()) return true;
+  const Class& loaderClass = *type.loader->javaLoader()->type.get();
+  return loaderClass.name == library::loading::kAccessorLoader && loaderClass.loader->isBoot();
+}
+
 void resolveSupertypes(Thread& thread, Class& type, Handle protectionDomain) {
   const ClassFile& file = *type.file.get();
   if (file.superclass() == PoolIndex::kNone) return;
@@ -176,11 +176,21 @@ void resolveSupertypes(Thread& thread, Class& type, Handle protectionDomain) {
   for (const Class* interface : type.interfaces) checkInterface(thread, type, *interface);
 }
 
-void indexSupertypes(Class& type) {
-  static constinit std::atomic<uint32_t> nextInterfaceHash = 0;
+int32_t takeInterfaceNumber() {
+  static constinit std::atomic<int32_t> next = 0;
+  return next++;
+}
 
+Digest identityOf(const Class& type) {
+  Digest identity = type.content;
+  if (type.superclass != nullptr) identity = identity.then(type.superclass->identity);
+  for (const Class* interface : type.interfaces) identity = identity.then(interface->identity);
+  return identity;
+}
+
+void indexSupertypes(Class& type, int32_t interfaceNumber) {
   fillDisplay(type);
-  if (type.isInterface()) type.interfaceHash = nextInterfaceHash.fetch_add(kInterfaceHashStep);
+  type.interfaceHash = static_cast<uint32_t>(interfaceNumber) * kInterfaceHashStep;
   type.addsInterfaces = type.superclass == nullptr || type.isInterface() ||
                         std::ranges::any_of(type.interfaces, [&](const Class* direct) {
                           return type.superclass->findInterface(*direct) == nullptr;

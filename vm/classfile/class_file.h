@@ -138,11 +138,16 @@ class ClassFile {
   // Copies `bytes`. Throws ClassFileError, having taken nothing from the arena.
   static const ClassFile& parse(Bytes bytes, Arena& arena, const ParseOptions& options);
 
+  // Makes again the block that had these tables and bytes.
+  static const ClassFile& join(Bytes tables, Bytes bytes, Arena& arena);
+
   ClassFile(const ClassFile&) = delete;
   ClassFile& operator=(const ClassFile&) = delete;
 
   // The whole block, which the file's bytes end.
   Bytes block() const { return {at(0), bytes_.offset + bytes_.count}; }
+  // What comes before them: offsets, indices and flags, and none of the file's text or code.
+  Bytes tables() const { return {at(0), bytes_.offset}; }
   Bytes bytes() const { return table<uint8_t>(bytes_); }
   uint16_t majorVersion() const { return majorVersion_; }
   uint16_t minorVersion() const { return minorVersion_; }

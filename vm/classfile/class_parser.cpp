@@ -339,6 +339,12 @@ class ClassParser {
   size_t blockSize_ = 0;
 };
 
+const ClassFile& ClassFile::join(Bytes tables, Bytes bytes, Arena& arena) {
+  auto* block = static_cast<uint8_t*>(arena.allocate(tables.size() + bytes.size()));
+  std::ranges::copy(bytes, std::ranges::copy(tables, block).out);
+  return *reinterpret_cast<const ClassFile*>(block);
+}
+
 const ClassFile& ClassFile::parse(Bytes bytes, Arena& arena, const ParseOptions& options) {
   return ClassParser(bytes, options).parse(arena);
 }

@@ -14,12 +14,13 @@ namespace breve {
 
 class Loader;
 class Thread;
+struct Class;
 struct Method;
 
 struct BootClassFile {
   std::vector<uint8_t> bytes;
-  std::string source;                 // "jrt:/java.base", or the entry of the boot class path
-  const ClassFile* parsed = nullptr;  // in place of `bytes`, if an earlier run has parsed them
+  std::string source;          // "jrt:/java.base", or the entry of the boot class path
+  Class* prelinked = nullptr;  // in place of `bytes`, if an earlier run has left it
   bool isFromImage = false;
 };
 

@@ -1,4 +1,4 @@
-// The classes of java.base with which every run starts, mapped in their parsed form.
+// The classes of java.base with which every run starts, mapped in their parsed and linked form.
 // Any thread may call, and it is no safepoint.
 #pragma once
 
@@ -6,20 +6,21 @@
 #include <optional>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
-#include "runtime/cache/encoding.h"
-#include "vm/classfile/class_file.h"
+#include "vm/classes/class.h"
 
 namespace breve::runtime {
 
-class ParsedClasses {
+class BootImage {
  public:
   // Maps the entry, or prepares to write it.
-  ParsedClasses();
+  BootImage();
 
-  const ClassFile* find(std::string_view name) const;
+  // See prelinking.h.
+  Class* find(std::string_view name) const;
 
-  // Told of each class that had to be read from the JDK's image instead.
+  // Told of each class that had to be read from the JDK's modules instead.
   void offer(Bytes classFile);
   // Writes what was offered, if the entry is missing. That also happens once enough was offered.
   void save();
@@ -27,11 +28,10 @@ class ParsedClasses {
  private:
   void saveLocked();
 
-  std::unordered_map<std::string_view, const ClassFile*> mapped_;  // constant
+  std::unordered_map<std::string_view, Class*> mapped_;  // constant
 
   std::mutex mutex_;
-  std::optional<Encoder> draft_;
-  size_t offered_ = 0;
+  std::optional<std::vector<std::vector<uint8_t>>> offered_;
 };
 
 }  // namespace breve::runtime

@@ -1,0 +1,92 @@
+// The entry is an arena as it lay in memory: a Contents, the class files, and then the classes.
+#include "runtime/cache/boot_image.h"
+
+#include <sys/mman.h>
+
+#include "runtime/cache/cache.h"
+#include "vm/base/address_space.h"
+#include "vm/base/arena.h"
+#include "vm/base/events.h"
+#include "vm/base/settings.h"
+#include "vm/classes/prelinking.h"
+#include "vm/library/releases.h"
+
+namespace breve::runtime {
+namespace {
+
+constexpr std::string_view kKind = "boot";
+// Enough to start a program from a jar. Every run pays for checking them all, used or not.
+constexpr size_t kMostClasses = 560;
+
+struct Contents {
+  std::span<Near<Class>> classes;
+  std::byte* firstWritten;  // a run changes what lies from here on
+};
+
+// The setting is part of a class's layout.
+Digest key() { return cache()->platform.then({{settings.finalization ? 1U : 0U}}); }
+
+// Throws ClassFileError or std::bad_alloc.
+Bytes build(std::span<const std::vector<uint8_t>> classFiles, std::span<std::byte> room) {
+  const ParseOptions options{
+      .checkFormat = false, .honourHints = true, .newestVersion = library::release.newestClassFile};
+  Arena arena(room);
+  Contents& contents = *arena.make<Contents>();
+  Prelinker prelinker(arena);
+  for (const Bytes bytes : classFiles) prelinker.add(ClassFile::parse(bytes, arena, options));
+  contents.firstWritten = static_cast<std::byte*>(arena.allocate(0));
+  contents.classes = prelinker.linkAll();
+  return {reinterpret_cast<const uint8_t*>(room.data()), static_cast<uint8_t*>(arena.allocate(0))};
+}
+
+}  // namespace
+
+BootImage::BootImage() {
+  // They were parsed without the checks of format that -Xverify:all asks for.
+  if (cache() == nullptr || settings.verification == Verification::kAll) return;
+  const std::optional<Bytes> entry = cache()->store.read(kKind, key(), Store::Place::kImageRange);
+  if (!entry) {
+    offered_.emplace();
+    return;
+  }
+  const auto& contents = *reinterpret_cast<const Contents*>(entry->data());
+  // Copying these pages in one call is much faster than a fault for each.
+  const uintptr_t first = reinterpret_cast<uintptr_t>(contents.firstWritten) & ~(pageSize() - 1);
+  madvise(reinterpret_cast<void*>(first),
+          reinterpret_cast<uintptr_t>(entry->data() + entry->size()) - first, MADV_POPULATE_WRITE);
+  mapped_.reserve(contents.classes.size());
+  for (Class* type : contents.classes) mapped_.emplace(type->name, type);
+}
+
+Class* BootImage::find(std::string_view name) const {
+  const auto found = mapped_.find(name);
+  return found == mapped_.end() ? nullptr : found->second;
+}
+
+void BootImage::offer(Bytes classFile) {
+  const std::scoped_lock lock(mutex_);
+  if (!offered_) return;
+  offered_->emplace_back(classFile.begin(), classFile.end());
+  if (offered_->size() == kMostClasses) saveLocked();
+}
+
+void BootImage::save() {
+  const std::scoped_lock lock(mutex_);
+  saveLocked();
+}
+
+void BootImage::saveLocked() {
+  const auto offered = std::exchange(offered_, std::nullopt);
+  const std::span<std::byte> range = offered ? reserveImageRange() : std::span<std::byte>();
+  if (range.empty()) return;
+  try {
+    cache()->store.write(kKind, key(), build(*offered, range.subspan(Store::kHeaderSize)));
+  } catch (const ClassFileError& error) {
+    publish(CacheConsulted{kKind, CacheOutcome::kNotSaved, error.message});
+  } catch (const std::bad_alloc&) {
+    publish(CacheConsulted{kKind, CacheOutcome::kNotSaved, "the classes are too large"});
+  }
+  munmap(range.data(), range.size());
+}
+
+}  // namespace breve::runtime

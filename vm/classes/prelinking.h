@@ -1,0 +1,37 @@
+// Boot classes that one run derives and links for later ones. Such a class holds all that follows
+// from class files alone, and points only into its arena. A later run maps that arena at the same
+// address, and adopts each class as it is asked for.
+#pragma once
+
+#include <string_view>
+#include <unordered_map>
+
+#include "vm/classes/class.h"
+
+namespace breve {
+
+// Loads no class, and is no safepoint.
+class Prelinker {
+ public:
+  explicit Prelinker(Arena& arena) : arena_(arena) {}
+
+  // The file lies in the arena, and is the JDK's own.
+  void add(const ClassFile& file) { files_.emplace(file.name(), &file); }
+  // Leaves out the classes whose supertypes were not added.
+  std::span<Near<Class>> linkAll();
+
+ private:
+  Class* link(std::string_view name);
+  Class* derive(const ClassFile& file);
+
+  Arena& arena_;
+  std::unordered_map<std::string_view, const ClassFile*> files_;
+  std::unordered_map<std::string_view, Class*> linked_;
+  int32_t interfaces_ = 0;
+};
+
+// Loads its supertypes. False if a patch or an agent has made them other classes than it was linked
+// with, or if another thread came first.
+bool adoptPrelinked(Thread& thread, Class& type);
+
+}  // namespace breve
