@@ -70,14 +70,15 @@ foreach(area ${areas})
   breve_test_area(${area} java/${area} ${support})
 endforeach()
 
-# Native code for the tests of JNI: a library beside the classes that load it, and a program that
-# embeds the VM.
+# Native code for the tests of JNI: a library beside the classes that load it, one that crashes,
+# and a program that embeds the VM.
 add_library(breve_test_natives MODULE native/natives.cpp)
 set_target_properties(breve_test_natives PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/java)
+add_library(breve_test_crashes MODULE native/crashes.cpp)
 add_executable(breve_test_embedder native/embedder.cpp)
 target_link_libraries(breve_test_embedder PRIVATE jvm)
-foreach(target breve_test_natives breve_test_embedder)
+foreach(target breve_test_natives breve_test_crashes breve_test_embedder)
   target_include_directories(${target} SYSTEM PRIVATE ${BREVE_JDK}/include ${BREVE_JDK}/include/linux)
   add_dependencies(breve_system_tests ${target})
 endforeach()

@@ -11,10 +11,13 @@ import java.util.Set;
 /** Compares Breve with the JDK's own machine on a range of seeds. See docs/fuzzing.md. */
 public final class Fuzz {
   private static final String USAGE = """
-      usage: java [-Dmodes=MODE[/N],...] [-Dfailures=FOLDER] [-Dreduce=false] fuzz.Fuzz FIRST COUNT BREVE...
+      usage: java [-Dmodes=MODE[/N],...] [-Dmutants=N] [-Dfailures=FOLDER] [-Dreduce=false] fuzz.Fuzz FIRST COUNT BREVE...
       Runs COUNT seeds from FIRST. BREVE is the command that starts Breve. MODE/N runs one program in N.
       """;
   private static final int BATCH = 100;
+  private static final int MUTANTS_EACH = Integer.getInteger("mutants", 0);
+  /** A mutant that takes HotSpot longer is thought never to end, and is left out. */
+  private static final long MUTANT_MILLISECONDS = 1000;
   /** A small young generation makes collections frequent, and they move objects under compiled frames. */
   private static final String ALWAYS = "-XX:+CheckOptimizer -Xmn256k -Xmx256m -Xshare:off ";
   private static final String EAGER = "-XX:+EagerOptimizer -XX:-BackgroundCompilation";
@@ -31,7 +34,7 @@ public final class Fuzz {
   private final Javac javac = new Javac();
   private final Machine reference = new Machine("hotspot", List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()), REFERENCE);
   private final List<Mode> modes = new ArrayList<>();
-  private int programs, sources, differing, sinceDifference;
+  private int programs, sources, differing, sinceDifference, mutants, acceptedMutants;
 
   private static Map<String, String> optionsOfModes() {
     Map<String, String> options = new LinkedHashMap<>();
@@ -69,6 +72,7 @@ public final class Fuzz {
       System.out.printf("seeds %d to %d: %d programs (%d from source), %d differ, the last %d agree%n",
           first, first + programs - 1, programs, sources, differing, sinceDifference);
     }
+    if (mutants != 0) System.out.printf("%d mutants, of which the verifier accepted %d%n", mutants, acceptedMutants);
     for (Mode mode : modes) {
       Machine machine = mode.machine;
       System.out.printf("%-10s %7d runs %5d differ %8.1f s%n", machine.name, machine.runs, machine.differences, machine.nanoseconds / 1e9);
@@ -87,17 +91,15 @@ public final class Fuzz {
 
   private void check(Program program) throws IOException, InterruptedException {
     String expected = reference.run(program);
-    if (!expected.startsWith(Runner.RESULT)) throw new IllegalStateException("seed " + program.seed + " fails on HotSpot: " + expected);
-    boolean differs = false;
-    for (Mode mode : modes) {
-      if (!mode.runs(program)) continue;
-      mode.machine.runs++;
-      String actual = mode.machine.run(program);
-      if (actual.equals(expected)) continue;
-      mode.machine.differences++;
-      System.out.printf("seed %d differs in mode %s: expected %s, got %s%n", program.seed, mode.machine.name, expected, actual);
-      if (!differs) keep(program, mode.machine);
-      differs = true;
+    if (!Runner.isDigest(expected)) throw new IllegalStateException("seed " + program.seed + " fails on HotSpot: " + expected);
+    boolean differs = differs(program, program.packageName(), expected);
+    for (int number = 0; number < MUTANTS_EACH; number++) {
+      Program mutant = program.mutant(number);
+      expected = reference.run(mutant, MUTANT_MILLISECONDS);
+      if (!expected.startsWith(Runner.RESULT)) continue;
+      mutants++;
+      if (!expected.matches(".*(Verify|ClassFormat)Error")) acceptedMutants++;
+      differs |= differs(mutant, program.packageName() + "-mutant" + number, expected);
     }
     programs++;
     if (program.source != null) sources++;
@@ -105,10 +107,25 @@ public final class Fuzz {
     sinceDifference = differs ? 0 : sinceDifference + 1;
   }
 
-  private void keep(Program program, Machine machine) throws IOException, InterruptedException {
+  private boolean differs(Program program, String name, String expected) throws IOException, InterruptedException {
+    boolean differs = false;
+    for (Mode mode : modes) {
+      if (!mode.runs(program)) continue;
+      mode.machine.runs++;
+      String actual = mode.machine.run(program);
+      if (actual.equals(expected)) continue;
+      mode.machine.differences++;
+      System.out.printf("%s differs in mode %s: expected %s, got %s%n", name, mode.machine.name, expected, actual);
+      if (!differs) keep(program, name, mode.machine);
+      differs = true;
+    }
+    return differs;
+  }
+
+  private void keep(Program program, String name, Machine machine) throws IOException, InterruptedException {
     boolean reduces = Boolean.parseBoolean(System.getProperty("reduce", "true"));
     Program kept = reduces ? new Reducer(javac, reference, machine).reduce(program) : program;
-    Path folder = Path.of(System.getProperty("failures", "failures"), program.packageName());
+    Path folder = Path.of(System.getProperty("failures", "failures"), name);
     kept.save(folder);
     System.out.printf("kept %d of its %d parts. To repeat: %s %s %d %d%n", kept.parts.size(), program.parts.size(),
         String.join(" ", machine.command), folder, program.seed, program.rounds());

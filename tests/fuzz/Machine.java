@@ -31,7 +31,9 @@ final class Machine {
   }
 
   /** The line that the program printed, or else all that the machine wrote as it died. */
-  String run(Program program) throws IOException, InterruptedException {
+  String run(Program program) throws IOException, InterruptedException { return run(program, TIMEOUT_MILLISECONDS); }
+
+  String run(Program program, long timeoutMilliseconds) throws IOException, InterruptedException {
     if (process == null) {
       process = new ProcessBuilder(command).redirectErrorStream(true).start();
       jobs = new DataOutputStream(process.getOutputStream());
@@ -42,7 +44,7 @@ final class Machine {
       @Override
       public void run() { running.toHandle().destroyForcibly(); }
     };
-    WATCHDOG.schedule(timeout, TIMEOUT_MILLISECONDS);
+    WATCHDOG.schedule(timeout, timeoutMilliseconds);
     long start = System.nanoTime();
     try {
       program.job().write(jobs);

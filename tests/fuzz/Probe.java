@@ -51,8 +51,8 @@ public final class Probe {
   public static void caught(Throwable thrown) {
     see(thrown.getClass().getName().hashCode());
     if (++exceptions % 16 != 0) return;
-    // That one's message names a loader by its hash.
-    if (!(thrown instanceof ClassCastException)) see(String.valueOf(thrown.getMessage()).hashCode());
+    // That one's message names a loader by its hash, and each machine has its own words for faulty code.
+    if (!(thrown instanceof ClassCastException || thrown instanceof LinkageError)) see(String.valueOf(thrown.getMessage()).hashCode());
     for (StackTraceElement frame : thrown.getStackTrace()) {
       if (frame.getClassName().startsWith("seed")) see(frame.getLineNumber() * 31 + frame.getMethodName().hashCode());
     }

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 
 /** What a seed stands for: even ones are Java source, and odd ones bytecode. */
@@ -29,9 +30,24 @@ final class Program {
     parts = choices.parts();
   }
 
+  private Program(Program original) {
+    seed = original.seed;
+    parts = List.of();
+    source = null;
+    classes.putAll(original.classes);
+  }
+
   String packageName() { return "seed" + seed; }
   int rounds() { return seed % SEEDS_PER_LONG_RUN == 0 ? LONG_ROUNDS : ROUNDS; }
   Runner.Job job() { return new Runner.Job(seed, rounds(), classes); }
+
+  /** The same program with one instruction changed. */
+  Program mutant(int number) {
+    Program mutant = new Program(this);
+    Random random = new Random(seed * 1_000_003 + number);
+    mutant.classes.compute(packageName() + ".Main", (name, bytes) -> Mutation.of(bytes, random));
+    return mutant;
+  }
 
   /** Writes a folder that `Runner` can run by itself. */
   void save(Path folder) throws IOException {

@@ -40,7 +40,7 @@ final class Reducer {
     Program candidate = new Program(smallest.seed, omitted);
     javac.compile(List.of(candidate));
     String expected = reference.run(candidate);
-    if (expected.startsWith(Runner.RESULT) && !expected.equals(tested.run(candidate))) {
+    if (Runner.isDigest(expected) && !expected.equals(tested.run(candidate))) {
       smallest = candidate;
       return;
     }

@@ -15,7 +15,7 @@ import java.util.Map;
  * its own, and prints a line. With the arguments FOLDER SEED ROUNDS, it runs one saved program.
  */
 public final class Runner {
-  static final String RESULT = "result ";
+  static final String RESULT = "result ", THROWN = RESULT + "thrown ";
 
   record Job(long seed, int rounds, Map<String, byte[]> classes) {
     void write(DataOutputStream stream) throws IOException {
@@ -36,7 +36,7 @@ public final class Runner {
       return job;
     }
 
-    /** The digest, or what the program let escape. */
+    /** The digest, or the class of what the program let escape. */
     String run() {
       ClassLoader loader = new ClassLoader(Runner.class.getClassLoader()) {
         @Override
@@ -51,12 +51,14 @@ public final class Runner {
         Runnable program = (Runnable) loader.loadClass("seed" + seed + ".Main").getConstructor().newInstance();
         return RESULT + Long.toHexString(Probe.run(program, seed, rounds));
       } catch (Throwable thrown) {
-        return thrown.toString().replace('\n', ' ');
+        return THROWN + thrown.getClass().getName();
       }
     }
   }
 
   private Runner() {}
+
+  static boolean isDigest(String line) { return line.startsWith(RESULT) && !line.startsWith(THROWN); }
 
   public static void main(String[] args) throws IOException {
     if (args.length > 0) {

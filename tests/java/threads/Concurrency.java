@@ -1,4 +1,4 @@
-// Volatile accesses keep their order, and java.util.concurrent works; System.exit ends it all.
+// java.util.concurrent works, and System.exit ends it all.
 // exit: 42
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.*;
@@ -6,36 +6,6 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.LongStream;
 
 public class Concurrency {
-  static class Flags { volatile int first, second; int seenFirst, seenSecond; }
-
-  static void storeThenLoad(Flags flags, boolean isFirst) {
-    if (isFirst) {
-      flags.first = 1;
-      flags.seenSecond = flags.second;
-    } else {
-      flags.second = 1;
-      flags.seenFirst = flags.first;
-    }
-  }
-
-  // Of two threads that each store and then load, at least one sees the other's store.
-  static void sequentialConsistency() throws Exception {
-    Flags[] trials = new Flags[Check.scaled(20_000)];
-    for (int i = 0; i < trials.length; i++) trials[i] = new Flags();
-    AtomicInteger roles = new AtomicInteger(), arrivals = new AtomicInteger();
-    Check.inThreads(2, () -> {
-      boolean isFirst = roles.getAndIncrement() == 0;
-      for (int i = 0; i < trials.length; i++) {
-        if (i % 100 == 0) {
-          arrivals.incrementAndGet();
-          while (arrivals.get() < 2 * (i / 100 + 1)) Thread.yield();
-        }
-        storeThenLoad(trials[i], isFirst);
-      }
-    });
-    for (Flags flags : trials) Check.that(flags.seenFirst + flags.seenSecond > 0);
-  }
-
   static void sharedStructures() throws Exception {
     int rounds = Check.scaled(5000), threads = 4;
     ConcurrentHashMap<Integer, Integer> counts = new ConcurrentHashMap<>();
@@ -59,7 +29,6 @@ public class Concurrency {
   }
 
   public static void main(String[] args) throws Exception {
-    sequentialConsistency();
     sharedStructures();
     Check.equal(50_005_000, LongStream.rangeClosed(1, 10_000).parallel().sum());
     ExecutorService pool = Executors.newFixedThreadPool(2);

@@ -1,0 +1,43 @@
+// A crash leaves a report, and a status that says so.
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+#include "tests/harness/expectations.h"
+#include "tests/harness/machines.h"
+
+namespace breve::test {
+namespace {
+
+void expectReport(const Words& options, const std::string& way, const Words& lines) {
+  const Outcome outcome = run(javaCommand(
+      Machine::kBreve, options + Words{"-Xshare:off", "-cp", classesOf("system"), "Crasher", way,
+                                       BREVE_TEST_BUILD "/tests/libbreve_test_crashes.so"}));
+  EXPECT_EQ(outcome.status, 128 + SIGABRT) << outcome;
+  EXPECT_EQ(firstUnmatched(lines, outcome.errors), std::nullopt) << outcome;
+}
+
+TEST(Crash, InTheVm) {
+  expectReport({"-Xint"}, "store",
+               {"crashed with SIGSEGV at address 0x28", "In .*libjvm.so", "Code around",
+                "^=>\t[0-9a-f]{2} ", "\\+0 +(mov|str)", "Java frames", "Crasher::poke \\(line 21",
+                "Crasher::main", "Native frames", "libjvm.so"});
+}
+
+TEST(Crash, InOptimizedCode) {
+  expectReport({"-XX:+EagerOptimizer", "-XX:-BackgroundCompilation"}, "store",
+               {"In Crasher::.*by the optimizer", "\\+0 +(mov|str)", "Java frames", "Crasher::main",
+                "Native frames"});
+}
+
+TEST(Crash, AtAnAddressThatHoldsNoCode) {
+  expectReport({}, "jump", {"Code around 0x18", "Crasher::jump \\(native", "Crasher::main"});
+}
+
+TEST(Crash, WhenNativeCodeOverflowsItsStack) {
+  expectReport({}, "overflow",
+               {"In .*Java_Crasher_descend", "Crasher::descend \\(native", "Native frames"});
+}
+
+}  // namespace
+}  // namespace breve::test
