@@ -39,6 +39,16 @@ enum class BinaryOperation : uint8_t {
   kMaximum,
 };
 
+constexpr bool divides(BinaryOperation operation) {
+  return operation == BinaryOperation::kDivide || operation == BinaryOperation::kRemainder;
+}
+
+constexpr bool commutes(BinaryOperation operation) {
+  using enum BinaryOperation;
+  return operation == kAdd || operation == kMultiply || (operation >= kAnd && operation <= kXor) ||
+         operation >= kMultiplyHigh;
+}
+
 enum class UnaryOperation : uint8_t {
   kNegate,
   kAbsolute,

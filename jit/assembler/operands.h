@@ -6,6 +6,7 @@
 #include <initializer_list>
 
 #include "vm/base/near.h"
+#include "vm/classfile/descriptor.h"
 
 namespace breve::jit {
 
@@ -17,6 +18,7 @@ inline constexpr uint32_t kRegisterCount = 64;
 
 constexpr uint32_t indexOf(Register reg) { return static_cast<uint32_t>(reg); }
 constexpr bool isFloat(Register reg) { return indexOf(reg) >= kFirstFloatRegister; }
+constexpr bool isFloat(Kind kind) { return kind == Kind::kFloat || kind == Kind::kDouble; }
 
 class RegisterSet {
  public:

@@ -3,13 +3,12 @@
 
 #include <cstdint>
 
-#include "vm/classfile/descriptor.h"
+#include "jit/assembler/operands.h"
 #include "vm/heap/object.h"
 
 namespace breve::jit {
 
 constexpr bool isWide(Kind kind) { return kind != Kind::kInt && kind != Kind::kFloat; }
-constexpr bool isFloat(Kind kind) { return kind == Kind::kFloat || kind == Kind::kDouble; }
 constexpr uint32_t bitsIn(Kind kind) { return isWide(kind) ? 64 : 32; }
 
 // A 32-bit constant may be given with either extension.

@@ -9,8 +9,6 @@
 
 namespace breve::jit {
 
-constexpr bool isFloat(Kind kind) { return kind == Kind::kFloat || kind == Kind::kDouble; }
-
 constexpr Register resultRegister(Kind kind) {
   return isFloat(kind) ? kFloatResult : kGeneralResult;
 }

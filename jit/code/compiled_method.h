@@ -51,6 +51,10 @@ struct Root {
   Register reg = Register::kNone;
 };
 
+// Nothing is mapped below this. So an access this near the start of an object can serve as its null
+// check, and one further in cannot.
+inline constexpr uint32_t kNullRegion = 1 << 20;
+
 enum class SiteKind : uint8_t {
   kCall,
   kNullCheck,  // the code just before may fault

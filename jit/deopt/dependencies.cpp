@@ -27,12 +27,12 @@ struct Entry {
 
 // Orders the changes of assumptions against the installing of code. It is held across safepoints.
 std::mutex changing;
+std::unordered_set<int32_t> watchedCallSites;  // under `changing`
 
 // For all that follows, and never held across a safepoint.
 std::mutex registry;
 std::vector<Entry> entries;
 std::map<std::pair<const Method*, uint32_t>, const CompiledMethod*> loopCodes;
-std::unordered_set<int32_t> watchedCallSites;
 size_t retiredBytes = 0;
 
 bool retireLocked(const CompiledMethod& code) {

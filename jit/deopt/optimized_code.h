@@ -42,8 +42,8 @@ struct Point {
 // A state is a row of varints:
 //   the number of roots, and each root's value
 //   the number of removed objects, and each one's class and length
-//   for each of those: the number of members, each one's offset, type and value; its monitor's
-//   count for each frame, newest first: the number of slots, and each one's value
+//   for each of those: the number of members, each one's offset, type and value, and its lock count
+//   for each frame, newest first: the number of slots, and each one's value
 // A value is a payload times eight, plus one of these.
 enum class ValueTag : uint8_t {
   kDead,

@@ -16,9 +16,6 @@
 namespace breve::jit {
 namespace {
 
-// No field lies this far into an object, and nothing is mapped below it.
-constexpr uintptr_t kNullRegion = uintptr_t{1} << 20;
-
 Stubs stubs;
 
 uint64_t interpret(Thread& thread, Method& method, const Arguments& arguments) noexcept {

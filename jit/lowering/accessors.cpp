@@ -1,4 +1,5 @@
-#include "jit/lowering/dispatch.h"
+#include "jit/lowering/accessors.h"
+
 #include "vm/classes/resolution.h"
 #include "vm/execution/instructions.h"
 

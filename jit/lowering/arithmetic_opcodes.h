@@ -37,10 +37,6 @@ struct Arithmetic {
   Kind result = Kind::kInt;  // of a conversion
   BasicType narrowed = BasicType::kInt;
   int ifUnordered = 0;
-
-  constexpr bool divides() const {
-    return operation == BinaryOperation::kDivide || operation == BinaryOperation::kRemainder;
-  }
 };
 
 // For iadd to dcmpg, but for iinc.

@@ -8,6 +8,7 @@
 #include "jit/code/calling_convention.h"
 #include "jit/code/code_cache.h"
 #include "jit/engine/runtime_calls.h"
+#include "jit/lowering/accessors.h"
 #include "jit/lowering/objects.h"
 #include "vm/execution/tuning.h"
 #include "vm/invoke/linkage.h"

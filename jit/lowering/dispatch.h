@@ -2,24 +2,9 @@
 // every other register is free, and the result is left in its register.
 #pragma once
 
-#include <optional>
-
 #include "jit/code/code_builder.h"
 
 namespace breve::jit {
-
-// A method that only returns: nothing, a constant, or a field of its receiver; or that only stores
-// its argument in such a field. It cannot throw, so it needs no frame.
-struct Accessor {
-  enum class Action : uint8_t { kNothing, kConstant, kGet, kSet };
-
-  Action action;
-  const Field* field = nullptr;
-  int32_t constant = 0;
-};
-
-// Nothing, too, for an accessor that has not run yet.
-std::optional<Accessor> asAccessor(const Method& method);
 
 // Calls the method in kMethodRegister.
 void emitCallOfSelected(CodeBuilder& code, RootSet roots);

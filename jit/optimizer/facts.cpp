@@ -1,5 +1,4 @@
 // What the tests that dominate a block tell of its values.
-#include "jit/code/calling_convention.h"
 #include "jit/optimizer/reducer.h"
 
 namespace breve::jit {
@@ -17,7 +16,15 @@ constexpr int kIsEqual = 2;
 constexpr int kIsGreater = 4;
 
 int outcomesOf(Condition condition) {
-  constexpr std::array kOutcomes = {2, 5, 1, 6, 4, 3, 1, 6, 4, 3};
+  constexpr int kNotLess = kIsEqual | kIsGreater;
+  constexpr int kNotGreater = kIsLess | kIsEqual;
+  constexpr std::array kOutcomes = {
+      kIsEqual,   kIsLess | kIsGreater,  // in either order
+      kIsLess,    kNotLess,
+      kIsGreater, kNotGreater,  // signed
+      kIsLess,    kNotLess,
+      kIsGreater, kNotGreater,  // unsigned
+  };
   return kOutcomes[static_cast<size_t>(condition)];
 }
 

@@ -1,7 +1,6 @@
 // Constant folding, algebraic identities and strength reduction.
 #include <bit>
 
-#include "jit/code/calling_convention.h"
 #include "jit/optimizer/reducer.h"
 #include "vm/execution/arithmetic.h"
 #include "vm/execution/instructions.h"
@@ -35,11 +34,6 @@ std::optional<int64_t> evaluate(BinaryOperation operation, T left, T right) {
     case kMinimum: return std::min(left, right);
     case kMaximum: return std::max(left, right);
   }
-}
-
-bool commutes(BinaryOperation operation) {
-  return operation == kAdd || operation == kMultiply || (operation >= kAnd && operation <= kXor) ||
-         operation >= kMultiplyHigh;
 }
 
 // Of `x << n | x >>> width - n`, the left shift.

@@ -56,7 +56,7 @@ class Compilation {
     if (isSaved(request_)) inquiry_.record(*request_.method->holder);
     Builder::build(context_, *request_.method, request_.loopEntry);
     improve();
-    forEachValue([&](const Node& value) { inquiry_.anchor(value); });
+    graph_.forEachUse([&](const Node* value) { inquiry_.anchor(*value); });
     {
       const SafeRegion region(inquiry_.thread());
       schedule_ = allocateRegisters(graph_);
@@ -118,20 +118,6 @@ class Compilation {
     unrollLoops(graph_);
     afterPass("the last pass");
     prepareForCode(graph_);
-  }
-
-  template <typename Visitor>
-  void forEachValue(Visitor visit) const {
-    const auto visitValue = [&](const Node* value) { visit(*value); };
-    StateVisitor states;
-    for (const BasicBlock* block : graph_.blocks) {
-      for (const List<Node*>* list : {&block->phis, &block->nodes}) {
-        for (const Node* node : *list) {
-          std::ranges::for_each(node->inputs, visitValue);
-          states(*node, visitValue);
-        }
-      }
-    }
   }
 
   void save() {

@@ -1,5 +1,5 @@
-// Digests from Nettle, and checksums from libdeflate. That is loaded at its first use, so that a
-// program that needs none starts no later for it.
+// Digests from Nettle, and checksums from libdeflate. The latter is loaded at its first use, so
+// that a program that needs none starts no later for it.
 #include <dlfcn.h>
 #include <libdeflate.h>
 #include <nettle/md5.h>

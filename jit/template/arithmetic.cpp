@@ -1,5 +1,4 @@
 // Arithmetic and conversions.
-#include "jit/code/calling_convention.h"
 #include "jit/lowering/arithmetic_opcodes.h"
 #include "jit/lowering/division.h"
 #include "jit/routines/routines.h"
@@ -13,7 +12,7 @@ void Templates::arithmetic(Opcode opcode) {
   const Arithmetic meaning = arithmeticOf(opcode);
   switch (meaning.family) {
     case kBinary:
-      if (meaning.divides()) {
+      if (divides(meaning.operation)) {
         divide(meaning.operation == BinaryOperation::kRemainder, meaning.kind);
       } else {
         binary(meaning.operation, meaning.kind);
@@ -27,12 +26,9 @@ void Templates::arithmetic(Opcode opcode) {
 }
 
 void Templates::binary(BinaryOperation operation, Kind kind) {
-  using enum BinaryOperation;
   Operand right = isFloat(kind) ? frame_.popRegister() : frame_.popOperand();
-  const bool commutes =
-      operation == kAdd || operation == kMultiply || (operation >= kAnd && operation <= kXor);
   Register left = right.reg();
-  if (commutes && !isFloat(kind) && right.isRegister() && frame_.top().isConstant()) {
+  if (commutes(operation) && !isFloat(kind) && right.isRegister() && frame_.top().isConstant()) {
     right = frame_.popOperand();
   } else {
     left = frame_.popRegister();

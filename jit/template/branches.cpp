@@ -1,5 +1,4 @@
 // Comparisons, conditional branches and switches.
-#include "jit/code/calling_convention.h"
 #include "jit/lowering/switches.h"
 #include "jit/template/templates.h"
 

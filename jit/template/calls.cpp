@@ -1,5 +1,6 @@
 // The five invoke instructions.
 #include "jit/code/calling_convention.h"
+#include "jit/lowering/accessors.h"
 #include "jit/lowering/dispatch.h"
 #include "jit/lowering/intrinsics.h"
 #include "jit/template/templates.h"

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "jit/code/calling_convention.h"
-#include "jit/lowering/dispatch.h"
+#include "jit/lowering/accessors.h"
 #include "jit/lowering/intrinsics.h"
 
 namespace breve::jit {

@@ -20,10 +20,7 @@ using enum Condition;
 constexpr float kColdShare = 0.02F;
 
 bool dividesByConstant(const Node& node) {
-  const bool divides =
-      node.isBinary(BinaryOperation::kDivide) || node.isBinary(BinaryOperation::kRemainder);
-  return divides && !isFloat(node.kind) && node.inputs[1]->isConstant() &&
-         node.inputs[1]->value != 0;
+  return node.dividesIntegers() && node.inputs[1]->isConstant() && node.inputs[1]->value != 0;
 }
 
 Address addressOf(Location place) {

@@ -3,7 +3,6 @@
 
 #include <bit>
 
-#include "jit/code/calling_convention.h"
 #include "jit/engine/runtime_calls.h"
 #include "jit/lowering/arithmetic_opcodes.h"
 #include "jit/optimizer/builder/builder.h"
@@ -61,8 +60,7 @@ void Builder::instruction(const Instruction& instruction) {
 }
 
 Node* Builder::binary(BinaryOperation operation, Node* left, Node* right) {
-  return add({.op = Op::kBinary, .kind = left->kind, .variant = static_cast<uint8_t>(operation)},
-             {left, right});
+  return add(binaryNode(operation, left->kind), {left, right});
 }
 
 Node* Builder::narrow(BasicType type, Node* value) {
@@ -93,7 +91,7 @@ void Builder::arithmetic(Opcode opcode) {
     push(callRoutine(remainderRoutine(kind), kind, std::array{pop(), last}));
   } else {
     Node* first = pop();
-    if (meaning.divides() && !isFloat(kind)) {
+    if (divides(meaning.operation) && !isFloat(kind)) {
       check(comparison(Op::kGuard, Condition::kNotEqual, last, graph_.constant(kind, 0)),
             DeoptCause::kDivisionByZero, runtimeCalls().throwDivisionByZero, {});
     }

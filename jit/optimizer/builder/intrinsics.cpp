@@ -1,7 +1,6 @@
 // Methods of the class library whose meaning the optimizer knows.
 #include "jit/lowering/intrinsics.h"
 
-#include "jit/code/calling_convention.h"
 #include "jit/optimizer/builder/builder.h"
 #include "jit/routines/routines.h"
 #include "vm/classes/loader.h"

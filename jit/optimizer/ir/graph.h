@@ -97,6 +97,19 @@ class Graph {
   void order();
   // Makes every use name the current node, and drops replaced nodes from their blocks.
   void applyReplacements();
+  // Calls `visit` with each input and each value in a state. A frame that states share counts once.
+  template <typename Visitor>
+  void forEachUse(Visitor visit) const {
+    StateVisitor states;
+    for (const BasicBlock* block : blocks) {
+      for (const List<Node*>* list : {&block->phis, &block->nodes}) {
+        for (const Node* node : *list) {
+          std::ranges::for_each(node->inputs, visit);
+          states(*node, visit);
+        }
+      }
+    }
+  }
 
   std::span<BasicBlock* const> blocksOf(const Loop& loop) const {
     return std::span(blocks).subspan(loop.header->index, loop.end - loop.header->index);

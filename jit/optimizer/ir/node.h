@@ -40,12 +40,12 @@ enum class Op : uint8_t {
   kCaught,    // takes the pending exception
   kStore,     // base, index if there is one, and value
   kAtomic,    // base, index, value, and what compare-and-set expects
-  kFence,     // a constructor's has its object as input
-  kGuard,     // deoptimizes unless its test holds
+  kFence,
+  kGuard,  // deoptimizes unless its test holds
   kMonitorEnter,
   kMonitorExit,
-  kPoll,
-  kStress,
+  kPoll,    // `value` is 1 at the entry of the method
+  kStress,  // a chance for -XX:+StressDeopt
   kKeepAlive,
   kLoopEntry,  // ends a loop's preheader, and lends its state to the guards that are moved there
   kCall,
@@ -148,7 +148,7 @@ struct Node {
   uint8_t variant = 0;
   Test test;
   DeoptCause cause = {};
-  // Of a load, store or narrowing.
+  // Of a load, store or narrowing. Of a call or a phi, it bounds the value.
   BasicType memoryType = BasicType::kVoid;
   uint8_t shift = 0;
   Ordering ordering = Ordering::kPlain;
@@ -192,6 +192,7 @@ struct Node {
   bool isBinary(BinaryOperation operation) const {
     return op == Op::kBinary && binary() == operation;
   }
+  bool dividesIntegers() const { return op == Op::kBinary && divides(binary()) && !isFloat(kind); }
   bool isArrayLength() const {
     return op == Op::kLoad && access() == Access::kImmutable && value == kArrayLengthOffset &&
            inputs[0]->kind == Kind::kReference;
@@ -214,6 +215,11 @@ struct Node {
   // Of a load or store.
   Node* index() const { return inputs.size() == (op == Op::kStore ? 3 : 2) ? inputs[1] : nullptr; }
 };
+
+// A model for Graph::newNode.
+inline Node binaryNode(BinaryOperation operation, Kind kind) {
+  return {.op = Op::kBinary, .kind = kind, .variant = static_cast<uint8_t>(operation)};
+}
 
 // The node that stands for this one now. Null stays null.
 inline Node* current(Node* node) {

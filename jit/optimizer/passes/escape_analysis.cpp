@@ -171,7 +171,7 @@ class ScalarReplacement {
                        .virtuals = node.virtuals};
       snapshot(*append(block, guard, node, {count, graph_.constant(Kind::kInt, 0)}));
     }
-    count = append(block, {.op = Op::kBinary, .kind = Kind::kInt}, node,
+    count = append(block, binaryNode(BinaryOperation::kAdd, Kind::kInt), node,
                    {count, graph_.constant(Kind::kInt, enters ? 1 : -1)});
   }
 

@@ -1,6 +1,5 @@
 // No iteration is peeled. A guard that is moved deoptimizes to the start of the loop; if it ever
 // does, that loop's guards stay where they are in the next compilation.
-#include "jit/code/calling_convention.h"
 #include "jit/optimizer/passes/loops.h"
 #include "jit/optimizer/passes/passes.h"
 
@@ -102,9 +101,7 @@ class Hoister {
     if (node.op == Op::kLoad)
       return !isWrittenInLoop(node) &&
              (node.access() != Access::kElement || !mayBeOutOfBounds(node));
-    const bool divides =
-        node.isBinary(BinaryOperation::kDivide) || node.isBinary(BinaryOperation::kRemainder);
-    return !divides || isFloat(node.kind) || !mayBeBounded(*node.inputs[1]);
+    return !node.dividesIntegers() || !mayBeBounded(*node.inputs[1]);
   }
 
   Graph& graph_;

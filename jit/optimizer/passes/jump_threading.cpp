@@ -13,18 +13,10 @@ bool onlyTestsItsPhi(const BasicBlock& block) {
          branch.inputs[0] == block.phis[0] && branch.inputs[1]->isConstant();
 }
 
+// By id, and no further than two.
 std::vector<uint8_t> countUses(const Graph& graph) {
   std::vector<uint8_t> uses(graph.nodeCount());
-  const auto count = [&](const Node* value) { uses[value->id] = std::min(uses[value->id] + 1, 2); };
-  StateVisitor states;
-  for (const BasicBlock* block : graph.blocks) {
-    for (const List<Node*>* list : {&block->phis, &block->nodes}) {
-      for (const Node* node : *list) {
-        std::ranges::for_each(node->inputs, count);
-        states(*node, count);
-      }
-    }
-  }
+  graph.forEachUse([&](const Node* value) { uses[value->id] = std::min(uses[value->id] + 1, 2); });
   return uses;
 }
 

@@ -19,6 +19,7 @@ constexpr int64_t kMostCopies = 4;
 constexpr float kFewestIterations = 16;
 // Keeps what is folded into an address small.
 constexpr int64_t kLargestStep = 1 << 10;
+// Of additions to a counter.
 constexpr int kDeepestIndex = 4;
 
 bool canCopy(const Node& node) {
@@ -45,13 +46,15 @@ class Unroller {
   Unroller(Graph& graph, const Loop& loop, const CountedLoop& counter, int64_t copies)
       : graph_(graph), loop_(loop), counter_(counter), copies_(copies) {}
 
+  // preheader -> header -> exit -> the old loop
+  //               |  ^
+  //              copies
   void run(std::span<const Node* const> body) {
     BasicBlock& preheader = loop_.preheader();
     const float rounds = loop_.header->frequency / static_cast<float>(copies_);
     BasicBlock& header = *graph_.newBlock(rounds);
     BasicBlock& copies = *graph_.newBlock(rounds);
     BasicBlock& exit = *graph_.newBlock(preheader.frequency);
-    Node* limit = addLimit(preheader);
     preheader.successors.clear();
     Graph::link(preheader, header);
     Graph::link(header, copies);
@@ -60,22 +63,16 @@ class Unroller {
     exit.successors.push_back(loop_.header);
     loop_.header->predecessors[0] = &exit;
 
-    for (Node* phi : loop_.header->phis) {
-      Node* first = graph_.newPhi(header, phi->kind, phi->inputs);
-      first->type = phi->type;
-      values_[phi] = first;
-    }
-    firstValues_ = values_;
-    const Test stays{.condition = counter_.step > 0 ? Condition::kLess : Condition::kGreater};
-    Graph::append(header, make({.op = Op::kBranch, .operandKind = Kind::kInt, .test = stays},
-                               {values_[counter_.index], limit}));
+    fillHeader(header, addLimit(preheader));
     for (int64_t copy = 0; copy < copies_; ++copy) addIteration(copies, body, copy);
     for (BasicBlock* block : {&copies, &exit}) Graph::append(*block, make({.op = Op::kGoto}, {}));
-    for (Node* phi : loop_.header->phis) {
-      phi->inputs[0] = firstValues_[phi];
-      phi->inputs[0]->inputs[1] = values_[phi];
+    for (Node* oldPhi : loop_.header->phis) {
+      Node* newPhi = firstValues_[oldPhi];
+      newPhi->inputs[1] = values_[oldPhi];
+      oldPhi->inputs[0] = newPhi;
     }
-    const float share = preheader.frequency * static_cast<float>(copies_) / loop_.header->frequency;
+    // The old loop is left with one round's iterations at most.
+    const float share = preheader.frequency / rounds;
     for (BasicBlock* block : graph_.blocksOf(loop_)) block->frequency *= share;
   }
 
@@ -87,11 +84,11 @@ class Unroller {
   }
 
   Node* makeBinary(BinaryOperation operation, Node* left, int64_t right) {
-    return make({.op = Op::kBinary, .kind = Kind::kInt, .variant = static_cast<uint8_t>(operation)},
-                {left, graph_.constant(Kind::kInt, right)});
+    return make(binaryNode(operation, Kind::kInt), {left, graph_.constant(Kind::kInt, right)});
   }
 
-  // Nearer by the steps between the first copy and the last, or else at the end of int's range.
+  // The new loop's limit: nearer by the steps between the first copy and the last, or else at the
+  // end of int's range.
   Node* addLimit(BasicBlock& preheader) {
     const int64_t reach = (copies_ - 1) * counter_.step;
     const bool rises = reach > 0;
@@ -105,6 +102,18 @@ class Unroller {
     bounded->block = limit->block = &preheader;
     preheader.nodes.insert(preheader.nodes.end() - 1, {bounded, limit});
     return limit;
+  }
+
+  // Its phis get their back edges once the copies are made.
+  void fillHeader(BasicBlock& header, Node* limit) {
+    for (const Node* phi : loop_.header->phis) {
+      values_[phi] = graph_.newPhi(header, phi->kind, phi->inputs);
+      values_[phi]->type = phi->type;
+    }
+    firstValues_ = values_;
+    const Test stays{.condition = counter_.step > 0 ? Condition::kLess : Condition::kGreater};
+    Graph::append(header, make({.op = Op::kBranch, .operandKind = Kind::kInt, .test = stays},
+                               {values_[counter_.index], limit}));
   }
 
   // What each iteration adds to an int. Zero if that is not known.
@@ -154,15 +163,18 @@ class Unroller {
     Node* node = graph_.newNode(old, valuesOf(old.inputs));
     node->state = copyOf(old.state);
     node->virtuals = copyOf(old.virtuals);
-    // Both indices are within the array, so nothing wraps around between them.
-    const bool isAccess = old.op == Op::kLoad || old.op == Op::kStore;
-    if (copy != 0 && isAccess && old.access() == Access::kElement && old.index() != nullptr) {
-      const int64_t advance = advanceOf(*old.index());
-      if (advance == 0 || std::abs(advance) > kLargestStep) return node;
-      node->inputs[1] = firstValues_[old.index()];
-      node->value += copy * advance * (int64_t{1} << old.shift);
-    }
+    if (copy != 0 && (old.op == Op::kLoad || old.op == Op::kStore)) shareIndex(*node, old, copy);
     return node;
+  }
+
+  // Reaches an element through the first copy's index. Both indices are within the array, so
+  // nothing wraps around between them.
+  void shareIndex(Node& access, const Node& old, int64_t copy) {
+    if (old.access() != Access::kElement || old.index() == nullptr) return;
+    const int64_t advance = advanceOf(*old.index());
+    if (advance == 0 || std::abs(advance) > kLargestStep) return;
+    access.inputs[1] = firstValues_[old.index()];
+    access.value += copy * advance * (int64_t{1} << old.shift);
   }
 
   void addIteration(BasicBlock& block, std::span<const Node* const> body, int64_t copy) {
@@ -183,8 +195,8 @@ class Unroller {
   const Loop& loop_;
   const CountedLoop& counter_;
   const int64_t copies_;
-  Values values_;  // of the old loop's nodes, in the copy at hand
-  Values firstValues_;
+  Values values_;       // of the old loop's nodes, in the copy at hand
+  Values firstValues_;  // the same, in the first copy
   std::unordered_map<const FrameState*, FrameState*> states_;
 };
 

@@ -61,7 +61,7 @@ class Predicator {
                             {narrow});
     };
     const auto add = [&](Node* left, Node* right) {
-      return preheader_.add({.op = Op::kBinary, .kind = Kind::kLong}, {left, right});
+      return preheader_.add(binaryNode(kAdd, Kind::kLong), {left, right});
     };
     Node* sum = add(widen(value), graph_.constant(Kind::kLong, offset.constant));
     return offset.invariant == nullptr ? sum : add(sum, widen(offset.invariant));

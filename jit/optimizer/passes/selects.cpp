@@ -1,6 +1,5 @@
 // A branch that goes both ways often is often mispredicted. Where its arms only compute a little,
 // both are run, and the test chooses between their values.
-#include "jit/code/calling_convention.h"
 #include "jit/optimizer/passes/passes.h"
 
 namespace breve::jit {
@@ -12,9 +11,7 @@ constexpr size_t kMostSelects = 2;
 
 bool isCheap(const Node* node) {
   if (isFloat(node->kind)) return false;
-  if (node->op == Op::kBinary)
-    return node->binary() != BinaryOperation::kDivide &&
-           node->binary() != BinaryOperation::kRemainder;
+  if (node->op == Op::kBinary) return !node->dividesIntegers();
   return node->op == Op::kNarrow || node->op == Op::kUnary || node->op == Op::kSelect ||
          (node->op == Op::kConvert && !isFloat(node->operandKind));
 }

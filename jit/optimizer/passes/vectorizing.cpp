@@ -122,9 +122,7 @@ class Vectorizer {
  private:
   Node* binary(BinaryOperation operation, Node* left, Node* right) {
     if ((operation == kAdd || operation == kSubtract) && right->isConstant(0)) return left;
-    return preheader_.add(
-        {.op = Op::kBinary, .kind = left->kind, .variant = static_cast<uint8_t>(operation)},
-        {left, right});
+    return preheader_.add(binaryNode(operation, left->kind), {left, right});
   }
   Node* binary(BinaryOperation operation, Node* left, int64_t right) {
     return binary(operation, left, graph_.constant(left->kind, right));
