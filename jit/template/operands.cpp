@@ -114,6 +114,7 @@ void Templates::accessKnownField(const Field& field, bool stores) {
     };
     place = Address::near(code_.named(field.holder->mirror->addressOf(field.offset), name));
   } else {
+    if (field.offset >= kNullRegion) checkNull(1);
     checksNull = !frame_.top().isNonNull;
     place = Address::at(frame_.popRegister(), field.offset);
     code_.commentOn(field);
@@ -128,17 +129,18 @@ void Templates::accessKnownField(const Field& field, bool stores) {
   frame_.push(kind, destination);
 }
 
-// The field may turn out to be volatile.
+// The field may turn out to be volatile, or to lie beyond kNullRegion.
 void Templates::accessUnknownField(bool isStatic, bool stores) {
   const BasicType type =
       basicTypeOf(method_.holder->file->nameAndType(current_.poolIndex()).descriptor[0]);
   Cell& cell = newCell();
   const Register offset = resolveAtRunTime(cell, frame_.temporary());
   const Operand value = stores ? popForStore(type) : 0;
+  if (!isStatic) checkNull(1);
   const Address place = isStatic ? Address{offset} : Address{frame_.popRegister(), 0, offset};
   if (stores) {
     const Label ordered = code_.newLabel();
-    emitHeapStore(code_, type, place, value, Ordering::kRelease, !isStatic);
+    emitHeapStore(code_, type, place, value, Ordering::kRelease, false);
     code_.branch(Condition::kEqual, Kind::kInt, Address::near(&cell.isVolatile), 0, ordered,
                  Reach::kShort);
     code_.fence(Fence::kFull);
@@ -147,7 +149,6 @@ void Templates::accessUnknownField(bool isStatic, bool stores) {
   }
   const Register destination = result(kindOf(type), offset);
   code_.load(type, destination, place, Ordering::kVolatile);
-  if (!isStatic) code_.recordNullCheck();
   frame_.push(kindOf(type), destination);
 }
 

@@ -1,3 +1,4 @@
+#include "jit/code/compiled_method.h"
 #include "jit/optimizer/passes/passes.h"
 
 namespace breve::jit {
@@ -13,7 +14,8 @@ void foldNullChecks(BasicBlock& block) {
     Node& next = *block.nodes[i + 1];
     if (!check.isNullCheck() || next.inputs.empty() || next.inputs[0] != check.inputs[0]) continue;
     const bool isAccess = (next.op == Op::kLoad || next.op == Op::kStore) &&
-                          next.index() == nullptr && next.access() != Access::kElement;
+                          next.index() == nullptr && next.access() != Access::kElement &&
+                          next.value < kNullRegion;
     const bool isClassCheck = next.op == Op::kGuard && next.test.kind != TestKind::kCompare &&
                               !next.checksNull && next.state == check.state;
     if (!isAccess && !isClassCheck) continue;
