@@ -1,6 +1,7 @@
 #include "runtime/report/recorder.h"
 
 #include <algorithm>
+#include <array>
 #include <ctime>
 #include <tuple>
 
@@ -16,8 +17,8 @@
 namespace breve::runtime {
 namespace {
 
-// It has a main method, which starts the program's.
-constexpr std::string_view kSourceLauncher = "com/sun/tools/javac/launcher/Main";
+// The source launcher's package. It has a main method of its own, which starts the program's.
+constexpr std::string_view kSourceLauncher = "com/sun/tools/javac/launcher";
 
 // The JDK's call sites are too many to keep. One stays if it has at least one call for this many of
 // the busiest site's.
@@ -140,10 +141,14 @@ void Recorder::on(const GarbageCollected& event) {
 }
 
 void Recorder::noteMain(const Class& type) {
-  if (run_.reachedMain || type.file == nullptr || type.name == kSourceLauncher) return;
-  static const Signature kMain{"main", "([Ljava/lang/String;)V"};
-  const Method* main = type.findMethod(kMain);
-  run_.reachedMain = main != nullptr && main->body != nullptr;
+  if (run_.reachedMain || type.file == nullptr || type.packageName() == kSourceLauncher) return;
+  // The second form starts a program from JDK 21 on.
+  static const std::array kMains{Signature{"main", "([Ljava/lang/String;)V"},
+                                 Signature{"main", "()V"}};
+  run_.reachedMain = std::ranges::any_of(kMains, [&](const Signature& signature) {
+    const Method* main = type.findMethod(signature);
+    return main != nullptr && main->body != nullptr;
+  });
 }
 
 void Recorder::stopClock() {

@@ -166,6 +166,25 @@ TEST_F(Inspect, PassesOnTheProgramsStatusAndFailsClearly) {
                 {"cannot write"});
 }
 
+TEST_F(Inspect, KnowsWhetherMainWasReachedOnLaterJdks) {
+  writeFile(folder / "Brief.java", "void main() { System.exit(3); }");
+  writeFile(folder / "Broken.java", "class Broken { oops }");
+  for (const TestJdk& jdk : laterJdks()) {
+    const auto inspectOn = [&](const Words& arguments) {
+      return runInProject(
+          Words{"env", "JAVA_HOME=" + jdk.root, "breve-inspect", "--", "--enable-preview"} +
+          arguments);
+    };
+    const std::string feature = std::to_string(jdk.feature);
+    ASSERT_EQ(runInProject({jdk.root + "/bin/javac", "--enable-preview", "-source", feature,
+                            folder / "Brief.java"})
+                  .status,
+              0);
+    expectFailure(inspectOn({"-cp", folder.path(), "Brief"}), 3, {"ended with status 3"});
+    expectFailure(inspectOn({"--source", feature, folder / "Broken.java"}), 1, {"could not start"});
+  }
+}
+
 TEST_F(Inspect, NamesCodeForPerf) {
   const Outcome outcome = runInProject(
       {"sh", "-c",
