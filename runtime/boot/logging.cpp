@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <cstring>
@@ -50,7 +49,7 @@ constinit std::atomic<uint32_t> mutedTopics = 0;
 
 class Log {
  public:
-  Log(std::vector<LogTopic> topics, FILE* output) : topics_(std::move(topics)), output_(output) {}
+  Log(uint32_t topics, FILE* output) : topics_(topics), output_(output) {}
 
   void operator()(const ClassLoaded& event) const {
     if (!wants(LogTopic::kClasses)) return;
@@ -110,9 +109,7 @@ class Log {
   void operator()(const VmExiting& /*event*/) const {}
 
  private:
-  bool wants(LogTopic topic) const {
-    return std::ranges::find(topics_, topic) != topics_.end() && isLogged(topic);
-  }
+  bool wants(LogTopic topic) const { return (topics_ & bitOf(topic)) != 0 && isLogged(topic); }
 
   // A line is written whole and at once, so that a crash loses none. A full disk is not an error.
   template <typename... Values>
@@ -122,7 +119,7 @@ class Log {
     writeMessage(output_, line);
   }
 
-  std::vector<LogTopic> topics_;
+  uint32_t topics_;
   FILE* output_;
 };
 
@@ -163,10 +160,14 @@ std::string_view nameOf(CompileReason reason) {
 
 void startLog(const LogRequest& request) {
   if (request.topics.empty()) return;
-  subscribe([log = Log(request.topics, openOutput(request.output))](const Event& event) {
-    std::visit(log, event);
-  });
-  for (const LogTopic topic : request.topics) startedTopics |= bitOf(topic);
+  // Several options may ask for the same lines, as -verbose:gc and -XX:+PrintGCDetails do.
+  static std::map<FILE*, uint32_t> topicsOfOutput;
+  FILE* output = openOutput(request.output);
+  uint32_t added = 0;
+  for (const LogTopic topic : request.topics) added |= bitOf(topic) & ~topicsOfOutput[output];
+  topicsOfOutput[output] |= added;
+  subscribe([log = Log(added, output)](const Event& event) { std::visit(log, event); });
+  startedTopics |= added;
 }
 
 bool isLogged(LogTopic topic) { return (startedTopics & ~mutedTopics & bitOf(topic)) != 0; }

@@ -54,9 +54,11 @@ const Cache* openCache() {
     return nullptr;
   }
   const size_t capacity = options.cacheCapacity.value_or(Store::kDefaultCapacity);
-  std::optional<Store> store = options.cacheHome.empty()
-                                   ? Store::open(capacity)
-                                   : Store::openIn(options.cacheHome, capacity);
+  std::error_code error;
+  std::optional<Store> store =
+      options.cacheHome.empty()
+          ? Store::open(capacity)
+          : Store::openIn(std::filesystem::absolute(options.cacheHome, error), capacity);
   if (!store) return nullptr;
   const Digest platform =
       Digest::of(std::span(&kBuildIdBegin, &kBuildIdEnd)).then(identifyJdk(configuration().jdk));

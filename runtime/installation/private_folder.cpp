@@ -20,6 +20,9 @@ bool makePrivateFolder(const std::filesystem::path& folder) {
 bool makeOwnFolder(const std::filesystem::path& folder) {
   struct stat status{};
   if (!folder.is_absolute()) return false;
+  if (!folder.has_filename() && folder.has_relative_path()) {  // it ends in a slash
+    return makeOwnFolder(folder.parent_path());
+  }
   if (stat(folder.c_str(), &status) == 0) return status.st_uid == geteuid();
   if (stat(folder.parent_path().c_str(), &status) != 0 || status.st_uid != geteuid()) return false;
   return makePrivateFolder(folder);

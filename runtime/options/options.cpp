@@ -94,6 +94,17 @@ std::string nearestOption(std::string_view word) {
       known, {}, [&](const std::string& candidate) { return editDistance(name, candidate); });
 }
 
+// The last such switch decides, also for the words before it.
+bool asksToIgnoreUnknown(std::span<const std::string> words) {
+  bool asks = false;
+  for (const std::string_view word : words) {
+    if (isSwitch(word) && word.substr(kFlagOn.size()) == "IgnoreUnrecognizedVMOptions") {
+      asks = word.starts_with(kFlagOn);
+    }
+  }
+  return asks;
+}
+
 bool isFromLauncher(std::string_view word) {
   return word.starts_with("-Djava.class.path=") || word.starts_with("-Dsun.java.command=") ||
          word.starts_with("-Dsun.java.launcher");
@@ -102,8 +113,7 @@ bool isFromLauncher(std::string_view word) {
 }  // namespace
 
 Options parseOptions(std::span<const std::string> words, bool ignoreUnknown) {
-  const bool ignoreAll =
-      std::ranges::find(words, "-XX:+IgnoreUnrecognizedVMOptions") != words.end();
+  const bool ignoreAll = asksToIgnoreUnknown(words);
   Options options;
   for (const std::string& word : words) {
     if (!isFromLauncher(word)) options.inputArguments.push_back(word);

@@ -43,7 +43,7 @@ void select(LogRequest& request, std::string_view selector, const Argument& argu
     request.topics.push_back(topic);
     isKnown = true;
   }
-  if (!isKnown) refuseValue(argument, "a list of jit, ic, gc and class");
+  if (!isKnown) refuseValue(argument, "a list of jit, ic, gc, class and cache");
 }
 
 }  // namespace

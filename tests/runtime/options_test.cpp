@@ -84,6 +84,9 @@ TEST(Options, WhatIsLeftOutIsRefusedByName) {
 
 TEST(Options, UnknownOptionsMayBeIgnored) {
   EXPECT_EQ(refusal("-XX:+Unheard -XX:+IgnoreUnrecognizedVMOptions"), "accepted");
+  EXPECT_THAT(
+      refusal("-XX:+IgnoreUnrecognizedVMOptions -XX:+Unheard -XX:-IgnoreUnrecognizedVMOptions"),
+      HasSubstr("Unrecognized option"));
   EXPECT_NO_THROW(parseOptions(splitOptionWords("-Xunheard _hook"), true));
   EXPECT_THROW(parseOptions(splitOptionWords("--unheard"), true), OptionError);
 }
