@@ -12,7 +12,9 @@
 #include "runtime/boot/messages.h"
 #include "runtime/jni/platform_strings.h"
 #include "runtime/natives/builtin.h"
+#include "runtime/natives/object_arrays.h"
 #include "runtime/natives/rooted_list.h"
+#include "runtime/options/values.h"
 #include "vm/classes/member_resolution.h"
 #include "vm/classes/registry.h"
 #include "vm/classes/resolution.h"
@@ -75,16 +77,16 @@ void appendToClassPath(Thread& thread, Handle path) {
 }
 
 // `list` holds the paths of URLs, relative to the jar and separated by spaces.
-void appendToBootPath(Thread& thread, Handle jarPath, std::string list) {
+void appendToBootPath(Thread& thread, Handle jarPath, std::string_view list) {
   std::error_code error;
   const auto folder =
       std::filesystem::canonical(toPlatformText(thread, jarPath), error).parent_path();
-  for (size_t start = 0; (start = list.find_first_not_of(' ')) != std::string::npos;) {
-    const size_t end = list.find(' ', start);
-    Rooted path(thread, newString(thread, list.substr(start, end - start)));
+  while (!list.empty()) {
+    const std::string_view url = takeUntil(list, ' ');
+    if (url.empty()) continue;
+    Rooted path(thread, newString(thread, url));
     path.set(names::decodeUrlPath.call<Object*>(thread, path));
     bootClasses().append(folder / toPlatformText(thread, path));
-    list.erase(0, end);
   }
 }
 

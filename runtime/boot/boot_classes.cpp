@@ -93,12 +93,6 @@ std::optional<BootClassFile> readFromImage(const std::string& module, const std:
   return file;
 }
 
-std::string_view appendedPath() {
-  const auto& properties = configuration().options.properties;
-  const auto found = properties.find("jdk.boot.class.path.append");
-  return found == properties.end() ? std::string_view() : found->second;
-}
-
 }  // namespace
 
 SearchPath::SearchPath(std::string_view list) {
@@ -125,7 +119,8 @@ std::optional<BootClassFile> SearchPath::find(const std::string& fileName) const
   return std::nullopt;
 }
 
-BootClasses::BootClasses() : appended_(appendedPath()) {
+BootClasses::BootClasses()
+    : appended_(configuration().options.property("jdk.boot.class.path.append")) {
   for (const ModulePatch& patch : configuration().options.patches) {
     patches_.try_emplace(patch.module, patch.paths);
   }

@@ -34,10 +34,7 @@ Digest identifyJdk(const Jdk& jdk) {
 
 // Without the folder, so that a jar that is moved finds what it left, and without the arguments.
 std::string_view programName(const Options& options) {
-  const auto command = options.properties.find("sun.java.command");
-  if (command == options.properties.end()) return {};
-  const std::string_view path =
-      std::string_view(command->second).substr(0, command->second.find(' '));
+  const std::string_view path = options.command().substr(0, options.command().find(' '));
   return path.substr(path.rfind('/') + 1);
 }
 

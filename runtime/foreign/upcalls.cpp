@@ -110,9 +110,8 @@ class Thunks {
   std::vector<std::byte*> free_;
 };
 
-// Never destroyed, since daemon threads may use it while the process exits.
 Thunks& thunks() {
-  static auto& all = *new Thunks;
+  static Thunks all;
   return all;
 }
 

@@ -5,11 +5,10 @@
 #include <cstdarg>
 
 #include "runtime/jni/function_table.h"
+#include "runtime/reflection/invocation.h"
 #include "runtime/reflection/reflected.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/resolution.h"
-#include "vm/heap/heap.h"
-#include "vm/library/core_names.h"
 
 namespace breve::runtime {
 namespace {
@@ -45,8 +44,7 @@ class NativeArguments {
 };
 
 Slot invokeWith(Thread& thread, Method& method, Handle receiver, NativeArguments arguments) {
-  constexpr size_t kMostSlots = 255;  // JVMS 4.3.3
-  std::array<Slot, kMostSlots> slots;
+  std::array<Slot, kMostArgumentSlots> slots;
   size_t count = 0;
   if (!method.flags.isStatic()) slots[count++] = Slot::of(nonNull(thread, receiver));
   forEachParameter(method.descriptor(), [&](std::string_view type) {
@@ -71,19 +69,8 @@ Slot callStatic(Thread& thread, jclass /*type*/, Method& method, NativeArguments
   return invokeWith(thread, method, {}, arguments);
 }
 
-Object* allocateObject(Thread& thread, Class& type) {
-  if (type.isArray() || type.isPrimitive() || type.isInterface() || type.flags.isAbstract()) {
-    raise(thread, library::instantiationException, type.externalName());
-  }
-  if (&type == library::mirror.ifLoaded()) {
-    raise(thread, library::illegalAccessException, type.externalName());
-  }
-  initialize(thread, type);
-  return newInstance(thread, type);
-}
-
 Object* newObject(Thread& thread, Class& type, Method& constructor, NativeArguments arguments) {
-  const Rooted instance(thread, allocateObject(thread, type));
+  const Rooted instance(thread, allocateInstance(thread, type));
   invokeWith(thread, constructor, instance, arguments);
   return instance.get();
 }
@@ -164,7 +151,7 @@ void addCallFunctions(FunctionTable& table) {
   exposeCall<newObject, jclass>(BREVE_FORMS(NewObject));
 #undef BREVE_CALLS
 #undef BREVE_FORMS
-  expose<allocateObject>(table.AllocObject);
+  expose<allocateInstance>(table.AllocObject);
   expose<findMethod<false>>(table.GetMethodID);
   expose<findMethod<true>>(table.GetStaticMethodID);
   expose<fromReflected>(table.FromReflectedMethod);

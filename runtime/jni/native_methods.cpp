@@ -10,6 +10,7 @@
 #include "runtime/boot/jdk_library.h"
 #include "runtime/jni/environment.h"
 #include "runtime/natives/builtin.h"
+#include "runtime/reflection/invocation.h"
 #include "vm/base/arena.h"
 #include "vm/classes/loader.h"
 #include "vm/library/jni_names.h"
@@ -22,7 +23,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr size_t kImplicitArguments = 2;  // the JNIEnv, and the receiver or class
-constexpr size_t kMostArguments = kImplicitArguments + 255;
+constexpr size_t kMostArguments = kImplicitArguments + kMostArgumentSlots;
 
 struct Binding {
   ffi_cif signature;

@@ -6,6 +6,7 @@
 #include "runtime/management/history.h"
 #include "runtime/natives/builtin.h"
 #include "runtime/natives/java_threads.h"
+#include "runtime/natives/object_arrays.h"
 #include "runtime/natives/rooted_list.h"
 #include "vm/classes/loader.h"
 #include "vm/library/management_names.h"
@@ -55,9 +56,7 @@ Object* newUsage(Thread& thread, const SpaceUsage& usage) {
 }
 
 Array* newUsages(Thread& thread, const PoolUsages& usages) {
-  RootedList made(thread);
-  for (const SpaceUsage& usage : usages) made.add(newUsage(thread, usage));
-  return newArrayOf(thread, names::memoryUsage, made.handles());
+  return newArrayFrom(thread, names::memoryUsage, usages, newUsage);
 }
 
 // MemoryImpl

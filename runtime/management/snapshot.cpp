@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "runtime/management/thread_view.h"
+#include "runtime/natives/object_arrays.h"
 #include "vm/base/events.h"
 #include "vm/execution/method_body.h"
 #include "vm/heap/reachable.h"
@@ -23,10 +24,6 @@ using Owners = std::unordered_map<const Object*, Object*>;
 // An attaching thread has no name until its constructor has begun.
 bool isVisible(const Thread& thread) {
   return thread.javaThread != nullptr && library::threadName.get(thread.javaThread) != nullptr;
-}
-
-bool isParked(ThreadStatus status) {
-  return status == ThreadStatus::kParked || status == ThreadStatus::kTimedParked;
 }
 
 // Null unless it is a lock of java.util.concurrent that a thread holds alone.
@@ -222,14 +219,12 @@ Array* liveThreads(Thread& thread) {
 }
 
 Array* newStackTrace(Thread& thread, std::span<const Frame> frames) {
-  const Rooted trace(thread,
-                     library::traceElement.newArray(thread, static_cast<int32_t>(frames.size())));
-  for (size_t i = 0; i < frames.size(); ++i) {
-    const Rooted element(thread, library::traceElement.allocate(thread));
-    describeFrame(thread, element, frames[i]);
-    trace.array()->put(i, element.get());
-  }
-  return trace.array();
+  return newArrayFrom(thread, library::traceElement, frames,
+                      [](Thread& current, const Frame& frame) {
+                        const Rooted element(current, library::traceElement.allocate(current));
+                        describeFrame(current, element, frame);
+                        return element.get();
+                      });
 }
 
 }  // namespace breve::runtime

@@ -13,6 +13,10 @@
 
 namespace breve::runtime {
 
+inline bool isParked(ThreadStatus status) {
+  return status == ThreadStatus::kParked || status == ThreadStatus::kTimedParked;
+}
+
 struct HeldMonitor {
   Handle object;
   int32_t depth;  // of the frame that entered it; -1 if none of the listed frames did

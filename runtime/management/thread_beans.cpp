@@ -3,6 +3,7 @@
 
 #include "runtime/management/snapshot.h"
 #include "runtime/natives/builtin.h"
+#include "runtime/natives/object_arrays.h"
 #include "vm/base/events.h"
 #include "vm/heap/heap.h"
 #include "vm/library/management_names.h"

@@ -38,9 +38,8 @@ std::string nameOf(Handle javaThread) {
 }
 
 std::string_view relationToObstacle(ThreadStatus status) {
-  using enum ThreadStatus;
-  if (status == kBlocked) return "waiting to lock";
-  return status == kParked || status == kTimedParked ? "parking to wait for " : "waiting on";
+  if (status == ThreadStatus::kBlocked) return "waiting to lock";
+  return isParked(status) ? "parking to wait for " : "waiting on";
 }
 
 std::string frameLine(const Frame& frame) {

@@ -3,6 +3,7 @@
 
 #include "runtime/management/snapshot.h"
 #include "runtime/natives/builtin.h"
+#include "runtime/natives/object_arrays.h"
 #include "vm/library/continuation_names.h"
 
 namespace breve::runtime {
@@ -11,20 +12,14 @@ namespace {
 library::BlockerType blockerTypeOf(ThreadStatus status) {
   using enum library::BlockerType;
   if (status == ThreadStatus::kBlocked) return kWaitingToLock;
-  return status == ThreadStatus::kParked || status == ThreadStatus::kTimedParked ? kParkBlocker
-                                                                                 : kWaitingOn;
+  return isParked(status) ? kParkBlocker : kWaitingOn;
 }
 
-Object* describeLocks(Thread& thread, std::span<const HeldMonitor> monitors) {
-  const Rooted locks(thread,
-                     library::snapshotLock.newArray(thread, static_cast<int32_t>(monitors.size())));
-  for (size_t i = 0; i < monitors.size(); ++i) {
-    Object* lock = library::snapshotLock.allocate(thread);
-    library::snapshotLockDepth.set(lock, monitors[i].depth);
-    library::snapshotLockObject.set(lock, monitors[i].object.get());
-    locks.array()->put(i, lock);
-  }
-  return locks.get();
+Object* newLock(Thread& thread, const HeldMonitor& monitor) {
+  Object* lock = library::snapshotLock.allocate(thread);
+  library::snapshotLockDepth.set(lock, monitor.depth);
+  library::snapshotLockObject.set(lock, monitor.object.get());
+  return lock;
 }
 
 // Null if the thread is not alive.
@@ -43,7 +38,8 @@ Object* create(Thread& thread, Handle subject) {
   if (isVirtual) library::snapshotCarrier.set(result, library::threadCarrier.get(subject));
   const Rooted trace(thread, newStackTrace(thread, found->frames));
   library::snapshotTrace.set(result, library::formatStackTrace.call<Object*>(thread, trace));
-  library::snapshotLocks.set(result, describeLocks(thread, found->monitors));
+  library::snapshotLocks.set(result,
+                             newArrayFrom(thread, library::snapshotLock, found->monitors, newLock));
   library::snapshotBlockerType.set(result,
                                    static_cast<int32_t>(blockerTypeOf(found->activity.status)));
   library::snapshotBlocker.set(result, found->obstacle.get());

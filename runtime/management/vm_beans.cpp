@@ -8,7 +8,7 @@
 #include "runtime/boot/logging.h"
 #include "runtime/management/history.h"
 #include "runtime/natives/builtin.h"
-#include "runtime/natives/rooted_list.h"
+#include "runtime/natives/object_arrays.h"
 #include "vm/base/address_space.h"
 #include "vm/base/events.h"
 #include "vm/base/fatal.h"
@@ -77,15 +77,12 @@ struct Flag {
 std::vector<Flag> flags() {
   using enum BasicType;
   const SpaceUsage heap = heapStatistics().whole;
-  const auto& properties = configuration().options.properties;
-  const auto direct = properties.find("sun.nio.MaxDirectMemorySize");
-  const bool limitsDirect = direct != properties.end();
+  const std::string direct(configuration().options.property("sun.nio.MaxDirectMemorySize"));
   return {
       {"CompactStrings", kBoolean, 1},
       {"HeapDumpOnOutOfMemoryError", kBoolean, 0},
       {"InitialHeapSize", kLong, heap.initial, settings.initialHeap != 0},
-      {"MaxDirectMemorySize", kLong,
-       limitsDirect ? std::strtoull(direct->second.c_str(), nullptr, 10) : 0, limitsDirect},
+      {"MaxDirectMemorySize", kLong, std::strtoull(direct.c_str(), nullptr, 10), !direct.empty()},
       {"MaxHeapSize", kLong, heap.max, settings.maxHeap != 0},
       {"ObjectAlignmentInBytes", kLong, kObjectAlignment},
       {"ThreadStackSize", kLong, Thread::defaultStackSize() / kKiB, settings.threadStack != 0},
@@ -97,9 +94,9 @@ std::vector<Flag> flags() {
 int32_t flagCount(Thread& /*thread*/) { return static_cast<int32_t>(flags().size()); }
 
 Array* flagNames(Thread& thread) {
-  RootedList made(thread);
-  for (const Flag& flag : flags()) made.add(newString(thread, flag.name));
-  return newArrayOf(thread, library::string, made.handles());
+  return newArrayFrom(thread, library::string, flags(), [](Thread& current, const Flag& flag) {
+    return newString(current, flag.name);
+  });
 }
 
 Object* newFlag(Thread& thread, const Flag& flag) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/natives/builtin.h"
+#include "runtime/natives/object_arrays.h"
 #include "vm/classes/loader.h"
 #include "vm/execution/frames.h"
 #include "vm/library/stack_names.h"
@@ -55,9 +56,8 @@ Array* getClassContext(Thread& thread, Handle /*self*/) {
     if (!method.flags.isNative() && !isGoBetween(method)) mirrors.push_back(method.holder->mirror);
     return true;
   });
-  Array* context = library::mirror.newArray(thread, static_cast<int32_t>(mirrors.size()));
-  for (size_t i = 0; i < mirrors.size(); ++i) context->put(i, mirrors[i]);
-  return context;
+  return newArrayFrom(thread, library::mirror, mirrors,
+                      [](Thread& /*thread*/, Object* mirror) { return mirror; });
 }
 
 Object* latestUserDefinedLoader(Thread& thread) {
@@ -116,13 +116,12 @@ Object* getStackAccessControlContext(Thread& thread) {
       thread, privilegedDepth ? localReference(thread, *privilegedDepth, kContextSlot) : nullptr);
   if (mirrors.empty() && privilegedDepth && !given) return nullptr;
 
-  Rooted domains(thread);
-  if (!mirrors.empty()) {
-    domains.set(library::securityDomain.newArray(thread, static_cast<int32_t>(mirrors.size())));
-  }
-  for (size_t i = 0; i < mirrors.size(); ++i) {
-    domains.array()->put(i, library::mirrorProtectionDomain.get(mirrors[i]));
-  }
+  const auto domainOf = [](Thread& /*thread*/, Object* mirror) {
+    return library::mirrorProtectionDomain.get(mirror);
+  };
+  const Rooted domains(
+      thread,
+      mirrors.empty() ? nullptr : newArrayFrom(thread, library::securityDomain, mirrors, domainOf));
   Object* context = library::accessContext.allocate(thread);
   library::accessContextDomains.set(context, domains.get());
   library::accessContextPrivileged.set(context, given.get());

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/natives/builtin.h"
+#include "runtime/natives/object_arrays.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/modules.h"
@@ -89,15 +90,7 @@ Object* findLoadedClass(Thread& /*thread*/, Handle self, Handle name) {
   return mirrorOrNull(Loader::of(self.get()).findLoaded(toInternalName(name.get())));
 }
 
-Array* systemPackageNames(Thread& thread) {
-  const std::vector<std::string> names = bootPackages();
-  const Rooted array(thread, library::string.newArray(thread, static_cast<int32_t>(names.size())));
-  for (size_t i = 0; i < names.size(); ++i) {
-    Object* name = newString(thread, names[i]);
-    array.array()->put(i, name);
-  }
-  return array.array();
-}
+Array* systemPackageNames(Thread& thread) { return newStrings(thread, bootPackages()); }
 
 Object* systemPackageLocation(Thread& thread, Handle name) {
   const std::optional<std::string> location =

@@ -1,14 +1,14 @@
 // The natives of jdk.internal.reflect.ConstantPool, by which the library reads annotations.
 // Each is passed the class that owns the pool.
+#include <array>
 #include <bit>
-#include <initializer_list>
 
 #include "runtime/natives/builtin.h"
+#include "runtime/natives/object_arrays.h"
 #include "runtime/reflection/attributes.h"
 #include "runtime/reflection/reflected.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolution.h"
-#include "vm/library/core_names.h"
 #include "vm/library/strings.h"
 
 namespace breve::runtime {
@@ -90,22 +90,11 @@ PoolIndex checkedMember(Thread& thread, const Class& owner, int32_t index) {
   return checkedIndex(thread, *owner.file, index, {kField, kMethod, kInterfaceMethod});
 }
 
-Object* newStrings(Thread& thread, std::initializer_list<std::string_view> texts) {
-  const Rooted strings(thread,
-                       library::string.newArray(thread, static_cast<int32_t>(texts.size())));
-  size_t next = 0;
-  for (const std::string_view text : texts) {
-    Object* string = newString(thread, text);
-    strings.array()->put(next++, string);
-  }
-  return strings.get();
-}
-
 Object* getMemberInfo(Thread& thread, Handle /*self*/, Class& owner, int32_t index) {
   const PoolIndex entry = checkedMember(thread, owner, index);
   const auto [name, descriptor] = owner.file->nameAndType(entry);
-  return newStrings(thread,
-                    {owner.file->className(owner.file->memberClass(entry)), name, descriptor});
+  return newStrings(
+      thread, std::array{owner.file->className(owner.file->memberClass(entry)), name, descriptor});
 }
 
 int32_t getClassIndex(Thread& thread, Handle /*self*/, Class& owner, int32_t index) {
@@ -120,7 +109,7 @@ int32_t getNameAndTypeIndex(Thread& thread, Handle /*self*/, Class& owner, int32
 Object* getNameAndType(Thread& thread, Handle /*self*/, Class& owner, int32_t index) {
   const auto [name, descriptor] =
       owner.file->nameAndType(checkedIndex(thread, *owner.file, index, {kNameAndType}));
-  return newStrings(thread, {name, descriptor});
+  return newStrings(thread, std::array{name, descriptor});
 }
 
 const Builtins constantPoolBuiltins{

@@ -2,10 +2,10 @@
 // may grow.
 #pragma once
 
-#include <span>
+#include <deque>
 #include <vector>
 
-#include "vm/library/names.h"
+#include "vm/threads/thread.h"
 
 namespace breve::runtime {
 
@@ -28,12 +28,5 @@ class RootedList {
   std::deque<Object*>& roots_;
   size_t first_;
 };
-
-inline Array* newArrayOf(Thread& thread, const LibraryClass& element,
-                         std::span<const Handle> objects) {
-  Array* array = element.newArray(thread, static_cast<int32_t>(objects.size()));
-  for (size_t i = 0; i < objects.size(); ++i) array->put(i, objects[i].get());
-  return array;
-}
 
 }  // namespace breve::runtime

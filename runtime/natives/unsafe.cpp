@@ -1,23 +1,16 @@
-// jdk.internal.misc.Unsafe: layouts, classes and parking (memory is in unsafe_memory.cpp), and
-// ScopedMemoryAccess.
+// jdk.internal.misc.Unsafe: layouts, classes and parking. Memory is in unsafe_memory.cpp.
 #include <algorithm>
 #include <cstdlib>
-#include <unordered_set>
 
 #include "runtime/natives/builtin.h"
+#include "runtime/reflection/invocation.h"
 #include "runtime/reflection/reflected.h"
 #include "vm/classes/linking.h"
-#include "vm/execution/frames.h"
 #include "vm/heap/heap.h"
-#include "vm/library/core_names.h"
 #include "vm/library/strings.h"
-#include "vm/threads/safepoint.h"
 
 namespace breve::runtime {
 namespace {
-
-// Long enough for a thread that was caught in the middle of an access to get a processor.
-constexpr std::chrono::microseconds kScopeRetryDelay(100);
 
 const Field& checkedField(Thread& thread, Handle reflected, bool isStatic) {
   const Field& field = fieldOfReflected(reflected.get());
@@ -63,15 +56,8 @@ void ensureClassInitialized(Thread& thread, Handle /*unsafe*/, Class& type) {
   if (type.file != nullptr) initialize(thread, type);
 }
 
-Object* allocateInstance(Thread& thread, Handle /*unsafe*/, Class& type) {
-  if (type.file == nullptr || type.isInterface() || type.flags.isAbstract()) {
-    raise(thread, library::instantiationException, type.externalName());
-  }
-  if (&type == library::mirror.ifLoaded()) {
-    raise(thread, library::illegalAccessException, type.externalName());
-  }
-  initialize(thread, type);
-  return newInstance(thread, type);
+Object* allocate(Thread& thread, Handle /*unsafe*/, Class& type) {
+  return allocateInstance(thread, type);
 }
 
 void throwException(Thread& thread, Handle /*unsafe*/, Handle throwable) {
@@ -107,40 +93,8 @@ const Builtins unsafeBuiltins{
      builtin<arrayBase>("arrayBaseOffset0"), builtin<arrayIndexScale>("arrayIndexScale0"),
      builtin<shouldBeInitialized>("shouldBeInitialized0"),
      builtin<ensureClassInitialized>("ensureClassInitialized0"),
-     builtin<allocateInstance>("allocateInstance"), builtin<throwException>("throwException"),
+     builtin<allocate>("allocateInstance"), builtin<throwException>("throwException"),
      builtin<park>("park"), builtin<unpark>("unpark"), builtin<getLoadAverage>("getLoadAverage0")}};
-
-bool isInScopedAccess(const Thread& thread) {
-  bool found = false;
-  forEachFrame(thread, [&](const Frame& frame) {
-    found = frame.method->hints.has(Hint::kScoped);
-    return !found;
-  });
-  return found;
-}
-
-// The scope already refuses new accesses. One that began earlier is over once its thread has been
-// seen outside every @Scoped method, and then the memory can be freed.
-bool closeScope(Thread& thread, Handle /*self*/, Handle /*scope*/, Handle /*error*/) {
-  std::unordered_set<const Thread*> cleared;
-  for (;;) {
-    bool anyInside = false;
-    StoppedWorld(thread).forEachThread([&](Thread& other) {
-      if (&other == &thread || cleared.contains(&other)) return;
-      if (isInScopedAccess(other)) {
-        anyInside = true;
-      } else {
-        cleared.insert(&other);
-      }
-    });
-    if (!anyInside) return true;
-    thread.block(0, deadlineAfter(kScopeRetryDelay));
-  }
-}
-
-const Builtins scopedAccessBuiltins{
-    "jdk/internal/misc/ScopedMemoryAccess",
-    {noOperation("registerNatives"), builtin<closeScope>("closeScope0")}};
 
 }  // namespace
 }  // namespace breve::runtime

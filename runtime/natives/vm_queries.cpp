@@ -8,19 +8,14 @@
 #include "runtime/boot/properties.h"
 #include "runtime/jni/platform_strings.h"
 #include "runtime/natives/builtin.h"
+#include "runtime/natives/object_arrays.h"
 #include "vm/library/boot_names.h"
 
 namespace breve::runtime {
 namespace {
 
 Array* newPlatformStrings(Thread& thread, std::span<const std::string> texts) {
-  const Rooted strings(thread,
-                       library::string.newArray(thread, static_cast<int32_t>(texts.size())));
-  for (size_t i = 0; i < texts.size(); ++i) {
-    Object* string = newPlatformString(thread, texts[i]);
-    strings.array()->put(i, string);
-  }
-  return strings.array();
+  return newArrayFrom(thread, library::string, texts, newPlatformString);
 }
 
 Array* vmProperties(Thread& thread) {
@@ -51,8 +46,7 @@ Object* initAgentProperties(Thread& thread, Handle properties) {
     library::setProperty.callVirtual<Object*>(thread, properties, key, text);
   };
   const Options& options = configuration().options;
-  const auto command = options.properties.find("sun.java.command");
-  put("sun.java.command", command == options.properties.end() ? "" : command->second);
+  put("sun.java.command", std::string(options.command()));
   put("sun.jvm.flags", "");
   put("sun.jvm.args", fmt::format("{}", fmt::join(options.inputArguments, " ")));
   return properties.get();

@@ -69,6 +69,14 @@ struct Options {
   std::string cacheHome;  // in place of $XDG_CACHE_HOME, unless it is empty
   // As RuntimeMXBean.getInputArguments gives them: without what the launcher adds.
   std::vector<std::string> inputArguments;
+
+  // Empty if it is not set.
+  std::string_view property(std::string_view name) const {
+    const auto found = properties.find(name);
+    return found == properties.end() ? std::string_view() : found->second;
+  }
+  // The main class or jar with its arguments, if a launcher started the VM.
+  std::string_view command() const { return property("sun.java.command"); }
 };
 
 // Throws OptionError. With `ignoreUnknown`, unknown options that begin with -X or _ are skipped.

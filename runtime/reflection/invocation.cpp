@@ -6,13 +6,12 @@
 #include "vm/classes/linking.h"
 #include "vm/heap/heap.h"
 #include "vm/library/boxes.h"
+#include "vm/library/core_names.h"
 #include "vm/library/exceptions.h"
 #include "vm/library/reflection_names.h"
 
 namespace breve::runtime {
 namespace {
-
-constexpr size_t kMaxArgumentSlots = 255;  // JVMS 4.3.3
 
 [[noreturn]] void throwMismatch(Thread& thread) {
   raise(thread, library::illegalArgumentException, "argument type mismatch");
@@ -40,7 +39,7 @@ void convertArguments(Thread& thread, Array* types, Array* arguments, std::span<
 // The receiver has been checked, and is null for a static method.
 Slot callReflected(Thread& thread, Handle executable, Method& method, Handle receiver,
                    Handle arguments) {
-  std::array<Slot, kMaxArgumentSlots> slots;
+  std::array<Slot, kMostArgumentSlots> slots;
   slots[0] = Slot::of(receiver.get());
   convertArguments(thread, parameterTypesOf(executable.get()), arguments.array(),
                    std::span(slots).subspan(receiver ? 1 : 0));
@@ -80,6 +79,17 @@ Object* invokeReflected(Thread& thread, Handle method, Handle receiver, Handle a
           "object is not an instance of declaring class");
   }
   return box(thread, target.result, callReflected(thread, method, target, receiver, arguments));
+}
+
+Object* allocateInstance(Thread& thread, Class& type) {
+  if (type.file == nullptr || type.isInterface() || type.flags.isAbstract()) {
+    raise(thread, library::instantiationException, type.externalName());
+  }
+  if (&type == library::mirror.ifLoaded()) {
+    raise(thread, library::illegalAccessException, type.externalName());
+  }
+  initialize(thread, type);
+  return newInstance(thread, type);
 }
 
 Object* constructReflected(Thread& thread, Handle constructor, Handle arguments) {

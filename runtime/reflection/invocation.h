@@ -5,10 +5,15 @@
 
 namespace breve::runtime {
 
+inline constexpr size_t kMostArgumentSlots = 255;  // JVMS 4.3.3
+
 // `arguments` is an Object[], or null for none. What the callee throws comes wrapped in an
 // InvocationTargetException.
 Object* invokeReflected(Thread& thread, Handle method, Handle receiver, Handle arguments);
 Object* constructReflected(Thread& thread, Handle constructor, Handle arguments);
+
+// For JNI and Unsafe: initializes the class, and makes an instance without running a constructor.
+Object* allocateInstance(Thread& thread, Class& type);
 
 // Reflection's conversions to a primitive type. They throw IllegalArgumentException, and are
 // safepoints only then.

@@ -251,9 +251,7 @@ void Recorder::describeClasses() {
 report::Run Recorder::finish() {
   const std::scoped_lock lock(mutex_);
   phase_ = Phase::kReported;
-  const auto& properties = configuration().options.properties;
-  const auto command = properties.find("sun.java.command");
-  if (command != properties.end()) run_.program = command->second;
+  run_.program = configuration().options.command();
   run_.jdk = configuration().jdk.root;
   run_.topTier = nameOf(settings.topTier);
   run_.inlineCaches = settings.inlineCaches;
