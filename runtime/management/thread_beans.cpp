@@ -97,26 +97,30 @@ int64_t allocatedBytes(const Thread& thread) {
   return static_cast<int64_t>(thread.allocatedBytes());
 }
 
-std::unordered_map<int64_t, int64_t> measureAll(Thread& thread, Measure measure) {
+// A measure may take a system call, so only the threads that were asked for are measured.
+std::unordered_map<int64_t, int64_t> measureEach(Thread& thread, std::span<const int64_t> ids,
+                                                 Measure measure) {
   std::unordered_map<int64_t, int64_t> byId;
+  for (const int64_t id : ids) byId.emplace(id, kUnknown);
   StoppedWorld(thread).forEachThread([&](const Thread& other) {
-    if (other.javaThread != nullptr) byId[library::threadId.get(other.javaThread)] = measure(other);
+    if (other.javaThread == nullptr) return;
+    const auto wanted = byId.find(library::threadId.get(other.javaThread));
+    if (wanted != byId.end()) wanted->second = measure(other);
   });
   return byId;
 }
 
 template <Measure kMeasure>
 int64_t measureOne(Thread& thread, int64_t id) {
-  if (id == 0) return kMeasure(thread);
-  return measureAll(thread, kMeasure).try_emplace(id, kUnknown).first->second;
+  return id == 0 ? kMeasure(thread) : measureEach(thread, {&id, 1}, kMeasure).at(id);
 }
 
 template <Measure kMeasure>
-void measureMany(Thread& thread, Handle ids, Handle results) {
-  auto byId = measureAll(thread, kMeasure);
-  std::ranges::transform(ids.array()->elements<int64_t>(),
-                         results.array()->elements<int64_t>().begin(),
-                         [&](int64_t id) { return byId.try_emplace(id, kUnknown).first->second; });
+void measureMany(Thread& thread, Handle idArray, Handle results) {
+  const std::vector<int64_t> ids = idsIn(idArray);
+  const auto byId = measureEach(thread, ids, kMeasure);
+  std::ranges::transform(ids, results.array()->elements<int64_t>().begin(),
+                         [&](int64_t id) { return byId.at(id); });
 }
 
 int64_t totalAllocatedBytes(Thread& thread) {
