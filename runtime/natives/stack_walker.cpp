@@ -1,5 +1,5 @@
-// java.lang.StackWalker. A walk notes all frames when it begins, since they cannot change while it
-// lasts, and describes them to the library in batches as they are asked for.
+// java.lang.StackWalker. The frames below a walk cannot change while it lasts. Most walks want only
+// a few, so they are noted in growing portions, and described to the library in batches.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -20,38 +20,75 @@ constexpr int64_t kCallerClass = 0x4;
 constexpr int64_t kShowHidden = 0x20;
 constexpr int64_t kLiveFrames = 0x100;
 
-using Remaining = std::span<const Frame>;
+constexpr size_t kFirstPortion = 16;
+constexpr size_t kPortionGrowth = 4;
 
-// The frames below the walker's own, out to the continuation of `scope`. Those of `suspended`
-// instead, if it is not null.
-std::vector<Frame> framesToWalk(Thread& thread, bool showHidden, Handle scope, Handle suspended) {
-  const Class* walker = library::stackWalker.ifLoaded();
-  const Class* traverser = library::abstractStackWalker.ifLoaded();
-  std::vector<Frame> frames;
-  bool inWalker = true;
-  const auto add = [&](const Frame& frame) {
-    const Class* holder = frame.method->holder;
-    inWalker = inWalker && (holder == walker || holder->isSubtypeOf(*traverser));
-    if (!inWalker && (showHidden || !isHiddenFrame(*frame.method))) frames.push_back(frame);
-    return true;
-  };
-  if (suspended) {
-    visitFrozenFrames(library::continuationChunk.get(suspended), add);
-  } else {
-    forEachFrameWithFrozen(thread, add, FrameDetail::kPlace, scope.get());
-  }
-  return frames;
-}
+// A walk lasts as long as its native method's frame, which keeps a virtual thread on its carrier.
+constinit thread_local size_t openWalks = 0;
 
-// The library knows its address as the "anchor".
-struct Walk {
-  void begin(Thread& thread, Handle scope, Handle suspended) {
-    remaining = frames = framesToWalk(thread, showsHidden, scope, suspended);
+// The frames below the walker's own. The library knows its address as the "anchor".
+class Walk {
+ public:
+  // Of the calling thread, out to the continuation of `scope`.
+  Walk(Thread& thread, bool showsHidden, Handle scope)
+      : thread_(thread), showsHidden_(showsHidden), scope_(scope) {}
+  Walk(const Walk&) = delete;
+  Walk& operator=(const Walk&) = delete;
+  ~Walk() { --openWalks; }
+
+  // Starts again, with the frames of a continuation that is not running.
+  void turnTo(Handle suspended) {
+    next_ = 0;
+    note(SIZE_MAX, [&](FrameVisitor add) {
+      visitFrozenFrames(library::continuationChunk.get(suspended), add);
+    });
   }
 
-  bool showsHidden;
-  std::vector<Frame> frames;
-  Remaining remaining;  // yet to be described
+  // Null at the end.
+  const Frame* peek() {
+    if (next_ >= frames_.size() && !isComplete_) {
+      note(std::max(kFirstPortion, kPortionGrowth * next_),
+           [&](FrameVisitor add) { visitFromOwnFrame(add); });
+    }
+    return next_ < frames_.size() ? &frames_[next_] : nullptr;
+  }
+  void skip(size_t count) { next_ += count; }
+
+ private:
+  // Above that lie the frames of the walk's consumer, which may have begun walks of its own.
+  void visitFromOwnFrame(FrameVisitor visit) const {
+    const Class* traverser = library::abstractStackWalker.ifLoaded();
+    size_t walksToPass = openWalks - level_ + 1;
+    const auto pass = [&](const Frame& frame) {
+      if (walksToPass == 0) return visit(frame);
+      const Method& method = *frame.method;
+      if (method.holder == traverser && method.name() == "callStackWalk") --walksToPass;
+      return true;
+    };
+    forEachFrameWithFrozen(thread_, pass, FrameDetail::kPlace, scope_.get());
+  }
+
+  void note(size_t most, FunctionRef<void(FrameVisitor)> visitFrames) {
+    const Class* walker = library::stackWalker.ifLoaded();
+    const Class* traverser = library::abstractStackWalker.ifLoaded();
+    bool inWalker = true;
+    frames_.clear();
+    visitFrames([&](const Frame& frame) {
+      const Class* holder = frame.method->holder;
+      inWalker = inWalker && (holder == walker || holder->isSubtypeOf(*traverser));
+      if (!inWalker && (showsHidden_ || !isHiddenFrame(*frame.method))) frames_.push_back(frame);
+      return frames_.size() < most;
+    });
+    isComplete_ = frames_.size() < most;
+  }
+
+  Thread& thread_;
+  const bool showsHidden_;
+  const Handle scope_;
+  const size_t level_ = ++openWalks;
+  std::vector<Frame> frames_;
+  bool isComplete_ = false;
+  size_t next_ = 0;  // the first that is yet to be described
 };
 
 void describeToWalker(Thread& thread, Handle info, const Frame& frame) {
@@ -64,14 +101,16 @@ void describeToWalker(Thread& thread, Handle info, const Frame& frame) {
 // Returns the index after the last one filled.
 int32_t fetchStackFrames(Thread& thread, Handle /*self*/, int64_t mode, int64_t anchor,
                          int32_t batchSize, int32_t start, Handle buffer) {
-  Remaining& remaining = reinterpret_cast<Walk*>(anchor)->remaining;
+  Walk& walk = *reinterpret_cast<Walk*>(anchor);
   const int32_t end = std::min(library::endOfBatch(start, batchSize), buffer.array()->length);
   int32_t index = start;
-  for (; index < end && !remaining.empty(); ++index, remaining = remaining.subspan(1)) {
+  for (; index < end; ++index, walk.skip(1)) {
+    const Frame* frame = walk.peek();
+    if (frame == nullptr) break;
     if ((mode & kClassesOnly) != 0) {
-      library::putFrameClass(buffer.array(), index, *remaining.front().method);
+      library::putFrameClass(buffer.array(), index, *frame->method);
     } else {
-      describeToWalker(thread, Rooted(thread, buffer.array()->at(index)), remaining.front());
+      describeToWalker(thread, Rooted(thread, buffer.array()->at(index)), *frame);
     }
   }
   return index;
@@ -88,12 +127,11 @@ Object* walkWithin(Thread& thread, Handle self, Mode mode, int32_t skipped, Hand
   if ((mode & kLiveFrames) != 0) {
     raise(thread, library::unsupportedOperationException, "Breve does not support LiveStackFrame");
   }
-  Walk walk{.showsHidden = (mode & kShowHidden) != 0};
-  walk.begin(thread, scope, suspended);
-  Remaining& remaining = walk.remaining;
-  remaining = remaining.subspan(std::min<size_t>(skipped, remaining.size()));
-  if ((mode & kCallerClass) != 0 && !remaining.empty()) {
-    const Method& asker = *remaining.front().method;
+  Walk walk(thread, (mode & kShowHidden) != 0, scope);
+  if (suspended) walk.turnTo(suspended);
+  walk.skip(skipped);
+  if ((mode & kCallerClass) != 0 && walk.peek() != nullptr) {
+    const Method& asker = *walk.peek()->method;
     if (asker.hints.has(Hint::kCallerSensitive)) {
       raise(thread, library::unsupportedOperationException,
             fmt::format("StackWalker::getCallerClass called from @CallerSensitive {} method",
@@ -110,9 +148,9 @@ Object* callStackWalk(Thread& thread, Handle self, int64_t mode, int32_t skipped
   return walkWithin(thread, self, mode, skipped, {}, {}, batchSize, start, buffer);
 }
 
-void goOnWith(Thread& thread, Handle /*self*/, int64_t anchor, Handle /*buffer*/,
+void goOnWith(Thread& /*thread*/, Handle /*self*/, int64_t anchor, Handle /*buffer*/,
               Handle suspended) {
-  reinterpret_cast<Walk*>(anchor)->begin(thread, {}, suspended);
+  reinterpret_cast<Walk*>(anchor)->turnTo(suspended);
 }
 
 const Builtins walkerBuiltins{
