@@ -25,6 +25,13 @@ TEST_F(Compare, TimesEveryTierAndSavesTheReport) {
   }
 }
 
+TEST_F(Compare, SavesAReportThatOpensWhenCodeIsListed) {
+  const Words listed{"-XX:-BackgroundCompilation", "-XX:PrintCode=Busy::*", "-XX:ReportDetail=code",
+                     "Busy", "guess"};
+  expectOutput(compare(Words{"--runs", "1", "--json", folder / "saved"} + program(listed)), {});
+  expectOutput(compare({"--load", folder / "saved"}), {"Every run printed"});
+}
+
 TEST_F(Compare, KeepsColdAndWarmRunsApart) {
   const Outcome outcome = compare(
       Words{"--runs", "2"} + program({"-Xlog:cache:file=" + (folder / "log-%p"), "Busy", "cold"}));

@@ -132,11 +132,20 @@ class Trials {
   fs::path profileOf(size_t contender) const { return folder_ / fmt::format("{}.json", contender); }
   static bool hasReport(const fs::path& file) { return fs::exists(file) && !fs::is_empty(file); }
 
-  // The page and the table use only the samples of each method.
+  // The page and the table use only the samples of each method. Dropping the other methods moves
+  // these, so all that names a method by its position goes too.
   report::Run loadProfile(size_t contender) const {
     report::Run run = *loadReport(profileOf(contender)).run;
     std::erase_if(run.methods, [](const report::Method& method) { return method.samples.empty(); });
-    for (report::Method& method : run.methods) method.deoptimizations.clear();
+    run.stacks.clear();
+    for (report::Method& method : run.methods) {
+      method.deoptimizations.clear();
+      method.inlinedInto.clear();
+      for (report::Compilation& code : method.compilations) {
+        code.inlining.clear();
+        code.instructions.clear();
+      }
+    }
     return run;
   }
 
