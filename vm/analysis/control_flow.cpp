@@ -32,17 +32,6 @@ Kind* push(Kind* top, Kind kind) {
 
 }  // namespace
 
-Kind kindOfConstant(const ClassFile& file, PoolIndex index) {
-  switch (file.tag(index)) {
-    case ConstantTag::kInteger: return Kind::kInt;
-    case ConstantTag::kFloat: return Kind::kFloat;
-    case ConstantTag::kLong: return Kind::kLong;
-    case ConstantTag::kDouble: return Kind::kDouble;
-    case ConstantTag::kDynamic: return kindOf(file.nameAndType(index).descriptor);
-    default: return Kind::kReference;
-  }
-}
-
 ControlFlow::ControlFlow(const Method& method) : file_(*method.holder->file), body_(*method.body) {
   findBlocks();
   propagateStacks();

@@ -29,7 +29,9 @@ struct Block {
 };
 
 // The kind of value that ldc, ldc_w or ldc2_w pushes.
-Kind kindOfConstant(const ClassFile& file, PoolIndex index);
+inline Kind kindOfConstant(const ClassFile& file, PoolIndex index) {
+  return kindOf(file.typeOfConstant(index));
+}
 
 class ControlFlow {
  public:

@@ -1,7 +1,7 @@
 // Which locals hold a reference that the method may still read.
 //
 // No types are inferred: in verified code, a local from which an `aload` can be reached without a
-// store between must hold a reference. So one backward pass gives an exact map, in which a dead
+// store between must hold a reference. So liveness alone gives an exact map, in which a dead
 // local keeps nothing alive.
 #pragma once
 

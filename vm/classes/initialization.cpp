@@ -28,12 +28,7 @@ struct InitializationFailure {
 namespace {
 
 constinit std::mutex stateMutex;
-
-std::condition_variable& stateChanged() {
-  // Never destroyed, as a daemon thread may wait on it while the process exits.
-  static auto& instance = *new std::condition_variable;
-  return instance;
-}
+std::condition_variable stateChanged;
 
 // Steps 1, 2 and 6. Returns the state that the class had: if that is kLinked, it is this thread's
 // to initialize.
@@ -45,7 +40,7 @@ ClassState claim(Thread& thread, Class& type) {
     if (state != ClassState::kInitializing) return state;
     const SafeRegion waiting(thread);
     std::unique_lock lock(stateMutex);
-    stateChanged().wait(lock, [&] { return type.state != ClassState::kInitializing; });
+    stateChanged.wait(lock, [&] { return type.state != ClassState::kInitializing; });
   }
 }
 
@@ -53,7 +48,7 @@ void finish(Class& type, ClassState state) {
   type.initializer = nullptr;
   const std::lock_guard lock(stateMutex);
   type.state = state;
-  stateChanged().notify_all();
+  stateChanged.notify_all();
 }
 
 // JVMS 4.7.2

@@ -50,17 +50,8 @@ T* findMember(std::span<T> members, const uint16_t* index, const Signature& want
   return nullptr;
 }
 
-void identify(Member& member, Class& holder, std::string_view name, std::string_view descriptor) {
-  member.holder = &holder;
-  member.nameText = name.data();
-  member.nameLength = static_cast<uint16_t>(name.size());
-  member.descriptorText = descriptor.data();
-  member.descriptorLength = static_cast<uint16_t>(descriptor.size());
-  member.key = memberKey(name, descriptor);
-}
-
 void describe(Member& member, Class& holder, const MemberInfo& info) {
-  identify(member, holder, holder.file->utf8(info.name), holder.file->utf8(info.descriptor));
+  member.identify(holder, holder.file->utf8(info.name), holder.file->utf8(info.descriptor));
   member.info = &info;
   member.flags = info.flags;
   member.hints = info.hints;
@@ -78,7 +69,8 @@ void createFields(Class& type) {
   for (const InjectedField& injected : kInjectedFields) {
     if (!isInjectedHere(injected)) continue;
     next->flags = {AccessFlags::kPrivate | AccessFlags::kSynthetic};
-    identify(*next++, type, type.arena->copy(injected.name), type.arena->copy(injected.descriptor));
+    (next++)->identify(type, type.arena->copy(injected.name),
+                       type.arena->copy(injected.descriptor));
   }
   for (Field& field : type.fields) field.type = basicTypeOf(field.descriptor()[0]);
   type.fieldIndex = buildIndex(*type.arena, type.fields);
@@ -88,12 +80,7 @@ void createMethod(Method& method, Class& type, const MemberInfo& info) {
   describe(method, type, info);
   // JVMS 4.6: the flags of an initializer are ignored.
   if (method.isClassInitializer()) method.flags = {AccessFlags::kStatic};
-  uint32_t slots = method.flags.isStatic() ? 0 : 1;
-  const std::string_view result =
-      forEachParameter(method.descriptor(),
-                       [&](std::string_view parameter) { slots += slotCount(kindOf(parameter)); });
-  method.argumentSlots = static_cast<uint16_t>(slots);
-  method.result = basicTypeOf(result[0]);
+  method.readDescriptor();
   if (method.flags.isNative() ||
       (type.loader->isBoot() && java::isElementaryFunction(type.name, method.name())))
     method.kind = MethodKind::kNative;
@@ -118,6 +105,23 @@ void createMethods(Class& type) {
 uint32_t memberKey(std::string_view name, std::string_view descriptor) {
   const std::hash<std::string_view> hash;
   return static_cast<uint32_t>((hash(name) * 31) + hash(descriptor));
+}
+
+void Member::identify(Class& declarer, std::string_view name, std::string_view descriptor) {
+  holder = &declarer;
+  nameText = name.data();
+  nameLength = static_cast<uint16_t>(name.size());
+  descriptorText = descriptor.data();
+  descriptorLength = static_cast<uint16_t>(descriptor.size());
+  key = memberKey(name, descriptor);
+}
+
+void Method::readDescriptor() {
+  uint32_t slots = flags.isStatic() ? 0 : 1;
+  const std::string_view returned = forEachParameter(
+      descriptor(), [&](std::string_view parameter) { slots += slotCount(kindOf(parameter)); });
+  argumentSlots = static_cast<uint16_t>(slots);
+  result = basicTypeOf(returned[0]);
 }
 
 std::string Method::sourceName() const {

@@ -39,6 +39,9 @@ struct Member {
   AccessFlags flags;
   Hints hints;
 
+  // The texts are near, and live as long as `declarer`.
+  void identify(Class& declarer, std::string_view name, std::string_view descriptor);
+
   std::string_view name() const { return {nameText.get(), nameLength}; }
   std::string_view descriptor() const { return {descriptorText.get(), descriptorLength}; }
   Signature signature() const { return {name(), descriptor(), key}; }
@@ -88,6 +91,9 @@ struct Method : Member {
   MethodKind kind = MethodKind::kBytecode;
   BasicType result = BasicType::kVoid;
   std::atomic<uint8_t> overriding = 0;  // see overrides.h
+
+  // Sets argumentSlots and result, once the descriptor and the flags are known.
+  void readDescriptor();
 
   bool isConstructor() const { return name() == "<init>"; }
   bool isClassInitializer() const { return name() == "<clinit>"; }

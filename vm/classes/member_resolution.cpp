@@ -148,6 +148,11 @@ Method* lookUpMethod(const Class& type, std::string_view name, std::string_view 
   return maximallySpecific(type, signature).best();
 }
 
+void throwNoSuchMethod(Thread& thread, const Class& type, const NameAndType& method) {
+  raise(thread, library::noSuchMethodError,
+        fmt::format("'{}'", sourceMethodName(type.name, method.name, method.descriptor)));
+}
+
 Field& linkField(Thread& thread, Class* accessor, Class& type, const NameAndType& field) {
   Field* found = lookUpField(type, field.name, field.descriptor);
   if (found == nullptr || found->isInjected()) raise(thread, library::noSuchFieldError, field.name);
@@ -188,10 +193,7 @@ ResolvedMethod resolveMethod(Thread& thread, Class* accessor, Class& type,
   Method* polymorphic = findPolymorphic(type, method);
   Method* found =
       polymorphic != nullptr ? polymorphic : lookUpMethod(type, method.name, method.descriptor);
-  if (found == nullptr) {
-    raise(thread, library::noSuchMethodError,
-          fmt::format("'{}'", sourceMethodName(type.name, method.name, method.descriptor)));
-  }
+  if (found == nullptr) throwNoSuchMethod(thread, type, method);
   if (accessor != nullptr) {
     checkMethodAccess(thread, *accessor, type, *found);
     constrain(thread, *accessor, *found, "resolving method");

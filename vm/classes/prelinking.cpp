@@ -13,8 +13,8 @@ namespace {
 
 // Such a method is in no class's list, so adoption would not give it an entry.
 bool selectsMadeUpMethod(const Class& type) {
-  bool found = false;
   if (type.isInterface()) return false;
+  bool found = false;
   type.forEachInterface([&](const Class& interface) {
     const std::span methods(type.findInterface(interface)->methods.get(), interface.vtableLength);
     found |= std::ranges::any_of(methods, [](const Method* each) { return each->info == nullptr; });
@@ -43,7 +43,7 @@ Class* Prelinker::derive(const ClassFile& file) {
   }
   type.content = contentOfImageClass(type.name);
   type.identity = identityOf(type);
-  // A run numbers its own interfaces upwards.
+  // These are numbered downwards, since a run numbers its own interfaces upwards.
   indexSupertypes(type, type.isInterface() ? --interfaces_ : 0);
   createMembers(type);
   layOutInstances(type);

@@ -51,8 +51,7 @@ void forgetModules(FunctionRef<bool(const Module*)> isDying) {
 }  // namespace
 
 Registry& registry() {
-  // Never destroyed, as daemon threads run on while the process exits.
-  static Registry& instance = *new Registry;
+  static Registry instance;
   return instance;
 }
 

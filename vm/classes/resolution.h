@@ -51,7 +51,9 @@ Slot resolveConstant(Thread& thread, Class& owner, PoolIndex index);
 Field* lookUpField(const Class& type, std::string_view name, std::string_view descriptor);
 Method* lookUpMethod(const Class& type, std::string_view name, std::string_view descriptor);
 
-// The same with all checks, for method handles. A null `accessor` skips those of access.
+[[noreturn]] void throwNoSuchMethod(Thread& thread, const Class& type, const NameAndType& method);
+
+// Those searches with all checks, for method handles. A null `accessor` skips the checks of access.
 Field& linkField(Thread& thread, Class* accessor, Class& type, const NameAndType& field);
 // Imposes the loader constraints of a use of the field (JVMS 5.4.3.2), or throws LinkageError.
 void constrainField(Thread& thread, const Class& accessor, const Field& field);

@@ -49,8 +49,6 @@ enum class Hint : uint8_t {
   kStable,
   kForceInline,
   kDontInline,
-  kIntrinsicCandidate,
-  kContended,
   kCompiledLambdaForm,
   kScoped,
   kReservedStackAccess,

@@ -26,6 +26,17 @@ BootstrapMethod ClassFile::bootstrapMethod(PoolIndex dynamic) const {
   return {reader.index(), readIndices(reader)};
 }
 
+BasicType ClassFile::typeOfConstant(PoolIndex loadable) const {
+  switch (tag(loadable)) {
+    case ConstantTag::kInteger: return BasicType::kInt;
+    case ConstantTag::kFloat: return BasicType::kFloat;
+    case ConstantTag::kLong: return BasicType::kLong;
+    case ConstantTag::kDouble: return BasicType::kDouble;
+    case ConstantTag::kDynamic: return basicTypeOf(nameAndType(loadable).descriptor[0]);
+    default: return BasicType::kReference;
+  }
+}
+
 std::optional<Bytes> ClassFile::attribute(AttributeTable table, std::string_view name) const {
   std::optional<Bytes> first;
   forEachAttribute(*this, table, name, [&](Bytes body) {

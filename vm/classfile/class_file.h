@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "vm/classfile/access_flags.h"
+#include "vm/classfile/descriptor.h"
 
 namespace breve {
 
@@ -192,6 +193,7 @@ class ClassFile {
     return {ReferenceKind{entry(index)[1]}, link(index, 2)};
   }
   BootstrapMethod bootstrapMethod(PoolIndex dynamic) const;
+  BasicType typeOfConstant(PoolIndex loadable) const;
 
   // The body of the first attribute of that name, unless the file's version predates it.
   std::optional<Bytes> attribute(AttributeTable table, std::string_view name) const;

@@ -17,9 +17,7 @@ void append(std::vector<uint8_t>& bytes, const auto& more) {
   bytes.insert(bytes.end(), more.begin(), more.end());
 }
 
-Opcode ofKind(Opcode forInt, Kind kind) {
-  return static_cast<Opcode>(static_cast<int>(forInt) + static_cast<int>(kind));
-}
+Opcode ofKind(Opcode forInt, Kind kind) { return forInt + static_cast<int>(kind); }
 
 }  // namespace
 

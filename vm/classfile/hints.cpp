@@ -10,12 +10,10 @@ namespace {
 
 constexpr auto kHintTypes = std::to_array<std::pair<std::string_view, Hint>>({
     {"Ljdk/internal/vm/annotation/ForceInline;", Hint::kForceInline},
-    {"Ljdk/internal/vm/annotation/IntrinsicCandidate;", Hint::kIntrinsicCandidate},
     {"Ljdk/internal/reflect/CallerSensitive;", Hint::kCallerSensitive},
     {"Ljdk/internal/vm/annotation/Hidden;", Hint::kHidden},
     {"Ljdk/internal/vm/annotation/Stable;", Hint::kStable},
     {"Ljdk/internal/vm/annotation/DontInline;", Hint::kDontInline},
-    {"Ljdk/internal/vm/annotation/Contended;", Hint::kContended},
     {"Ljdk/internal/vm/annotation/ReservedStackAccess;", Hint::kReservedStackAccess},
     {"Ljava/lang/invoke/LambdaForm$Compiled;", Hint::kCompiledLambdaForm},
     {"Ljdk/internal/misc/ScopedMemoryAccess$Scoped;", Hint::kScoped},

@@ -245,6 +245,9 @@ constexpr bool isBetween(Opcode opcode, Opcode first, Opcode last) {
   return first <= opcode && opcode <= last;
 }
 
+constexpr bool isJsr(Opcode opcode) { return opcode == Opcode::kJsr || opcode == Opcode::kJsrW; }
+constexpr bool isJsrOrRet(Opcode opcode) { return isJsr(opcode) || opcode == Opcode::kRet; }
+
 // The position of an opcode within the family that starts at `first`, and the reverse.
 constexpr int operator-(Opcode opcode, Opcode first) {
   return static_cast<int>(opcode) - static_cast<int>(first);

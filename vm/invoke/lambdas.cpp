@@ -24,7 +24,7 @@ constexpr size_t kLongestText = 60'000;
 // With flags, only a serializable lambda with neither marker interfaces nor bridges is usual.
 bool hasUsualArguments(const DynamicSite& site, bool hasFlags) {
   constexpr std::array kTags{kMethodType, kMethodHandle, kMethodType, kInteger, kInteger};
-  constexpr uint32_t kSerializableWithBridges = 5;
+  constexpr uint32_t kSerializableWithBridges = 1 | 4;  // FLAG_SERIALIZABLE and FLAG_BRIDGES
   const ClassFile& file = *site.caller.file;
   const auto tagOf = [&](PoolIndex index) { return file.tag(index); };
   if (!std::ranges::equal(site.arguments, std::span(kTags).first(hasFlags ? 5 : 3), {}, tagOf)) {

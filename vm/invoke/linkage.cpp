@@ -30,19 +30,8 @@ CallTarget adopt(Thread& thread, Class& caller, Handle adapter, Handle appendixB
   return target;
 }
 
-BasicType typeOfConstant(const ClassFile& file, PoolIndex index) {
-  switch (file.tag(index)) {
-    case ConstantTag::kInteger: return BasicType::kInt;
-    case ConstantTag::kFloat: return BasicType::kFloat;
-    case ConstantTag::kLong: return BasicType::kLong;
-    case ConstantTag::kDouble: return BasicType::kDouble;
-    case ConstantTag::kDynamic: return basicTypeOf(file.nameAndType(index).descriptor[0]);
-    default: return BasicType::kReference;
-  }
-}
-
 Object* resolveBoxed(Thread& thread, Class& owner, PoolIndex index) {
-  return box(thread, typeOfConstant(*owner.file, index), resolveConstant(thread, owner, index));
+  return box(thread, owner.file->typeOfConstant(index), resolveConstant(thread, owner, index));
 }
 
 // In the form that takes the library's shortest path: null for none, a lone argument as itself

@@ -70,11 +70,6 @@ void setLinked(Handle memberName, ReferenceKind requested, const Class& type, Me
   }
 }
 
-[[noreturn]] void throwNoSuchMethod(Thread& thread, const Class& type, const NameAndType& method) {
-  raise(thread, library::noSuchMethodError,
-        "'" + sourceMethodName(type.name, method.name, method.descriptor) + "'");
-}
-
 Method& linkMethodMember(Thread& thread, Class* accessor, ReferenceKind kind, Class& type,
                          const NameAndType& method) {
   if (isSignaturePolymorphic(type.name, method.name)) {

@@ -38,22 +38,14 @@ std::string signatureOf(const NameAndType& method) {
 // `signature` lies in the holder's arena.
 Method* makePrimitive(Class& holder, MethodKind kind, std::string_view signature) {
   const std::string_view name = signature.substr(0, signature.find('('));
-  const std::string_view descriptor = signature.substr(name.size());
-  const bool hasReceiver = kind == MethodKind::kInvokeBasic;
 
   auto* method = holder.arena->make<Method>();
-  method->holder = &holder;
-  method->nameText = name.data();
-  method->nameLength = static_cast<uint16_t>(name.size());
-  method->descriptorText = descriptor.data();
-  method->descriptorLength = static_cast<uint16_t>(descriptor.size());
-  method->key = memberKey(name, descriptor);
+  method->identify(holder, name, signature.substr(name.size()));
   method->flags.bits = AccessFlags::kNative | AccessFlags::kFinal | AccessFlags::kSynthetic;
-  if (!hasReceiver) method->flags.bits |= AccessFlags::kStatic;
+  if (kind != MethodKind::kInvokeBasic) method->flags.bits |= AccessFlags::kStatic;
   method->hints.add(Hint::kHidden);
   method->kind = kind;
-  method->argumentSlots = static_cast<uint16_t>(parameterSlots(descriptor) + (hasReceiver ? 1 : 0));
-  method->result = basicTypeOf(returnType(descriptor)[0]);
+  method->readDescriptor();
   return method;
 }
 
@@ -88,8 +80,7 @@ Method* findPrimitive(Thread& thread, const NameAndType& method) {
   Class& holder = library::methodHandle.load(thread);
   const std::string signature = signatureOf(method);
 
-  // Never destroyed, since daemon threads may link while the process exits.
-  static auto& table = *new PrimitiveTable;
+  static PrimitiveTable table;
   const std::scoped_lock lock(table.mutex);
   const auto known = table.bySignature.find(signature);
   if (known != table.bySignature.end()) return known->second;

@@ -49,7 +49,6 @@ inline constinit LibraryClass stringIndexOutOfBoundsException{
 inline constinit LibraryClass unsatisfiedLinkError{"java/lang/UnsatisfiedLinkError"};
 inline constinit LibraryClass unsupportedOperationException{
     "java/lang/UnsupportedOperationException"};
-inline constinit LibraryClass verifyError{"java/lang/VerifyError"};
 inline constinit LibraryClass virtualMachineError{"java/lang/VirtualMachineError"};
 
 }  // namespace breve::library

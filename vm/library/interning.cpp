@@ -71,8 +71,7 @@ class StringTable {
 };
 
 StringTable& table() {
-  // Never destroyed, as daemon threads run on while the process exits.
-  static StringTable& instance = *new StringTable;
+  static StringTable instance;
   return instance;
 }
 

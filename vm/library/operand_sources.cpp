@@ -1,8 +1,8 @@
 #include "vm/library/operand_sources.h"
 
-#include <algorithm>
-#include <array>
 #include <set>
+
+#include "vm/analysis/stack_shuffle.h"
 
 namespace breve {
 namespace {
@@ -16,21 +16,6 @@ struct StackEffect {
   uint32_t popped = 0;
   uint32_t pushed = 0;
 };
-
-// The instructions from pop to swap: how many slots each takes, and which of them it puts back.
-struct Shuffle {
-  uint32_t taken;
-  std::string_view result;
-};
-constexpr std::array<Shuffle, 9> kShuffles = {{{1, ""},
-                                               {2, ""},
-                                               {1, "00"},
-                                               {2, "101"},
-                                               {3, "2012"},
-                                               {2, "0101"},
-                                               {3, "12012"},
-                                               {4, "230123"},
-                                               {2, "10"}}};
 
 uint32_t slotsOfKinds(std::string_view letters) {
   uint32_t slots = 0;
@@ -67,12 +52,12 @@ StackEffect effectOf(const ClassFile& file, const Instruction& instruction) {
 
 // False if the stack is too short.
 bool execute(const ClassFile& file, const Instruction& instruction, std::vector<uint32_t>& stack) {
-  if (isBetween(instruction.opcode(), Opcode::kPop, Opcode::kSwap)) {
-    const Shuffle& shuffle = kShuffles[instruction.opcode() - Opcode::kPop];
-    if (stack.size() < shuffle.taken) return false;
-    const std::vector<uint32_t> taken(stack.end() - shuffle.taken, stack.end());
-    stack.resize(stack.size() - shuffle.taken);
-    for (const char digit : shuffle.result) stack.push_back(taken[digit - '0']);
+  if (isShuffle(instruction.opcode())) {
+    const StackShuffle shuffle = shuffleOf(instruction.opcode());
+    const size_t depth = stack.size();
+    if (depth < shuffle.taken) return false;
+    stack.resize(depth + shuffle.left.size());
+    stack.resize(applyShuffle(shuffle, stack.data() + depth) - stack.data());
     return true;
   }
   const StackEffect effect = effectOf(file, instruction);
@@ -110,10 +95,8 @@ OperandSources::OperandSources(const ClassFile& file, const Code& code, uint32_t
     if (!execute(file, instruction, after.stack)) continue;
     after.writtenLocals |= localsWrittenBy(instruction);
     instruction.forEachTarget([&](uint32_t target) { flowTo(target, after); });
-    const bool isJsr =
-        instruction.opcode() == Opcode::kJsr || instruction.opcode() == Opcode::kJsrW;
     if ((instruction.info().flags & kStops) == 0) {
-      flowTo(instruction.nextBci(), isJsr ? before : after);
+      flowTo(instruction.nextBci(), isJsr(instruction.opcode()) ? before : after);
     }
   }
 }

@@ -5,7 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include "vm/base/function_ref.h"
 #include "vm/heap/handle.h"
 
 namespace breve {

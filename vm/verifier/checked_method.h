@@ -91,7 +91,4 @@ class CheckedMethod {
   size_t slotsKept_ = 0;
 };
 
-constexpr bool isJsr(Opcode opcode) { return opcode == Opcode::kJsr || opcode == Opcode::kJsrW; }
-constexpr bool isJsrOrRet(Opcode opcode) { return isJsr(opcode) || opcode == Opcode::kRet; }
-
 }  // namespace breve
