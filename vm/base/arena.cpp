@@ -165,6 +165,16 @@ std::string_view Arena::copy(std::string_view text) {
   return {characters, text.size()};
 }
 
+void Arena::absorb(Arena& other) {
+  const std::scoped_lock lock(mutex_);
+  while (other.chunks_ != nullptr) {
+    Chunk* chunk = std::exchange(other.chunks_, other.chunks_->next);
+    chunk->next = std::exchange(chunks_, chunk);
+  }
+  heldBytes_ += std::exchange(other.heldBytes_, 0);
+  other.top_ = other.end_ = nullptr;
+}
+
 size_t Arena::totalBytes() { return metadataSpace().taken(); }
 
 }  // namespace breve

@@ -49,6 +49,9 @@ class Arena {
   // The copy is followed by a NUL.
   std::string_view copy(std::string_view text);
 
+  // Takes over all that `other` holds. No other thread uses that one.
+  void absorb(Arena& other);
+
   // Bytes that all arenas together hold.
   static size_t totalBytes();
 

@@ -16,6 +16,39 @@
 namespace breve {
 namespace {
 
+// Where a class that is to live as long as its loader is derived. An arena gives nothing back, and
+// a program may offer the same faulty class without end. So once a loader has refused many, each
+// class starts in an arena of its own, which joins the loader's only if the class is accepted.
+class Trial {
+ public:
+  explicit Trial(Loader& loader) : loader_(loader) {
+    if (loader.tables().refusedClasses >= kMostWastefulRefusals) ownArena_.emplace();
+  }
+  Trial(const Trial&) = delete;
+  Trial& operator=(const Trial&) = delete;
+  ~Trial() {
+    if (!isAccepted_) ++loader_.tables().refusedClasses;
+  }
+
+  Arena& arena() { return ownArena_ ? *ownArena_ : loader_.arena(); }
+
+  Class& accept(Class& type) {
+    isAccepted_ = true;
+    if (ownArena_) {
+      loader_.arena().absorb(*ownArena_);
+      type.arena = &loader_.arena();
+    }
+    return type;
+  }
+
+ private:
+  static constexpr uint64_t kMostWastefulRefusals = 64;
+
+  Loader& loader_;
+  std::optional<Arena> ownArena_;
+  bool isAccepted_ = false;
+};
+
 // Hashing is a good part of loading, so it is spared where it can be.
 Digest contentOf(const Definition& definition) {
   if (!settings.identifiesClasses) return {};
@@ -93,6 +126,11 @@ Class& derive(Thread& thread, Loader& loader, Arena& arena, Definition definitio
   return type;
 }
 
+Class& deriveInLoader(Thread& thread, Loader& loader, const Definition& definition) {
+  Trial trial(loader);
+  return trial.accept(derive(thread, loader, trial.arena(), definition));
+}
+
 Object* createMirror(Thread& thread, Class& type, const Definition& definition) {
   if (!canMakeMirrors()) return nullptr;
   Object* mirror = createMirror(thread, type);
@@ -114,7 +152,8 @@ Class& install(Thread& thread, Class& type, const Definition& definition) {
 Class& defineHidden(Thread& thread, Loader& loader, const Definition& definition) {
   Class* nestHost = definition.nestmate ? &nestHostOf(thread, *definition.lookupClass) : nullptr;
   std::unique_ptr<Arena> ownArena = definition.strong ? nullptr : std::make_unique<Arena>();
-  Class& type = derive(thread, loader, definition.strong ? loader.arena() : *ownArena, definition);
+  Class& type = definition.strong ? deriveInLoader(thread, loader, definition)
+                                  : derive(thread, loader, *ownArena, definition);
   type.nestHost = nestHost != nullptr ? nestHost : &type;
   if (definition.strong) {
     install(thread, type, definition);
@@ -146,8 +185,7 @@ bool isVerified(const Loader& loader) {
 }
 
 Class& defineBootClass(Thread& thread, const Definition& definition) {
-  Loader& boot = Loader::boot();
-  return install(thread, derive(thread, boot, boot.arena(), definition), definition);
+  return install(thread, deriveInLoader(thread, Loader::boot(), definition), definition);
 }
 
 Class& defineClass(Thread& thread, Loader& loader, const Definition& definition) {
@@ -155,9 +193,10 @@ Class& defineClass(Thread& thread, Loader& loader, const Definition& definition)
   if (definition.hidden) return defineHidden(thread, loader, definition);
 
   const LoaderLock lock(thread, loader);
-  Class& type = derive(thread, loader, loader.arena(), definition);
+  Trial trial(loader);
+  Class& type = derive(thread, loader, trial.arena(), definition);
   const Class* standing = loader.findLoaded(type.name);
-  if (standing == nullptr) standing = &install(thread, type, definition);
+  if (standing == nullptr) standing = &install(thread, trial.accept(type), definition);
   if (standing != &type) throwDuplicate(thread, loader, *standing);
   return type;
 }

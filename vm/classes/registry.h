@@ -4,6 +4,7 @@
 // so the tables are at rest whenever the world is stopped.
 #pragma once
 
+#include <atomic>
 #include <list>
 #include <memory>
 #include <mutex>
@@ -31,6 +32,7 @@ struct Package {
 // The text of a key lies in `arena`, or in that of a class which this loader keeps alive.
 struct LoaderTables {
   Arena arena;
+  std::atomic<uint64_t> refusedClasses = 0;  // see Trial in definition.cpp
   std::weak_ptr<Loader> self;
   std::unordered_map<std::string_view, Class*> initiated;
   // Those that die with the loader. Array classes hang from their components.

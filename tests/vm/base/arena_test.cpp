@@ -70,6 +70,25 @@ TEST(Arena, GivesZeroedDisjointNearMemoryAndTakesItAllBack) {
   EXPECT_EQ(Arena::totalBytes(), before);
 }
 
+TEST(Arena, KeepsWhatItAbsorbsUntilItsOwnEnd) {
+  const size_t before = Arena::totalBytes();
+  {
+    Arena heir;
+    const std::string_view own = heir.copy("own");
+    std::string_view inherited;
+    {
+      Arena other;
+      inherited = other.copy("inherited");
+      other.allocate(kMiB);
+      heir.absorb(other);
+    }
+    EXPECT_EQ(own, "own");
+    EXPECT_EQ(inherited, "inherited");
+    EXPECT_GT(Arena::totalBytes(), before + kMiB);
+  }
+  EXPECT_EQ(Arena::totalBytes(), before);
+}
+
 TEST(Arena, HonoursTheMetadataLimit) {
   Arena arena;
   settings.maxMetadata = Arena::totalBytes() + kMiB;
