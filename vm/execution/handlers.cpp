@@ -39,7 +39,10 @@ std::optional<uint32_t> localUnlockedBy(const MethodBody& body, uint32_t handler
 
 std::optional<uint32_t> findHandler(Thread& thread, const Method& method, uint32_t bci) noexcept {
   for (const ExceptionHandler& entry : method.body->handlers.get()) {
-    if (entry.covers(bci) && catches(thread, *method.holder, entry.catchType)) return entry.handler;
+    if (!entry.covers(bci) || !catches(thread, *method.holder, entry.catchType)) continue;
+    // Going back to a handler can close a loop that has no branch, and so no poll.
+    if (entry.handler <= bci) const SafeRegion poll(thread);
+    return entry.handler;
   }
   return std::nullopt;
 }
