@@ -266,7 +266,7 @@ void Collector::supplyForSurvivors() {
   const size_t expected = sizing_.expectedSurvival();
   const size_t kept = std::min(expected, sizing_.tenuring().survivorCapacity);
   spaces_.spareSurvivors().supply(kept);
-  spaces_.old.supply(spaces_.old.used() + std::max(expected - kept, spaces_.survivors().used()));
+  spaces_.supplyOld(std::max(expected - kept, spaces_.survivors().used()));
 }
 
 size_t Collector::committed() const {

@@ -17,6 +17,7 @@ class PinnedSpace {
  public:
   explicit PinnedSpace(std::span<std::byte> memory) : memory_(memory) {}
 
+  std::span<std::byte> memory() const { return memory_; }
   size_t used() const { return used_; }
   std::span<std::byte> filled() const { return memory_.first(blocks_.size() * kBlockSize); }
   bool contains(const void* address) const {

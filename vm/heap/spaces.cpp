@@ -12,18 +12,21 @@ constexpr std::byte kPoison{0xff};
 // How far eden's start wanders while the heap is poisoned.
 constexpr size_t kPoisonedEdenSpan = 256 * kKiB;
 
-std::span<std::byte> reserveOrRefuse(uintptr_t limit, size_t size) {
+std::span<std::byte> reserveOrRefuse(uintptr_t limit, size_t size,
+                                     const std::byte* floor = nullptr) {
   const std::span<std::byte> memory = reserveBelow(limit, size);
-  if (memory.empty()) {
+  if (memory.empty() || addressOf(memory.data()) < addressOf(floor)) {
     refuseToStart(
         fmt::format("Could not reserve {} MiB of address space for the heap", size / kMiB));
   }
   return memory;
 }
 
-std::span<std::byte> reserveMovable(const Reservation& reservation) {
+// The collectors tell a pinned object by its lying below all of this.
+std::span<std::byte> reserveMovable(const Reservation& reservation, const PinnedSpace& pinned) {
   const size_t size = reservation.tenured + reservation.eden + 2 * reservation.survivor;
-  const std::span<std::byte> memory = reserveOrRefuse(kReferenceLimit, size + kHugePageSize);
+  const std::span<std::byte> memory =
+      reserveOrRefuse(kReferenceLimit, size + kHugePageSize, pinned.memory().data());
   const uintptr_t begin = addressOf(memory.data());
   return memory.subspan(alignUp(begin, kHugePageSize) - begin, size);
 }
@@ -36,8 +39,8 @@ void useHugePagesWithin(std::span<std::byte> range, size_t exceptFirst, size_t e
 }  // namespace
 
 Spaces::Spaces(const Reservation& reservation)
-    : memory(reserveMovable(reservation)),
-      pinned(reserveOrRefuse(std::min(kNearLimit, addressOf(memory.data())), reservation.pinned)),
+    : pinned(reserveOrRefuse(kNearLimit, reservation.pinned)),
+      memory(reserveMovable(reservation, pinned)),
       old(memory.first(reservation.tenured)),
       large(old.memory()),
       survivorPair{Region(memory.subspan(reservation.tenured, reservation.survivor)),
@@ -61,6 +64,11 @@ std::span<std::byte> Spaces::allocateInEden(size_t size) {
 std::span<std::byte> Spaces::allocateLarge(size_t size, bool holdsReferences) {
   return large.allocate(size, holdsReferences,
                         std::max(old.top() + copyableBytes(), old.untouched()));
+}
+
+// The old generation later discards what it has touched, so that must stop short of the arrays.
+void Spaces::supplyOld(size_t size) {
+  old.supply(old.used() + std::min<size_t>(size, large.bottom() - old.top()));
 }
 
 void Spaces::emptyCopyable() {

@@ -51,11 +51,14 @@ struct Spaces {
   std::span<std::byte> allocateInEden(size_t size);
   std::span<std::byte> allocateLarge(size_t size, bool holdsReferences);
 
+  // Has memory ready for the promotion of `size` bytes.
+  void supplyOld(size_t size);
+
   // Empties eden and the occupied survivor region, whose objects have been moved out.
   void emptyCopyable();
 
-  std::span<std::byte> memory;  // all but the pinned space
   PinnedSpace pinned;
+  std::span<std::byte> memory;  // of all the others
   OldSpace old;
   LargeSpace large;
   std::array<Region, 2> survivorPair;

@@ -10,7 +10,7 @@
 namespace breve {
 namespace {
 
-// Every instance has a number here. An array's is its identity hash alone.
+// Where an instance holds a number.
 constexpr uint32_t kValueOffset = 8;
 constexpr ReferenceFields kFields{.referent = 12, .next = 16, .discovered = 20, .timestamp = 24};
 constexpr std::array kNodeRuns{ReferenceRun{12, 2}, ReferenceRun{28, 1}};
@@ -92,8 +92,9 @@ class TestHeap : public Mutators {
     return list;
   }
 
+  // Small, since under AddressSanitizer the heaps of all tests must fit in near memory together.
   Spaces spaces{
-      {.pinned = 4 * kMiB, .tenured = 96 * kMiB, .eden = 16 * kMiB, .survivor = 2 * kMiB}};
+      {.pinned = 2 * kMiB, .tenured = 32 * kMiB, .eden = 10 * kMiB, .survivor = 2 * kMiB}};
   RootTable strong;
   RootTable weak;
   std::vector<Object*> roots;
@@ -338,6 +339,15 @@ TEST(Collection, YoungCollectionFreesALargeArrayOfPrimitives) {
   heap.young();
   EXPECT_EQ(heap.spaces.large.used(), arraySize(heap.bytes, kMiB));
   EXPECT_EQ(heap.array(heap.bytes, kMiB), dropped);
+}
+
+TEST(Collection, TrimmingTheOldGenerationSparesLargeArrays) {
+  TestHeap heap;
+  const auto length = static_cast<int32_t>(heap.spaces.old.room() - kMiB);
+  Array* array = heap.array(heap.bytes, length);
+  heap.spaces.supplyOld(2 * kMiB);
+  heap.spaces.old.trim(0);
+  EXPECT_EQ(array->length, length);
 }
 
 TEST(Collection, AnInstanceKeepsItsClassLoaded) {
