@@ -74,11 +74,11 @@ std::optional<CacheState> addEntry(InlineCache& cache, Class& receiver, Method* 
     const CacheEntry entry = cache.entries[i].load(std::memory_order_relaxed);
     if (entry.receiver == &receiver) return std::nullopt;
     if (entry.receiver != nullptr) continue;
-    cache.counts[i] = 1;
+    cache.countCall(i);
     cache.entries[i].store({&receiver, target}, std::memory_order_release);
     return i == 0 ? CacheState::kMonomorphic : CacheState::kPolymorphic;
   }
-  cache.counts.back() = 1;
+  cache.countCall(InlineCache::kCapacity);
   return CacheState::kMegamorphic;
 }
 

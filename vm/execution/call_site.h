@@ -35,6 +35,10 @@ struct InlineCache {
   std::array<uint64_t, kCapacity + 1> counts;
   std::atomic<CacheState> state;
 
+  void countCall(size_t index) {
+    const std::atomic_ref count(counts[index]);
+    count.store(count.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  }
   // Null if recording the receiver would change the cache.
   const uint64_t* countOf(const Class& receiver) const;
 };

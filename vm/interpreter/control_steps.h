@@ -17,8 +17,8 @@ inline Next jump(Cursor& at, int32_t distance) {
 // The conditions, in the order of the opcodes: ==, !=, <, >=, >, <=.
 template <int kCondition, typename T>
 Next branchIf(Cursor& at, T left, T right) {
-  const std::array holds = {left == right, left != right, left<right, left >= right, left> right,
-                            left <= right};
+  const std::array holds = {(left == right), (left != right), (left < right),
+                            (left >= right), (left > right),  (left <= right)};
   return holds[kCondition] ? jump(at, readS16(at.pc + 1)) : at.advance(3);
 }
 
@@ -58,11 +58,11 @@ inline Method* profiledTarget(const InterpreterFrame& frame, CallSite& site, Cla
     for (size_t i = 0; i < InlineCache::kCapacity; ++i) {
       const CacheEntry entry = cache->entries[i].load(std::memory_order_acquire);
       if (entry.receiver != &receiver) continue;
-      ++cache->counts[i];
+      cache->countCall(i);
       return entry.target;
     }
     if (cache->state.load(std::memory_order_relaxed) == CacheState::kMegamorphic) {
-      ++cache->counts.back();
+      cache->countCall(InlineCache::kCapacity);
       return selectTarget(site, receiver);
     }
   }

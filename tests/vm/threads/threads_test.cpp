@@ -7,6 +7,7 @@
 #include <random>
 #include <thread>
 
+#include "tests/vm/threads/attached_threads.h"
 #include "vm/threads/monitor.h"
 #include "vm/threads/safepoint.h"
 
@@ -14,18 +15,6 @@ namespace breve {
 namespace {
 
 using namespace std::chrono_literals;
-
-void onThreads(int count, const std::function<void(Thread&, int)>& body) {
-  std::vector<std::jthread> threads;
-  threads.reserve(count);
-  for (int id = 0; id < count; ++id) {
-    threads.emplace_back([&body, id] {
-      Thread& thread = Thread::attach();
-      body(thread, id);
-      thread.detach();
-    });
-  }
-}
 
 bool isLocked(const Object& object) { return (object.status & Object::kLocked) != 0; }
 
@@ -62,6 +51,33 @@ TEST(Safepoint, ThreadsComeAndGoBetweenStops) {
       StoppedWorld(thread).forEachThread(
           [&](Thread& other) { found += &other == &thread ? 1 : 0; });
       EXPECT_EQ(found, 1);
+    }
+  });
+}
+
+TEST(Safepoint, WaitingForALockDoesNotHoldUpItsOwnersStop) {
+  std::mutex mutex;
+  int stops = 0;
+  onThreads(4, [&](Thread& thread, int) {
+    for (int step = 0; step < 200; ++step) {
+      const SafepointLock lock(thread, mutex);
+      const StoppedWorld world(thread);
+      ++stops;
+    }
+  });
+  EXPECT_EQ(stops, 4 * 200);
+}
+
+TEST(Wakeups, NoneIsLostWhileThreadsPassATurnRound) {
+  constexpr int kThreads = 3;
+  std::array<Wakeups, kThreads> wakeups;
+  int turn = 0;
+  wakeups[0].post(Wakeups::kPermit);
+  onThreads(kThreads, [&](Thread&, int id) {
+    for (int round = 0; round < 300; ++round) {
+      wakeups[id].await(Wakeups::kPermit, std::nullopt);
+      EXPECT_EQ(turn++ % kThreads, id);
+      wakeups[(id + 1) % kThreads].post(Wakeups::kPermit);
     }
   });
 }
