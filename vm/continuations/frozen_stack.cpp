@@ -178,9 +178,7 @@ void restoreLocks(Thread& thread, Object* chunk) {
   if (locks == nullptr) return;
   library::chunkLocks.set(chunk, nullptr);
   for (int32_t i = 0; i < locks->length; i += 2) {
-    if (thread.lockTop == thread.lockEnd) thread.growLockStack();
-    *thread.lockTop++ = reinterpret_cast<uintptr_t>(locks->at(i)) |
-                        (locks->at(i + 1) != nullptr ? ThreadState::kReentered : 0);
+    thread.pushLock(locks->at(i), /*reenters=*/locks->at(i + 1) != nullptr);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "vm/continuations/continuation.h"
 #include "vm/library/exceptions.h"
+#include "vm/threads/volatile_field.h"
 
 namespace breve {
 namespace {
@@ -30,11 +31,6 @@ class UnmountedContender : public Contender {
 
 UnmountedContender* contenderOf(Object* chunk) {
   return reinterpret_cast<UnmountedContender*>(library::chunkContender.get(chunk));
-}
-
-template <typename T>
-std::atomic_ref<T> volatileField(const LibraryField<T>& field, Object* object) {
-  return std::atomic_ref(*static_cast<T*>(object->addressOf(field.offset())));
 }
 
 void setState(Object* virtualThread, VirtualState state) {
@@ -86,7 +82,7 @@ Acquisition acquireAwaitedMonitor(Thread& thread, Object* chunk) {
   if (contender == nullptr) return Acquisition::kDone;
   // The library also resumes a thread for a timeout, an interrupt or a wakeup that came late.
   if (leaveWaiters(thread, *contender) == Contender::Place::kEntering ||
-      !lockOrJoinEntrants(thread, *contender, true)) {
+      !lockOrJoinEntrants(thread, *contender, /*isHeir=*/true)) {
     setState(thread.currentThread, VirtualState::kBlocking);
     return Acquisition::kBlocked;
   }

@@ -1,6 +1,5 @@
 #include "vm/execution/frame_roots.h"
 
-#include <memory>
 #include <unordered_map>
 #include <vector>
 

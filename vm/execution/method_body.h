@@ -62,8 +62,7 @@ struct MethodBody {
   Near<void> compiled;  // the Engine's
   Near<SuspensionPoint> suspensionPoints;
 
-  // The interpreter can enter it with no further thought: it is unsynchronized, uncompiled
-  // bytecode.
+  // Unsynchronized, uncompiled bytecode, which the interpreter enters by just pushing a frame.
   std::atomic<bool> isPlain = false;
   std::atomic<bool> isWarm = false;
   std::atomic<bool> isRefused = false;  // by the compiler

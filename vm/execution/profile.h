@@ -1,4 +1,4 @@
-// What template code counts, and what optimized code has learnt from its failed guesses.
+// What template code counts, and what optimized code has learned from its failed guesses.
 #pragma once
 
 #include <atomic>

@@ -33,8 +33,7 @@ inline constexpr uint32_t kOptimizeLoopChecks = 16;
 // if that goes on for this many more checks.
 inline constexpr uint32_t kFewestCallsWithoutLoopEntry = 3;
 inline constexpr uint32_t kLoopChecksBeforeEntry = 100;
-// Each failed guess costs a compilation, so the wait doubles, and at last the method stays as it
-// is.
+// Each failed guess costs a compilation, so the wait doubles, and at last the optimizer gives up.
 inline constexpr uint32_t kMostDoublings = 10;
 inline constexpr uint32_t kMostOptimizations = 40;
 

@@ -52,7 +52,6 @@ class Marker final : public Tracer {
  private:
   [[gnu::always_inline]] void mark(Reference reference) {
     if (reference == Reference::kNull || !spaces_.marks.mark(wordOf(reference))) return;
-
     *workTop_++ = reference;
   }
 

@@ -5,11 +5,8 @@ namespace {
 
 // Marsaglia's xorshift, on a stream of the thread's own.
 uint32_t nextHash(ThreadState& thread) {
-  constexpr uint32_t kGoldenRatio = 0x9e3779b9;
-  static std::atomic<uint32_t> streams = 0;
   uint32_t& state = thread.hashState;
   do {
-    if (state == 0) state = ++streams * kGoldenRatio;
     state ^= state << 13;
     state ^= state >> 17;
     state ^= state << 5;

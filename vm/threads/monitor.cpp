@@ -68,10 +68,8 @@ void notify(Thread& thread, Object* object, size_t count) {
 
 void enterMonitor(Thread& thread, Handle object) {
   if (tryEnterMonitor(thread, object.get())) return;
-  if (thread.lockTop == thread.lockEnd) thread.growLockStack();
   const bool reenters = holdsMonitor(thread, object.get());
-  *thread.lockTop++ =
-      reinterpret_cast<uintptr_t>(object.get()) | (reenters ? ThreadState::kReentered : 0);
+  thread.pushLock(object.get(), reenters);
   if (reenters) return;
   if (thread.continuation != nullptr) {
     if (lockBySpinning(object.get())) return;
@@ -79,7 +77,7 @@ void enterMonitor(Thread& thread, Handle object) {
   }
   const MonitorActivity activity(thread, object);
   Contender contender{.object = object, .thread = &thread};
-  lock(thread, contender, false);
+  lock(thread, contender, /*isHeir=*/false);
 }
 
 bool releaseMonitor(Thread& thread, Object* object) {

@@ -19,6 +19,7 @@
 #include "vm/library/exceptions.h"
 #include "vm/threads/monitor.h"
 #include "vm/threads/safepoint.h"
+#include "vm/threads/volatile_field.h"
 
 namespace breve {
 namespace {
@@ -102,16 +103,6 @@ bool isWaiting(ThreadStatus status) {
   return (static_cast<int32_t>(status) & kWaitingBit) != 0;
 }
 
-template <typename T>
-T loadVolatile(const LibraryField<T>& field, Object* object) {
-  return loadAt<T>(object->addressOf(field.offset()), std::memory_order_seq_cst);
-}
-
-template <typename T>
-void storeVolatile(const LibraryField<T>& field, Object* object, std::type_identity_t<T> value) {
-  storeAt<T>(object->addressOf(field.offset()), value, std::memory_order_seq_cst);
-}
-
 }  // namespace
 
 void ThreadActivity::settle(std::chrono::nanoseconds now) {
@@ -188,7 +179,7 @@ void Thread::bind(Handle javaThread, bool daemon) {
   if (keepsVmAlive_) nonDaemonCount.fetch_add(1);
   countStart(daemon);
   setStatus(ThreadStatus::kRunnable);
-  storeVolatile(library::threadPeer, javaThread.get(), reinterpret_cast<int64_t>(this));
+  volatileField(library::threadPeer, javaThread.get()).store(reinterpret_cast<int64_t>(this));
 }
 
 void Thread::unbind(ThreadStatus status) {
@@ -196,7 +187,7 @@ void Thread::unbind(ThreadStatus status) {
   --threadCounts.live;
   threadCounts.allocatedByEnded += allocatedBytes();
   setStatus(status);
-  storeVolatile(library::threadPeer, javaThread, 0);
+  volatileField(library::threadPeer, javaThread).store(0);
   javaThread = currentThread = nullptr;
 }
 
@@ -231,7 +222,7 @@ size_t Thread::defaultStackSize() {
 }
 
 Thread* Thread::of(Object* javaThread) {
-  return reinterpret_cast<Thread*>(loadVolatile(library::threadPeer, javaThread));
+  return reinterpret_cast<Thread*>(volatileField(library::threadPeer, javaThread).load());
 }
 
 void Thread::awaitLastNonDaemon() {
@@ -322,13 +313,13 @@ void Thread::throwIfSent() {
 
 bool Thread::isInterrupted() {
   return sentException_ != nullptr ||
-         (javaThread != nullptr && loadVolatile(library::threadInterrupted, javaThread));
+         (javaThread != nullptr && volatileField(library::threadInterrupted, javaThread).load());
 }
 
 void Thread::throwIfInterrupted(const char* message) {
   throwIfSent();
   if (!isInterrupted()) return;
-  storeVolatile(library::threadInterrupted, javaThread, false);
+  volatileField(library::threadInterrupted, javaThread).store(false);
   if (message == nullptr) raise(*this, library::interruptedException);
   raise(*this, library::interruptedException, message);
 }

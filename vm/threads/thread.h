@@ -139,8 +139,11 @@ class Thread : public ThreadState {
 
   // Also shows in the java.lang.Thread, and counts in `activity`.
   void setStatus(ThreadStatus status);
-  // Moves the lock stack: a pointer into it is stale after enterMonitor.
-  void growLockStack();
+  // May move the lock stack, so a pointer into that is stale after enterMonitor.
+  void pushLock(Object* object, bool reenters) {
+    if (lockTop == lockEnd) growLockStack();
+    *lockTop++ = reinterpret_cast<uintptr_t>(object) | (reenters ? kReentered : 0);
+  }
   // The entries of the lock stack, oldest first.
   std::span<uintptr_t> heldLocks() { return {lockStack_.data() + 1, lockTop}; }
 
@@ -180,6 +183,7 @@ class Thread : public ThreadState {
   void beginOnThisStack(uintptr_t lowestUsable);
   void unbind(ThreadStatus status);
   void retire();
+  void growLockStack();
   void throwIfSent();
   void whileStopped(Thread& sender, FunctionRef<void()> action);
   bool mayUseReservedStack() const;

@@ -46,7 +46,7 @@ struct ThreadState {
   Slot* slotsEnd = nullptr;
 
   Rooted* rooted = nullptr;
-  uint32_t hashState = 0;
+  uint32_t hashState = 1;  // of the generator of identity hashes; never zero
 
   // The innermost continuation that is running. It can be suspended only while `pins` is as it was
   // at its start.
