@@ -15,6 +15,7 @@
 #include "jit/assembler/macro_assembler.h"
 #include "vm/base/address_space.h"
 #include "vm/base/fatal.h"
+#include "vm/base/settings.h"
 
 namespace breve::jit {
 namespace {
@@ -43,6 +44,10 @@ constexpr uint64_t startBit(size_t offset) {
   return uint64_t{1} << (offset % kChunkSize / kGranule);
 }
 
+size_t usableCapacity() {
+  return settings.maxCode == 0 ? kCapacity : std::min(settings.maxCode, kCapacity);
+}
+
 // Best fit among the holes that freed code has left, or else the untouched space at the top.
 class FreeSpace {
  public:
@@ -53,7 +58,7 @@ class FreeSpace {
       if (holeSize > size) addHole(offset + size, holeSize - size);
       return offset;
     }
-    if (size > kCapacity - top_) return std::nullopt;
+    if (size > usableCapacity() - top_) return std::nullopt;
     return std::exchange(top_, top_ + size);
   }
 
@@ -199,6 +204,6 @@ std::string_view stubNameAt(const void* address) {
   return {static_cast<const char*>(header->owner), header->nameLength};
 }
 
-CodeCacheUsage codeCacheUsage() { return {usedBytes.load(), kCapacity}; }
+CodeCacheUsage codeCacheUsage() { return {usedBytes.load(), usableCapacity()}; }
 
 }  // namespace breve::jit

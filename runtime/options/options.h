@@ -25,6 +25,8 @@ enum class LogTopic : uint8_t { kJit, kInlineCaches, kGc, kClasses, kCache };
 struct LogRequest {
   std::vector<LogTopic> topics;
   std::string output;  // "stderr", "stdout" or a path
+
+  bool operator==(const LogRequest&) const = default;
 };
 
 // Each level adds to the one before: times; samples and compiles; call sites and listings.

@@ -42,7 +42,23 @@ void turn(Options& options, const Argument& argument) {
 
 bool isOn(const Argument& argument) { return argument.isOn; }
 bool isOff(const Argument& argument) { return !argument.isOn; }
-size_t parseKilobytes(const Argument& argument) { return parseSize(argument) * 1024; }
+size_t parseKilobytes(const Argument& argument) {
+  const size_t kilobytes = parseSize(argument);
+  if (kilobytes > UINT32_MAX) refuseValue(argument, "a number of kilobytes");
+  return kilobytes * 1024;
+}
+
+// To HotSpot, -1 is the default.
+uint32_t parseProcessors(const Argument& argument) {
+  return argument.value == "-1" ? 0 : parseCount(argument);
+}
+
+size_t parseCodeLimit(const Argument& argument) {
+  constexpr size_t kLeast = size_t{128} << 10;  // holds the stubs
+  const size_t size = parseSize(argument);
+  if (size < kLeast) refuseValue(argument, "a size of at least 128k");
+  return size;
+}
 
 size_t parseHeapLimit(const Argument& argument) {
   constexpr size_t kLeast = size_t{2} << 20;  // the class library does not boot in less
@@ -177,10 +193,13 @@ void addLog(Options& options, const Argument& argument) {
 
 template <LogTopic kTopic>
 void logTopic(Options& options, const Argument& argument) {
-  if (!argument.isOn) return;
-  options.logs.push_back(
-      {{kTopic}, std::string(argument.value.empty() ? "stderr" : argument.value)});
+  const LogRequest request{{kTopic},
+                           std::string(argument.value.empty() ? "stderr" : argument.value)};
+  std::erase(options.logs, request);
+  if (argument.isOn) options.logs.push_back(request);
 }
+
+void logAll(Options& options, const Argument& /*argument*/) { addLog(options, {.value = "all"}); }
 
 void printCode(Options& options, const Argument& argument) {
   if (argument.value.empty()) refuseValue(argument, "a pattern such as Shapes::total");
@@ -199,10 +218,6 @@ ReportDetail parseDetail(const Argument& argument) {
   if (argument.value == "profile") return ReportDetail::kProfile;
   if (argument.value == "code") return ReportDetail::kCode;
   refuseValue(argument, "totals, profile or code");
-}
-
-void writePerfMap(Options& options, const Argument& argument) {
-  options.writesPerfMap = argument.isOn;
 }
 
 template <Name kFeature>
@@ -231,7 +246,7 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-XX:+ShowCodeDetailsInExceptionMessages", kSwitch,
      parse<&Settings::helpfulNullMessages, isOn>},
     {"-XX:MaxJavaStackTraceDepth=", kValue, parse<&Settings::maxStackTraceDepth, parseCount>},
-    {"-XX:ActiveProcessorCount=", kValue, parse<&Settings::activeProcessors, parseCount>},
+    {"-XX:ActiveProcessorCount=", kValue, parse<&Settings::activeProcessors, parseProcessors>},
     {"-XX:+UseContainerSupport", kSwitch, parse<&Settings::containerSupport, isOn>},
     {"-Xrs", kExact, set<&Settings::reduceSignals, true>},
     {"-XX:+ReduceSignalUsage", kSwitch, parse<&Settings::reduceSignals, isOn>},
@@ -246,6 +261,7 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-XX:MaxNewSize=", kValue, parse<&Settings::youngHeap, parseSize>},
     {"-XX:ThreadStackSize=", kValue, parse<&Settings::threadStack, parseKilobytes>},
     {"-XX:MaxMetaspaceSize=", kValue, parse<&Settings::maxMetadata, parseSize>},
+    {"-XX:ReservedCodeCacheSize=", kValue, parse<&Settings::maxCode, parseCodeLimit>},
     {"-XX:MaxRAMPercentage=", kValue, parse<&Settings::maxRamPercentage, parsePercentage>},
     {"-XX:MaxDirectMemorySize=", kValue, setSizeProperty<"sun.nio.MaxDirectMemorySize">},
     {"-XX:AutoBoxCacheMax=", kValue, setSizeProperty<"java.lang.Integer.IntegerCache.high">},
@@ -297,6 +313,7 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     // Watching and testing the VM
     {"-Xlog:", kValue, addLog, "TOPICS[:file=PATH]",
      "log jit, ic, gc, class or cache to standard error"},
+    {"-Xlog", kExact, logAll},
     {"-Xloggc:", kValue, logTopic<LogTopic::kGc>},
     {"-verbose", kExact, logTopic<LogTopic::kClasses>},
     {"-verbose:class", kExact, logTopic<LogTopic::kClasses>},
@@ -315,7 +332,7 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
      "optimize early, and deoptimize very often"},
     {"-XX:+CheckOptimizer", kSwitch, parse<&Settings::checkOptimizer, isOn>, "",
      "check the optimizer's graph after each pass"},
-    {"-XX:+PerfMap", kSwitch, writePerfMap, "", "name compiled code for perf"},
+    {"-XX:+PerfMap", kSwitch, turn<&Options::writesPerfMap>, "", "name compiled code for perf"},
     {"-XX:Report=", kValue, parseForReport<&ReportRequest::file, parseText>, "FILE",
      "record the run, for breve-inspect --load"},
     {"-XX:ReportDetail=", kValue, parseForReport<&ReportRequest::detail, parseDetail>},
@@ -380,7 +397,7 @@ constexpr auto kTuningFlags = std::to_array<std::string_view>({
     "OldSize", "MinRAMFraction", "InitialRAMFraction", "UseCompactObjectHeaders",
     // Compilers
     "TieredCompilation",  "CICompilerCount", "CompileThreshold",
-    "CompileThresholdScaling", "CompileCommand", "CompileCommandFile", "ReservedCodeCacheSize",
+    "CompileThresholdScaling", "CompileCommand", "CompileCommandFile", 
     "InitialCodeCacheSize", "SegmentedCodeCache", "UseCodeCacheFlushing", "DoEscapeAnalysis",
     "Inline", "MaxInlineLevel", "MaxInlineSize", "FreqInlineSize", "InlineSmallCode",
     "DontCompileHugeMethods", "OptimizeStringConcat", "UseSuperWord", "UseAVX", "UseSSE",

@@ -36,7 +36,8 @@ TEST(Options, SizesTakeSuffixesAndTheLastWins) {
 TEST(Options, BadValuesAreRefused) {
   for (const char* word :
        {"-Xmx", "-Xmx12q", "-Xmx-1m", "-Xmx1k", "-Xmx99999999999t", "-Xssm", "-XX:TopTier=c2",
-        "-XX:MaxRAMPercentage=nan", "-Xlog:jti", "-Xverify:x", "--patch-module=java.base"}) {
+        "-XX:MaxRAMPercentage=nan", "-Xlog:jti", "-XX:ThreadStackSize=18014398509481984",
+        "-XX:ReservedCodeCacheSize=1k", "-Xverify:x", "--patch-module=java.base"}) {
     EXPECT_THAT(refusal(word), HasSubstr(fmt::format("Invalid option {}:", word)));
   }
   EXPECT_THAT(refusal("-Xms64m -Xmx32m"), HasSubstr("larger than the maximum"));
@@ -47,6 +48,12 @@ TEST(Options, TheLastExecutionModeWins) {
   EXPECT_FALSE(parse("-Xcomp -Xint").settings.compileAtFirstCall);
   EXPECT_EQ(parse("-Xint -Xcomp").settings.topTier, Settings{}.topTier);
   EXPECT_FALSE(parse("-XX:+InlineCaches -XX:-InlineCaches").settings.inlineCaches);
+}
+
+TEST(Options, HotSpotsWaysToAskForTheDefault) {
+  EXPECT_THAT(parse("-XX:+PrintCompilation -XX:-PrintCompilation").logs, testing::IsEmpty());
+  EXPECT_EQ(parse("-XX:ActiveProcessorCount=-1").settings.activeProcessors, 0U);
+  EXPECT_EQ(parse("-Xlog").logs, parse("-Xlog:all").logs);
 }
 
 TEST(Options, PropertiesKeepEverythingAfterTheFirstEqualsSign) {

@@ -37,6 +37,7 @@ struct Settings {
   size_t maxHeap = 0;
   size_t youngHeap = 0;
   size_t maxMetadata = 0;
+  size_t maxCode = 0;
   size_t threadStack = 0;
   double maxRamPercentage = 25;
   bool explicitGc = true;
