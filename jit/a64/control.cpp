@@ -23,15 +23,6 @@ CondCode codeOf(Condition condition) {
   return kCodes[static_cast<size_t>(condition)];
 }
 
-// The same condition, with its operands exchanged.
-Condition mirrored(Condition condition) {
-  using enum Condition;
-  static constexpr std::array kMirrors = {kEqual, kNotEqual,       kGreater, kLessOrEqual,
-                                          kLess,  kGreaterOrEqual, kAbove,   kBelowOrEqual,
-                                          kBelow, kAboveOrEqual};
-  return kMirrors.at(static_cast<size_t>(condition));
-}
-
 // For a label that is not bound yet, this is a guess that CodeBuffer checks.
 bool reaches(const Emitter& emitter, Label target, uint32_t distanceBits) {
   const CodeBuffer& buffer = emitter.buffer;

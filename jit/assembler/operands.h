@@ -1,6 +1,7 @@
 // The operands of the macro assembler, the same on every CPU.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <initializer_list>
@@ -104,6 +105,15 @@ enum class Condition : uint8_t {
 };
 
 constexpr bool testsBits(Condition condition) { return condition >= Condition::kNoBitsShared; }
+
+// The same comparison with its operands swapped.
+constexpr Condition mirrored(Condition condition) {
+  using enum Condition;
+  constexpr std::array kMirrored = {kEqual, kNotEqual,       kGreater, kLessOrEqual,
+                                    kLess,  kGreaterOrEqual, kAbove,   kBelowOrEqual,
+                                    kBelow, kAboveOrEqual};
+  return kMirrored[static_cast<size_t>(condition)];
+}
 
 constexpr Condition negated(Condition condition) {
   return static_cast<Condition>(static_cast<uint8_t>(condition) ^ 1);

@@ -65,9 +65,17 @@ class CompilerThread {
     waiting_.erase(next);
   }
 
-  [[noreturn]] void run() {
+  void run() {
     pthread_setname_np(pthread_self(), "Breve optimizer");
-    Thread& thread = Thread::attach();
+    try {
+      serve(Thread::attach());
+    } catch (const std::bad_alloc&) {
+      const std::scoped_lock lock(mutex_);
+      isStarted_ = false;  // a later request tries again
+    }
+  }
+
+  [[noreturn]] void serve(Thread& thread) noexcept {
     while (true) {
       takeNext(thread);
       optimizeNow(thread, *current_.method, current_.loopEntry);
@@ -88,6 +96,7 @@ CompilerThread compilerThread;
 void ask(Thread& thread, Method& method, std::optional<uint32_t> loopEntry) {
   if (!settings.backgroundCompilation || tuning::isEager()) {
     optimizeNow(thread, method, loopEntry);
+    reclaimRetiredCode(thread);
   } else if (!compilerThread.request(method, loopEntry)) {
     postponeOptimizing(method);
   }

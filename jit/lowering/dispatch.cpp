@@ -124,7 +124,7 @@ size_t chooseGuards(const Method& caller, const InlineCache& cache, std::span<Gu
   for (size_t i = 0; i < InlineCache::kCapacity; ++i) {
     const CacheEntry entry = cache.entries[i].load(std::memory_order_acquire);
     if (entry.receiver == nullptr || !entry.receiver->outlives(*caller.holder)) continue;
-    counts[i] = cache.counts[i];
+    counts[i] = cache.callsAt(i);
     guards[size++] = {entry, &cache.counts[i]};
   }
   std::ranges::sort(guards.first(size), std::greater{},

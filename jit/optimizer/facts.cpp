@@ -30,14 +30,6 @@ int outcomesOf(Condition condition) {
 
 bool isUnsigned(Condition condition) { return condition >= kBelow; }
 
-// The same test with its operands exchanged.
-Condition mirrored(Condition condition) {
-  constexpr std::array kMirrored = {kEqual, kNotEqual,       kGreater, kLessOrEqual,
-                                    kLess,  kGreaterOrEqual, kAbove,   kBelowOrEqual,
-                                    kBelow, kAboveOrEqual};
-  return kMirrored[static_cast<size_t>(condition)];
-}
-
 int possibleOutcomes(Range left, Range right) {
   return (left.low < right.high ? kIsLess : 0) | (left.high > right.low ? kIsGreater : 0) |
          (left.low <= right.high && right.low <= left.high ? kIsEqual : 0);

@@ -80,11 +80,11 @@ void printCode(const std::byte* instruction) {
 
 void printJavaFrames(const Thread& thread, const void* context) {
   fmt::print(stderr, "Java frames:\n");
-  std::array<SampledFrame, kMostFrames> sampled{};
-  const auto frames = std::span(sampled).first(walkInterruptedStack(thread, context, sampled));
   // The exact walk has lines and inlined methods, but cannot start within compiled code.
-  if (!frames.empty() && frames[0].code != nullptr) {
-    for (const SampledFrame& frame : frames) {
+  if (jit::isInCodeCache(jit::machineStateOf(context).instruction)) {
+    std::array<SampledFrame, kMostFrames> frames{};
+    for (const SampledFrame& frame :
+         std::span(frames).first(walkInterruptedStack(thread, context, frames))) {
       fmt::print(stderr, "\tat {}{}\n", frame.method->qualifiedName(),
                  frame.code == nullptr ? "" : fmt::format(" (compiled, +{})", frame.offset));
     }
@@ -118,15 +118,16 @@ void guardReport() {
 // Not safe in a signal handler, but the process is lost. What is likeliest to fail comes last.
 [[noreturn]] void reportCrash(const siginfo_t& fault, const void* context, const Thread* thread) {
   guardReport();
- fmt::print(stderr, "breve: crashed with SIG{}", sigabbrev_np(fault.si_signo));
+  fmt::print(stderr, "breve: crashed with SIG{}", sigabbrev_np(fault.si_signo));
   if (fault.si_code > 0) fmt::print(stderr, " at address {}", fault.si_addr);  // from the kernel
   fmt::print(stderr, "\n");
   const std::byte* instruction = jit::machineStateOf(context).instruction;
   printPlace(instruction);
   printCode(instruction);
+  // The unwinder reads the instruction.
+  if (!readOwnMemory(instruction, 1).empty()) printNativeFrames();
   if (thread != nullptr) printJavaFrames(*thread, context);
-  printNativeFrames();
- endProcess();
+  endProcess();
 }
 
 void onFault(int number, siginfo_t* fault, void* context) {

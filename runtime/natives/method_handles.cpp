@@ -18,7 +18,7 @@
 namespace breve::runtime {
 namespace {
 
-void initFromReflected(Thread& thread, Handle memberName, Handle reflected) {
+void initFromReflected(Thread& /*thread*/, Handle memberName, Handle reflected) {
   if (library::reflectedField.type.isInstance(reflected.get())) {
     describeField(memberName, fieldOfReflected(reflected.get()), /*isSetter=*/false);
     return;
@@ -26,7 +26,7 @@ void initFromReflected(Thread& thread, Handle memberName, Handle reflected) {
   Method& method = methodOfReflected(reflected.get());
   // The library finds such a MemberName still empty, and makes an invoker.
   if (isSignaturePolymorphic(method.holder->name, method.name())) return;
-  describeMethod(thread, memberName, method);
+  describeMethod(memberName, method);
 }
 
 Object* resolve(Thread& thread, Handle memberName, Handle caller, int32_t lookupMode,

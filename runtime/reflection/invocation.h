@@ -2,10 +2,9 @@
 #pragma once
 
 #include "vm/classes/class.h"
+#include "vm/classfile/spelling.h"
 
 namespace breve::runtime {
-
-inline constexpr size_t kMostArgumentSlots = 255;  // JVMS 4.3.3
 
 // `arguments` is an Object[], or null for none. What the callee throws comes wrapped in an
 // InvocationTargetException.

@@ -60,7 +60,7 @@ void describeReceivers(report::Site& described, const InlineCache& cache, Method
     const CacheEntry entry = cache.entries[i].load();
     if (entry.receiver == nullptr) continue;
     described.receivers.push_back(
-        {methods.nameOf(*entry.receiver), methods.nameOf(*entry.target), cache.counts[i]});
+        {methods.nameOf(*entry.receiver), methods.nameOf(*entry.target), cache.callsAt(i)});
   }
   described.otherCalls = cache.counts.back();
 }

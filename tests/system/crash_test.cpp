@@ -20,14 +20,14 @@ void expectReport(const Words& options, const std::string& way, const Words& lin
 TEST(Crash, InTheVm) {
   expectReport({"-Xint"}, "store",
                {"crashed with SIGSEGV at address 0x28", "In .*libjvm.so", "Code around",
-                "^=>\t[0-9a-f]{2} ", "\\+0 +(mov|str)", "Java frames", "Crasher::poke \\(line 21",
-                "Crasher::main", "Native frames", "libjvm.so"});
+                "^=>\t[0-9a-f]{2} ", "\\+0 +(mov|str)", "Native frames", "libjvm.so", "Java frames",
+                "Crasher::poke \\(line 21", "Crasher::main"});
 }
 
 TEST(Crash, InOptimizedCode) {
   expectReport({"-XX:+EagerOptimizer", "-XX:-BackgroundCompilation"}, "store",
-               {"In Crasher::.*by the optimizer", "\\+0 +(mov|str)", "Java frames", "Crasher::main",
-                "Native frames"});
+               {"In Crasher::.*by the optimizer", "\\+0 +(mov|str)", "Native frames", "Java frames",
+                "Crasher::main"});
 }
 
 TEST(Crash, AtAnAddressThatHoldsNoCode) {
@@ -36,7 +36,7 @@ TEST(Crash, AtAnAddressThatHoldsNoCode) {
 
 TEST(Crash, WhenNativeCodeOverflowsItsStack) {
   expectReport({}, "overflow",
-               {"In .*Java_Crasher_descend", "Crasher::descend \\(native", "Native frames"});
+               {"In .*Java_Crasher_descend", "Native frames", "Crasher::descend \\(native"});
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
 #include "vm/base/address_space.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <mutex>
 
 #include "vm/base/near.h"
@@ -65,6 +67,14 @@ constinit Zone farZone(kNearLimit);
 size_t pageSize() {
   static const auto size = static_cast<size_t>(sysconf(_SC_PAGESIZE));
   return size;
+}
+
+size_t mappableBytes() {
+  rlimit addresses{};
+  rlimit data{};
+  getrlimit(RLIMIT_AS, &addresses);
+  getrlimit(RLIMIT_DATA, &data);
+  return std::min(addresses.rlim_cur, data.rlim_cur);
 }
 
 std::span<std::byte> reserveBelow(uintptr_t limit, size_t size, Protection protection) {

@@ -23,6 +23,9 @@ enum class Protection : uint8_t { kData, kCode };
 
 size_t pageSize();
 
+// What `ulimit -v` and `ulimit -d` let this process map, touched or not.
+size_t mappableBytes();
+
 // Maps `size` zeroed bytes that end at or below `limit`. Pages cost memory only once touched.
 // Returns an empty span if no such range is free.
 std::span<std::byte> reserveBelow(uintptr_t limit, size_t size,

@@ -4,7 +4,6 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <atomic>
 #include <condition_variable>
 #include <csignal>
 #include <deque>
@@ -17,10 +16,11 @@ namespace {
 constexpr size_t kUsedPerLead = 4;
 constexpr size_t kLongestLead = 2 * kHugePageSize;
 
-// A write that cannot lose another thread's. MADV_POPULATE_WRITE would hold up every mmap.
-void touch(std::byte& place) {
-  std::byte zero{};
-  std::atomic_ref(place).compare_exchange_strong(zero, zero, std::memory_order_relaxed);
+// A write that cannot lose another thread's. MADV_POPULATE_WRITE would hold up every mmap. The
+// processor makes this atomic even against plain stores, for which C++ and its sanitizer have no
+// rule.
+[[clang::disable_sanitizer_instrumentation]] void touch(std::byte& place) {
+  __sync_bool_compare_and_swap(reinterpret_cast<uint8_t*>(&place), 0, 0);
 }
 
 class Supplier {

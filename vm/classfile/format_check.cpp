@@ -12,8 +12,6 @@
 namespace breve {
 namespace {
 
-constexpr uint32_t kMostArgumentSlots = 255;
-
 class FormatCheck {
  public:
   FormatCheck(const ClassFile& file, const FormatFaults& faults)

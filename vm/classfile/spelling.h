@@ -8,6 +8,7 @@
 namespace breve {
 
 inline constexpr size_t kMostArrayDimensions = 255;
+inline constexpr size_t kMostArgumentSlots = 255;
 
 bool isModifiedUtf8(std::string_view text, uint16_t version);
 

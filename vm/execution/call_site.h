@@ -39,6 +39,9 @@ struct InlineCache {
     const std::atomic_ref count(counts[index]);
     count.store(count.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   }
+  uint64_t callsAt(size_t index) const {
+    return std::atomic_ref(const_cast<uint64_t&>(counts[index])).load(std::memory_order_relaxed);
+  }
   // Null if recording the receiver would change the cache.
   const uint64_t* countOf(const Class& receiver) const;
 };

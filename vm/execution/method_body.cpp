@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "vm/base/arena.h"
+#include "vm/classfile/spelling.h"
 #include "vm/execution/foresight.h"
 #include "vm/execution/frames.h"
 #include "vm/execution/tuning.h"
@@ -15,7 +16,7 @@ namespace breve {
 namespace {
 
 std::span<Kind> parameterKinds(const Method& method, Arena& arena) {
-  std::array<Kind, 256> kinds;  // JVMS 4.3.3 allows 255 slots
+  std::array<Kind, kMostArgumentSlots + 1> kinds;
   size_t count = 0;
   if (!method.flags.isStatic()) kinds[count++] = Kind::kReference;
   forEachParameter(method.descriptor(),

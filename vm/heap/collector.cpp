@@ -312,7 +312,7 @@ ReserveAccess::~ReserveAccess() { hasReserveAccess = hadAccess_; }
 Collector& collector() { return *theCollector; }
 
 void initializeHeap() {
-  theCollector = new Collector(HeapLimits::from(settings, availableMemory()));
+  theCollector = new Collector(HeapLimits::from(settings, availableMemory(), mappableBytes()));
 }
 
 void collectGarbage(Thread& thread, std::string_view cause) {

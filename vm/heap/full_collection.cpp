@@ -107,7 +107,7 @@ class Compactor {
       const size_t end = wordOf(source.data() + source.size());
       for (size_t block = wordOf(source.data()) / MarkBitmap::kBlockWords;
            block * MarkBitmap::kBlockWords < end; ++block) {
-        destinations_[block] = next;
+        spaces_.destinations[block] = next;
         next += marks_.countInBlock(block * MarkBitmap::kBlockWords);
       }
     }
@@ -116,7 +116,7 @@ class Compactor {
   [[gnu::always_inline]] void update(Reference& place) const {
     const size_t word = wordOf(place);
     if (word < firstMoved_ || word - largeBegin_ < largeWords_) return;
-    place = static_cast<Reference>(destinations_[word / MarkBitmap::kBlockWords] +
+    place = static_cast<Reference>(spaces_.destinations[word / MarkBitmap::kBlockWords] +
                                    marks_.countBefore(word));
   }
 
@@ -181,7 +181,6 @@ class Compactor {
   size_t firstMoved_;
   size_t largeBegin_;
   size_t largeWords_;
-  SideTable<uint32_t> destinations_{MarkBitmap::kBlocks};  // of each block's first live word
 };
 
 }  // namespace
@@ -196,6 +195,7 @@ void collectFull(Collection& collection) {
   collection.mutators.unloadClasses(isLive);
   spaces.pinned.sweep(isLive);
   spaces.marks.clear();
+  spaces.destinations.clear();
 }
 
 }  // namespace breve

@@ -2,6 +2,7 @@
 // or that was young at the last collection, can refer to a young object.
 #pragma once
 
+#include <algorithm>
 #include <mutex>
 #include <vector>
 
@@ -16,7 +17,7 @@ class RootTable {
   Handle add(Object* object);
   void remove(Handle root);
   bool contains(Handle handle) const {
-    return addressOf(handle.place()) - addressOf(places_.data()) < kCapacity * sizeof(Object*);
+    return addressOf(handle.place()) - addressOf(places_.data()) < capacity_ * sizeof(Object*);
   }
 
   // The rest is for a stopped world.
@@ -25,10 +26,12 @@ class RootTable {
   void keepRecent(FunctionRef<bool(Object*)> isYoung);
 
  private:
-  static constexpr size_t kCapacity = size_t{1} << 27;
+  static constexpr size_t kMostRoots = size_t{1} << 27;
+  static constexpr size_t kMappableBytesPerRoot = 512;
 
+  const size_t capacity_ = std::min(kMostRoots, mappableBytes() / kMappableBytesPerRoot);
   std::mutex mutex_;
-  SideTable<Object*> places_{kCapacity};  // a free one holds null
+  SideTable<Object*> places_{capacity_};  // a free one holds null
   std::vector<uint32_t> free_;
   std::vector<uint32_t> recent_;
   std::vector<bool> isRecent_;  // for each place that was ever used

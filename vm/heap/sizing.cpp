@@ -20,6 +20,11 @@ constexpr size_t kPinnedReservation = 256 * kMiB;
 // On a small machine the default percentage gives too little, so up to half of it is taken.
 constexpr size_t kSmallDefaultHeap = 128 * kMiB;
 
+// The collector's tables, the code cache, the libraries and the first threads, whatever the heap.
+constexpr size_t kFixedReservations = 2560 * kMiB;
+// The spaces and the work list take over five. The rest is left for threads and metadata.
+constexpr size_t kMappedPerHeapByte = 8;
+
 // A short program ends without a collection, and eden fits the last-level cache.
 constexpr size_t kInitialEden = 4 * kMiB;
 // Holds any object that is not a large array.
@@ -59,20 +64,26 @@ constexpr size_t kLastMetadataStep = 128 * kKiB;
 // The weight that the past keeps at each collection.
 constexpr double kHistoryWeight = 0.5;
 
-size_t chooseMax(const Settings& options, uint64_t machineMemory) {
+size_t chooseMax(const Settings& options, uint64_t machineMemory, size_t mappable) {
   if (options.maxHeap != 0) return options.maxHeap;
   auto max =
       static_cast<size_t>(static_cast<double>(machineMemory) * options.maxRamPercentage / 100);
   if (options.maxRamPercentage == Settings().maxRamPercentage) {
     max = std::max(max, std::min<size_t>(machineMemory / 2, kSmallDefaultHeap));
   }
+  max = std::min(max, (mappable - kFixedReservations) / kMappedPerHeapByte);
   return std::max(std::clamp(max, kSmallestHeap, kLargestHeap), options.initialHeap);
 }
 
 }  // namespace
 
-HeapLimits HeapLimits::from(const Settings& options, uint64_t machineMemory) {
-  size_t max = chooseMax(options, machineMemory);
+HeapLimits HeapLimits::from(const Settings& options, uint64_t machineMemory, size_t mappable) {
+  if (mappable < kFixedReservations + kSmallestHeap * kMappedPerHeapByte) {
+    refuseToStart(
+        fmt::format("Breve needs over {} MiB of address space, and ulimit -v or -d allows {}",
+                    kFixedReservations / kMiB, mappable / kMiB));
+  }
+  size_t max = chooseMax(options, machineMemory, mappable);
   if (max > kReferenceLimit) {
     refuseToStart(fmt::format("A heap of {} MiB is beyond the {} GiB that 32-bit references reach",
                               max / kMiB, kReferenceLimit / kGiB));

@@ -12,7 +12,8 @@ namespace breve {
 // What the command line and the machine allow.
 struct HeapLimits {
   // Refuses to start if the settings cannot be met.
-  static HeapLimits from(const Settings& options, uint64_t machineMemory);
+  static HeapLimits from(const Settings& options, uint64_t machineMemory,
+                         size_t mappable = SIZE_MAX);
 
   size_t initial;
   size_t max;  // of all spaces together

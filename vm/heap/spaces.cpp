@@ -16,8 +16,9 @@ std::span<std::byte> reserveOrRefuse(uintptr_t limit, size_t size,
                                      const std::byte* floor = nullptr) {
   const std::span<std::byte> memory = reserveBelow(limit, size);
   if (memory.empty() || addressOf(memory.data()) < addressOf(floor)) {
-    refuseToStart(
-        fmt::format("Could not reserve {} MiB of address space for the heap", size / kMiB));
+    refuseToStart(fmt::format(
+        "Could not reserve {} MiB of address space for the heap: lower -Xmx, or raise ulimit -v",
+        size / kMiB));
   }
   return memory;
 }

@@ -72,6 +72,8 @@ struct Spaces {
   MarkBitmap marks;
   // Objects that await scanning. There is room for every object.
   SideTable<Reference> workList;
+  // Where compaction moves the first live word of each block of `marks`.
+  SideTable<uint32_t> destinations{MarkBitmap::kBlocks};
 };
 
 void poison(std::span<std::byte> vacated);

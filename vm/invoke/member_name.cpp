@@ -94,7 +94,7 @@ bool isMissing(ReferenceKind kind, const Class& type, const NameAndType& member)
 
 }  // namespace
 
-void describeMethod(Thread& /*thread*/, Handle memberName, Method& method) {
+void describeMethod(Handle memberName, Method& method) {
   setMethod(memberName, *method.holder, method, naturalKindOf(method));
 }
 

@@ -39,7 +39,7 @@ inline Member* memberOf(Object* memberName) {
 
 // These set the class, flags and target; the library asks for the name and type when it needs them.
 // Neither is a safepoint.
-void describeMethod(Thread& thread, Handle memberName, Method& method);
+void describeMethod(Handle memberName, Method& method);
 void describeField(Handle memberName, Field& field, bool isSetter);
 
 // Fills in whichever of the class, name and type is missing.

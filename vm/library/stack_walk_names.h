@@ -62,7 +62,7 @@ inline void setFrameMethod(Thread& thread, Handle info, Method& method) {
     resolvedMethodHolder.set(resolved, method.holder->mirror);
     setClassFrame(info.get(), resolved, method);
   } else {
-    describeMethod(thread, Rooted(thread, stackFrameMember.get(info)), method);
+    describeMethod(Rooted(thread, stackFrameMember.get(info)), method);
   }
 }
 

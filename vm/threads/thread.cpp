@@ -111,10 +111,12 @@ void ThreadActivity::settle(std::chrono::nanoseconds now) {
 }
 
 Thread::Thread(size_t javaStackSize) : lockStack_(kFirstLockStackSize) {
-  void* slots = mmap(nullptr, javaStackSize + kReservedStack, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-  if (slots == MAP_FAILED) throw std::bad_alloc();
-  slotsBegin = static_cast<Slot*>(slots);
+  const size_t size = OverflowGuard::kSignalStackSize + javaStackSize + kReservedStack;
+  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  stacks_ = {static_cast<std::byte*>(memory), size};
+  slotsBegin = reinterpret_cast<Slot*>(stacks_.data() + OverflowGuard::kSignalStackSize);
   const size_t slotCount = javaStackSize / sizeof(Slot);
   slotsEnd = slotsBegin + slotCount;
   lockTop = lockStack_.data() + 1;
@@ -125,6 +127,7 @@ Thread::Thread(size_t javaStackSize) : lockStack_(kFirstLockStackSize) {
 
 void Thread::beginOnThisStack(uintptr_t lowestUsable) {
   current_ = this;
+  overflowGuard_.raise(stacks_.first(OverflowGuard::kSignalStackSize));
   pthread_getcpuclockid(pthread_self(), &cpuClock_);
   systemId_.store(gettid(), std::memory_order_release);
   realStackLimit_ = lowestUsable;
@@ -205,15 +208,16 @@ void Thread::detach() {
   while (!heldLocks().empty()) exitMonitor(*this, lockedObject(heldLocks().back()));
   if (javaThread != nullptr) unbind(ThreadStatus::kTerminated);
   retireAllocationBuffer(*this);
+  overflowGuard_.lower();
   current_ = nullptr;
   retire();
 }
 
 void Thread::retire() {
-  const std::span<Slot> slots(slotsBegin, slotsEnd);
+  const std::span<std::byte> stacks = stacks_;
   const bool wasCounted = keepsVmAlive_;
   delist();  // from here on, the next stop may delete this
-  munmap(slots.data(), slots.size_bytes() + kReservedStack);
+  munmap(stacks.data(), stacks.size());
   if (wasCounted && nonDaemonCount.fetch_sub(1) <= 2) futexWakeAll(nonDaemonCount);
 }
 

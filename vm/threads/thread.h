@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "vm/heap/handle.h"
+#include "vm/threads/overflow_guard.h"
 #include "vm/threads/thread_state.h"
 #include "vm/threads/wakeups.h"
 
@@ -198,6 +199,8 @@ class Thread : public ThreadState {
       nullptr;
 
   std::atomic<uint32_t> mode_ = kSafe;
+  std::span<std::byte> stacks_;  // for signal handlers, and then the interpreter's slots
+  OverflowGuard overflowGuard_;
   uintptr_t realStackLimit_ = 0;
   Object* sentException_ = nullptr;
   std::atomic<bool> metMemoryFault_ = false;

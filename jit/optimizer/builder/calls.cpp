@@ -25,7 +25,7 @@ std::vector<Receiver> receiversOf(const CallSite& site) {
   for (size_t i = 0; i < kMostGuards; ++i) {
     const CacheEntry entry = cache->entries[i].load(std::memory_order_acquire);
     if (entry.receiver != nullptr)
-      receivers.push_back({entry, static_cast<float>(cache->counts[i]) + 1});
+      receivers.push_back({entry, static_cast<float>(cache->callsAt(i)) + 1});
   }
   std::ranges::sort(receivers, std::greater{}, &Receiver::count);
   return receivers;

@@ -78,6 +78,7 @@ TEST(HeapLimits, FollowTheMachineUnlessGiven) {
   EXPECT_EQ(HeapLimits::from({.maxRamPercentage = 75}, 8 * kGiB).max, 6 * kGiB);
   EXPECT_EQ(HeapLimits::from({.maxHeap = 48 * kMiB}, 8 * kGiB).max, 48 * kMiB);
   EXPECT_EQ(HeapLimits::from({.initialHeap = 3 * kGiB}, 8 * kGiB).max, 3 * kGiB);
+  EXPECT_EQ(HeapLimits::from({}, 8 * kGiB, 4 * kGiB).max, 192 * kMiB);
   const HeapLimits fixed = HeapLimits::from({.youngHeap = 100 * kMiB}, 8 * kGiB);
   EXPECT_EQ(fixed.minEden, 80 * kMiB);
   EXPECT_EQ(fixed.maxEden, 80 * kMiB);
