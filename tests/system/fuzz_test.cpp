@@ -28,6 +28,13 @@ TEST(Fuzzer, FindsNoDifference) {
   EXPECT_THAT(outcome.output, HasSubstr("24 programs (12 from source), 0 differ"));
 }
 
+TEST(Fuzzer, FindsNoDifferenceInMutants) {
+  const Outcome outcome = fuzz({"-Dmodes=eager", "-Dmutants=10", "fuzz.Fuzz", "1", "6"});
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(outcome.output,
+              testing::ContainsRegex("mutants, of which the verifier accepted [1-9]"));
+}
+
 // Programs digest the traces of some exceptions, so a machine that cuts those short differs.
 TEST(Fuzzer, ReducesADifference) {
   if (isEmulated()) GTEST_SKIP() << "it does not depend on the CPU";

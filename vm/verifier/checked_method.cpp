@@ -174,6 +174,13 @@ void CheckedMethod::checkInvoke(Instruction instruction) const {
   const std::string_view name = file_.utf8(file_.nameIndex(index));
   require(!name.starts_with('<') || (opcode == kInvokespecial && name == "<init>"),
           "Illegal call to internal method");
+  // Inference never comes to dead code, where this holds too (JVMS 4.9.2).
+  if (opcode == kInvokespecial && name != "<init>" && types_.rules() == Rules::kInference) {
+    const SlotType holder = types_.ofClass(file_.memberClass(index));
+    require(holder == types_.thisClass() || types_.isDirectSuperclass(holder) ||
+                types_.isThisOrSuperclass(holder),
+            "Illegal use of nonvirtual function call");
+  }
   if (opcode == kInvokeinterface) {
     require(instruction.u8(3) == types_.signature(file_.descriptorIndex(index)).parameterSlots + 1,
             "Inconsistent args count operand in invokeinterface");

@@ -318,11 +318,8 @@ void TypeFlow::invoke(Instruction instruction) {
 }
 
 void TypeFlow::checkSpecialCall(PoolIndex member, SlotType holder) {
+  if (types_.rules() != Rules::kChecking) return;  // CheckedMethod has seen to it
   if (holder == types_.thisClass() || types_.isDirectSuperclass(holder)) return;
-  if (types_.rules() == Rules::kInference) {
-    method_.require(types_.isThisOrSuperclass(holder), "Illegal use of nonvirtual function call");
-    return;
-  }
   method_.spend(file_.interfaces().size());
   if (types_.isDirectSuperinterface(holder)) return;
   method_.require(

@@ -94,6 +94,11 @@ TEST_F(Verifier, ChecksStaticConstraintsEvenInDeadCode) {
   expectBoth("Bad number of cases", "()V", {kTableswitch, 0, 0, 0, u4(0), u4(1 << 31), u4(0)});
 }
 
+TEST_F(Verifier, RefusesANonvirtualCallToAStrangerInDeadCode) {
+  const Blob code = {kReturn, kInvokespecial, c.member("Cat", "purr", "()V"), kReturn};
+  EXPECT_THAT(verdict(kInferred, "()V", {code}), HasSubstr("nonvirtual"));
+}
+
 TEST_F(Verifier, KeepsWideValuesWhole) {
   expectBoth("accepted", "()J", {kLconst0, kIconst0, kDupX2, kPop, kLreturn});
   expectBoth("a whole value", "()V", {kLconst0, kIconst0, kDupX1, kReturn});
