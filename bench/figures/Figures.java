@@ -126,7 +126,8 @@ final class Figures {
 
   private void sizes() throws IOException, InterruptedException {
     Table table = new Table("what grows", "usual size", "ms", "MiB", "ten times: ms", "ten times: MiB");
-    for (String row : List.of("superclasses 200", "superinterfaces 100", "methodBytes 6500", "switchCases 500", "classes 10000")) {
+    for (String row : List.of("superclasses 200", "superinterfaces 100", "methodBytes 6500", "backwardJumps 1000", "handlers 500",
+        "switchCases 500", "classes 10000")) {
       String name = row.split(" ")[0];
       int size = Integer.parseInt(row.split(" ")[1]);
       List<List<Runs.Result>> results = new ArrayList<>();

@@ -23,6 +23,30 @@ std::vector<uint32_t> loadedLocals(const MethodBody& body) {
   return locals;
 }
 
+// From a row of blocks to where another starts.
+struct Edge {
+  uint32_t target;
+  uint32_t firstSource;
+  uint32_t lastSource;
+};
+
+// Sorted by target.
+std::vector<Edge> edgesOf(const ControlFlow& flow) {
+  const auto indexOf = [&](uint32_t bci) {
+    return static_cast<uint32_t>(flow.indexContaining(bci));
+  };
+  std::vector<Edge> edges;
+  for (uint32_t i = 0; i < flow.blocks().size(); ++i) {
+    if (!flow.blocks()[i].isReachable) continue;
+    flow.forEachSuccessor(flow.blocks()[i],
+                          [&](uint32_t target) { edges.push_back({target, i, i}); });
+  }
+  for (const ExceptionHandler& entry : flow.body().handlers.get())
+    edges.push_back({entry.handler, indexOf(entry.start), indexOf(entry.end - 1)});
+  std::ranges::sort(edges, {}, &Edge::target);
+  return edges;
+}
+
 }  // namespace
 
 LiveReferences::LiveReferences(const ControlFlow& flow)
@@ -30,16 +54,30 @@ LiveReferences::LiveReferences(const ControlFlow& flow)
       tracked_(loadedLocals(flow.body())),
       words_((tracked_.size() + kWordBits - 1) / kWordBits),
       atStart_(words_ * flow.blocks().size()) {
+  const std::span<const Block> blocks = flow.blocks();
+  const std::vector<Edge> edges = edgesOf(flow);
+  // A stack, which at first holds all the blocks, the last on top.
+  std::vector<uint32_t> waiting;
+  std::vector<bool> isWaiting(blocks.size());
+  const auto revisit = [&](uint32_t index) {
+    if (!blocks[index].isReachable || isWaiting[index]) return;
+    isWaiting[index] = true;
+    waiting.push_back(index);
+  };
+  for (uint32_t i = 0; i < blocks.size(); ++i) revisit(i);
+
   std::vector<uint64_t> live(words_);
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (size_t i = flow.blocks().size(); i-- > 0;) {
-      const Block& block = flow.blocks()[i];
-      if (!block.isReachable) continue;
-      computeBefore(block, block.start, live);
-      const Bits known(atStart_.data() + i * words_, words_);
-      changed |= !std::ranges::equal(live, known);
-      std::ranges::copy(live, known.begin());
+  while (!waiting.empty()) {
+    const uint32_t index = waiting.back();
+    waiting.pop_back();
+    isWaiting[index] = false;
+    computeBefore(blocks[index], blocks[index].start, live);
+    const Bits known(atStart_.data() + index * words_, words_);
+    if (std::ranges::equal(live, known)) continue;
+    std::ranges::copy(live, known.begin());
+    for (const Edge& edge :
+         std::ranges::equal_range(edges, blocks[index].start, {}, &Edge::target)) {
+      for (uint32_t i = edge.firstSource; i <= edge.lastSource; ++i) revisit(i);
     }
   }
 }

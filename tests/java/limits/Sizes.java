@@ -1,6 +1,7 @@
 // Deep hierarchies, the largest methods, huge switches and many classes all work, in every tier.
 // The arguments CASE SIZE run one of them, for the benchmark that shows how its cost grows.
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
@@ -24,6 +25,14 @@ public class Sizes implements Opcodes {
     code.visitVarInsn(ALOAD, 0);
     code.visitTypeInsn(CHECKCAST, owner);
     code.visitMethodInsn(opcode, owner, method, "()I", opcode == INVOKEINTERFACE);
+  }
+
+  static void collectAtZero(MethodVisitor code) {
+    Label skip = new Label();
+    code.visitVarInsn(ILOAD, 1);
+    code.visitJumpInsn(IFNE, skip);
+    code.visitMethodInsn(INVOKESTATIC, "java/lang/System", "gc", "()V", false);
+    code.visitLabel(skip);
   }
 
   static void expect(IntUnaryOperator operator, IntUnaryOperator model) {
@@ -62,6 +71,47 @@ public class Sizes implements Opcodes {
       }
       code.visitVarInsn(ILOAD, 1);
     }).instantiate(), i -> i + branches);
+  }
+
+  /** Each block jumps to the one before it, and the last to run collects with a reference alive. */
+  static void backwardJumps(int count) throws Exception {
+    Label[] blocks = new Label[count + 1];
+    Arrays.setAll(blocks, i -> new Label());
+    ClassBuilder type = new ClassBuilder("Backward", "java/lang/Object", OPERATOR).constant(ACC_PUBLIC, "one", 1);
+    expect(operator(type, code -> {
+      Label end = new Label();
+      code.visitJumpInsn(GOTO, blocks[count]);
+      code.visitLabel(blocks[0]);
+      collectAtZero(code);
+      code.visitJumpInsn(GOTO, end);
+      for (int i = 1; i <= count; i++) {
+        code.visitLabel(blocks[i]);
+        code.visitJumpInsn(GOTO, blocks[i - 1]);
+      }
+      code.visitLabel(end);
+      callOwn(code, INVOKEVIRTUAL, "Backward", "one");
+    }).instantiate(), i -> 1);
+  }
+
+  static void handlers(int count) throws Exception {
+    ClassBuilder type = new ClassBuilder("Careful", "java/lang/Object", OPERATOR).constant(ACC_PUBLIC, "one", 1);
+    expect(operator(type, code -> {
+      collectAtZero(code);
+      for (int i = 0; i < count; i++) {
+        Label start = new Label(), handler = new Label(), next = new Label();
+        code.visitTryCatchBlock(start, handler, handler, "java/lang/ArithmeticException");
+        code.visitLabel(start);
+        code.visitInsn(ICONST_1);
+        code.visitVarInsn(ILOAD, 1);
+        code.visitInsn(IDIV);
+        code.visitJumpInsn(IFGE, next);
+        code.visitInsn(ACONST_NULL);
+        code.visitLabel(handler);
+        code.visitInsn(POP);
+        code.visitLabel(next);
+      }
+      callOwn(code, INVOKEVIRTUAL, "Careful", "one");
+    }).instantiate(), i -> 1);
   }
 
   static void switchCases(int count) throws Exception {
@@ -103,6 +153,8 @@ public class Sizes implements Opcodes {
     superclasses(Check.scaled(200));
     superinterfaces(Check.scaled(100));
     methodBytes(Check.scaled(65_000));
+    backwardJumps(Check.scaled(1000));
+    handlers(Check.scaled(200));
     switchCases(Check.scaled(5000));
     classes(Check.scaled(1000));
   }
