@@ -101,8 +101,9 @@ TEST_F(Cache, AnAgentSeesAndRewritesClassesThatWereSaved) {
 
 TEST_F(Cache, LinksASavedClassAgainWhenItsSupertypeIsPatched) {
   expectPets("meow");
+  const std::string modules = BREVE_TEST_JDK "/lib/modules";
   ASSERT_EQ(run({.words = {jdkTool("jimage"), "extract", "--dir", folder / "patch", "--include",
-                           "regex:.*/AbstractCollection.class", BREVE_TEST_JDK "/lib/modules"}})
+                           "regex:.*/AbstractCollection.class", modules}})
                 .status,
             0);
   const std::string log =

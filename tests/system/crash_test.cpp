@@ -9,10 +9,12 @@
 namespace breve::test {
 namespace {
 
+constexpr const char* kLibrary = BREVE_TEST_BUILD "/tests/libbreve_test_crashes.so";
+
 void expectReport(const Words& options, const std::string& way, const Words& lines) {
-  const Outcome outcome = run(javaCommand(
-      Machine::kBreve, options + Words{"-Xshare:off", "-cp", classesOf("system"), "Crasher", way,
-                                       BREVE_TEST_BUILD "/tests/libbreve_test_crashes.so"}));
+  const Outcome outcome =
+      run(javaCommand(Machine::kBreve, options + Words{"-Xshare:off", "-cp", classesOf("system"),
+                                                       "Crasher", way, kLibrary}));
   EXPECT_EQ(outcome.status, 128 + SIGABRT) << outcome;
   EXPECT_EQ(firstUnmatched(lines, outcome.errors), std::nullopt) << outcome;
 }
