@@ -62,12 +62,12 @@ final class Figures {
   private Map<String, List<String>> applications() throws IOException {
     // The compilers translate most of this project's own Java.
     List<Path> files = javaFilesIn("tests/fuzz", "tests/java/support", "tests/java/bytecodes", "tests/java/compiler",
-        "tests/java/intrinsics", "tests/java/optimizer", "tests/java/threads", "bench/kernels", "bench/figures");
+        "tests/java/intrinsics", "tests/java/optimizer", "tests/java/threads", "tests/java/invoke", "tests/java/memory");
     Files.write(runs.folder.resolve("sources"), files.stream().map(file -> '"' + file.toString() + '"').toList());
     String exports = " --add-exports " + ASM + " --add-exports java.base/jdk.internal.misc=ALL-UNNAMED -nowarn -encoding UTF-8 @sources";
     Map<String, List<String>> all = new LinkedHashMap<>();
     all.put("Clojure", List.of("-cp", JARS + "clojure.jar", "clojure.main", input("graph.clj")));
-    all.put("Ecj", List.of(("-cp " + JARS + "eclipse-jdt-core.jar org.eclipse.jdt.internal.compiler.batch.Main -17 -d none" + exports).split(" ")));
+    all.put("Ecj", List.of(("-cp " + JARS + "eclipse-jdt-core.jar org.eclipse.jdt.internal.compiler.batch.Main -17 -proc:none -d none" + exports).split(" ")));
     all.put("Groovy", List.of("-cp", JARS + "groovy-all.jar", "groovy.ui.GroovyMain", input("orders.groovy")));
     all.put("H2", List.of("-cp", JARS + "h2.jar", "org.h2.tools.RunScript", "-url", "jdbc:h2:mem:", "-showResults", "-script", input("sales.sql")));
     all.put("Jackson", compiled("Documents", JARS + "jackson-databind.jar:" + JARS + "jackson-core.jar:" + JARS + "jackson-annotations.jar"));

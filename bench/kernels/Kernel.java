@@ -3,7 +3,7 @@ import java.util.function.LongSupplier;
 
 /** Times a workload. Prints the median milliseconds of a round after warm-up, then its checksum. */
 final class Kernel {
-  private static final long WARM_UP_NANOS = 700_000_000;
+  private static final long WARM_UP_NANOS = 2_000_000_000;
   private static final int ROUNDS = 7;
 
   private Kernel() {}
