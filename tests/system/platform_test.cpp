@@ -94,6 +94,15 @@ TEST(Embedding, CallsTheHooks) {
   EXPECT_EQ(embed("fatal").status, 77);
 }
 
+TEST(Enums, ListTheirConstantsWithoutMethodHandles) {
+  for (const TestJdk& jdk : laterJdks()) {
+    const Outcome outcome =
+        run(javaCommand(Machine::kBreve, {"-Xlog:class", "-cp", programs(), "Seasons"}, jdk));
+    EXPECT_EQ(outcome.output, "[SPRING, AUTUMN]\n") << outcome;
+    EXPECT_THAT(outcome.errors, testing::Not(HasSubstr("MethodHandleAccessorFactory")));
+  }
+}
+
 TEST(Metadata, RunsOutWithAnErrorOrAnExit) {
   const Words hoarder{"-XX:MaxMetaspaceSize=12m", "-cp", programs(), "Hoarder"};
   EXPECT_EQ(breve(hoarder).status, 9);

@@ -41,6 +41,7 @@ struct ReflectedMethod : ReflectedExecutable {
   LibraryField<Object*> name{type, "name"};
   LibraryField<Object*> returnType{type, "returnType"};
   LibraryField<Object*> annotationDefault{type, "annotationDefault"};
+  LibraryField<Object*> accessor{type, "methodAccessor"};
 };
 
 struct ReflectedComponent : ReflectedMember {
@@ -56,6 +57,18 @@ inline constinit ReflectedField reflectedField{"java/lang/reflect/Field"};
 inline constinit ReflectedMethod reflectedMethod{"java/lang/reflect/Method"};
 inline constinit ReflectedExecutable reflectedConstructor{"java/lang/reflect/Constructor"};
 inline constinit ReflectedComponent reflectedComponent{"java/lang/reflect/RecordComponent"};
+
+inline constinit LibraryClass nativeAccessor{
+    "jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor"};
+inline constinit LibraryMethod newNativeAccessor{nativeAccessor, "<init>",
+                                                 "(Ljava/lang/reflect/Method;)V"};
+
+// Since JDK 21 the first reflective call of a method would otherwise make method handles for it.
+inline void invokeThroughTheVm(Thread& thread, Handle method) {
+  if (!since(21)) return;
+  Object* accessor = newNativeAccessor.construct(thread, method);
+  reflectedMethod.accessor.set(method, accessor);
+}
 
 inline constinit LibraryClass parameter{"java/lang/reflect/Parameter"};
 inline constinit LibraryMethod newParameter{
