@@ -108,13 +108,16 @@ final class Figures {
   private void starts() throws IOException, InterruptedException {
     Table table = new Table("program", "HotSpot, ms", "trained archive / HotSpot", "no cache / HotSpot", "empty cache / HotSpot",
         "first run / HotSpot", "warm / HotSpot", "warm memory / HotSpot");
-    List<Runs.Machine> machines = List.of(HOTSPOT, new Runs.Machine("trained", JAVA, "-XX:SharedArchiveFile=trained.jsa"), uncached,
+    boolean hasAotCache = Runtime.version().feature() >= 25;
+    Runs.Machine trainer = new Runs.Machine("trainer", JAVA, hasAotCache ? "-XX:AOTCacheOutput=trained" : "-XX:ArchiveClassesAtExit=trained");
+    Runs.Machine trained = new Runs.Machine("trained", JAVA, hasAotCache ? "-XX:AOTCache=trained" : "-XX:SharedArchiveFile=trained");
+    List<Runs.Machine> machines = List.of(HOTSPOT, trained, uncached,
         new Runs.Machine("empty", List.of(breve), ".*-.*"), new Runs.Machine("first", List.of(breve), "(?!boot|modules).*-.*"), warm);
     // HotSpot archives only classes that come from a jar.
     tool("jar", "cf", runs.folder.resolve("starts.jar").toString(), "-C", build.resolve("bench/startup/classes").toString(), ".");
     for (Path file : javaFilesIn("bench/startup")) {
       List<String> arguments = List.of("-cp", "starts.jar", nameOf(file));
-      runs.once(new Runs.Machine("trainer", JAVA, "-XX:ArchiveClassesAtExit=trained.jsa"), arguments);
+      runs.once(trainer, arguments);
       runs.inTurns(machines, arguments, 2);
       var results = runs.inTurns(machines, arguments, 3 * RUNS);
       requireAgreement(nameOf(file), results, output -> output);
