@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -44,6 +45,8 @@ void redirect(int descriptor, const std::string& path, int flags) {
   arguments.push_back(nullptr);
 
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const rlimit noCoreDump{};  // some tests crash on purpose
+  setrlimit(RLIMIT_CORE, &noCoreDump);
   alarm(kTimeoutSeconds);
   const std::filesystem::path& folder = command.folder.empty() ? scratch.path() : command.folder;
   if (chdir(folder.c_str()) == 0) execvp(arguments[0], arguments.data());
