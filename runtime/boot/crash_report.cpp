@@ -15,7 +15,6 @@
 #include "jit/jit.h"
 #include "jit/listing/decoder.h"
 #include "runtime/boot/configuration.h"
-#include "runtime/natives/memory_faults.h"
 #include "runtime/report/stack_walk.h"
 #include "vm/classes/member.h"
 #include "vm/threads/thread.h"
@@ -26,8 +25,6 @@ namespace {
 constexpr int kMostFrames = 64;
 constexpr size_t kCodeBytes = 32;
 constexpr unsigned kMostSeconds = 20;
-
-std::array<struct sigaction, NSIG> earlierHandlers;
 
 void printNativeFrames() {
   std::array<void*, kMostFrames> addresses{};
@@ -115,8 +112,10 @@ void guardReport() {
   alarm(kMostSeconds);
 }
 
+}  // namespace
+
 // Not safe in a signal handler, but the process is lost. What is likeliest to fail comes last.
-[[noreturn]] void reportCrash(const siginfo_t& fault, const void* context, const Thread* thread) {
+void reportCrash(const siginfo_t& fault, const void* context, const Thread* thread) {
   guardReport();
   fmt::print(stderr, "breve: crashed with SIG{}", sigabbrev_np(fault.si_signo));
   if (fault.si_code > 0) fmt::print(stderr, " at address {}", fault.si_addr);  // from the kernel
@@ -128,35 +127,6 @@ void guardReport() {
   if (!readOwnMemory(instruction, 1).empty()) printNativeFrames();
   if (thread != nullptr) printJavaFrames(*thread, context);
   endProcess();
-}
-
-void onFault(int number, siginfo_t* fault, void* context) {
-  Thread* thread = Thread::current();
-  if (number == SIGSEGV && thread != nullptr && settings.topTier != Tier::kInterpreter &&
-      jit::handleFault(*fault, context)) {
-    return;
-  }
-  if (number == SIGBUS && thread != nullptr && recoverFromBusError(*thread, *fault, context))
-    return;
-  const struct sigaction& earlier = earlierHandlers[number];
-  if (earlier.sa_handler == SIG_DFL || earlier.sa_handler == SIG_IGN)
-    reportCrash(*fault, context, thread);
-  if ((earlier.sa_flags & SA_SIGINFO) != 0) {
-    earlier.sa_sigaction(number, fault, context);
-  } else {
-    earlier.sa_handler(number);
-  }
-}
-
-}  // namespace
-
-void handleFaults() {
-  struct sigaction action{};
-  action.sa_sigaction = onFault;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
-  for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) {
-    sigaction(number, &action, &earlierHandlers[number]);
-  }
 }
 
 std::string frameLine(const Frame& frame) {

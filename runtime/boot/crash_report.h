@@ -1,16 +1,16 @@
-// What happens when the process gets a signal for a fault.
+// The report that a dying process leaves.
 #pragma once
 
+#include <csignal>
 #include <string>
 
 #include "vm/execution/frames.h"
+#include "vm/threads/thread.h"
 
 namespace breve::runtime {
 
-// Compiled code's null checks, and accesses beyond the end of a mapped file, become exceptions. Any
-// other fault goes to the handler that an embedding program had installed, or else prints a report
-// and aborts.
-void handleFaults();
+// Prints where the fault was, with the stacks of the thread, which may be null, and aborts.
+[[noreturn]] void reportCrash(const siginfo_t& fault, const void* context, const Thread* thread);
 
 // A line of a stack trace, made without the Java heap.
 std::string frameLine(const Frame& frame);

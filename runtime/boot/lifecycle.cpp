@@ -10,6 +10,7 @@
 #include "runtime/boot/boot_classes.h"
 #include "runtime/boot/configuration.h"
 #include "runtime/boot/crash_report.h"
+#include "runtime/boot/fault_handler.h"
 #include "runtime/boot/logging.h"
 #include "runtime/cache/cache.h"
 #include "runtime/cache/module_graph.h"
