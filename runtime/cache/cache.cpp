@@ -10,6 +10,7 @@
 #include "runtime/cache/hot_methods.h"
 #include "runtime/cache/saved_code.h"
 #include "vm/base/events.h"
+#include "vm/execution/directives.h"
 #include "vm/execution/tuning.h"
 
 // The linker's hash of this library, in an ELF note (see build_id.ld).
@@ -41,13 +42,28 @@ std::string_view programName(const Options& options) {
 // Any other mode is there to test or measure a tier, and must do the same in every run.
 bool compilesAsUsual() {
   return settings.topTier == Tier::kOptimizer && !tuning::isEager() && settings.inlineCaches &&
-         settings.backgroundCompilation && !settings.countCompiledCalls;
+         settings.backgroundCompilation && !settings.countCompiledCalls && compileCommands.empty();
+}
+
+// Code made for a test of the optimizer, under compile commands or for other field offsets is not
+// what an ordinary run wants, nor the reverse.
+bool makesUsualCode() {
+  return !tuning::isEager() && !jit::assemblerSwitches.baselineCpu && compileCommands.empty() &&
+         settings.restrictContended;
+}
+
+bool laysOutLibraryAsUsual() {
+  return settings.enableContended && settings.contendedPadding == Settings().contendedPadding;
 }
 
 const Cache* openCache() {
   const Options& options = configuration().options;
   if (!options.usesCache) {
     publish(CacheConsulted{"the cache", CacheOutcome::kNotUsed, "-Xshare:off"});
+    return nullptr;
+  }
+  if (!laysOutLibraryAsUsual()) {
+    publish(CacheConsulted{"the cache", CacheOutcome::kNotUsed, "options change @Contended"});
     return nullptr;
   }
   const size_t capacity = options.cacheCapacity.value_or(Store::kDefaultCapacity);
@@ -81,9 +97,7 @@ void startRecollecting() {
     publish(CacheConsulted{"saved classes", CacheOutcome::kNotUsed, "-Xverify:all"});
   } else {
     recollection = checkedClasses = new CheckedClasses;
-    // Code made for a test of the optimizer is not what an ordinary run wants, nor the reverse.
-    if (!tuning::isEager() && !jit::assemblerSwitches.baselineCpu)
-      jit::codeArchive = savedCode = new SavedCode;
+    if (makesUsualCode()) jit::codeArchive = savedCode = new SavedCode;
   }
   if (!compilesAsUsual()) {
     publish(CacheConsulted{"profiles", CacheOutcome::kNotUsed, "options choose how to compile"});

@@ -67,6 +67,12 @@ size_t parseHeapLimit(const Argument& argument) {
   return size;
 }
 
+uint32_t parsePadding(const Argument& argument) {
+  const uint32_t bytes = parseCount(argument);
+  if (bytes > 8192 || bytes % 8 != 0) refuseValue(argument, "a multiple of 8, up to 8192");
+  return bytes;
+}
+
 Tier parseTier(const Argument& argument) {
   if (argument.value == "interpreter") return Tier::kInterpreter;
   if (argument.value == "template") return Tier::kTemplate;
@@ -250,8 +256,12 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-XX:+UseContainerSupport", kSwitch, parse<&Settings::containerSupport, isOn>},
     {"-Xrs", kExact, set<&Settings::reduceSignals, true>},
     {"-XX:+ReduceSignalUsage", kSwitch, parse<&Settings::reduceSignals, isOn>},
+    {"-XX:+MaxFDLimit", kSwitch, parse<&Settings::raisesDescriptorLimit, isOn>},
 
     // Memory
+    {"-XX:+EnableContended", kSwitch, parse<&Settings::enableContended, isOn>},
+    {"-XX:+RestrictContended", kSwitch, parse<&Settings::restrictContended, isOn>},
+    {"-XX:ContendedPaddingWidth=", kValue, parse<&Settings::contendedPadding, parsePadding>},
     {"-Xmx", kValue, parse<&Settings::maxHeap, parseHeapLimit>, "SIZE", "the largest heap"},
     {"-Xms", kValue, parse<&Settings::initialHeap, parseSize>, "SIZE", "the initial heap"},
     {"-Xmn", kValue, parse<&Settings::youngHeap, parseSize>, "SIZE", "the young generation"},
@@ -393,7 +403,7 @@ constexpr auto kTuningFlags = std::to_array<std::string_view>({
     "MetaspaceSize", "MinMetaspaceFreeRatio", "MaxMetaspaceFreeRatio", "CompressedClassSpaceSize",
     "UseCompressedOops", "UseCompressedClassPointers", "AlwaysPreTouch", "UseLargePages",
     "LargePageSizeInBytes", "UseTransparentHugePages", "UseNUMA", "UseTLAB", "ResizeTLAB",
-    "TLABSize", "AggressiveHeap", "CompactStrings", "StringTableSize", "RestrictContended",
+    "TLABSize", "AggressiveHeap", "CompactStrings", "StringTableSize",
     "OldSize", "MinRAMFraction", "InitialRAMFraction", "UseCompactObjectHeaders",
     // Compilers
     "TieredCompilation",  "CICompilerCount", "CompileThreshold",
@@ -416,7 +426,7 @@ constexpr auto kTuningFlags = std::to_array<std::string_view>({
     "HeapDumpOnOutOfMemoryError", "HeapDumpPath", "CrashOnOutOfMemoryError", "OnOutOfMemoryError",
     "OnError", "ErrorFile", "CreateCoredumpOnCrash", "UsePerfData", "PerfDisableSharedMem",
     "DisableAttachMechanism", "EnableDynamicAgentLoading", "NativeMemoryTracking",
-    "DisplayVMOutputToStderr", "PrintWarnings", "PrintCommandLineFlags", "MaxFDLimit",
+    "DisplayVMOutputToStderr", "PrintWarnings", "PrintCommandLineFlags",
 });
 // clang-format on
 

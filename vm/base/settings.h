@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 namespace breve {
 
@@ -31,6 +32,15 @@ struct Settings {
   bool finalization = true;
   bool helpfulNullMessages = true;
   uint32_t maxStackTraceDepth = 1024;
+  bool recordsStackTraces = true;
+  bool showsHiddenFrames = false;
+  bool unloadsClasses = true;
+
+  // @Contended: whether it is honoured, whether only in the JDK's classes, and the bytes of
+  // padding.
+  bool enableContended = true;
+  bool restrictContended = true;
+  uint32_t contendedPadding = 128;
 
   // Sizes in bytes. Zero leaves the choice to the VM.
   size_t initialHeap = 0;
@@ -39,7 +49,13 @@ struct Settings {
   size_t maxMetadata = 0;
   size_t maxCode = 0;
   size_t threadStack = 0;
-  double maxRamPercentage = 25;
+  size_t declaredMemory = 0;  // stands in for the machine's
+  // Shares of that memory, for a heap whose size is not given.
+  std::optional<double> maxRamPercentage = std::nullopt;
+  std::optional<double> smallRamPercentage = std::nullopt;  // the limit on a small machine
+  std::optional<double> initialRamPercentage = std::nullopt;
+  // An unused soft referent is kept this long for each free MiB.
+  uint32_t softMillisecondsPerMiB = 1000;
   bool explicitGc = true;
   bool stressGc = false;
   bool verifyHeap = false;
@@ -50,6 +66,8 @@ struct Settings {
   bool containerSupport = true;
   // -Xrs: SIGINT, SIGTERM, SIGHUP and SIGQUIT are left to the host program.
   bool reduceSignals = false;
+  // The soft limit on open files is raised to the hard one.
+  bool raisesDescriptorLimit = true;
 };
 
 inline constinit Settings settings;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vm/execution/directives.h"
 #include "vm/execution/engine.h"
 #include "vm/execution/foresight.h"
 #include "vm/execution/tuning.h"
@@ -26,6 +27,7 @@ void promote(Method& method, MethodBody& body, CompileReason reason) {
     body.loopLimit.set(tuning::kHotLoops);
     return;
   }
+  if (directivesFor(method).isExcluded) body.isRefused.store(true, std::memory_order_relaxed);
   if (engine != nullptr && !body.isRefused.load(std::memory_order_relaxed)) {
     if (engine->compile(method, settings.compileAtFirstCall ? CompileReason::kFirstCall : reason)) {
       body.isPlain.store(false, std::memory_order_relaxed);

@@ -66,9 +66,9 @@ constexpr double kHistoryWeight = 0.5;
 
 size_t chooseMax(const Settings& options, uint64_t machineMemory, size_t mappable) {
   if (options.maxHeap != 0) return options.maxHeap;
-  auto max =
-      static_cast<size_t>(static_cast<double>(machineMemory) * options.maxRamPercentage / 100);
-  if (options.maxRamPercentage == Settings().maxRamPercentage) {
+  auto max = static_cast<size_t>(static_cast<double>(machineMemory) *
+                                 options.maxRamPercentage.value_or(25) / 100);
+  if (!options.maxRamPercentage) {
     max = std::max(max, std::min<size_t>(machineMemory / 2, kSmallDefaultHeap));
   }
   max = std::min(max, (mappable - kFixedReservations) / kMappedPerHeapByte);
