@@ -274,6 +274,10 @@ void MacroAssembler::fetchAndAdd(BasicType type, Register destination, Address a
 }
 
 void MacroAssembler::fence(Fence fence) {
+  if (fence == Fence::kSpinWait) {
+    emitter_.emit(Inst::kIdYield);
+    return;
+  }
   namespace domain = a64::Predicate::DB;
   static constexpr std::array kBarriers = {domain::kISHST, domain::kISHLD, domain::kISH,
                                            domain::kISH};

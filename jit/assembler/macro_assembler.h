@@ -67,7 +67,13 @@ enum class UnaryOperation : uint8_t {
 // kRelease is for stores; a kVolatile load also serves as an acquiring one.
 enum class Ordering : uint8_t { kPlain, kRelease, kVolatile };
 
-enum class Fence : uint8_t { kStoreStore, kAcquire, kRelease, kFull };
+enum class Fence : uint8_t {
+  kStoreStore,
+  kAcquire,
+  kRelease,
+  kFull,
+  kSpinWait,  // only a hint to the CPU, but no compiler keeps a loaded value across it
+};
 
 // A promise that a forward branch passes over at most eight simple operations.
 enum class Reach : uint8_t { kAny, kShort };

@@ -42,8 +42,8 @@ struct FrameLayout {
   Slot* slotsOf(ExitFrame* frame) const { return reinterpret_cast<Slot*>(frame) - slots; }
 };
 
-// A reference that liveness does not already tell of: in a slot, or in a saved register. With both,
-// the register is only a copy of the slot, which may be dead.
+// A reference other than a local: in a slot, or in a saved register. With both, the register is
+// only a copy of the slot.
 struct Root {
   static constexpr uint16_t kNoSlot = UINT16_MAX;
 

@@ -9,6 +9,7 @@
 #include "jit/engine/compiled_frames.h"
 #include "jit/engine/tier_up.h"
 #include "vm/base/events.h"
+#include "vm/execution/fixed_fields.h"
 #include "vm/execution/overrides.h"
 #include "vm/heap/heap.h"
 #include "vm/library/invoke_names.h"
@@ -22,6 +23,7 @@ constexpr size_t kRetiredBytesWorthAStop = size_t{1} << 20;
 struct Entry {
   CompiledMethod* code;
   std::vector<Method*> leafMethods;
+  std::vector<Field*> fixedFields;
   std::vector<int32_t> callSites;  // by identity hash: a collision only costs a compilation
 };
 
@@ -94,13 +96,16 @@ bool putToUse(Thread& thread, CompiledMethod& code, const Assumptions& assumptio
     return library::callSiteTarget.get(call.site) == call.target.get();
   };
   const auto staysLeaf = [](Method* method) { return relyOnNotOverridden(*method); };
+  const auto staysFixed = [](Field* field) { return relyOnNotRewritten(*field); };
   if (!std::ranges::all_of(assumptions.leafMethods, staysLeaf) ||
+      !std::ranges::all_of(assumptions.fixedFields, staysFixed) ||
       !std::ranges::all_of(assumptions.callSites, keepsTarget)) {
     free(code);
     return false;
   }
   const std::scoped_lock lock(registry);
-  Entry& entry = entries.emplace_back(Entry{&code, assumptions.leafMethods, {}});
+  Entry& entry =
+      entries.emplace_back(Entry{&code, assumptions.leafMethods, assumptions.fixedFields, {}});
   std::ranges::sort(entry.leafMethods);
   entry.leafMethods.erase(std::ranges::unique(entry.leafMethods).begin(), entry.leafMethods.end());
   entry.leafMethods.shrink_to_fit();
@@ -135,6 +140,13 @@ void invalidateForOverride(Thread& thread, const Method& method) {
   const SafepointLock order(thread, changing);
   invalidateIf(thread, DeoptCause::kOverride, [&](const Entry& entry) {
     return std::ranges::binary_search(entry.leafMethods, &method);
+  });
+}
+
+void invalidateForRewrite(Thread& thread, const Field& field) {
+  const SafepointLock order(thread, changing);
+  invalidateIf(thread, DeoptCause::kFinalRewritten, [&](const Entry& entry) {
+    return std::ranges::count(entry.fixedFields, &field) != 0;
   });
 }
 

@@ -19,6 +19,7 @@ struct Assumptions {
 
   std::vector<const Class*> classes;  // stay loaded
   std::vector<Method*> leafMethods;   // are not overridden
+  std::vector<Field*> fixedFields;    // are not rewritten
   std::vector<CallSiteTarget> callSites;
 };
 
@@ -34,6 +35,7 @@ bool retire(const CompiledMethod& code);
 
 // See Engine.
 void invalidateForOverride(Thread& thread, const Method& method);
+void invalidateForRewrite(Thread& thread, const Field& field);
 void changeCallSite(Thread& thread, Handle site, FunctionRef<void()> storeTarget);
 void forgetOptimizedCode(FunctionRef<bool(const Class&)> isDying);
 

@@ -59,6 +59,9 @@ class CompilingEngine final : public Engine {
   void methodIsOverridden(Thread& thread, const Method& method) override {
     invalidateForOverride(thread, method);
   }
+  void fieldIsRewritten(Thread& thread, const Field& field) override {
+    invalidateForRewrite(thread, field);
+  }
   void changeCallSite(Thread& thread, Handle site, FunctionRef<void()> storeTarget) override {
     jit::changeCallSite(thread, site, storeTarget);
   }

@@ -155,6 +155,7 @@ void generateRuntimeCalls() {
       .allocate = stub<allocate>("allocate", kAll),
       .allocateOfClass = stub<allocateOfClass>("allocate", kAll),
       .allocateMany = stub<allocateMany>("allocate dimensions", kAll),
+      .registerFinalizer = stub<registerIfFinalizable>("register finalizer", kAll),
       .enterMonitor = stub<enterSlowly>("enter monitor", kAll),
       .exitMonitor = stub<exitSlowly>("exit monitor", kAll),
       .isSubtype = stub<isSubtype>("is subtype", kAll),

@@ -30,14 +30,15 @@ struct Cell {
 struct RuntimeCalls {
   // These keep every register.
   const void* checkStack;
-  const void* resolve;          // Cell; returns what its value is or will be
-  const void* loadConstant;     // Cell or null; returns the constant
-  const void* allocate;         // Cell or null, and an array's length
-  const void* allocateOfClass;  // Class, and an array's length
-  const void* allocateMany;     // the address of the lengths
-  const void* enterMonitor;     // object
-  const void* exitMonitor;      // object
-  const void* isSubtype;        // Class, Class; needs no site
+  const void* resolve;            // Cell; returns what its value is or will be
+  const void* loadConstant;       // Cell or null; returns the constant
+  const void* allocate;           // Cell or null, and an array's length
+  const void* allocateOfClass;    // Class, and an array's length
+  const void* allocateMany;       // the address of the lengths
+  const void* registerFinalizer;  // object
+  const void* enterMonitor;       // object
+  const void* exitMonitor;        // object
+  const void* isSubtype;          // Class, Class; needs no site
 
   // Each of these may finish the frame that calls it.
   const void* tierUp;

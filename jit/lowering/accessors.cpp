@@ -1,6 +1,7 @@
 #include "jit/lowering/accessors.h"
 
 #include "vm/classes/resolution.h"
+#include "vm/execution/directives.h"
 #include "vm/execution/instructions.h"
 
 namespace breve::jit {
@@ -30,6 +31,7 @@ std::optional<Accessor> asAccessor(const Method& method) {
   if (body == nullptr || method.kind != MethodKind::kBytecode || method.flags.isSynchronized()) {
     return std::nullopt;
   }
+  if (directivesFor(method).forbidsInlining) return std::nullopt;
   const Bytes code = body->bytecode.get();
   const auto at = [&](size_t bci) { return Opcode{code[bci]}; };
   if (code.size() == 1 && at(0) == kReturn) return Accessor{Action::kNothing};

@@ -65,9 +65,10 @@ IntrinsicTable makeTable() {
   table["java/lang/Float"] = {{"floatToRawIntBits", {kMoveBits}}, {"intBitsToFloat", {kMoveBits}}};
   table["java/lang/Double"] = {{"doubleToRawLongBits", {kMoveBits}},
                                {"longBitsToDouble", {kMoveBits}}};
-  table["java/lang/Object"] = {{"getClass", {kGetClass}}};
+  table["java/lang/Object"] = {{"getClass", {kGetClass}}, {"<init>", {kConstructObject}}};
   table["java/lang/Thread"] = {{"currentThread", {kCurrentThread}},
-                               {"currentCarrierThread", {kCarrierThread}}};
+                               {"currentCarrierThread", {kCarrierThread}},
+                               {"onSpinWait", of(Fence::kSpinWait)}};
   table["java/lang/ref/Reference"] =
       table["java/lang/ref/PhantomReference"] = {{"refersTo0", {kRefersTo}}};
   table["java/lang/StringUTF16"] = {{"getChar", {kGetChar}}, {"putChar", {kPutChar}}};

@@ -16,6 +16,7 @@ struct Intrinsic {
     kUnary,
     kMoveBits,
     kGetClass,
+    kConstructObject,
     kCurrentThread,
     kCarrierThread,
     kRefersTo,

@@ -82,7 +82,7 @@ void emitNewArray(CodeBuilder& code, Register result, ClassOperand type, uint32_
                   Operand length, Register temporary, Label slow) {
   code.comment("allocate");
   constexpr auto kPadding = static_cast<int32_t>(kObjectAlignment - 1);
-  const auto fixedPart = static_cast<int32_t>(arrayBaseOffset(elementShift)) + kPadding;
+  const auto fixedPart = static_cast<int32_t>(kArrayBaseOffset) + kPadding;
   Operand size = temporary;
   if (length.isRegister()) {
     code.branch(kAbove, Kind::kInt, length.reg(), kLongestInlineArray, slow);

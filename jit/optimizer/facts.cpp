@@ -209,15 +209,8 @@ std::optional<bool> Reducer::decideType(Node& tester) const {
   if (tester.subject == nullptr) return std::nullopt;
   const auto& wanted = tester.about<Class>();
   const bool asksExact = tester.test.kind == TestKind::kExact;
-  if (known.isExact) return asksExact ? known.type == &wanted : known.type->isSubtypeOf(wanted);
-  if (!asksExact && (wanted.superclass == nullptr && !wanted.isPrimitive())) return true;
-  if (known.type != nullptr) {
-    if (!asksExact && known.type->isSubtypeOf(wanted)) return true;
-    const bool isUnrelated =
-        !wanted.isSubtypeOf(*known.type) && (asksExact || !wanted.element().isInterface());
-    if (isUnrelated) return false;
-  }
-  std::optional<bool> answer;
+  std::optional<bool> answer = asksExact ? known.isExactly(wanted) : known.isInstanceOf(wanted);
+  if (answer) return answer;
   forEachFact(object, [&](const Fact& fact) {
     if (fact.test.kind != tester.test.kind || fact.type == nullptr) return;
     if (fact.test.condition == kEqual && fact.type->isSubtypeOf(wanted) && !asksExact)

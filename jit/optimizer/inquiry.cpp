@@ -170,9 +170,9 @@ void Inquiry::anchor(const Node& constant) {
 }
 
 Type Inquiry::typeOf(const Class& type) {
-  const Class& element = type.element();
-  if (element.isInterface()) return {};
-  return {&mention(type), element.isPrimitive() || element.flags.isFinal()};
+  const Type known = Type::within(type);
+  if (known.type != nullptr) mention(type);
+  return known;
 }
 
 Type Inquiry::declaredType(std::string_view descriptor, const Class& user) {
@@ -194,7 +194,7 @@ Type Inquiry::declaredType(std::string_view descriptor, const Class& user) {
   return type == nullptr ? Type{} : typeOf(*type);
 }
 
-bool Inquiry::isImmutable(const Field& field) { return isFixedInstanceField(field); }
+bool Inquiry::isImmutable(const Field& field) { return isImmutableField(field); }
 
 Node* Inquiry::valueAt(const Node& base, size_t offset, BasicType type, bool mustBeSet,
                        uint32_t stableDimensions) {
@@ -230,13 +230,17 @@ Node* Inquiry::foldField(const Node& base, const Field& field) {
     return target;
   }
   const bool isStable = field.hints.has(Hint::kStable);
+  const bool isAssumedFixed = isUsuallyFixed(field);
+  if (isRewritten(field)) return nullptr;
   // A mirror's own final fields are the VM's.
-  const bool isFixed = isStatic
-                           ? isFixedStatic(field) && isInitialized(*field.holder)
-                           : isImmutable(field) || (base.isConstant() && field.flags.isFinal());
+  const bool isFixed = isStatic ? isFixedStatic(field) && isInitialized(*field.holder)
+                                : isImmutable(field) || isAssumedFixed ||
+                                      (base.isConstant() && field.flags.isFinal());
   if (!isFixed && !isStable) return nullptr;
   const auto dimensions =
       static_cast<uint32_t>(isStable ? field.descriptor().find_first_not_of('[') : 0);
+  if (isAssumedFixed && std::ranges::count(assumptions_.fixedFields, &field) == 0)
+    assumptions_.fixedFields.push_back(const_cast<Field*>(&field));
   Node* value = valueAt(base, field.offset, field.type, !isFixed, dimensions);
   if (value != nullptr && transcript_ && mayHoldData(field)) transcript_->spoil();
   return value;
@@ -248,7 +252,7 @@ Node* Inquiry::foldElement(const Node& load, Object* array) {
       base.op == Op::kObject ? base.about<ObjectConstant>().stableDimensions : 0;
   if (dimensions == 0 || load.index() != nullptr || !array->type->isArray()) return nullptr;
   const uint32_t shift = array->type->elementShift;
-  const int64_t position = load.value - arrayBaseOffset(shift);
+  const int64_t position = load.value - kArrayBaseOffset;
   const bool isInside = position >= 0 && position + (1 << sizeShift(load.memoryType)) <=
                                              int64_t{array->asArray()->length} << shift;
   if (!isInside ||

@@ -24,6 +24,12 @@ class Archive {
 
   bool run(Assumptions& assumptions) {
     passAll(assumptions.leafMethods, [&](Method*& method) { pass(method); });
+    passAll(assumptions.fixedFields, [&](Field*& field) {
+      const Class* holder = kLoads ? nullptr : field->holder.get();
+      pass(holder);
+      field = &holder->fields[passNumber(
+          [&] { return static_cast<size_t>(field - holder->fields.data()); })];
+    });
     passAll(assumptions.callSites, [&](Assumptions::CallSiteTarget& call) {
       pass(call.site);
       pass(call.target);

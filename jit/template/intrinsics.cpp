@@ -30,6 +30,7 @@ void Templates::intrinsic(const Intrinsic& intrinsic, const Method& target) {
       frame_.push(kind, mirror, true);
       break;
     }
+    case kConstructObject: constructObject(); break;
     case kCurrentThread:
     case kCarrierThread: {
       const Register thread = result(kind);
@@ -50,18 +51,36 @@ void Templates::intrinsic(const Intrinsic& intrinsic, const Method& target) {
     case kGetChar:
     case kPutChar: accessChar(intrinsic.action == kPutChar); break;
     case kFence:
-      frame_.drop(1);
+      frame_.drop(target.argumentSlots);
       code_.fence(intrinsic.fence);
       break;
     default: unsafeAccess(intrinsic, target);
   }
 }
 
+void Templates::constructObject() {
+  // The object is a bare Object, or else `this` in a constructor.
+  const Class& holder = *method_.holder;
+  if (!method_.isConstructor() || (holder.flags.isFinal() && !holder.hasFinalizer)) {
+    frame_.drop(1);
+    return;
+  }
+  const Register object = frame_.popRegister();
+  const Register type = frame_.temporary();
+  const Label done = code_.newLabel();
+  code_.load(BasicType::kInt, type, classWordOf(object));
+  code_.load(BasicType::kBoolean, type, Address::at(type, offsetof(Class, hasFinalizer)));
+  code_.branch(
+      Condition::kNotEqual, Kind::kInt, type, 0,
+      slowPath("register the finalizer", {runtimeCalls().registerFinalizer, object}, done));
+  code_.bind(done);
+}
+
 void Templates::accessChar(bool stores) {
   checkNull(stores ? 3 : 2);
   const Register value = stores ? frame_.popRegister() : Register::kNone;
   const Register index = frame_.popRegister();
-  const Address place{frame_.popRegister(), arrayBaseOffset(0), index, 1};
+  const Address place{frame_.popRegister(), kArrayBaseOffset, index, 1};
   if (stores) {
     code_.store(BasicType::kChar, place, value);
     return;

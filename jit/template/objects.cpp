@@ -21,7 +21,7 @@ Address Templates::popElement(BasicType type, Register& array) {
   code_.branch(kBelowOrEqual, Kind::kInt, lengthOf(array), index, outside);
   code_.recordNullCheck();
   const uint32_t shift = sizeShift(type);
-  const auto offset = static_cast<int32_t>(arrayBaseOffset(shift) + (index.value() << shift));
+  const auto offset = static_cast<int32_t>(kArrayBaseOffset + (index.value() << shift));
   return {array, offset, index.reg(), static_cast<uint8_t>(folds ? 0 : shift)};
 }
 

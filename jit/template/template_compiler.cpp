@@ -41,6 +41,7 @@ bool writesReceiver(const MethodBody& body) {
 }  // namespace
 
 CompileResult compileWithTemplates(Method& method, bool keepsNotes) {
+  if (!method.body->hasStructuredLocking) return {.refusal = "its monitors do not pair up"};
   const FrameLayout layout = layOut(*method.body);
   if (layout.size > kLargestFrame) return {.refusal = "its frame is larger than 16 KiB"};
   for (const bool longBranches : {false, true}) {

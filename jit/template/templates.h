@@ -109,6 +109,7 @@ class Templates {
 
   // intrinsics.cpp
   void intrinsic(const Intrinsic& intrinsic, const Method& target);
+  void constructObject();
   void accessChar(bool stores);
   void tryRoutine(const Routine& routine);
   void unsafeAccess(const Intrinsic& intrinsic, const Method& target);

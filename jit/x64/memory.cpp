@@ -168,6 +168,7 @@ void MacroAssembler::fetchAndAdd(BasicType type, Register destination, Address a
 }
 
 void MacroAssembler::fence(Fence fence) {
+  if (fence == Fence::kSpinWait) emitter_.pause();
   if (fence != Fence::kFull) return;
   emitter_.lock().add(memory({kStackPointer, kFenceOffset}, Kind::kInt), 0);
 }

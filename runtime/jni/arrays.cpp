@@ -91,10 +91,10 @@ void releaseElements(Thread& thread, Handle array, T* copy, jint mode) {
 }
 
 void* beginCritical(Thread& thread, Handle array, jboolean* isCopy) {
-  const uint32_t base = arrayBaseOffset(nonNull(thread, array)->type->elementShift);
+  nonNull(thread, array);
   enterCritical(thread, array);
   if (isCopy != nullptr) *isCopy = JNI_FALSE;
-  return array->addressOf(base);
+  return array->addressOf(kArrayBaseOffset);
 }
 
 void endCritical(Thread& thread, Handle array, void* /*elements*/, jint /*mode*/) {

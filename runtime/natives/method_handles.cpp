@@ -8,6 +8,7 @@
 #include "runtime/natives/builtin.h"
 #include "runtime/reflection/reflected.h"
 #include "vm/execution/engine.h"
+#include "vm/execution/fixed_fields.h"
 #include "vm/invoke/linkage.h"
 #include "vm/invoke/member_name.h"
 #include "vm/library/boxes.h"
@@ -53,7 +54,9 @@ Field& resolvedField(Thread& thread, Handle memberName) {
 
 template <bool kIsStatic>
 int64_t fieldOffset(Thread& thread, Handle memberName) {
-  return resolvedField<kIsStatic>(thread, memberName).offset;
+  Field& field = resolvedField<kIsStatic>(thread, memberName);
+  if (flagsOf(memberName).referenceKind() == ReferenceKind::kPutField) expectWrites(thread, field);
+  return field.offset;
 }
 
 Object* staticFieldBase(Thread& thread, Handle memberName) {

@@ -30,7 +30,7 @@ Element elementOf(Thread& thread, Handle object, int32_t index) {
   Array& array = checkedArray(thread, object);
   if (index < 0 || index >= array.length) raise(thread, library::arrayIndexOutOfBoundsException);
   const uint32_t shift = array.type->elementShift;
-  return {array.addressOf(arrayBaseOffset(shift) + (static_cast<size_t>(index) << shift)),
+  return {array.addressOf(kArrayBaseOffset + (static_cast<size_t>(index) << shift)),
           *array.type->component};
 }
 

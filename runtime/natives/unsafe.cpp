@@ -6,21 +6,28 @@
 #include "runtime/reflection/invocation.h"
 #include "runtime/reflection/reflected.h"
 #include "vm/classes/linking.h"
+#include "vm/execution/fixed_fields.h"
 #include "vm/heap/heap.h"
 #include "vm/library/strings.h"
 
 namespace breve::runtime {
 namespace {
 
-const Field& checkedField(Thread& thread, Handle reflected, bool isStatic) {
-  const Field& field = fieldOfReflected(reflected.get());
+Field& checkedField(Thread& thread, Handle reflected, bool isStatic) {
+  Field& field = fieldOfReflected(reflected.get());
   if (field.flags.isStatic() != isStatic) raise(thread, library::illegalArgumentException);
   return field;
 }
 
+// The offset is all that Unsafe needs to write the field.
+int64_t revealOffset(Thread& thread, Field& field) {
+  expectWrites(thread, field);
+  return field.offset;
+}
+
 template <bool kIsStatic>
 int64_t fieldOffset(Thread& thread, Handle /*unsafe*/, Handle reflected) {
-  return checkedField(thread, reflected, kIsStatic).offset;
+  return revealOffset(thread, checkedField(thread, reflected, kIsStatic));
 }
 
 Object* staticFieldBase(Thread& thread, Handle /*unsafe*/, Handle reflected) {
@@ -29,23 +36,24 @@ Object* staticFieldBase(Thread& thread, Handle /*unsafe*/, Handle reflected) {
 
 int64_t namedFieldOffset(Thread& thread, Handle /*unsafe*/, Class& type, Handle name) {
   const std::string wanted = toModifiedUtf8(name.get());
-  for (const Field& field : type.fields) {
-    if (!field.isInjected() && field.name() == wanted) return field.offset;
+  for (Field& field : type.fields) {
+    if (!field.isInjected() && field.name() == wanted) return revealOffset(thread, field);
   }
   raise(thread, library::internalError, wanted);
 }
 
-uint32_t elementShiftOf(Thread& thread, const Class& type) {
+void requireArrayClass(Thread& thread, const Class& type) {
   if (!type.isArray()) raise(thread, library::illegalArgumentException, "not an array class");
-  return type.elementShift;
 }
 
 int32_t arrayBase(Thread& thread, Handle /*unsafe*/, Class& type) {
-  return static_cast<int32_t>(arrayBaseOffset(elementShiftOf(thread, type)));
+  requireArrayClass(thread, type);
+  return kArrayBaseOffset;
 }
 
 int32_t arrayIndexScale(Thread& thread, Handle /*unsafe*/, Class& type) {
-  return 1 << elementShiftOf(thread, type);
+  requireArrayClass(thread, type);
+  return 1 << type.elementShift;
 }
 
 bool shouldBeInitialized(Thread& /*thread*/, Handle /*unsafe*/, Class& type) {

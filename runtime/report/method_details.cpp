@@ -35,6 +35,7 @@ const char* explain(DeoptCause cause) {
     case kHandler: return "an exception went to a handler that had never run";
     case kOverride: return "a new class overrides a method that was called directly";
     case kCallSiteTarget: return "a CallSite got a new target";
+    case kFinalRewritten: return "a final field was opened to reflection, Unsafe or JNI";
     default: return "";
   }
 }

@@ -32,7 +32,7 @@ Kind* push(Kind* top, Kind kind) {
 
 }  // namespace
 
-ControlFlow::ControlFlow(const Method& method) : file_(*method.holder->file), body_(*method.body) {
+ControlFlow::ControlFlow(const ClassFile& file, const MethodBody& body) : file_(file), body_(body) {
   findBlocks();
   propagateStacks();
 }

@@ -36,7 +36,8 @@ inline Kind kindOfConstant(const ClassFile& file, PoolIndex index) {
 class ControlFlow {
  public:
   // The method has a body. Blocks also end where a handler's range starts or ends.
-  explicit ControlFlow(const Method& method);
+  explicit ControlFlow(const Method& method) : ControlFlow(*method.holder->file, *method.body) {}
+  ControlFlow(const ClassFile& file, const MethodBody& body);
 
   const MethodBody& body() const { return body_; }
   std::span<const Block> blocks() const { return blocks_; }

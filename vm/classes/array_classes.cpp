@@ -1,4 +1,6 @@
 // The classes that have no class file: array classes (JVMS 5.3.3) and the primitive types.
+#include "vm/classes/array_classes.h"
+
 #include <algorithm>
 
 #include "vm/classes/creation.h"
@@ -40,18 +42,6 @@ void inheritFromPrototype(Class& array) {
   array.vtableLength = array.superclass->vtableLength;
 }
 
-// Object, and then an array of each supertype of the component.
-void fillDisplay(Thread& thread, Class& array) {
-  const Class& component = *array.component.get();
-  array.depth = std::min(component.depth + 1, Class::kDisplaySize);
-  array.display[0] = array.superclass;
-  for (uint32_t depth = 1; depth < Class::kDisplaySize; ++depth) {
-    Class* supertype = component.display[depth - 1];
-    if (supertype == nullptr) break;
-    array.display[depth] = supertype == &component ? &array : &arrayClassOf(thread, *supertype);
-  }
-}
-
 Class& createArrayClass(Thread& thread, Class& component) {
   const std::string name = "[" + component.descriptor();
   if (component.basicType == BasicType::kVoid ||
@@ -72,7 +62,10 @@ Class& createArrayClass(Thread& thread, Class& component) {
   array.elementShift = static_cast<uint8_t>(sizeShift(component.basicType));
   array.state = ClassState::kInitialized;
   inheritFromPrototype(array);
-  fillDisplay(thread, array);
+  for (Class* supertype : component.display) {
+    if (supertype != nullptr && supertype != &component) arrayClassOf(thread, *supertype);
+  }
+  fillArrayDisplay(array);
 
   const Rooted mirror(thread, createMirror(thread, array));
   if (!component.isPermanent()) component.keep(thread, mirror);
@@ -98,6 +91,17 @@ Class& createPrimitiveClass(Thread& thread, BasicType basicType) {
 }
 
 }  // namespace
+
+void fillArrayDisplay(Class& array) {
+  const Class& component = *array.component.get();
+  array.depth = std::min(component.depth + 1, Class::kDisplaySize);
+  array.display[0] = array.superclass;
+  for (uint32_t depth = 1; depth < Class::kDisplaySize; ++depth) {
+    const Class* supertype = component.display[depth - 1];
+    if (supertype == nullptr) break;
+    array.display[depth] = supertype == &component ? &array : supertype->arrayClass.acquire();
+  }
+}
 
 void createPrimitiveClasses(Thread& thread) {
   library::cloneable.load(thread);

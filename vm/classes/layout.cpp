@@ -5,6 +5,7 @@
 #include "vm/base/arena.h"
 #include "vm/base/settings.h"
 #include "vm/classes/creation.h"
+#include "vm/classfile/hints.h"
 #include "vm/library/core_names.h"
 
 namespace breve {
@@ -25,18 +26,62 @@ struct Space {
     holes[shift] = offset + (1U << shift);
     return offset;
   }
+
+  // Nothing that is placed later lies near what was placed before.
+  void pad() {
+    end += (settings.contendedPadding + 7) & ~7U;
+    holes = {};
+  }
 };
 
-// References come first, so that they lie together.
-void place(Space& space, std::span<Field> fields, bool statics) {
-  for (const bool references : {true, false}) {
-    for (Field& field : fields) {
-      if (field.flags.isStatic() == statics &&
-          (field.type == BasicType::kReference) == references) {
-        field.offset = space.take(sizeShift(field.type));
-      }
-    }
+bool isReference(const Field& field) { return field.type == BasicType::kReference; }
+
+template <typename Predicate>
+void placeEach(Space& space, std::span<Field> fields, Predicate isWanted) {
+  for (Field& field : fields) {
+    if (isWanted(field)) field.offset = space.take(sizeShift(field.type));
   }
+}
+
+// Primitives come first, in the order of their declarations. Programs find the offset of a field
+// that reflection hides by declaring a class that starts with the same primitive fields.
+template <typename Predicate>
+void placeInInstance(Space& space, std::span<Field> fields, Predicate isWanted) {
+  for (const bool references : {false, true}) {
+    placeEach(space, fields, [&](const Field& field) {
+      return !field.flags.isStatic() && isReference(field) == references && isWanted(field);
+    });
+  }
+}
+
+// @Contended counts in any class under -XX:-RestrictContended, but hints only in trusted ones.
+std::optional<std::string_view> honouredContention(const Class& type, Hints hints,
+                                                   AttributeTable attributes) {
+  if (!settings.enableContended || (settings.restrictContended && !hints.has(Hint::kContended)))
+    return std::nullopt;
+  return contentionGroup(*type.file, attributes);
+}
+
+// Each group of @Contended fields, and a class so marked, gets cache lines of its own.
+void placeInstanceFields(Space& space, Class& type) {
+  const auto groupOf = [&](const Field& field) {
+    return field.isInjected() || field.flags.isStatic()
+               ? std::nullopt
+               : honouredContention(type, field.hints, field.info->attributes);
+  };
+  bool isPadded = honouredContention(type, type.file->hints(), type.file->attributes()).has_value();
+  if (isPadded) space.pad();
+  placeInInstance(space, type.fields, [&](const Field& field) { return !groupOf(field); });
+  for (const Field& first : type.fields) {
+    const std::optional<std::string_view> group = groupOf(first);
+    if (!group || first.offset != 0) continue;
+    isPadded = true;
+    space.pad();
+    placeInInstance(space, type.fields, [&](const Field& field) {
+      return group->empty() ? &field == &first : groupOf(field) == group;
+    });
+  }
+  if (isPadded) space.pad();
 }
 
 Shape shapeOf(const Class& type) {
@@ -91,7 +136,7 @@ void layOutInstances(Class& type) {
     return;
   }
   Space space{type.superclass->instanceSize, type.superclass->holes};
-  place(space, type.fields, /*statics=*/false);
+  placeInstanceFields(space, type);
   type.instanceSize = space.end;
   type.holes = space.holes;
   type.shape = shapeOf(type);
@@ -105,7 +150,12 @@ void layOutStatics(Class& type) {
     return field.flags.isStatic() && field.type == BasicType::kReference;
   });
   type.staticReferences = {space.end, static_cast<uint32_t>(count)};
-  place(space, type.fields, /*statics=*/true);
+  // References come first, as the collector takes them for one run.
+  for (const bool references : {true, false}) {
+    placeEach(space, type.fields, [&](const Field& field) {
+      return field.flags.isStatic() && isReference(field) == references;
+    });
+  }
   type.mirrorSize = space.end;
 }
 

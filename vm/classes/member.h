@@ -50,6 +50,7 @@ struct Member {
 struct Field : Member {
   uint32_t offset = 0;  // in the object, or in the holder's mirror for a static field
   BasicType type = BasicType::kVoid;
+  std::atomic<uint8_t> rewriting = 0;  // see fixed_fields.h
 
   // The VM added it to a library class, and reflection does not show it.
   bool isInjected() const { return info == nullptr; }

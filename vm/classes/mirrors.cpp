@@ -13,7 +13,7 @@ namespace {
 
 // Kept objects lie in pinned arrays, each of which names the one before in its first element.
 // Their sizes double from 32 bytes, as most classes keep little, up to 1 KiB.
-constexpr int32_t kHeaderElements = arrayBaseOffset(2) / sizeof(Reference);
+constexpr int32_t kHeaderElements = kArrayBaseOffset / sizeof(Reference);
 constexpr int32_t kFirstChunkLength = 8 - kHeaderElements;
 constexpr int32_t kLongestChunk = 256 - kHeaderElements;
 

@@ -52,6 +52,7 @@ enum class Hint : uint8_t {
   kCompiledLambdaForm,
   kScoped,
   kReservedStackAccess,
+  kContended,
 };
 
 struct Hints {

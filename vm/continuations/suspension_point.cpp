@@ -3,7 +3,7 @@
 #include <mutex>
 #include <vector>
 
-#include "vm/analysis/live_references.h"
+#include "vm/analysis/reference_locals.h"
 #include "vm/base/arena.h"
 
 namespace breve {
@@ -28,7 +28,7 @@ std::vector<uint32_t> primitiveWidths(const MethodBody& body) {
 SuspensionPoint& analyze(Method& method, uint32_t bci, bool awaitsResult) {
   const MethodBody& body = *method.body;
   const ControlFlow flow(method);
-  std::vector<uint32_t> references = LiveReferences(flow).before(bci);
+  std::vector<uint32_t> references = ReferenceLocals(flow).before(bci);
   std::vector<uint32_t> widths = primitiveWidths(body);
   for (const uint32_t local : references) widths[local] = 0;
 

@@ -11,6 +11,7 @@
 namespace breve {
 
 class Thread;
+struct Field;
 
 class Engine {
  public:
@@ -34,6 +35,8 @@ class Engine {
 
   // The first override of a method on which code relies is being linked. A safepoint.
   virtual void methodIsOverridden(Thread& thread, const Method& method) = 0;
+  // A final field whose value code has folded is about to be written. A safepoint.
+  virtual void fieldIsRewritten(Thread& thread, const Field& field) = 0;
   // Calls `storeTarget` once no code relies on the site's old target. A safepoint.
   virtual void changeCallSite(Thread& thread, Handle site, FunctionRef<void()> storeTarget) = 0;
 

@@ -5,7 +5,9 @@
 
 #include "vm/classes/loader.h"
 #include "vm/classfile/instruction.h"
+#include "vm/execution/engine.h"
 #include "vm/invoke/trusted_finals.h"
+#include "vm/library/boxes.h"
 #include "vm/library/core_names.h"
 #include "vm/library/invoke_names.h"
 
@@ -15,17 +17,16 @@ namespace {
 // Before this version, any method of a class could write its final fields.
 constexpr uint16_t kFirstVersionWithFixedFinals = 53;
 
+// The bits of Field::rewriting.
+constexpr uint8_t kIsRewritten = 1;
+constexpr uint8_t kIsReliedOn = 2;
+
 // Library classes that reflection cannot open, and whose constants matter, by the start of their
 // names.
-constexpr std::array<std::string_view, 11> kTrustedClasses = {
+constexpr std::array<std::string_view, 6> kMachineryClasses = {
     "java/lang/invoke/",
     "sun/invoke/",
     "jdk/internal/foreign/",
-    "java/lang/Integer",
-    "java/lang/Long",
-    "java/lang/Boolean",
-    "java/lang/Character",
-    "java/lang/Double",
     "java/util/concurrent/atomic/AtomicIntegerFieldUpdater",
     "java/util/concurrent/atomic/AtomicLongFieldUpdater",
     "java/util/concurrent/atomic/AtomicReferenceFieldUpdater"};
@@ -54,6 +55,10 @@ bool keepsStaticFinals(Class& type) {
   return type.staticFinals.load(std::memory_order_relaxed) == StaticFinals::kKept;
 }
 
+bool isFinalInstanceField(const Field& field) {
+  return field.flags.isFinal() && !field.flags.isStatic();
+}
+
 }  // namespace
 
 bool isFixedStatic(const Field& field) {
@@ -62,14 +67,32 @@ bool isFixedStatic(const Field& field) {
          field.holder != library::system.ifLoaded() && keepsStaticFinals(*field.holder);
 }
 
-bool isFixedInstanceField(const Field& field) {
-  if (!field.flags.isFinal() || field.flags.isStatic()) return false;
+bool isImmutableField(const Field& field) {
   const Class& holder = *field.holder;
-  if (!holder.loader->isBoot()) return isTrustedFinal(field);
+  if (!isFinalInstanceField(field) || !holder.loader->isBoot()) return false;
   if (&holder == library::callSite.ifLoaded()) return false;  // the VM sets its target
   const auto startsName = [&](std::string_view prefix) { return holder.name.starts_with(prefix); };
-  return &holder == library::string.ifLoaded() ||
-         std::ranges::any_of(kTrustedClasses, startsName) || isTrustedFinal(field);
+  return std::ranges::any_of(kMachineryClasses, startsName);
+}
+
+bool isUsuallyFixed(const Field& field) {
+  if (!isFinalInstanceField(field) || isRewritten(field) || isImmutableField(field)) return false;
+  return field.holder == library::string.ifLoaded() ||
+         typeBoxedBy(*field.holder) != BasicType::kReference || isTrustedFinal(field);
+}
+
+bool isRewritten(const Field& field) { return (field.rewriting.load() & kIsRewritten) != 0; }
+
+bool relyOnNotRewritten(Field& field) {
+  return (field.rewriting.fetch_or(kIsReliedOn) & kIsRewritten) == 0;
+}
+
+void expectWrites(Thread& thread, Field& field) {
+  if (!isRewritten(field) && !isUsuallyFixed(field)) return;
+  // The second bit stays until the code is gone, so that no other writer runs ahead of that.
+  if ((field.rewriting.fetch_or(kIsRewritten) & kIsReliedOn) == 0) return;
+  engine->fieldIsRewritten(thread, field);
+  field.rewriting.store(kIsRewritten);
 }
 
 }  // namespace breve

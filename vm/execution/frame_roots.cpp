@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "vm/analysis/control_flow.h"
-#include "vm/analysis/live_references.h"
+#include "vm/analysis/reference_locals.h"
 #include "vm/execution/method_body.h"
 
 namespace breve {
@@ -18,13 +18,13 @@ struct ReferenceMap {
 // Few methods are ever on a stack during a collection, so nothing is worked out in advance.
 class FrameAnalysis {
  public:
-  explicit FrameAnalysis(const Method& method) : flow_(method), liveness_(flow_) {}
+  explicit FrameAnalysis(const Method& method) : flow_(method), locals_(flow_) {}
 
   const ReferenceMap& at(uint32_t bci) {
     const auto [place, isNew] = maps_.try_emplace(bci);
     ReferenceMap& map = place->second;
     if (!isNew) return map;
-    map.locals = liveness_.before(bci);
+    map.locals = locals_.before(bci);
     const std::vector<Kind> stack = flow_.stackBefore(bci);
     for (uint32_t i = 0; i < stack.size(); ++i) {
       if (stack[i] == Kind::kReference) map.operands.push_back(i);
@@ -34,7 +34,7 @@ class FrameAnalysis {
 
  private:
   ControlFlow flow_;
-  LiveReferences liveness_;
+  ReferenceLocals locals_;
   std::unordered_map<uint32_t, ReferenceMap> maps_;
 };
 

@@ -11,7 +11,7 @@ namespace breve {
 
 struct Method;
 
-// Visits the locals that hold a reference which the method may still read, and the references
+// Visits the locals that hold a reference, and the references
 // among `operands`, the lowest slots of the stack as it was before the instruction at `bci`.
 void visitSlots(const Method& method, uint32_t bci, Slot* locals, std::span<Slot> operands,
                 RootVisitor visit);

@@ -11,8 +11,14 @@ namespace breve {
 
 // Whether `new` has only to take memory and write the class word.
 inline bool isReadyToInstantiate(const Class& type) {
-  return type.isInitialized() && !type.hasFinalizer &&
+  return type.isInitialized() &&
          !type.flags.hasAny(AccessFlags::kAbstract | AccessFlags::kInterface);
+}
+
+// Its bytecode, a bare return, never runs. A call of it is what makes an object finalizable
+// (JLS 12.6.1).
+inline bool isObjectConstructor(const Method& method) {
+  return method.holder->superclass == nullptr && method.isConstructor();
 }
 
 // Then what its constructors wrote must be visible before the object is (JLS 17.5).

@@ -4,10 +4,13 @@
 #include <new>
 #include <vector>
 
+#include "vm/analysis/structured_locking.h"
 #include "vm/base/arena.h"
+#include "vm/classes/loader.h"
 #include "vm/classfile/spelling.h"
 #include "vm/execution/foresight.h"
 #include "vm/execution/frames.h"
+#include "vm/execution/instructions.h"
 #include "vm/execution/tuning.h"
 #include "vm/interpreter/quick_opcodes.h"
 #include "vm/verifier/subroutines.h"
@@ -47,10 +50,26 @@ CallSite describeSite(const ClassFile& file, const Instruction& invoke) {
       .bci = invoke.bci(), .argumentSlots = static_cast<uint16_t>(slots), .result = kindOf(result)};
 }
 
+bool isMonitorInstruction(Opcode opcode) {
+  return isBetween(opcode, Opcode::kMonitorenter, Opcode::kMonitorexit);
+}
+
+// Sends the instructions that can break the rules of structured locking to their slow paths.
+void checkLockingAtRunTime(MethodBody& body) {
+  body.hasStructuredLocking = false;
+  ++body.maxLocals;
+  for (uint32_t bci = 0; bci < body.bytecode.size; bci = body.instructionAt(bci).nextBci()) {
+    const Opcode opcode = body.instructionAt(bci).opcode();
+    if (isMonitorInstruction(opcode) || isBetween(opcode, Opcode::kIreturn, Opcode::kReturn))
+      writeOpcode(body.quickened.get() + bci, quick::kSlow);
+  }
+}
+
 void prepareForInterpreter(MethodBody& body, const Method& method, Arena& arena) {
   const Bytes bytecode = body.bytecode.get();
   uint8_t* quickened = arena.copy(bytecode).data();
   std::vector<CallSite> sites;
+  bool usesMonitors = false;
   for (uint32_t bci = 0; bci < bytecode.size();) {
     const Instruction instruction(bytecode, bci);
     if (instruction.isInvoke()) {
@@ -60,10 +79,16 @@ void prepareForInterpreter(MethodBody& body, const Method& method, Arena& arena)
     } else if (instruction.opcode() == Opcode::kIreturn && method.result != BasicType::kInt) {
       quickened[bci] = static_cast<uint8_t>(quick::kNarrowReturn);
     }
+    usesMonitors |= isMonitorInstruction(instruction.opcode());
     bci = instruction.nextBci();
   }
   body.quickened = quickened;
   if (!sites.empty()) body.sites = arena.copy<CallSite>(sites);
+  // The class library is trusted in this, as it is by the verifier.
+  const ClassFile& file = *method.holder->file;
+  if (usesMonitors && !method.holder->loader->isBoot() &&
+      !provesStructuredLocking(file, ControlFlow(file, body)))
+    checkLockingAtRunTime(body);
 }
 
 }  // namespace
@@ -76,7 +101,9 @@ MethodBody& makeBody(Method& method) {
   if (method.kind == MethodKind::kBytecode) {
     adoptCode(body, method, arena);
     prepareForInterpreter(body, method, arena);
-    body.isPlain.store(!method.flags.isSynchronized(), std::memory_order_relaxed);
+    body.isPlain.store(
+        !method.flags.isSynchronized() && body.hasStructuredLocking && !isObjectConstructor(method),
+        std::memory_order_relaxed);
   }
   body.callLimit.set(settings.compileAtFirstCall ? 0 : tuning::kWarmCalls);
   body.loopLimit.set(tuning::kWarmLoops);

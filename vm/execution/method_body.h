@@ -66,7 +66,11 @@ struct MethodBody {
   std::atomic<bool> isPlain = false;
   std::atomic<bool> isWarm = false;
   std::atomic<bool> isRefused = false;  // by the compiler
+  // False if its monitors could not be shown to pair up. Then it is only ever interpreted, and has
+  // one more local: see vm/interpreter/unstructured_locking.h.
+  bool hasStructuredLocking = true;
 
+  uint32_t heldMonitorsLocal() const { return maxLocals - 1; }
   Instruction instructionAt(uint32_t bci) const { return {bytecode.get(), bci}; }
   CallSite& siteAt(uint32_t bci) const {
     return sites.first.get()[readU16(quickened.get() + bci + 1)];

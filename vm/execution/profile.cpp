@@ -1,6 +1,7 @@
 #include "vm/execution/profile.h"
 
 #include <array>
+#include <mutex>
 #include <new>
 
 #include "vm/base/arena.h"
@@ -10,10 +11,10 @@ namespace breve {
 
 std::string_view nameOf(DeoptCause cause) {
   constexpr std::array kNames = {
-      "cold-branch", "unresolved",       "null-check",       "range-check",
-      "type-check",  "division-by-zero", "receiver",         "receiver-again",
-      "array-class", "sharper-check",    "loop-predicate",   "long-loop",
-      "handler",     "override",         "call-site-target", "stress"};
+      "cold-branch",      "unresolved", "null-check",     "range-check", "type-check",
+      "division-by-zero", "receiver",   "receiver-again", "array-class", "sharper-check",
+      "loop-predicate",   "long-loop",  "handler",        "override",    "call-site-target",
+      "final-rewritten",  "stress"};
   return kNames[static_cast<size_t>(cause)];
 }
 
@@ -26,15 +27,14 @@ Profile& profileOf(Method& method) {
 }
 
 void recordFailure(Method& method, uint32_t bci, DeoptCause cause) noexcept {
+  static constinit std::mutex adding;
+  if (hasFailed(*method.body, bci, cause)) return;
   try {
-    Profile& profile = profileOf(method);
-    std::atomic<uint16_t>* failures = profile.failures.acquire();
-    if (failures == nullptr) {
-      const auto made =
-          method.holder->arena->makeArray<std::atomic<uint16_t>>(method.body->bytecode.size);
-      failures = profile.failures.publishOnce(made.data());
-    }
-    failures[bci].fetch_or(1U << static_cast<int>(cause), std::memory_order_relaxed);
+    Near<GuessFailure>& first = profileOf(method).failures;
+    auto* failure = method.holder->arena->make<GuessFailure>(GuessFailure{bci, cause, {}});
+    const std::scoped_lock lock(adding);
+    failure->next = first.acquire();
+    first.release(failure);
   } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
     // Profile::attempts still bounds how often the guess is made.
   }
@@ -42,10 +42,12 @@ void recordFailure(Method& method, uint32_t bci, DeoptCause cause) noexcept {
 
 bool hasFailed(const MethodBody& body, uint32_t bci, DeoptCause cause) {
   const Profile* profile = body.profile.acquire();
-  const std::atomic<uint16_t>* failures =
-      profile == nullptr ? nullptr : profile->failures.acquire();
-  return failures != nullptr &&
-         (failures[bci].load(std::memory_order_relaxed) >> static_cast<int>(cause) & 1) != 0;
+  if (profile == nullptr) return false;
+  for (const GuessFailure* known = profile->failures.acquire(); known != nullptr;
+       known = known->next) {
+    if (known->bci == bci && known->cause == cause) return true;
+  }
+  return false;
 }
 
 }  // namespace breve

@@ -26,17 +26,24 @@ enum class DeoptCause : uint8_t {
   kHandler,
   kOverride,
   kCallSiteTarget,
+  kFinalRewritten,
   kStress,
 };
 
 std::string_view nameOf(DeoptCause cause);
 
+struct GuessFailure {
+  uint32_t bci;
+  DeoptCause cause;
+  Near<GuessFailure> next;
+};
+
 // Made with the method's template code, in its class's arena.
 struct Profile {
   // A count of calls, then one for each block of the method's ControlFlow. Threads may lose counts.
   NearSpan<Counter> counts;
-  // For each bci, a bit for each cause that has occurred there. Made at the first.
-  Near<std::atomic<uint16_t>> failures;
+  // A short list, as each failure costs a compilation.
+  Near<GuessFailure> failures;
 
   // The optimizer is wanted from this many calls on, or this many checks by the method's loops.
   std::atomic<uint32_t> callLimit = 0;

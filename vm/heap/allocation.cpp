@@ -86,12 +86,6 @@ size_t checkedArraySize(Thread& thread, const Class& arrayType, int32_t length) 
   return arraySize(arrayType, length);
 }
 
-[[gnu::noinline]] Object* withFinalizer(Thread& thread, Object* object) {
-  const Rooted finalizable(thread, object);
-  library::registerFinalizer.call(thread, finalizable);
-  return finalizable.get();
-}
-
 Array* newNestedArrays(Thread& thread, Class& arrayType, std::span<const int32_t> lengths) {
   const Rooted outer(thread, newArray(thread, arrayType, lengths[0]));
   for (int32_t i = 0; lengths.size() > 1 && i < lengths[0]; ++i) {
@@ -104,8 +98,14 @@ Array* newNestedArrays(Thread& thread, Class& arrayType, std::span<const int32_t
 }  // namespace
 
 Object* newInstance(Thread& thread, Class& type) {
-  Object* object = withHeader(allocate(thread, type, type.instanceSize), type);
-  return type.hasFinalizer ? withFinalizer(thread, object) : object;
+  return withHeader(allocate(thread, type, type.instanceSize), type);
+}
+
+Object* registerIfFinalizable(Thread& thread, Object* object) {
+  if (!object->type->hasFinalizer) return object;
+  const Rooted finalizable(thread, object);
+  library::registerFinalizer.call(thread, finalizable);
+  return finalizable.get();
 }
 
 Array* newArray(Thread& thread, Class& arrayType, int32_t length) {
@@ -151,7 +151,7 @@ Object* cloneObject(Thread& thread, Handle original) {
   if (size >= kLargeArray && type.shape == Shape::kReferenceArray) {
     dirtyCards(copy->asArray()->elements<Reference>());
   }
-  return type.hasFinalizer ? withFinalizer(thread, copy) : copy;
+  return registerIfFinalizable(thread, copy);
 }
 
 size_t sizeOf(Object* object) {

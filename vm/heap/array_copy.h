@@ -19,7 +19,7 @@ inline bool isCopyInBounds(const Array& from, int32_t fromIndex, const Array& to
 inline void copyElements(uint32_t shift, Array& from, int32_t fromIndex, Array& to, int32_t toIndex,
                          int32_t length) {
   const auto element = [shift](Array& array, size_t index) {
-    return static_cast<std::byte*>(array.addressOf(arrayBaseOffset(shift) + (index << shift)));
+    return static_cast<std::byte*>(array.addressOf(kArrayBaseOffset + (index << shift)));
   };
   if (shift == 0) {
     std::memmove(element(to, toIndex), element(from, fromIndex), length);

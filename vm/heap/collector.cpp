@@ -25,9 +25,6 @@ constexpr size_t kLimitPerHeadroom = 40;
 // An unused soft referent is kept this long for each free MiB, as HotSpot keeps it.
 constexpr int64_t kSoftMillisecondsPerMiB = 1000;
 
-// What may be allocated beyond the limit in a ReserveAccess.
-constexpr size_t kReserve = 512 * kKiB;
-
 constexpr std::string_view kStressCause = "Stress";
 
 Collector* theCollector = nullptr;
@@ -102,8 +99,7 @@ std::span<std::byte> Collector::claimInEden(const Request& request, Budget budge
 
 std::span<std::byte> Collector::claim(const Request& request, Budget budget) {
   const std::lock_guard lock(mutex_);
-  const size_t limit = limits_.max + (budget == Budget::kReserve ? kReserve : 0);
-  if (spaces_.used() + request.size > limit) return {};
+  if (budget != Budget::kReserve && spaces_.used() + request.size > limits_.max) return {};
   if (request.placement == Placement::kEden) return claimInEden(request, budget);
   if (budget == Budget::kKeep &&
       (request.placement == Placement::kLargePrimitives

@@ -22,6 +22,8 @@ void initializeHeap();
 
 // The class must be linked; it need not be initialized.
 Object* newInstance(Thread& thread, Class& type);
+// Has the object finalized once it is unreachable, if its class asks for that. Returns it.
+Object* registerIfFinalizable(Thread& thread, Object* object);
 // These also throw NegativeArraySizeException.
 Array* newArray(Thread& thread, Class& arrayType, int32_t length);
 Array* newArray(Thread& thread, BasicType primitive, int32_t length);
@@ -84,7 +86,7 @@ struct HeapStatistics {
 
 HeapStatistics heapStatistics();
 
-// While one exists, this thread may allocate a little beyond the heap's limit.
+// While one exists, this thread may allocate beyond the heap's limit, as far as its addresses go.
 class ReserveAccess {
  public:
   ReserveAccess();

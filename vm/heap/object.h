@@ -93,10 +93,9 @@ struct Object {
 
 inline constexpr uint32_t kArrayLengthOffset = 8;
 
-// Bytes start 8-aligned as longs do, since the library makes atomic long views of a byte[].
-constexpr uint32_t arrayBaseOffset(uint32_t elementShift) {
-  return elementShift == 0 || elementShift == 3 ? 16 : 12;
-}
+// The same for every type of element, since libraries mix up Unsafe's constants for them. It is a
+// multiple of 8 for longs, and for the atomic long views of a byte[].
+inline constexpr uint32_t kArrayBaseOffset = 16;
 
 struct Array : Object {
   int32_t length;
@@ -104,8 +103,7 @@ struct Array : Object {
   // For a primitive T, or for Reference (whose stores need dirtyCard or dirtyCards).
   template <typename T>
   std::span<T> elements() {
-    constexpr uint32_t kBase = arrayBaseOffset(__builtin_ctz(sizeof(T)));
-    return {static_cast<T*>(addressOf(kBase)), static_cast<size_t>(length)};
+    return {static_cast<T*>(addressOf(kArrayBaseOffset)), static_cast<size_t>(length)};
   }
 
   Object* at(size_t index) { return loadAt<Object*>(&elements<Reference>()[index]); }

@@ -17,7 +17,7 @@ inline bool hasReferent(Shape shape) { return shape >= Shape::kSoftReference; }
 
 inline size_t arraySize(const Class& arrayType, int32_t length) {
   const size_t elementBytes = static_cast<size_t>(length) << arrayType.elementShift;
-  return alignUp(arrayBaseOffset(arrayType.elementShift) + elementBytes, kObjectAlignment);
+  return alignUp(kArrayBaseOffset + elementBytes, kObjectAlignment);
 }
 
 // Of anything but a mirror.

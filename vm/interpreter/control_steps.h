@@ -104,6 +104,12 @@ Next invoke(Cursor& at) {
   return Next::kContinue;
 }
 
+inline Next constructObject(Cursor& at) {
+  if (at.peek<Object*>()->type->hasFinalizer) return Next::kSlowPath;
+  --at.top;
+  return at.advance(3);
+}
+
 inline Next returnToCaller(Cursor& at, int resultSlots) {
   const InterpreterFrame& frame = *at.frame;
   // What a constructor wrote to final fields is visible before the object is (JLS 17.5).

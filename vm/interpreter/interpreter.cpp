@@ -9,9 +9,12 @@
 #include "vm/execution/handlers.h"
 #include "vm/execution/host.h"
 #include "vm/execution/tiering.h"
+#include "vm/heap/heap.h"
 #include "vm/interpreter/control_steps.h"
+#include "vm/interpreter/quick_opcodes.h"
 #include "vm/interpreter/slow_paths.h"
 #include "vm/interpreter/threading.h"
+#include "vm/interpreter/unstructured_locking.h"
 #include "vm/invoke/linkage.h"
 #include "vm/library/exceptions.h"
 #include "vm/threads/monitor.h"
@@ -44,6 +47,15 @@ Method& runnableMethod(Thread& thread, Method& called, const Slot* arguments) {
     const Class& type = *receiver()->type;
     if (kind != kLinkToSpecial) method = &selectOrThrow(thread, type, *method);
   }
+}
+
+// Of a frame that stands at a return instruction.
+Slot resultOf(const InterpreterFrame& frame) {
+  const Kind kind = kindOf(frame.method->result);
+  if (kind == Kind::kVoid) return {};
+  const Slot result = *(frame.top - slotCount(kind));
+  return kind == Kind::kInt ? Slot::of(narrowResult(frame.method->result, result.as<int32_t>()))
+                            : result;
 }
 
 // One call from C++ or compiled code, with all the interpreted calls that it makes in turn. Those
@@ -90,8 +102,8 @@ class Activation {
       Method& callee = stop.next == Next::kCall ? *stop.callee : chooseCallee(frame, opcode);
       call(callee, frame.top, frame.pc + instruction.info().length);
     } else if (isBetween(opcode, Opcode::kIreturn, Opcode::kReturn)) {
-      const uint32_t slots = slotCount(kindOf(frame.method->result));
-      leave(slots == 0 ? Slot{} : *(frame.top - slots));
+      if (!frame.body->hasStructuredLocking) interpreter::requireBalancedMonitors(thread_, frame);
+      leave(resultOf(frame));
     } else {
       interpreter::runSlowPath(thread_, frame);
     }
@@ -108,6 +120,8 @@ class Activation {
       callee = interpreter::profiledTarget(frame, site, *receiver->type);
       if (callee == nullptr) throwBadReceiver(thread_, site, *receiver->type);
     }
+    if (isObjectConstructor(*callee))
+      writeOpcode(frame.body->quickened.get() + frame.bci(), quick::kConstructObject);
     if (site.appendix != nullptr) *frame.top = Slot::of(loadAt<Object*>(site.appendix));
     frame.top = arguments;
     return *callee;
@@ -121,6 +135,11 @@ class Activation {
         method.result != BasicType::kVoid) {
       // A linkTo method may drop its target's result, which a return instruction would push.
       deliver(called, runMethod(thread_, method, arguments), arguments, returnPc);
+      return;
+    }
+    if (isObjectConstructor(method)) {
+      registerIfFinalizable(thread_, arguments->as<Object*>());
+      deliver(method, {}, arguments, returnPc);
       return;
     }
     MethodBody& body = bodyOf(method);
@@ -142,6 +161,7 @@ class Activation {
     frame.compiledCallers = std::exchange(thread_.compiledExit, nullptr);
     frame.pc = body.quickened;
     frame.top = frame.operands();
+    if (!body.hasStructuredLocking) frame.locals[body.heldMonitorsLocal()] = {};
     if (method.flags.isSynchronized()) {
       frame.locked =
           method.flags.isStatic() ? method.holder->mirror.get() : arguments->as<Object*>();
@@ -213,6 +233,7 @@ class Activation {
       *frame.top++ = Slot::of(takeException(thread_));
       return;
     }
+    if (!frame.body->hasStructuredLocking) interpreter::releaseListedMonitors(thread_, frame);
     if (frame.locked != nullptr) exitMonitorAbruptly(thread_, frame.locked);
     pop();
   }

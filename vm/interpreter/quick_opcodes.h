@@ -24,8 +24,12 @@ inline constexpr Opcode kGetStatic = kPutField + kStorages;
 inline constexpr Opcode kPutStatic = kGetStatic + 3;
 // ireturn from a method whose result is narrower than an int.
 inline constexpr Opcode kNarrowReturn = kPutStatic + 3;
+// invokespecial of Object's constructor.
+inline constexpr Opcode kConstructObject = kNarrowReturn + 1;
+// Any instruction that is always to take its slow path.
+inline constexpr Opcode kSlow = kConstructObject + 1;
 // From here on, each opcode stands for a sequence that starts with the instruction it replaces.
-inline constexpr Opcode kFirstFused = kNarrowReturn + 1;
+inline constexpr Opcode kFirstFused = kSlow + 1;
 
 constexpr Opcode operator+(Opcode family, Storage storage) {
   const Storage first = family >= kGetStatic ? Storage::kWord : Storage::kBoolean;

@@ -5,6 +5,7 @@
 #include "vm/classes/resolution.h"
 #include "vm/execution/instructions.h"
 #include "vm/interpreter/quick_opcodes.h"
+#include "vm/interpreter/unstructured_locking.h"
 #include "vm/library/boxes.h"
 #include "vm/library/exceptions.h"
 #include "vm/threads/monitor.h"
@@ -105,6 +106,19 @@ void loadConstant(Thread& thread, InterpreterFrame& frame, const Instruction& in
   complete(frame, instruction, 0, kind, resolveConstant(thread, holder, index));
 }
 
+void useMonitor(Thread& thread, InterpreterFrame& frame, const Instruction& instruction) {
+  Object* object = nonNull(thread, frame.top[-1]);
+  const bool enters = instruction.opcode() == kMonitorenter;
+  if (!frame.body->hasStructuredLocking) {
+    (enters ? enterListedMonitor : exitListedMonitor)(thread, frame);
+  } else if (enters) {
+    enterMonitor(thread, Handle(&frame.top[-1].reference()));
+  } else {
+    exitMonitor(thread, object);
+  }
+  complete(frame, instruction, 1);
+}
+
 }  // namespace
 
 void runSlowPath(Thread& thread, InterpreterFrame& frame) {
@@ -125,14 +139,7 @@ void runSlowPath(Thread& thread, InterpreterFrame& frame) {
     case kInstanceof: checkType(thread, frame, instruction); break;
     case kAthrow: thread.pendingException = nonNull(thread, frame.top[-1]); break;
     case kMonitorenter:
-      nonNull(thread, frame.top[-1]);
-      enterMonitor(thread, Handle(&frame.top[-1].reference()));
-      complete(frame, instruction, 1);
-      break;
-    case kMonitorexit:
-      exitMonitor(thread, nonNull(thread, frame.top[-1]));
-      complete(frame, instruction, 1);
-      break;
+    case kMonitorexit: useMonitor(thread, frame, instruction); break;
     case kIdiv:
     case kLdiv:
     case kIrem:

@@ -56,6 +56,7 @@ template <Opcode kOp>
   else if constexpr (kIn(kInvokevirtual, kInvokedynamic)) return invoke<kOp>(at);
   else if constexpr (kIn(kIreturn, kReturn)) return returnToCaller(at, slotCount(Kind{kOp - kIreturn}));
   else if constexpr (kOp == kNarrowReturn) return returnNarrow(at);
+  else if constexpr (kOp == kConstructObject) return constructObject(at);
 
   else if constexpr (kIn(kIaload, kSaload)) return loadElement<ElementAt<kOp - kIaload>>(at);
   else if constexpr (kIn(kIastore, kSastore)) return storeElement<ElementAt<kOp - kIastore>>(at);
@@ -69,7 +70,7 @@ template <Opcode kOp>
   else if constexpr (kOp == kMonitorenter) return useMonitor(at, tryEnterMonitor);
   else if constexpr (kOp == kMonitorexit) return useMonitor(at, tryExitMonitor);
 
-  // Unresolved fields, new arrays and athrow.
+  // Unresolved fields, new arrays, athrow and kSlow.
   else return Next::kSlowPath;
 }
 // clang-format on

@@ -41,10 +41,13 @@ Object* box(Thread& thread, BasicType type, Slot value) {
 }
 
 BasicType boxedType(Object* object) {
-  if (object == nullptr) return BasicType::kReference;
+  return object == nullptr ? BasicType::kReference : typeBoxedBy(*object->type);
+}
+
+BasicType typeBoxedBy(const Class& type) {
   for (size_t i = 0; i < library::boxes.size(); ++i) {
     // By name, since asking for a class that is not loaded takes a lock.
-    if (object->type->name == library::boxes[i].name() && object->type->loader->isBoot()) {
+    if (type.name == library::boxes[i].name() && type.loader->isBoot()) {
       return static_cast<BasicType>(kFirstPrimitive + i);
     }
   }

@@ -9,11 +9,14 @@
 namespace breve {
 
 class Thread;
+struct Class;
 
 // A reference is returned as it is, and void gives null.
 Object* box(Thread& thread, BasicType type, Slot value);
 
-// kReference for null, and for an object that is no box. Not a safepoint.
+// kReference for a class that is no box, and for null or an instance of such a class. Neither is a
+// safepoint.
+BasicType typeBoxedBy(const Class& type);
 BasicType boxedType(Object* object);
 Slot unbox(Object* box);
 

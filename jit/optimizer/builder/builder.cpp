@@ -15,14 +15,6 @@ constexpr uint32_t kMostNodes = 30'000;
 // For a loop without counts.
 constexpr float kUsualIterations = 8;
 
-Type common(Type a, Type b) {
-  const bool isNonNull = a.isNonNull && b.isNonNull;
-  if (a.type == b.type) return {a.type, a.isExact && b.isExact, isNonNull};
-  while (a.type != nullptr && b.type != nullptr && !b.type->isSubtypeOf(*a.type))
-    a.type = a.type->superclass;
-  return {b.type == nullptr ? nullptr : a.type, false, isNonNull};
-}
-
 // The verifier lets an operand that is never used again be of another type on each path.
 void requireKind(const Node* value, const Node* like) {
   if (value == nullptr || like == nullptr || value->kind != like->kind)
@@ -199,7 +191,7 @@ void Builder::describePhi(Node& phi, const std::vector<Path>& paths) {
       const Range known = reducer_.rangeOf(input);
       range = {std::min(range.low, known.low), std::max(range.high, known.high)};
     } else if (phi.kind == Kind::kReference && !input.isConstant(0)) {
-      type = type ? common(*type, reducer_.typeOf(input)) : reducer_.typeOf(input);
+      type = type ? type->merge(reducer_.typeOf(input)) : reducer_.typeOf(input);
     }
   }
   phi.isNatural = range.low >= 0;

@@ -167,6 +167,7 @@ class Builder {
   Node* unsafeAccess(const Intrinsic& intrinsic, const Method& target, Arguments arguments);
   bool classIntrinsic(const Method& target, Arguments arguments);
   bool libraryIntrinsic(Method& target, Arguments arguments);
+  void constructObject(Method& constructor, Node* object);
   void identityHash(Method& target, Node* object);
   bool cloneArray(Node* array);
   Node* callRoutine(const Routine& routine, Kind kind, Arguments arguments);

@@ -4,6 +4,7 @@
 
 #include "jit/lowering/dispatch.h"
 #include "jit/optimizer/builder/builder.h"
+#include "vm/execution/directives.h"
 
 namespace breve::jit {
 namespace {
@@ -154,6 +155,8 @@ void Builder::callMethod(Method& target, Arguments arguments) {
   inquiry_.mention(*target.holder);
   if (target.kind >= MethodKind::kInvokeBasic) {
     callPrimitive(target, arguments);
+  } else if (directivesFor(target).isBlackhole) {
+    for (Node* argument : arguments) add({.op = Op::kKeepAlive}, {argument});
   } else if (!tryIntrinsic(target, arguments) && !tryInline(target, arguments)) {
     emitCall(CallKind::kDirect, &target, target, arguments);
   }

@@ -1,6 +1,7 @@
 // Which calls are inlined.
 #include "jit/engine/compiled_frames.h"
 #include "jit/optimizer/builder/builder.h"
+#include "vm/execution/directives.h"
 
 namespace breve::jit {
 namespace {
@@ -24,7 +25,8 @@ constexpr uint32_t kMostForcedBytes = 16'000;
 constexpr uint32_t kDeepestForced = 80;
 
 bool isForced(const Method& method) {
-  return method.hints.has(Hint::kForceInline) || method.hints.has(Hint::kCompiledLambdaForm);
+  return method.hints.has(Hint::kForceInline) || method.hints.has(Hint::kCompiledLambdaForm) ||
+         directivesFor(method).forcesInlining;
 }
 
 }  // namespace
@@ -32,8 +34,10 @@ bool isForced(const Method& method) {
 std::string_view Builder::reasonNotToInline(Method& target) {
   if (target.kind != MethodKind::kBytecode) return "it has no bytecode";
   if (target.hints.has(Hint::kDontInline)) return "it asks not to be";
+  if (directivesFor(target).forbidsInlining) return "a compile command forbids it";
   const MethodBody* body = target.body.acquire();
   if (body == nullptr) return "it has never run";
+  if (!body->hasStructuredLocking) return "its monitors do not pair up";
   if (target.flags.isStatic() && !inquiry_.isInitialized(*target.holder))
     return "its class is not initialized";
   if (std::ranges::count(context_.excluded, &target) != 0)

@@ -42,7 +42,11 @@ bool Builder::tryIntrinsic(Method& target, Arguments arguments) {
   if (!target.holder->loader->isBoot()) return false;
   if (const Intrinsic* shared = findIntrinsic(target)) {
     if (shared->action == kGetChar || shared->action == kPutChar) checkNull(arguments[0]);
-    if (isLive()) pushResult(sharedIntrinsic(*shared, target, arguments));
+    if (shared->action == kConstructObject) {
+      constructObject(target, arguments[0]);
+    } else if (isLive()) {
+      pushResult(sharedIntrinsic(*shared, target, arguments));
+    }
   } else if (!libraryIntrinsic(target, arguments) && !tryRoutine(target, arguments)) {
     return false;
   }
@@ -76,7 +80,7 @@ Node* Builder::sharedIntrinsic(const Intrinsic& intrinsic, const Method& target,
     case kPutChar: {
       // Raw, since the same memory is also reached as bytes.
       Node access = rawAccess(intrinsic.action == kGetChar ? Op::kLoad : Op::kStore,
-                              BasicType::kChar, arrayBaseOffset(0));
+                              BasicType::kChar, kArrayBaseOffset);
       access.shift = 1;
       return reducer_.add(make(access, arguments));
     }
@@ -144,6 +148,35 @@ bool Builder::classIntrinsic(const Method& target, Arguments arguments) {
   }
   if (answer) pushResult(integer(*answer ? 1 : 0));
   return answer.has_value();
+}
+
+// The real call is needed only for an object that has a finalizer.
+void Builder::constructObject(Method& constructor, Node* object) {
+  const auto call = [&] { emitCall(CallKind::kDirect, &constructor, constructor, {&object, 1}); };
+  if (const Type known = reducer_.typeOf(*object); known.isExact) {
+    if (known.type->hasFinalizer) call();
+    return;
+  }
+  Node* hasFinalizer = add({.op = Op::kLoad,
+                            .kind = Kind::kInt,
+                            .variant = static_cast<uint8_t>(Access::kImmutable),
+                            .memoryType = BasicType::kBoolean,
+                            .value = offsetof(Class, hasFinalizer)},
+                           {loadImmutable(object, offsetof(Object, type))});
+  Node* test = comparison(Op::kGuard, Condition::kEqual, hasFinalizer, integer(0));
+  if (!hasFailed(body_, bci_, DeoptCause::kTypeCheck)) {
+    guard(test, DeoptCause::kTypeCheck);
+    return;
+  }
+  std::optional<Path> finalizable = split(test, 0.5F);
+  std::vector<Path> paths;
+  if (isLive()) paths.push_back(suspend());
+  if (finalizable) {
+    resume(std::move(*finalizable));
+    call();
+    paths.push_back(suspend());
+  }
+  merge(paths);
 }
 
 // An object that has a hash keeps it in its header.

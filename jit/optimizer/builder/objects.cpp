@@ -16,7 +16,7 @@ Node elementAccess(Op op, BasicType type) {
           .variant = static_cast<uint8_t>(Access::kElement),
           .memoryType = type,
           .shift = static_cast<uint8_t>(shift),
-          .value = arrayBaseOffset(shift)};
+          .value = kArrayBaseOffset};
 }
 
 // The collector clears a referent at any safepoint.

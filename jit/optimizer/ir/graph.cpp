@@ -16,7 +16,7 @@ bool Node::clobbersMemory() const {
   switch (op) {
     case Op::kLoad: return ordering != Ordering::kPlain;
     case Op::kStore: return access() == Access::kRaw || ordering == Ordering::kVolatile;
-    case Op::kFence: return fence() == Fence::kAcquire || fence() == Fence::kFull;
+    case Op::kFence: return fence() != Fence::kStoreStore && fence() != Fence::kRelease;
     case Op::kCall: return call() != CallKind::kNewMultiArray;
     case Op::kLeafCall: return access() == Access::kRaw;
     case Op::kAtomic:

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "jit/assembler/macro_assembler.h"
+#include "jit/optimizer/ir/type.h"
 #include "vm/execution/profile.h"
 
 namespace breve::jit {
@@ -91,13 +92,6 @@ enum class CallKind : uint8_t {
   kPrimitive,  // subject: the Method of a method handle primitive
   kRuntime,    // subject: the stub
   kNewMultiArray,
-};
-
-// What is known of a reference. An interface is never given as `type`, since nothing verifies it.
-struct Type {
-  const Class* type = nullptr;
-  bool isExact = false;
-  bool isNonNull = false;
 };
 
 // The method being compiled, or one that is inlined in it.

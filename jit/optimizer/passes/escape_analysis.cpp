@@ -37,7 +37,7 @@ bool fitsObject(const Node& access, const Node& allocation) {
   if (access.access() == Access::kField) return type.isSubtypeOf(*access.about<Field>().holder);
   if (access.access() != Access::kElement || !type.isArray()) return false;
   const BasicType element = type.component->basicType;
-  const int64_t index = (access.value - arrayBaseOffset(type.elementShift)) >> type.elementShift;
+  const int64_t index = (access.value - kArrayBaseOffset) >> type.elementShift;
   return access.memoryType == (element == BasicType::kBoolean ? BasicType::kByte : element) &&
          index >= 0 && index < allocation.inputs[0]->value;
 }
@@ -159,18 +159,8 @@ class ScalarReplacement {
     }
   }
 
-  // These fold away unless the method's locking is unbalanced.
   void countMonitor(BasicBlock& block, const Node& node, Node*& count) {
     const bool enters = node.op == Op::kMonitorEnter;
-    if (!enters) {
-      const Node guard{.op = Op::kGuard,
-                       .operandKind = Kind::kInt,
-                       .test = {.condition = Condition::kNotEqual},
-                       .cause = DeoptCause::kTypeCheck,
-                       .state = node.state,
-                       .virtuals = node.virtuals};
-      snapshot(*append(block, guard, node, {count, graph_.constant(Kind::kInt, 0)}));
-    }
     count = append(block, binaryNode(BinaryOperation::kAdd, Kind::kInt), node,
                    {count, graph_.constant(Kind::kInt, enters ? 1 : -1)});
   }

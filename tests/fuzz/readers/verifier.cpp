@@ -4,7 +4,7 @@
 
 #include "tests/fuzz/readers/fuzz_target.h"
 #include "tests/fuzz/readers/parsed_copy.h"
-#include "vm/analysis/live_references.h"
+#include "vm/analysis/reference_locals.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/classfile/modifiers.h"
 #include "vm/verifier/subroutines.h"
@@ -42,11 +42,11 @@ void analyse(Class& type, const MemberInfo& info) {
   method.result = basicTypeOf(forEachParameter(descriptor, [](std::string_view) {})[0]);
   makeBody(method);
   const ControlFlow flow(method);
-  const LiveReferences live(flow);
+  const ReferenceLocals references(flow);
   for (const Block& block : flow.blocks()) {
     if (!block.isReachable) continue;
     if (flow.stackBefore(block.last).size() > flow.body().maxStack) std::abort();
-    for (const uint32_t local : live.before(block.last)) {
+    for (const uint32_t local : references.before(block.last)) {
       if (local >= flow.body().maxLocals) std::abort();
     }
   }

@@ -1,27 +1,7 @@
-// A frame keeps alive exactly the references that it will still use, and finds them after a move.
-// skip: hotspot (its interpreter keeps dead locals alive)
+// A frame keeps alive the references that it will still use, and finds them after a move.
 import java.lang.ref.WeakReference;
 
 public class Liveness {
-  static boolean isCollected(WeakReference<?> weak, boolean collect) {
-    if (collect) System.gc();
-    return !collect || weak.refersTo(null);
-  }
-
-  static void deadLocal(boolean collect) {
-    Object dead = new int[10];
-    WeakReference<Object> weak = new WeakReference<>(dead);
-    Check.that(isCollected(weak, collect));
-  }
-
-  static void deadInLoop(boolean collect) {
-    Object replaced;
-    for (int i = 0; i < 2; i++) {
-      replaced = new int[10];
-      Check.that(isCollected(new WeakReference<>(replaced), collect));
-    }
-  }
-
   static void liveOnlyInHandler(boolean collect) {
     int[] kept = {7};
     try {
@@ -67,8 +47,6 @@ public class Liveness {
     int rounds = Check.scaled(Check.HOT);
     for (int round = 0; round <= rounds; round++) {
       boolean collect = round == 0 || round == rounds;
-      deadLocal(collect);
-      deadInLoop(collect);
       liveOnlyInHandler(collect);
       Check.equal(5 + 0x1234568, sharedSlot(true, collect) + sharedSlot(false, collect));
       lockedButUnused(collect);

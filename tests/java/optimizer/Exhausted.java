@@ -50,6 +50,30 @@ public class Exhausted {
     }
   }
 
+  static final int DEPTH = 1500;
+  static final Object[] kept = new Object[2 * (DEPTH + 1)];
+
+  static class Wide extends Node {
+    long g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z, aa, bb, cc, dd, ee, ff, gg, hh, ii, jj;
+
+    Wide() { super(null); }
+  }
+
+  // The handlers keep what was removed, so each frame adds to the heap.
+  static void keeping(int depth, Step step) {
+    Wide first = new Wide(), second = new Wide();
+    try {
+      if (depth == 0) step.run();
+      else keeping(depth - 1, step);
+    } catch (OutOfMemoryError error) {
+      kept[2 * depth] = first;
+      kept[2 * depth + 1] = second;
+      throw error;
+    } finally {
+      finished++;
+    }
+  }
+
   public static void main(String[] args) {
     Hot hot = new Hot(Exhausted.class);
     hot.gives(0L, "locking", 0);
@@ -77,5 +101,14 @@ public class Exhausted {
       hoard = null;
     }
     Check.equal(7L, finished);
+
+    for (int i = 0; i < 300; i++) keeping(3, idle[i % idle.length]);
+    finished = 0;
+    try {
+      keeping(DEPTH, exhausting);
+    } catch (OutOfMemoryError expected) {
+      hoard = null;
+    }
+    Check.equal(DEPTH + 1, finished);
   }
 }

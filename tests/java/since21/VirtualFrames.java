@@ -55,13 +55,17 @@ public class VirtualFrames {
 
   static volatile WeakReference<Object> watched;
 
+  // The local is not read again, so whether it lives depends on the tier. It must not dangle.
   static void parkAfterLastUse() {
-    Object dead = new Object();
-    watched = new WeakReference<>(dead);
+    Object unread = new Object();
+    Object cleared = new Object();
+    watched = new WeakReference<>(cleared);
+    cleared = null;
     while (watched != null) LockSupport.park();
+    System.gc();
   }
 
-  static void deadLocalsKeepNothing() throws InterruptedException {
+  static void clearedLocalsKeepNothing() throws InterruptedException {
     Thread thread = Thread.startVirtualThread(VirtualFrames::parkAfterLastUse);
     Virtual.await(thread, Thread.State.WAITING);
     System.gc();
@@ -69,7 +73,7 @@ public class VirtualFrames {
     watched = null;
     LockSupport.unpark(thread);
     thread.join();
-    if (Virtual.ON_BREVE) Check.same(null, left);
+    Check.same(null, left);
   }
 
   public static void main(String[] args) throws Throwable {
@@ -91,6 +95,6 @@ public class VirtualFrames {
     if (Virtual.ON_BREVE && Check.scaled(100) == 100) {
       Virtual.run(1, () -> Check.fails(StackOverflowError.class, () -> endless(0)));
     }
-    deadLocalsKeepNothing();
+    clearedLocalsKeepNothing();
   }
 }

@@ -1,0 +1,27 @@
+// Enforces structured locking (JVMS 2.11.10) in the frames of a method for which it could not be
+// proved: such a frame may release only what it has locked, and may not end while it holds any.
+//
+// The frame lists its monitors in its last local, as a chain of two-element arrays, so the list
+// follows it through collections and continuations.
+#pragma once
+
+#include "vm/interpreter/frame.h"
+
+namespace breve {
+class Thread;
+}
+
+namespace breve::interpreter {
+
+// These two run the instruction on the object at the top of the operands, which is not null.
+void enterListedMonitor(Thread& thread, InterpreterFrame& frame);
+void exitListedMonitor(Thread& thread, InterpreterFrame& frame);
+
+// At a return instruction. Throws IllegalMonitorStateException.
+void requireBalancedMonitors(Thread& thread, const InterpreterFrame& frame);
+
+// For a frame that an exception ends. If it held any, IllegalMonitorStateException takes the
+// exception's place.
+void releaseListedMonitors(Thread& thread, InterpreterFrame& frame) noexcept;
+
+}  // namespace breve::interpreter
