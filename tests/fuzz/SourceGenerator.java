@@ -16,6 +16,7 @@ import java.util.Set;
 final class SourceGenerator {
   private final Choices choose;
   private final Expressions expressions;
+  private final TypeMerges merges;
   private final Statements statements;
   private final Set<Type> elements;
   private final List<Method> methods = new ArrayList<>();
@@ -23,12 +24,13 @@ final class SourceGenerator {
   private SourceGenerator(Choices choose) {
     this.choose = choose;
     expressions = new Expressions(choose);
-    statements = new Statements(choose, expressions);
+    merges = new TypeMerges(choose, expressions);
+    statements = new Statements(choose, expressions, merges);
     elements = new LinkedHashSet<>(expressions.elements);
   }
 
   static String generate(String packageName, Choices choose) {
-    return "package " + packageName + ";\nimport static fuzz.Probe.*;\nimport java.util.Arrays;\nimport java.util.Objects;\n"
+    return "package " + packageName + ";\nimport static fuzz.Probe.*;\nimport java.io.Serializable;\nimport java.util.Arrays;\nimport java.util.Objects;\n"
         + "public class Main implements Runnable {\n" + new SourceGenerator(choose).members() + "}\n";
   }
 
@@ -40,6 +42,7 @@ final class SourceGenerator {
       text.append("static %1$s[] shared%1$s; static final %1$s[] wide%1$s = new %1$s[%2$d];\n".formatted(type, wideLength));
       text.append("static %1$s[] fill(%1$s[] a) { for (int i = 0; i < a.length; i++) a[i] = %2$s; return a; }\n".formatted(type, input(type)));
     }
+    text.append(merges.members(globals(false, null)));
     for (int i = choose.between(1, 2); i > 0; i--) text.append(method(choose.between(1, 2), 1, 0));
     text.append(method(choose.between(1, 2), 2, 1));
     text.append(method(choose.between(2, 4), 3, 2));
@@ -58,14 +61,16 @@ final class SourceGenerator {
     return """
         interface I { int f(int x); default int twice(int x) { return f(f(x) & 7); } }
         interface Mark {}
+        interface Both extends I, Mark {}
         record R(int a, long b) { long sum() { return a + b; } }
         static class Problem extends RuntimeException { Problem(int x) { super(null, null, false, x == 5); } }
-        static class A implements I { %s A next = %s; I function;
+        static class Root {}
+        static class A extends Root implements I { %s A next = %s; I function;
         A(int x) { intField = x; }
         %s%s%s}
         static class B extends A { final long extra; B(int x) { super(x); extra = x; longField = extra * 3; }
         %s}
-        static final class C extends %s implements Mark { C(int x) { super(x + 1); next = this; }
+        static final class C extends %s implements Both { C(int x) { super(x + 1); next = this; }
         %s}
         static class Late extends %s { static { counter += 3; } static A make(int x) { return new Late(x); } Late(int x) { super(x); }
         %s%s}
@@ -131,6 +136,7 @@ final class SourceGenerator {
       for (Type type : method.parameters()) call.append(", ").append(input(type));
       calls.append(guarded(report(method.result(), call + ")")));
     }
+    calls.append(guarded("merges(n);\n"));
     Scope scope = globals(true, null).with("carried", LONG, Role.VARIABLE).with("kept.intField", INT, Role.VARIABLE);
     reports.append(guarded(statements.sequence(scope, choose.below(3), 2, 1)));
     String late = "phase > " + choose.below(Probe.LAST_PHASE) + " && kind == 3 ? Late.make(i)";

@@ -9,11 +9,13 @@ import java.util.List;
 final class Statements {
   private final Choices choose;
   private final Expressions expressions;
+  private final TypeMerges merges;
   private int names;
 
-  Statements(Choices choose, Expressions expressions) {
+  Statements(Choices choose, Expressions expressions, TypeMerges merges) {
     this.choose = choose;
     this.expressions = expressions;
+    this.merges = merges;
   }
 
   /** `room` is how deep statements may still nest, and `loops` how deep loops may. */
@@ -29,7 +31,7 @@ final class Statements {
   private String name(String prefix) { return prefix + names++; }
 
   private String statement(Scope scope, int room, int loops) {
-    int choice = room <= 0 ? 0 : choose.below(24);
+    int choice = room <= 0 ? 0 : choose.below(26);
     if (choice < 7) return simple(scope);
     if (choice < 14 && loops > 0) return choice < 9 && scope.loops() == 0 ? kernel(scope) : loop(scope, room, loops - 1);
     if (choice < 16) {
@@ -38,6 +40,7 @@ final class Statements {
     if (choice < 19) return local(scope, room, loops);
     if (choice < 22) return tryBlock(scope, room, loops);
     if (choice < 23) return switchBlock(scope, room, loops);
+    if (choice < 25) return merges.statement(scope);
     return "synchronized (" + expressions.of(OBJECT, scope, choose.below(2)) + ") " + block(scope, room, loops);
   }
 
