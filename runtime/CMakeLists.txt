@@ -1,6 +1,6 @@
 # The parts that need no running VM. The tools and the unit tests use them too.
 add_library(breve_installation STATIC
-  installation/home.cpp installation/jdk.cpp installation/private_folder.cpp)
+  installation/home.cpp installation/home_links.cpp installation/jdk.cpp installation/private_folder.cpp)
 target_link_libraries(breve_installation PUBLIC fmt::fmt)
 
 add_library(breve_options STATIC

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /** Runs programs in a folder of their own, on machines that take turns. */
 final class Runs implements AutoCloseable {
-  /** Each has a cache of its own. Before each run, the entries whose names match `forgotten` are removed. */
+  /** Each has a cache of its own. Before each run, the entries whose names match `forgotten` are removed, from the installation too. */
   record Machine(String name, List<String> command, String forgotten) {
     Machine(String name, String... command) { this(name, List.of(command), ""); }
   }
@@ -32,6 +32,7 @@ final class Runs implements AutoCloseable {
   Result once(Machine machine, List<String> arguments) throws IOException, InterruptedException {
     Path caches = folder.resolve("caches").resolve(machine.name), peak = folder.resolve("peak"), output = folder.resolve("output");
     remove(caches.resolve("breve/entries"), machine.forgotten);
+    remove(Path.of(machine.command.get(0)).resolveSibling("../lib/breve/images"), machine.forgotten);
     Files.createDirectories(caches);
     // Truncating a file can wait for the disk.
     for (Path old : List.of(peak, output)) Files.deleteIfExists(old);

@@ -11,10 +11,8 @@ std::string javaHome() {
   const Configuration& chosen = configuration();
   try {
     return findHome(chosen.breve, chosen.jdk);
-  } catch (const InstallationError& error) {
-    fmt::print(stderr, "Warning: JVMs forked from java.home will not run on Breve: {}\n",
-               error.what());
-    return chosen.jdk.root;
+  } catch (const InstallationError&) {
+    return chosen.jdk.root;  // as good a home, except that the JVMs forked from it are HotSpot
   }
 }
 

@@ -3,6 +3,8 @@
 
 #include <sys/mman.h>
 
+#include <tuple>
+
 #include "runtime/cache/cache.h"
 #include "vm/base/address_space.h"
 #include "vm/base/arena.h"
@@ -44,16 +46,19 @@ Bytes build(std::span<const std::vector<uint8_t>> classFiles, std::span<std::byt
 BootImage::BootImage() {
   // They were parsed without the checks of format that -Xverify:all asks for.
   if (cache() == nullptr || settings.verification == Verification::kAll) return;
-  const std::optional<Bytes> entry = cache()->store.read(kKind, key(), Store::Place::kImageRange);
+  std::optional<Bytes> entry = cache()->installation.read(kKind, key(), Store::Place::kImageRange);
+  if (!entry) entry = cache()->store.read(kKind, key(), Store::Place::kImageRange);
   if (!entry) {
     offered_.emplace();
     return;
   }
   const auto& contents = *reinterpret_cast<const Contents*>(entry->data());
-  // Copying these pages in one call is much faster than a fault for each.
+  // Copying these pages in one call is much faster than a fault for each, which is what
+  // happens if the call fails.
   const uintptr_t first = reinterpret_cast<uintptr_t>(contents.firstWritten) & ~(pageSize() - 1);
-  madvise(reinterpret_cast<void*>(first),
-          reinterpret_cast<uintptr_t>(entry->data() + entry->size()) - first, MADV_POPULATE_WRITE);
+  std::ignore = madvise(reinterpret_cast<void*>(first),
+                        reinterpret_cast<uintptr_t>(entry->data() + entry->size()) - first,
+                        MADV_POPULATE_WRITE);
   mapped_.reserve(contents.classes.size());
   for (Class* type : contents.classes) mapped_.emplace(type->name, type);
 }
@@ -80,13 +85,15 @@ void BootImage::saveLocked() {
   const std::span<std::byte> range = offered ? reserveImageRange() : std::span<std::byte>();
   if (range.empty()) return;
   try {
-    cache()->store.write(kKind, key(), build(*offered, range.subspan(Store::kHeaderSize)));
+    const Bytes image = build(*offered, range.subspan(Store::kHeaderSize));
+    if (!cache()->installation.write(kKind, key(), image))
+      cache()->store.write(kKind, key(), image);
   } catch (const ClassFileError& error) {
     publish(CacheConsulted{kKind, CacheOutcome::kNotSaved, error.message});
   } catch (const std::bad_alloc&) {
     publish(CacheConsulted{kKind, CacheOutcome::kNotSaved, "the classes are too large"});
   }
-  munmap(range.data(), range.size());
+  std::ignore = munmap(range.data(), range.size());  // if this fails, the range is only wasted
 }
 
 }  // namespace breve::runtime

@@ -1,4 +1,4 @@
-// The classes of java.base with which every run starts, mapped in their parsed and linked form.
+// The classes of java.base with which every run starts, kept in their parsed and linked form.
 // Any thread may call, and it is no safepoint.
 #pragma once
 
@@ -14,7 +14,7 @@ namespace breve::runtime {
 
 class BootImage {
  public:
-  // Maps the entry, or prepares to write it.
+  // Reads the entry, or prepares to write it.
   BootImage();
 
   // See prelinking.h.

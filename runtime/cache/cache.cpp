@@ -24,9 +24,9 @@ CheckedClasses* checkedClasses = nullptr;
 HotMethods* hotMethods = nullptr;
 
 // No change to a file's content leaves its change time as it was.
-Digest identifyJdk(const Jdk& jdk) {
+std::optional<Digest> identifyJdk(const Jdk& jdk) {
   struct stat status{};
-  stat((jdk.root / "lib/modules").c_str(), &status);
+  if (stat((jdk.root / "lib/modules").c_str(), &status) != 0) return std::nullopt;
   return Digest::of(fmt::format("{} {} {} {} {}.{} {}.{}", jdk.root.native(), jdk.version,
                                 status.st_ino, status.st_size, status.st_mtim.tv_sec,
                                 status.st_mtim.tv_nsec, status.st_ctim.tv_sec,
@@ -73,9 +73,14 @@ const Cache* openCache() {
           ? Store::open(capacity)
           : Store::openIn(std::filesystem::absolute(options.cacheHome, error), capacity);
   if (!store) return nullptr;
-  const Digest platform =
-      Digest::of(std::span(&kBuildIdBegin, &kBuildIdEnd)).then(identifyJdk(configuration().jdk));
-  return new Cache{*std::move(store), platform, platform.then(Digest::of(programName(options)))};
+  const std::optional<Digest> jdk = identifyJdk(configuration().jdk);
+  if (!jdk) {
+    publish(CacheConsulted{"the cache", CacheOutcome::kNotUsed, "the JDK cannot be identified"});
+    return nullptr;
+  }
+  const Digest platform = Digest::of(std::span(&kBuildIdBegin, &kBuildIdEnd)).then(*jdk);
+  return new Cache{*std::move(store), Store::ofInstallation(configuration().breve.images()),
+                   platform, platform.then(Digest::of(programName(options)))};
 }
 
 }  // namespace

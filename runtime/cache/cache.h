@@ -9,6 +9,8 @@ class BootImage;
 
 struct Cache {
   Store store;
+  // Holds the boot classes, which are too large to copy at each start, if it can be written.
+  Store installation;
   // Stands for this build of Breve and this JDK. Every key starts with it.
   Digest platform;
   // Stands for the platform and the name of the program's main class or jar. It only says where to

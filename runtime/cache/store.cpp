@@ -1,6 +1,5 @@
 #include "runtime/cache/store.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
@@ -16,6 +15,8 @@
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
+#include <tuple>
 #include <utility>
 
 #include "runtime/installation/jdk.h"
@@ -32,16 +33,25 @@ using Content = std::span<const uint8_t>;
 // An entry's time of last use is kept to this precision, so that most reads write nothing.
 constexpr std::chrono::minutes kUsePrecision{1};
 
+// Room for the boot classes of about ten JDKs. Those of earlier builds make way.
+constexpr size_t kInstallationCapacity = 64 * kMiB;
+
+constexpr mode_t kPrivateMode = 0600;
+// Running programs have the file mapped, so not even its owner is to write it in place.
+constexpr mode_t kPublishedMode = 0444;
+
 // A file is this, and then the content.
 struct Header {
   uint64_t low;
   uint64_t high;
+  uint64_t fileSize;
+  uint64_t padding = 0;
 
   // Only the user can write an entry, so a checksum that finds accidents is enough.
   static Header of(Digest key, Content content) {
     const XXH128_hash_t checksum =
         XXH3_128bits_withSeed(content.data(), content.size(), key.hash());
-    return {checksum.low64, checksum.high64};
+    return {checksum.low64, checksum.high64, sizeof(Header) + content.size()};
   }
 
   bool operator==(const Header&) const = default;
@@ -55,7 +65,8 @@ class Descriptor {
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
   ~Descriptor() {
-    if (isOpen()) close(number_);
+    // A write that fails as late as this leaves an entry that its checksum refuses.
+    if (isOpen()) std::ignore = close(number_);
   }
 
   bool isOpen() const { return number_ >= 0; }
@@ -79,20 +90,52 @@ std::chrono::nanoseconds lastUseOf(const struct stat& status) {
          std::chrono::nanoseconds(status.st_mtim.tv_nsec);
 }
 
-// Returns the whole range that it has taken, which the file begins. Empty if it cannot be done.
-Content mapNear(int file, size_t size, Store::Place place) {
-  const bool isImage = place == Store::Place::kImageRange;
-  const std::span<std::byte> range = isImage ? reserveImageRange() : reserveBelow(kNearLimit, size);
-  if (range.empty()) return {};
-  // Unlike a fault, this reports a failing disk as an error. Old kernels do not know the advice.
-  if (size > range.size() ||
-      mmap(range.data(), size, PROT_READ | (isImage ? PROT_WRITE : 0), MAP_PRIVATE | MAP_FIXED,
-           file, 0) == MAP_FAILED ||
-      (madvise(range.data(), size, MADV_POPULATE_READ) != 0 && errno != EINVAL)) {
-    munmap(range.data(), range.size());
-    return {};
+// The pages of an entry, which are given back unless it is found to be good.
+class Room {
+ public:
+  Room(size_t size, Store::Place place)
+      : range_(place == Store::Place::kImageRange ? reserveImageRange()
+                                                  : reserveBelow(kNearLimit, size)) {}
+  Room(const Room&) = delete;
+  Room& operator=(const Room&) = delete;
+  ~Room() {
+    // If this fails, the range is only wasted.
+    if (!range_.empty()) std::ignore = munmap(range_.data(), range_.size());
   }
-  return {reinterpret_cast<const uint8_t*>(range.data()), range.size()};
+
+  std::span<std::byte> range() const { return range_; }
+  void keep() { range_ = {}; }
+
+ private:
+  std::span<std::byte> range_;
+};
+
+// One call is faster than a fault for each page, and reports a failing disk as an error. Old
+// kernels do not know the advice.
+bool populate(std::span<std::byte> range, int advice) {
+  return madvise(range.data(), range.size(), advice) == 0 || errno == EINVAL;
+}
+
+// Fills `bytes` from the start of the file. False if the file is shorter.
+bool readAll(int file, std::span<std::byte> bytes) {
+  for (size_t done = 0; done < bytes.size();) {
+    const ssize_t count = pread(file, &bytes[done], bytes.size() - done, static_cast<off_t>(done));
+    if (count == 0 || (count < 0 && errno != EINTR)) return false;
+    done += std::max<ssize_t>(count, 0);
+  }
+  return true;
+}
+
+// Huge pages would be faster in a loop of runs, but after a pause a virtual machine's host has
+// taken them back, and each then costs milliseconds.
+bool copyFile(int file, std::span<std::byte> range) {
+  return populate(range, MADV_POPULATE_WRITE) && readAll(file, range);
+}
+
+bool mapFile(int file, std::span<std::byte> range) {
+  return mmap(range.data(), range.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, file,
+              0) != MAP_FAILED &&
+         populate(range, MADV_POPULATE_READ);
 }
 
 bool writeAll(int file, Content bytes) {
@@ -105,17 +148,18 @@ bool writeAll(int file, Content bytes) {
 }
 
 // Sets errno if it fails. There is no fsync: what a power cut tears, the checksum finds.
-bool replaceFile(const std::string& path, const Header& header, Content content) {
+bool replaceFile(const std::string& path, mode_t mode, const Header& header, Content content) {
   std::string draft = path + ".XXXXXX";
   const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
   if (!file.isOpen()) return false;
   if (writeAll(file.number(), {reinterpret_cast<const uint8_t*>(&header), sizeof(header)}) &&
-      writeAll(file.number(), content)) {
-    unlink(path.c_str());  // renaming over a file would make ext4 write the new one out at once
-    if (rename(draft.c_str(), path.c_str()) == 0) return true;
+      writeAll(file.number(), content) && fchmod(file.number(), mode) == 0 &&
+      // Renaming over a file would make ext4 write the new one out at once.
+      (unlink(path.c_str()) == 0 || errno == ENOENT) && rename(draft.c_str(), path.c_str()) == 0) {
+    return true;
   }
   const int reason = errno;
-  unlink(draft.c_str());
+  std::ignore = unlink(draft.c_str());  // a draft that stays is removed like an unused entry
   errno = reason;
   return false;
 }
@@ -145,7 +189,11 @@ std::optional<Store> Store::openIn(const std::string& caches, size_t capacity) {
       return passOver(folder, "it is not a folder that this user alone can write");
     }
   }
-  return Store(std::move(folder), capacity);
+  return Store(Site::kCache, std::move(folder), capacity);
+}
+
+Store Store::ofInstallation(std::string folder) {
+  return {Site::kInstallation, std::move(folder), kInstallationCapacity};
 }
 
 std::optional<Content> Store::read(std::string_view kind, Digest key, Place place) const {
@@ -156,23 +204,32 @@ std::optional<Content> Store::read(std::string_view kind, Digest key, Place plac
   if (!file.isOpen() || fstat(file.number(), &status) != 0) {
     return passOver(name, errno == ENOENT ? "there is no such entry yet" : std::strerror(errno));
   }
-  if (!S_ISREG(status.st_mode) || !isPrivate(status)) {
+  // Whoever can write the installation can replace libjvm.so too.
+  if (!S_ISREG(status.st_mode) || (site_ == Site::kCache && !isPrivate(status))) {
     return passOver(name, "it is not a file that this user alone can write");
   }
-  if (std::cmp_less(status.st_size, sizeof(Header))) return passOver(name, "it is damaged");
-  const Content range = mapNear(file.number(), status.st_size, place);
-  if (range.empty()) return passOver(name, "it cannot be mapped");
-
-  const Content whole = range.first(status.st_size);
-  const Content content = whole.subspan(sizeof(Header));
-  if (*reinterpret_cast<const Header*>(whole.data()) != Header::of(key, content)) {
-    munmap(const_cast<uint8_t*>(range.data()), range.size());
+  // The size is checked first, so that a huge file in an entry's place takes no memory.
+  const size_t size = status.st_size;
+  Header header{};
+  if (!readAll(file.number(), std::as_writable_bytes(std::span(&header, 1))) ||
+      header.fileSize != size) {
     return passOver(name, "it is damaged");
   }
-  if (std::chrono::system_clock::now().time_since_epoch() - lastUseOf(status) > kUsePrecision) {
-    futimens(file.number(), nullptr);
+  Room room(size, place);
+  if (room.range().size() < size) return passOver(name, "there is no room for it");
+  const std::span<std::byte> whole = room.range().first(size);
+  if (!(site_ == Site::kCache ? copyFile : mapFile)(file.number(), whole)) {
+    return passOver(name, "it cannot be read");
   }
-  publish(CacheConsulted{name, CacheOutcome::kRead, fmt::format("{} bytes", whole.size())});
+  const Content content =
+      Content(reinterpret_cast<const uint8_t*>(whole.data()), size).subspan(sizeof(Header));
+  if (header != Header::of(key, content)) return passOver(name, "it is damaged");
+  room.keep();
+  if (std::chrono::system_clock::now().time_since_epoch() - lastUseOf(status) > kUsePrecision) {
+    // If this fails, the entry is only removed sooner.
+    std::ignore = futimens(file.number(), nullptr);
+  }
+  publish(CacheConsulted{name, CacheOutcome::kRead, fmt::format("{} bytes", size)});
   return content;
 }
 
@@ -180,9 +237,13 @@ bool Store::write(std::string_view kind, Digest key, Content content) const {
   const std::string name = nameOf(kind, key);
   const size_t size = sizeof(Header) + content.size();
   std::string_view failure;
-  if (size > std::min(capacity_, fileSizeLimit())) {
+  if (site_ == Site::kInstallation && !makePublishedFolder(folder_)) {
+    failure = "this user cannot write the installation";
+  } else if (size > std::min(capacity_, fileSizeLimit())) {
     failure = "it is larger than the limit";
-  } else if (!replaceFile(folder_ + '/' + name, Header::of(key, content), content)) {
+  } else if (!replaceFile(folder_ + '/' + name,
+                          site_ == Site::kCache ? kPrivateMode : kPublishedMode,
+                          Header::of(key, content), content)) {
     failure = std::strerror(errno);
   }
   if (failure.empty()) {
@@ -196,17 +257,15 @@ bool Store::write(std::string_view kind, Digest key, Content content) const {
 
 std::vector<Store::File> Store::files() const {
   std::vector<File> files;
-  DIR* listing = opendir(folder_.c_str());
-  if (listing == nullptr) return files;
-  while (const dirent* entry = readdir(listing)) {
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder_, error), end; entry != end;
+       entry.increment(error)) {
     struct stat status{};
-    if (fstatat(dirfd(listing), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-        !S_ISDIR(status.st_mode)) {
-      files.push_back(
-          {entry->d_name, static_cast<size_t>(status.st_size), lastUseOf(status).count()});
+    if (lstat(entry->path().c_str(), &status) == 0 && !S_ISDIR(status.st_mode)) {
+      files.push_back({entry->path().filename(), static_cast<size_t>(status.st_size),
+                       lastUseOf(status).count()});
     }
   }
-  closedir(listing);
   std::ranges::sort(files, std::greater(), &File::lastUse);
   return files;
 }

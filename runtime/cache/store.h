@@ -1,9 +1,13 @@
-// The files of the cache between runs: $XDG_CACHE_HOME/breve/entries/KIND-KEY.
+// A folder of files named KIND-KEY that are kept between runs. There are two such folders:
 //
-// An entry is written whole under another name and then renamed, and is never changed in place, so
-// any number of processes may share the folder and be killed at any moment. It is checked against
-// its checksum each time it is read. Nothing here throws or waits for a lock: whatever goes wrong
-// is a miss, which a CacheConsulted event explains. Any thread may call, and it is no safepoint.
+//   the user's cache   Cleaners and backups may delete or overwrite these files at any moment, so
+//                      reading copies an entry into the process's own memory and checks the copy.
+//   the installation   These lie beside libjvm.so and are mapped as it is, which costs far less.
+//
+// An entry is written whole under another name and then renamed, so any number of processes may
+// share a folder and be killed at any moment. It is checked against its checksum each time it is
+// read. Nothing here throws or waits for a lock: whatever goes wrong is a miss, which a
+// CacheConsulted event explains. Any thread may call, and it is no safepoint.
 #pragma once
 
 #include <cstdint>
@@ -23,9 +27,8 @@ class Store {
   static constexpr size_t kDefaultCapacity = size_t{256} << 20;
 
   // Of what comes before the content, in a file and in memory.
-  static constexpr size_t kHeaderSize = 16;
+  static constexpr size_t kHeaderSize = 32;
 
-  // What lies in the image range may be written, which does not change the file.
   enum class Place : uint8_t { kAnywhereNear, kImageRange };
 
   struct File {
@@ -38,9 +41,12 @@ class Store {
   static std::optional<Store> open(size_t capacity = kDefaultCapacity);
   // The same, with `caches` in place of $XDG_CACHE_HOME.
   static std::optional<Store> openIn(const std::string& caches, size_t capacity);
+  // The store in a folder of Breve's installation. All users read it, and only the installation's
+  // owner writes it.
+  static Store ofInstallation(std::string folder);
 
   // The key stands for all that the content depends on. The content is 16-aligned, lies in near
-  // memory, and stays mapped until the process ends.
+  // memory, and stays there until the process ends. Writing to it does not change the file.
   std::optional<std::span<const uint8_t>> read(std::string_view kind, Digest key,
                                                Place place = Place::kAnywhereNear) const;
   // Replaces the entry, and removes the least recently used ones to stay within the capacity.
@@ -54,8 +60,12 @@ class Store {
   bool shrinkTo(size_t size) const;
 
  private:
-  Store(std::string folder, size_t capacity) : folder_(std::move(folder)), capacity_(capacity) {}
+  enum class Site : uint8_t { kCache, kInstallation };
 
+  Store(Site site, std::string folder, size_t capacity)
+      : site_(site), folder_(std::move(folder)), capacity_(capacity) {}
+
+  Site site_;
   std::string folder_;
   size_t capacity_;
 };

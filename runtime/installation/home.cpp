@@ -1,13 +1,14 @@
 #include "runtime/installation/home.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
+#include <langinfo.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <initializer_list>
+#include <clocale>
+#include <cstdlib>
 
-#include "runtime/installation/jdk_tools.h"
+#include "runtime/installation/home_links.h"
 #include "runtime/installation/private_folder.h"
 
 namespace breve::runtime {
@@ -15,69 +16,87 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kLibraryLink = "lib/server/libjvm.so";
+constexpr std::string_view kHomes = "homes";
 
-fs::path targetOf(const fs::path& link) {
-  std::error_code error;
-  return fs::read_symlink(link, error);
+// The class library decodes `java.home` by the locale, and encodes it again to open a file. Beyond
+// ASCII only UTF-8 is sure to come through whole, and its file URLs garble four-byte characters.
+bool libraryCanName(const fs::path& path) {
+  constexpr uint8_t kFirstBeyondAscii = 0x80;
+  constexpr uint8_t kFirstOfFourBytes = 0xF0;
+  const uint8_t highest = std::ranges::max(
+      std::span(reinterpret_cast<const uint8_t*>(path.c_str()), path.native().size()));
+  if (highest < kFirstBeyondAscii) return true;
+  if (highest >= kFirstOfFourBytes) return false;
+  locale_t locale = newlocale(LC_ALL_MASK, "", nullptr);
+  if (locale == nullptr) return false;
+  locale_t former = uselocale(locale);
+  const bool isUtf8 = nl_langinfo(CODESET) == std::string_view("UTF-8") &&
+                      std::mbstowcs(nullptr, path.c_str(), 0) != static_cast<size_t>(-1);
+  uselocale(former);
+  freelocale(locale);
+  return isUtf8;
 }
 
-void addLink(const fs::path& target, const fs::path& link) {
-  std::error_code error;
-  fs::create_symlink(target, link, error);
-  if (error && error != std::errc::file_exists) throw fs::filesystem_error("link", link, error);
+bool isWithin(const fs::path& path, const fs::path& folder) {
+  return !folder.empty() && std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
-void linkEntries(const fs::path& from, const fs::path& into,
-                 std::initializer_list<std::string_view> except) {
-  for (const fs::path& entry : fs::directory_iterator(from)) {
-    if (std::ranges::find(except, entry.filename().native()) == except.end()) {
-      addLink(entry, into / entry.filename());
+class HomeSearch {
+ public:
+  HomeSearch(const Installation& breve, const Jdk& jdk, std::span<const fs::path> disposable)
+      : breve_(breve), jdk_(jdk), disposable_(disposable) {}
+
+  std::optional<fs::path> named(const fs::path& folder) const {
+    const fs::path home = resolved(folder);
+    // Scripts run the commands in it, so it is repaired even if it will not be `java.home`.
+    if (home.filename() != nameForUser() || !completeHome(home, breve_.prefix, jdk_)) {
+      return std::nullopt;
     }
+    // Homes that lie elsewhere were made in a cache, which this run's environment may not name.
+    const bool isSafe = home.parent_path().filename() == kHomes && suitsUser(home);
+    return isSafe ? std::optional(home) : std::nullopt;
   }
-}
 
-// Made last. Its name changes when an upgrade may have added files to the JDK.
-std::string completionMark(const Jdk& jdk) {
-  struct stat status{};
-  stat((jdk.root / "lib").c_str(), &status);
-  return fmt::format(".complete-{}.{}", status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-}
-
-// False if links are missing and cannot be added.
-bool complete(const fs::path& home, const Installation& breve, const Jdk& jdk) {
-  const fs::path mark = home / completionMark(jdk);
-  if (!targetOf(mark).empty()) return true;
-  try {
-    fs::create_directories(home / "bin");
-    fs::create_directories(home / "lib/server");
-    linkEntries(jdk.root, home, {"bin", "lib"});
-    linkEntries(jdk.root / "lib", home / "lib", {"server", "client", "zero", "minimal"});
-    addLink(breve.launcher(), home / "bin/java");
-    for (const JdkTool& tool : kJdkTools) {
-      if (!fs::exists(jdk.root / "bin" / tool.name)) continue;
-      addLink(breve.launcher(), home / "bin" / tool.name);
-    }
-    addLink(breve.library(), home / kLibraryLink);
-    addLink(jdk.root, home / kClassLibraryLink);
-    addLink("release", mark);
-    return true;
-  } catch (const fs::filesystem_error&) {
-    return false;
+  std::optional<fs::path> inInstallation() const {
+    // With a relative way to the prefix, the home moves with it.
+    const fs::path home = breve_.homes() / homeName(jdk_, "");
+    const fs::path prefix = breve_.prefix.lexically_relative(home);
+    if (!libraryCanName(home)) return std::nullopt;
+    const bool isWhole = completeHome(home, prefix, jdk_) ||
+                         (makePublishedFolder(breve_.homes()) && completeHome(home, prefix, jdk_));
+    return isWhole ? std::optional(home) : std::nullopt;
   }
-}
 
-bool isHomeOf(const fs::path& folder, const Installation& breve, const Jdk& jdk) {
-  return targetOf(folder / kClassLibraryLink) == jdk.root &&
-         targetOf(folder / kLibraryLink) == breve.library();
-}
+  std::optional<fs::path> inDataFolder(const fs::path& data) const {
+    const fs::path own = resolved(data) / "breve";
+    if (!data.is_absolute() || !own.is_absolute()) return std::nullopt;
+    const fs::path home = own / kHomes / nameForUser();
+    // ~/.local may be missing as well as ~/.local/share.
+    const bool isWhole =
+        suitsUser(home) &&
+        (makeOwnFolder(data) || (makeOwnFolder(data.parent_path()) && makeOwnFolder(data))) &&
+        makePrivateFolder(own) && makePrivateFolder(own / kHomes) &&
+        completeHome(home, breve_.prefix, jdk_);
+    return isWhole ? std::optional(home) : std::nullopt;
+  }
 
-std::optional<fs::path> homeWithin(const fs::path& folder, const Installation& breve,
-                                   const Jdk& jdk) {
-  if (!makePrivateFolder(folder)) return std::nullopt;
-  const size_t pair = std::hash<std::string>()(breve.prefix.native() + '\n' + jdk.root.native());
-  const fs::path home = folder / fmt::format("jdk{}-{:016x}", jdk.release.feature, pair);
-  return complete(home, breve, jdk) ? std::optional(home) : std::nullopt;
+ private:
+  std::string nameForUser() const { return homeName(jdk_, breve_.prefix.native()); }
+
+  bool suitsUser(const fs::path& home) const {
+    const auto holdsHome = [&](const fs::path& folder) { return isWithin(home, resolved(folder)); };
+    return libraryCanName(home) && std::ranges::none_of(disposable_, holdsHome);
+  }
+
+  const Installation& breve_;
+  const Jdk& jdk_;
+  std::span<const fs::path> disposable_;
+};
+
+// Empty if HOME is not set.
+fs::path inUserFolder(std::string_view name) {
+  const fs::path user = environmentVariable("HOME");
+  return user.empty() ? user : user / name;
 }
 
 }  // namespace
@@ -90,25 +109,31 @@ Installation Installation::ofLibrary(const fs::path& library) {
   return {library.parent_path().parent_path().parent_path()};
 }
 
-fs::path findHome(const Installation& breve, const Jdk& jdk) {
+std::vector<fs::path> disposableFolders() {
+  return {environmentVariable("XDG_CACHE_HOME"),
+          inUserFolder(".cache"),
+          "/var/cache",
+          environmentVariable("TMPDIR"),
+          "/tmp",
+          "/var/tmp"};
+}
+
+fs::path findHome(const Installation& breve, const Jdk& jdk, std::span<const fs::path> disposable) {
   if (access(breve.launcher().c_str(), X_OK) != 0) {
     throw InstallationError(fmt::format("the launcher {} is missing", breve.launcher().native()));
   }
-  for (const fs::path& named : {startingFolder(), fs::path(environmentVariable("JAVA_HOME"))}) {
-    if (isHomeOf(named, breve, jdk) && complete(named, breve, jdk)) return fs::canonical(named);
+  const HomeSearch search(breve, jdk, disposable);
+  for (const fs::path& folder : {startingFolder(), fs::path(environmentVariable("JAVA_HOME"))}) {
+    if (auto home = search.named(folder)) return *std::move(home);
   }
-  for (const fs::path& cache : {fs::path(environmentVariable("XDG_CACHE_HOME")),
-                                fs::path(environmentVariable("HOME")) / ".cache"}) {
-    if (!makeOwnFolder(cache)) continue;
-    if (auto home = homeWithin(cache / "breve", breve, jdk)) return *std::move(home);
-  }
-  for (const fs::path& shared : {fs::path(environmentVariable("TMPDIR")), fs::path("/tmp")}) {
-    if (!shared.is_absolute()) continue;
-    const fs::path folder = shared / fmt::format("breve-{}", geteuid());
-    if (auto home = homeWithin(folder, breve, jdk)) return *std::move(home);
+  if (auto home = search.inInstallation()) return *std::move(home);
+  for (const fs::path& data :
+       {fs::path(environmentVariable("XDG_DATA_HOME")), inUserFolder(".local/share")}) {
+    if (auto home = search.inDataFolder(data)) return *std::move(home);
   }
   throw InstallationError(
-      "there is no writable folder for Breve's JDK home; set XDG_CACHE_HOME to one");
+      "there is no place for Breve's JDK home. Set XDG_DATA_HOME to a folder of yours that is not "
+      "temporary, and whose path is ASCII unless the locale is UTF-8.");
 }
 
 }  // namespace breve::runtime

@@ -1,16 +1,13 @@
-// A folder with the shape of a JDK in which every command runs Breve. It is `java.home`, so that
-// the JVMs which build tools fork are Breve too.
+// Choosing the home: a folder with the shape of a JDK in which every command runs Breve (see
+// home_links.h). It is `java.home`, so that the JVMs which build tools fork are Breve too.
 //
-//   bin/java, bin/javac, ...   links to the launcher
-//   lib/server/libjvm.so       a link to Breve's
-//   class-library              a link to the JDK
-//   all else                   links to the JDK's files, by name, so that upgrades show through
-//
-// There is one for each pair of a JDK and a copy of Breve, made at first use in the user's cache.
-// Making one only ever adds links, so processes may do it at the same time.
+// The class library reads time zones, security settings and much else through `java.home` at any
+// point of a run. So a home must last as long as Breve itself, and never lies where cleaners work.
 #pragma once
 
 #include <filesystem>
+#include <span>
+#include <vector>
 
 #include "runtime/installation/jdk.h"
 
@@ -26,10 +23,24 @@ struct Installation {
 
   std::filesystem::path launcher() const { return prefix / "bin/breve"; }
   std::filesystem::path library() const { return prefix / "lib/breve/libjvm.so"; }
+  // Its owner's runs fill these two, with a home and the boot classes for each JDK.
+  std::filesystem::path homes() const { return prefix / "lib/breve/homes"; }
+  std::filesystem::path images() const { return prefix / "lib/breve/images"; }
 };
 
-// The home that started this process or that JAVA_HOME names, if it is for this pair. Otherwise one
-// below $XDG_CACHE_HOME, ~/.cache or the temporary folder. Throws InstallationError.
-std::filesystem::path findHome(const Installation& breve, const Jdk& jdk);
+// The user's and the system's folders for caches and temporary files.
+std::vector<std::filesystem::path> disposableFolders();
+
+// The first of these that is whole or can be made whole, and that the class library can name under
+// this locale:
+//
+//   1. the user's home for this pair, if it started this process or JAVA_HOME names it
+//   2. the installation's home for this JDK
+//   3. the user's home for this pair, below $XDG_DATA_HOME or ~/.local/share
+//
+// A user's home is passed over if it lies in a `disposable` folder. Throws InstallationError.
+std::filesystem::path findHome(
+    const Installation& breve, const Jdk& jdk,
+    std::span<const std::filesystem::path> disposable = disposableFolders());
 
 }  // namespace breve::runtime

@@ -39,35 +39,9 @@ std::string versionOf(const fs::path& root) {
   return {};
 }
 
-std::optional<Jdk> jdkOnPath() {
-  for (const fs::path folder : splitPathList(environmentVariable("PATH"))) {
-    const fs::path java = folder / "java";
-    if (access(java.c_str(), X_OK) != 0) continue;
-    if (auto ofHome = jdkAt(folder / ".." / kClassLibraryLink)) return ofHome;
-    std::error_code error;
-    return jdkAt(fs::canonical(java, error).parent_path().parent_path());
-  }
-  return std::nullopt;
-}
-
-std::optional<Jdk> jdkOfSystem() {
+std::optional<Jdk> jdkWithRoot(const fs::path& folder) {
   std::error_code error;
-  std::vector<fs::path> folders(fs::directory_iterator(kSystemJdks, error), {});
-  std::ranges::sort(folders);
-  std::optional<Jdk> newest;
-  for (const fs::path& folder : folders) {
-    auto jdk = jdkAt(folder);
-    if (jdk && (!newest || jdk->release.feature > newest->release.feature)) newest = std::move(jdk);
-  }
-  return newest;
-}
-
-}  // namespace
-
-std::optional<Jdk> jdkAt(const fs::path& folder) {
-  std::error_code error;
-  const fs::path link = folder / kClassLibraryLink;
-  Jdk jdk{.root = fs::canonical(fs::is_symlink(link, error) ? link : folder, error)};
+  Jdk jdk{.root = fs::canonical(folder, error)};
   if (error || !fs::exists(jdk.root / "lib/modules", error)) return std::nullopt;
   jdk.version = versionOf(jdk.root);
   int feature = 0;
@@ -78,15 +52,91 @@ std::optional<Jdk> jdkAt(const fs::path& folder) {
   return jdk;
 }
 
+// The JDK's feature release if the folder, which need not exist, is named as by homeName().
+std::optional<int> featureInHomeName(const fs::path& folder) {
+  constexpr std::string_view kShape = "jdk17-0123456789abcdef";
+  const std::string name = resolved(folder).filename();
+  const size_t dash = kShape.find('-');
+  int feature = 0;
+  if (name.size() != kShape.size() || !name.starts_with("jdk") || name[dash] != '-' ||
+      name.find_first_not_of("0123456789abcdef", dash + 1) != std::string::npos ||
+      std::from_chars(&name[3], &name[dash], feature).ptr != &name[dash]) {
+    return std::nullopt;
+  }
+  return feature;
+}
+
+std::optional<Jdk> jdkOfHome(const fs::path& home) {
+  std::error_code error;
+  if (fs::is_symlink(home / kClassLibraryLink, error)) return jdkWithRoot(home / kClassLibraryLink);
+  if (!featureInHomeName(home)) return std::nullopt;
+  // The home was partly deleted. Each link that is left leads to an entry of the JDK.
+  for (fs::directory_iterator entry(home, error), end; entry != end; entry.increment(error)) {
+    if (auto jdk = jdkWithRoot(fs::read_symlink(*entry, error).parent_path())) return jdk;
+  }
+  return std::nullopt;
+}
+
+std::optional<Jdk> jdkOnPath() {
+  for (const fs::path folder : splitPathList(environmentVariable("PATH"))) {
+    const fs::path java = folder / "java";
+    if (access(java.c_str(), X_OK) != 0) continue;
+    if (auto ofHome = jdkOfHome(folder / "..")) return ofHome;
+    std::error_code error;
+    return jdkAt(fs::canonical(java, error).parent_path().parent_path());
+  }
+  return std::nullopt;
+}
+
+// The newest, or with `feature` one of that release.
+std::optional<Jdk> jdkOfSystem(std::optional<int> feature = std::nullopt) {
+  std::error_code error;
+  std::vector<fs::path> folders;
+  for (fs::directory_iterator entry(kSystemJdks, error), end; entry != end;
+       entry.increment(error)) {
+    folders.push_back(*entry);
+  }
+  std::ranges::sort(folders);
+  std::optional<Jdk> newest;
+  for (const fs::path& folder : folders) {
+    auto jdk = jdkAt(folder);
+    if (!jdk || (feature && jdk->release.feature != feature)) continue;
+    if (!newest || jdk->release.feature > newest->release.feature) newest = std::move(jdk);
+  }
+  return newest;
+}
+
+// Of a home that has lost all its links, only the name is left to say which JDK it was for.
+std::optional<Jdk> jdkInPlaceOfDeletedHome(const fs::path& home) {
+  const std::optional<int> feature = featureInHomeName(home);
+  if (!feature) return std::nullopt;
+  if (auto jdk = jdkOnPath(); jdk && jdk->release.feature == feature) return jdk;
+  return jdkOfSystem(feature);
+}
+
+}  // namespace
+
+std::string homeName(const Jdk& jdk, std::string_view distinction) {
+  const size_t hash =
+      std::hash<std::string>()(fmt::format("{}\n{}", distinction, jdk.root.native()));
+  return fmt::format("jdk{}-{:016x}", jdk.release.feature, hash);
+}
+
+std::optional<Jdk> jdkAt(const fs::path& folder) {
+  if (auto jdk = jdkOfHome(folder)) return jdk;
+  return jdkWithRoot(folder);
+}
+
 Jdk requireJdkAt(const fs::path& folder, std::string_view origin) {
   if (auto jdk = jdkAt(folder)) return *std::move(jdk);
+  if (auto jdk = jdkInPlaceOfDeletedHome(folder)) return *std::move(jdk);
   const std::string version = versionOf(folder);
   throw InstallationError(fmt::format("{} is {}, which is {}. {}", origin, folder.native(),
                                       version.empty() ? "not a JDK" : "JDK " + version, advice()));
 }
 
 Jdk findJdk() {
-  if (auto jdk = jdkAt(startingFolder() / kClassLibraryLink)) return *std::move(jdk);
+  if (auto jdk = jdkOfHome(startingFolder())) return *std::move(jdk);
   if (const std::string_view named = environmentVariable("JAVA_HOME"); !named.empty()) {
     return requireJdkAt(named, "JAVA_HOME");
   }
@@ -96,8 +146,13 @@ Jdk findJdk() {
 }
 
 fs::path startingFolder() {
-  const fs::path program = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
-  return program.parent_path() / "..";
+  const auto* program = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
+  return program == nullptr ? fs::path() : fs::path(program).parent_path() / "..";
+}
+
+fs::path resolved(const fs::path& folder) {
+  std::error_code error;
+  return (fs::weakly_canonical(folder, error) / "").parent_path();
 }
 
 std::vector<std::string> splitPathList(std::string_view list) {

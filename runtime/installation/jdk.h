@@ -25,10 +25,14 @@ struct Jdk {
   library::Release release{};
 };
 
+// What a home for this JDK is called. `distinction` tells it from the other homes in its folder.
+std::string homeName(const Jdk& jdk, std::string_view distinction);
+
 // Nothing unless `folder` is a supported JDK, or a home of Breve's that stands for one.
 std::optional<Jdk> jdkAt(const std::filesystem::path& folder);
 
-// The same, but throws InstallationError. `origin` says where the folder's name came from.
+// The same, but a home that was deleted stands for an installed JDK of its release. Throws
+// InstallationError. `origin` says where the folder's name came from.
 Jdk requireJdkAt(const std::filesystem::path& folder, std::string_view origin);
 
 // The JDK of the home through which this process was started, else that at JAVA_HOME, else that of
@@ -37,6 +41,9 @@ Jdk findJdk();
 
 // The folder above the one in which this process's program was named, before links are followed.
 std::filesystem::path startingFolder();
+
+// With links followed as far as it exists, and with no slash at its end. Empty if that fails.
+std::filesystem::path resolved(const std::filesystem::path& folder);
 
 // The entries of a colon-separated list, leaving out empty ones.
 std::vector<std::string> splitPathList(std::string_view list);

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <cerrno>
+
 namespace breve::runtime {
 
 bool isPrivate(const struct stat& status) {
@@ -11,7 +13,8 @@ bool isPrivate(const struct stat& status) {
 bool makePrivateFolder(const std::filesystem::path& folder) {
   struct stat status{};
   if (lstat(folder.c_str(), &status) != 0) {
-    mkdir(folder.c_str(), S_IRWXU);  // another process may come first
+    // Another process may come first.
+    if (mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST) return false;
     if (lstat(folder.c_str(), &status) != 0) return false;
   }
   return S_ISDIR(status.st_mode) && isPrivate(status);
@@ -26,6 +29,11 @@ bool makeOwnFolder(const std::filesystem::path& folder) {
   if (stat(folder.c_str(), &status) == 0) return status.st_uid == geteuid();
   if (stat(folder.parent_path().c_str(), &status) != 0 || status.st_uid != geteuid()) return false;
   return makePrivateFolder(folder);
+}
+
+bool makePublishedFolder(const std::filesystem::path& folder) {
+  constexpr mode_t kOnlyOwnerWrites = 0755;
+  return makeOwnFolder(folder) && chmod(folder.c_str(), kOnlyOwnerWrites) == 0;
 }
 
 }  // namespace breve::runtime

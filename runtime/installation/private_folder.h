@@ -17,4 +17,7 @@ bool makePrivateFolder(const std::filesystem::path& folder);
 // another user's, who could not use or remove what root left there.
 bool makeOwnFolder(const std::filesystem::path& folder);
 
+// A folder of this user's that all users can read, whatever the umask.
+bool makePublishedFolder(const std::filesystem::path& folder);
+
 }  // namespace breve::runtime

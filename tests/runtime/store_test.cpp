@@ -52,16 +52,42 @@ TEST_F(StoreTest, FindsAnEntryByItsKindAndKeyAlone) {
 
 TEST_F(StoreTest, WhatWasReadOutlastsItsReplacement) {
   open().write("a", kKey, content);
-  const auto mapped = open().read("a", kKey).value();
+  const auto found = open().read("a", kKey).value();
   open().write("a", kKey, Content(5, 1));
-  EXPECT_THAT(mapped, testing::ElementsAreArray(content));
+  EXPECT_THAT(found, testing::ElementsAreArray(content));
+}
+
+TEST_F(StoreTest, WhatWasReadOutlastsAnyChangeToItsFile) {
+  const Content large(100'000, 7);
+  open().write("a", kKey, large);
+  const auto found = open().read("a", kKey).value();
+  std::fstream(fileOf("a"), std::ios::in | std::ios::out) << std::string(large.size(), 'x');
+  EXPECT_TRUE(std::ranges::equal(found, large));
+  fs::resize_file(fileOf("a"), 0);
+  EXPECT_TRUE(std::ranges::equal(found, large));
+}
+
+TEST_F(StoreTest, RefusesAnEntryThatHasGrown) {
+  open().write("a", kKey, content);
+  fs::resize_file(fileOf("a"), size_t{1} << 30);
+  EXPECT_EQ(read("a"), std::nullopt);
+}
+
+TEST_F(StoreTest, AllUsersCanReadAnInstallationsEntries) {
+  const Store store = Store::ofInstallation(caches / "images");
+  ASSERT_TRUE(store.write("a", kKey, content));
+  EXPECT_THAT(store.read("a", kKey).value(), testing::ElementsAreArray(content));
+  EXPECT_EQ(fs::status(caches / "images").permissions(), fs::perms{0755});
+  EXPECT_EQ(fs::status(caches / "images" / store.files().at(0).name).permissions(),
+            fs::perms{0444});
+  EXPECT_FALSE(Store::ofInstallation(caches / "absent/images").write("a", kKey, content));
 }
 
 TEST_F(StoreTest, DetectsAnyTruncationOrFlippedBit) {
   std::mt19937 random(1);
-  for (int round = 0; round < 100; ++round) {
+  for (int round = 0; round < 140; ++round) {
     open().write("a", kKey, content);
-    const size_t place = round < 40 ? round / 2 : random() % fs::file_size(fileOf("a"));
+    const size_t place = round < 80 ? round / 2 : random() % fs::file_size(fileOf("a"));
     if (round % 2 == 0) {
       fs::resize_file(fileOf("a"), place);
     } else {

@@ -25,12 +25,28 @@ std::string replaced(std::string text, const std::string& old, const std::string
 
 class Cache : public testing::Test {
  protected:
-  Cache() { fs::copy(classesOf("system"), folder / "classes"); }
+  // Runs save the boot classes in the installation, so each test has one of its own.
+  Cache() {
+    fs::copy(classesOf("system"), folder / "classes");
+    for (const char* file : {"bin/breve", "lib/breve/libjvm.so"}) {
+      fs::create_directories((folder.path() / file).parent_path());
+      fs::copy_file(fs::path(BREVE_TEST_BUILD) / file, folder / file);
+    }
+  }
+
+  // Even root cannot make a folder where a file is.
+  void sealInstallation() const {
+    for (const char* name : {"lib/breve/images", "lib/breve/homes"}) writeFile(folder / name, "");
+  }
 
   Command command(const Words& arguments, const Words& environment = {}) const {
-    Command made = javaCommand(Machine::kBreve, arguments);
-    made.environment =
-        made.environment + Words{"XDG_CACHE_HOME=" + (folder / "caches")} + environment;
+    Command made = javaCommand(Machine::kBreve, {});
+    made.words.back() = folder / "bin/breve";
+    made.words = made.words + arguments;
+    made.environment = made.environment +
+                       Words{"XDG_CACHE_HOME=" + (folder / "caches"), "XDG_DATA_HOME",
+                             "HOME=" + (folder / "user")} +
+                       environment;
     made.folder = folder.path();
     return made;
   }
@@ -60,6 +76,10 @@ class Cache : public testing::Test {
 
   std::vector<fs::path> entries() const {
     return {fs::directory_iterator(folder / "caches/breve/entries"), {}};
+  }
+
+  std::vector<fs::path> images() const {
+    return {fs::directory_iterator(folder / "lib/breve/images"), {}};
   }
 
   ScratchFolder folder;
@@ -226,6 +246,7 @@ TEST_F(Cache, StartsAfreshWhenTheJdkIsUpgraded) {
 }
 
 TEST_F(Cache, RebuildsDamagedEntries) {
+  sealInstallation();
   expectPets("meow");
   for (const bool truncates : {true, false}) {
     for (const fs::path& entry : entries()) {
@@ -237,8 +258,48 @@ TEST_F(Cache, RebuildsDamagedEntries) {
     for (const std::string kind : {"boot", "modules", "classes"}) {
       EXPECT_THAT(log, ContainsRegex(kind + "-[0-9a-f]+: it is damaged"));
     }
-    EXPECT_THAT(expectPets("meow"), Not(HasSubstr("not-used")));
+    EXPECT_THAT(expectPets("meow"), Not(HasSubstr("damaged")));
   }
+}
+
+TEST_F(Cache, KeepsTheBootClassesInTheInstallationAndRebuildsThemThere) {
+  expectPets("meow");
+  ASSERT_EQ(images().size(), 1);
+  fs::remove_all(folder / "caches");
+  EXPECT_THAT(expectPets("meow"), HasSubstr("read boot-"));
+  const fs::path image = images()[0];
+  std::string content = readFile(image);
+  content.back() ^= 1;
+  fs::remove(image);
+  writeFile(image, content);
+  EXPECT_THAT(expectPets("meow"), ContainsRegex("boot-[0-9a-f]+: it is damaged"));
+  EXPECT_THAT(expectPets("meow"), Not(HasSubstr("not-used")));
+}
+
+// The program itself does the harm, and then needs much that it has not used before.
+TEST_F(Cache, NothingThatHappensToItHarmsARunningProgram) {
+  for (const bool isSealed : {false, true}) {
+    if (isSealed) {
+      for (const char* name : {"lib/breve/images", "lib/breve/homes"})
+        fs::remove_all(folder / name);
+      sealInstallation();
+    }
+    for (const char* harm : {"overwrite", "truncate", "delete"}) {
+      expectPets("unharmed", {"Vandal"});
+      const std::string log = expectPets("unharmed", {"Vandal", harm, folder / "caches"});
+      for (const char* line : {"read boot-", "read modules-", "read classes-"}) {
+        EXPECT_THAT(log, HasSubstr(line)) << harm;
+      }
+    }
+  }
+}
+
+TEST_F(Cache, TheClassLibraryWorksWhereTheLocaleCannotNameTheUsersFolders) {
+  sealInstallation();
+  fs::create_directory(folder / "zoë");
+  const Outcome outcome = run(command(
+      {"-cp", "classes", "Vandal"}, {"HOME=" + folder / "zoë", "XDG_CACHE_HOME", "LC_ALL=POSIX"}));
+  EXPECT_EQ(outcome.output + outcome.errors, "unharmed\n") << outcome;
 }
 
 TEST_F(Cache, SurvivesRunsThatRaceAndAreKilled) {
@@ -259,7 +320,7 @@ TEST_F(Cache, ProgramsRunAsUsualWithoutASafePlace) {
               HasSubstr("neither XDG_CACHE_HOME nor HOME"));
   EXPECT_THAT(expectPets("meow", {"Pets"}, {"XDG_CACHE_HOME=/dev/null/none", "HOME", temporary}),
               HasSubstr("not a folder of this user's"));
-  EXPECT_THAT(expectPets("meow", {"-XX:MaxCacheSize=1k", "Pets"}), HasSubstr("not-saved boot-"));
+  EXPECT_THAT(expectPets("meow", {"-XX:MaxCacheSize=1k", "Pets"}), HasSubstr("not-saved modules-"));
   expectPets("meow");
   fs::permissions(folder / "caches/breve/entries", fs::perms::all);
   EXPECT_THAT(expectPets("meow"), Not(HasSubstr("] read ")));
@@ -270,7 +331,7 @@ TEST_F(Cache, CanBeTurnedOffDescribedAndCleared) {
   EXPECT_THAT(run(command({"--cache-info"})).output, HasSubstr("entries: 0\n"));
   expectPets("meow");
   EXPECT_THAT(expectPets("meow", {"-Xshare:off", "Pets"}), Not(HasSubstr("] read ")));
-  EXPECT_THAT(run(command({"--cache-info"})).output, HasSubstr("entries: 4\n"));
+  EXPECT_THAT(run(command({"--cache-info"})).output, HasSubstr("entries: 3\n"));
   EXPECT_EQ(run(command({"--cache-clear"})).status, 0);
   EXPECT_THAT(entries(), testing::IsEmpty());
 }

@@ -135,6 +135,9 @@ TEST_F(Unemulated, AnInstalledCopyForksItselfAfterAMove) {
   const Outcome installed = run(
       {.words = {BREVE_TEST_CMAKE, "--install", BREVE_TEST_BUILD, "--prefix", folder / "first"}});
   ASSERT_EQ(installed.status, 0) << installed;
+  for (const char* prepared : {"first/lib/breve/homes", "first/lib/breve/images"}) {
+    EXPECT_FALSE(std::filesystem::is_empty(folder / prepared));
+  }
   std::filesystem::rename(folder / "first", folder / "mövéd here");
   const Words environment{"XDG_CACHE_HOME=" + folder / "cache"};
   const std::string launcher = folder / "mövéd here/bin/breve";
