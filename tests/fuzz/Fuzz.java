@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /** Compares Breve with the JDK's own machine on a range of seeds. See docs/fuzzing.md. */
 public final class Fuzz {
@@ -93,16 +92,14 @@ public final class Fuzz {
   private void check(Program program) throws IOException, InterruptedException {
     String expected = reference.run(program);
     if (!Runner.isDigest(expected)) throw new IllegalStateException("seed " + program.seed + " fails on HotSpot: " + expected);
-    boolean differs = differs(program, program.packageName(), expected, expected::equals);
+    boolean differs = differs(program, program.packageName(), expected);
     for (int number = 0; number < MUTANTS_EACH; number++) {
       Program mutant = program.mutant(number);
       String verdict = reference.run(mutant, MUTANT_MILLISECONDS);
       if (!verdict.startsWith(Runner.RESULT)) continue;
       mutants++;
       if (!verdict.matches(".*(Verify|ClassFormat)Error")) acceptedMutants++;
-      // Only HotSpot enforces structured locking (JVMS 2.11.10), so there Breve need only survive.
-      Predicate<String> isRight = verdict.endsWith(Runner.MISUSED_MONITOR) ? line -> line.startsWith(Runner.RESULT) : verdict::equals;
-      differs |= differs(mutant, program.packageName() + "-mutant" + number, verdict, isRight);
+      differs |= differs(mutant, program.packageName() + "-mutant" + number, verdict);
     }
     programs++;
     if (program.source != null) sources++;
@@ -110,14 +107,13 @@ public final class Fuzz {
     sinceDifference = differs ? 0 : sinceDifference + 1;
   }
 
-  private boolean differs(Program program, String name, String expected, Predicate<String> isRight)
-      throws IOException, InterruptedException {
+  private boolean differs(Program program, String name, String expected) throws IOException, InterruptedException {
     boolean differs = false;
     for (Mode mode : modes) {
       if (!mode.runs(program)) continue;
       mode.machine.runs++;
       String actual = mode.machine.run(program);
-      if (isRight.test(actual)) continue;
+      if (expected.equals(actual)) continue;
       mode.machine.differences++;
       System.out.printf("%s differs in mode %s: expected %s, got %s%n", name, mode.machine.name, expected, actual);
       if (!differs) keep(program, name, mode.machine);

@@ -14,7 +14,6 @@ public final class Probe {
   private static final double[] REAL_EDGES = {Double.NaN, -0.0, 0, 1 / 0.0, -1 / 0.0, 1e300, -0x1p63, 1e-320};
 
   public static int phase;
-  static boolean hasMisusedMonitor;
   private static long digest, state;
   private static int round, rounds, exceptions;
 
@@ -22,7 +21,6 @@ public final class Probe {
 
   static long run(Runnable program, long seed, int roundCount) {
     digest = round = exceptions = phase = 0;
-    hasMisusedMonitor = false;
     state = seed;
     rounds = roundCount;
     program.run();
@@ -52,7 +50,6 @@ public final class Probe {
   /** A stack trace is dear, so only some are read. */
   public static void caught(Throwable thrown) {
     see(thrown.getClass().getName().hashCode());
-    hasMisusedMonitor |= thrown instanceof IllegalMonitorStateException;
     if (++exceptions % 16 != 0) return;
     // That one's message names a loader by its hash, and each machine has its own words for faulty code.
     if (!(thrown instanceof ClassCastException || thrown instanceof LinkageError)) see(String.valueOf(thrown.getMessage()).hashCode());

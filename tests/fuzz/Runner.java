@@ -15,7 +15,7 @@ import java.util.Map;
  * its own, and prints a line. With the arguments FOLDER SEED ROUNDS, it runs one saved program.
  */
 public final class Runner {
-  static final String RESULT = "result ", THROWN = RESULT + "thrown ", MISUSED_MONITOR = IllegalMonitorStateException.class.getName();
+  static final String RESULT = "result ", THROWN = RESULT + "thrown ";
 
   record Job(long seed, int rounds, Map<String, byte[]> classes) {
     void write(DataOutputStream stream) throws IOException {
@@ -50,7 +50,7 @@ public final class Runner {
       try {
         Runnable program = (Runnable) loader.loadClass("seed" + seed + ".Main").getConstructor().newInstance();
         long digest = Probe.run(program, seed, rounds);
-        return RESULT + Long.toHexString(digest) + (Probe.hasMisusedMonitor ? " after " + MISUSED_MONITOR : "");
+        return RESULT + Long.toHexString(digest);
       } catch (Throwable thrown) {
         return THROWN + thrown.getClass().getName();
       }
