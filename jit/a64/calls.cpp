@@ -65,8 +65,9 @@ void simulateCall(void* context, const void* stub, const std::byte* returnAddres
   machine.pc = reinterpret_cast<uintptr_t>(stub);
 }
 
-void skipInstruction(void* context) {
+bool skipInstruction(void* context) {
   static_cast<ucontext_t*>(context)->uc_mcontext.pc += sizeof(uint32_t);
+  return true;
 }
 
 }  // namespace breve::jit

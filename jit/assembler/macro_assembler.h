@@ -80,7 +80,7 @@ enum class Reach : uint8_t { kAny, kShort };
 
 // For testing the paths that this CPU, or code of ordinary size, would never take.
 struct AssemblerSwitches {
-  bool baselineCpu = false;  // nothing beyond x86-64-v2 or ARMv8.0
+  bool baselineCpu = false;  // nothing beyond SSE2 or ARMv8.0
   bool farForms = false;     // as if every branch were far, and every offset and constant large
 };
 

@@ -80,7 +80,7 @@ struct MachineState {
 MachineState machineStateOf(const void* context);
 // Makes the interrupted code seem to have called `stub`, with that return address.
 void simulateCall(void* context, const void* stub, const std::byte* returnAddress);
-// Makes it go on after the instruction that faulted. Throws as `decode` does.
-void skipInstruction(void* context);
+// Makes it go on after the instruction that faulted. False unless that is a load or a store.
+bool skipInstruction(void* context);
 
 }  // namespace breve::jit

@@ -68,7 +68,7 @@ class IntegerOperation {
     switch (operation) {
       case UnaryOperation::kNegate: return inPlace(Inst::kIdNeg);
       case UnaryOperation::kAbsolute: return absolute();
-      case UnaryOperation::kBitCount: return count(Inst::kIdPopcnt);
+      case UnaryOperation::kBitCount: return bitCount();
       case UnaryOperation::kLeadingZeros: return leadingZeros();
       case UnaryOperation::kTrailingZeros: return trailingZeros();
       case UnaryOperation::kReverseBytes: return inPlace(Inst::kIdBswap);
@@ -240,6 +240,29 @@ class IntegerOperation {
   }
 
   void count(Inst instruction) { emitter_.emit(instruction, sized(destination_), sized(left_)); }
+
+  // Without the instruction: sums of pairs of bits, then of nibbles, then of bytes.
+  void bitCount() {
+    if (emitter_.hasLevel2) return count(Inst::kIdPopcnt);
+    const x86::Gp sums = sized(destination_);
+    const x86::Gp upper = sized(kScratch);
+    const x86::Gp mask = sized(kSecondScratch);
+    const auto fillMask = [&](uint64_t byte) {
+      emitter_.moveConstant(kind_, kSecondScratch, static_cast<int64_t>(UINT64_MAX / 0xff * byte));
+    };
+    copy(destination_, left_);
+    for (const auto& [width, lowerHalves] : {std::pair(1, 0x55), {2, 0x33}, {4, 0x0f}}) {
+      fillMask(lowerHalves);
+      emitter_.mov(upper, sums);
+      emitter_.shr(upper, width);
+      emitter_.and_(upper, mask);
+      emitter_.and_(sums, mask);
+      emitter_.add(sums, upper);
+    }
+    fillMask(1);
+    emitter_.imul(sums, mask);  // the top byte gets the sum of all
+    emitter_.shr(sums, bitsIn(kind_) - 8);
+  }
 
   void scanBits(Inst instruction, uint32_t ifZero) {
     emitter_.mov(x86::eax, ifZero);

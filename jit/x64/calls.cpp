@@ -4,8 +4,8 @@
 #include <array>
 
 #include "jit/code/stubs.h"
-#include "jit/listing/decoder.h"
 #include "jit/x64/emitter.h"
+#include "jit/x64/instruction_length.h"
 
 namespace breve::jit {
 
@@ -56,11 +56,10 @@ void simulateCall(void* context, const void* stub, const std::byte* returnAddres
   registers[REG_RIP] = reinterpret_cast<greg_t>(stub);
 }
 
-void skipInstruction(void* context) {
-  constexpr size_t kLongestInstruction = 15;
-  const std::span code(machineStateOf(context).instruction, kLongestInstruction);
-  const auto decoded = decode(code, 0, Syntax::kIntel, [](uint64_t) { return std::string(); });
-  static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP] += decoded.front().length;
+bool skipInstruction(void* context) {
+  const size_t length = lengthOfMemoryAccess(machineStateOf(context).instruction);
+  static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP] += static_cast<greg_t>(length);
+  return length != 0;
 }
 
 }  // namespace breve::jit

@@ -20,12 +20,14 @@ bool encodeField(Field field, std::byte* bytes, int64_t site, int64_t target) {
 }
 
 void MacroAssembler::Emitter::begin(bool withLongBranches) {
+  static const bool cpuHasLevel2 = CPU_FEATURE_ACTIVE(POPCNT) && CPU_FEATURE_ACTIVE(SSE4_1);
   static const bool cpuHasLevel3 = CPU_FEATURE_ACTIVE(AVX) && CPU_FEATURE_ACTIVE(BMI1) &&
                                    CPU_FEATURE_ACTIVE(BMI2) && CPU_FEATURE_ACTIVE(LZCNT);
   buffer.clear();
   addEncodingOptions(asmjit::EncodingOptions::kOptimizedAlign);
   longBranches = withLongBranches;
-  hasLevel3 = cpuHasLevel3 && !assemblerSwitches.baselineCpu;
+  hasLevel2 = cpuHasLevel2 && !assemblerSwitches.baselineCpu;
+  hasLevel3 = cpuHasLevel3 && hasLevel2;
 }
 
 }  // namespace breve::jit

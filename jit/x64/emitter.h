@@ -89,6 +89,7 @@ struct MacroAssembler::Emitter final : x86::Assembler {
 
   CodeBuffer buffer{*this};
   bool longBranches = false;
+  bool hasLevel2 = false;  // POPCNT and SSE4.1
   bool hasLevel3 = false;  // AVX, BMI1, BMI2 and LZCNT
 };
 

@@ -71,6 +71,38 @@ void toInteger(Emitter& emitter, Kind from, Kind to, Register destination, Regis
   emitter.buffer.bind(done, emitter.buffer.offset());
 }
 
+// Rounds without SSE4.1, by way of the nearest long. What has none is whole already, or is a NaN.
+void roundThroughInteger(Emitter& emitter, x86::RoundImm mode, Kind kind, Register destination,
+                         Register source) {
+  const Label done = emitter.buffer.newLabel();
+  const x86::Gp whole = gp(kScratch);
+  const auto convertBack = [&] {
+    emitter.emit(emitter.select(kFromInteger, kind), xmm(kFloatScratch), whole);
+  };
+  emitter.moveRegister(kind, destination, source);
+  emitter.emit(isWide(kind) ? Inst::kIdCvtsd2si : Inst::kIdCvtss2si, whole, xmm(destination));
+  emitter.cmp(whole, 1);  // overflows for MIN alone
+  emitter.jumpIf(x86::CondCode::kO, done);
+  convertBack();
+  // A comparison sets the carry if its left side is less.
+  if (mode == x86::RoundImm::kDown) {
+    emitter.compareFloats(kind, destination, kFloatScratch);
+    emitter.sbb(whole, 0);
+    convertBack();
+  } else if (mode == x86::RoundImm::kUp) {
+    emitter.compareFloats(kind, kFloatScratch, destination);
+    emitter.adc(whole, 0);
+    convertBack();
+  }
+  // A result of zero keeps the argument's sign.
+  emitter.moveRegister(kind, kScratch, destination);
+  emitter.shr(gp(kScratch, kind), bitsIn(kind) - 1);
+  emitter.shl(gp(kScratch, kind), bitsIn(kind) - 1);
+  emitter.moveRegister(kind, destination, kScratch);
+  emitter.orps(xmm(destination), xmm(kFloatScratch));
+  emitter.buffer.bind(done, emitter.buffer.offset());
+}
+
 // The instructions are right only for operands that differ. Java passes on a NaN, and takes -0.0 to
 // be less than 0.0.
 void extremum(Emitter& emitter, bool isMinimum, Kind kind, Register destination, Register left,
@@ -118,6 +150,7 @@ void floatUnary(Emitter& emitter, UnaryOperation operation, Kind kind, Register 
     emitScalar(emitter, instruction, kind, destination, source, xmm(kFloatScratch));
   };
   const auto round = [&](x86::RoundImm mode) {
+    if (!emitter.hasLevel2) return roundThroughInteger(emitter, mode, kind, destination, source);
     emitScalar(emitter, kRound, kind, destination, source, xmm(source),
                static_cast<uint32_t>(mode | x86::RoundImm::kSuppress));
   };

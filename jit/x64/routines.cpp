@@ -10,9 +10,10 @@ bool hasWideVectors() {
   return CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(BMI1) && CPU_FEATURE_ACTIVE(BMI2);
 }
 
-// The instruction is part of x86-64-v2.
 [[gnu::target("crc32")]] std::optional<uint32_t> updateCrc32c(uint32_t state,
                                                               std::span<const uint8_t> bytes) {
+  static const bool cpuHasInstruction = CPU_FEATURE_ACTIVE(SSE4_2);
+  if (!cpuHasInstruction) return std::nullopt;
   uint64_t wide = state;
   for (; bytes.size() >= sizeof(wide); bytes = bytes.subspan(sizeof(wide)))
     wide = __builtin_ia32_crc32di(wide, loadUnaligned<uint64_t>(bytes.data()));

@@ -3,7 +3,6 @@
 #include <pthread.h>
 
 #include <csetjmp>
-#include <stdexcept>
 #include <utility>
 
 #include "jit/code/code_cache.h"
@@ -42,7 +41,6 @@ void accessBlock(Thread& thread, FunctionRef<void()> access) {
   blockAccess = nullptr;
 }
 
-// The interrupted code holds none of the C library's locks, so it is safe to load the decoder here.
 bool recoverFromBusError(Thread& thread, const siginfo_t& fault, void* context) {
   if (fault.si_code != BUS_ADRERR) return false;
   if (sigjmp_buf* abandoned = std::exchange(blockAccess, nullptr)) {
@@ -52,11 +50,7 @@ bool recoverFromBusError(Thread& thread, const siginfo_t& fault, void* context) 
   if (!jit::isInCodeCache(jit::machineStateOf(context).instruction) && !isInUnsafe(thread)) {
     return false;
   }
-  try {
-    jit::skipInstruction(context);
-  } catch (const std::runtime_error&) {
-    return false;
-  }
+  if (!jit::skipInstruction(context)) return false;
   thread.noteMemoryFault();
   return true;
 }
