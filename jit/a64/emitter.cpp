@@ -7,6 +7,8 @@
 
 #include <cstring>
 
+#include "vm/base/system_calls.h"
+
 namespace breve::jit {
 namespace {
 
@@ -55,7 +57,8 @@ void publishInstructions(std::span<std::byte> code) {
   char* start = reinterpret_cast<char*>(code.data());
   __builtin___clear_cache(start, start + code.size());
   if (canSynchronizeCores) {
-    syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE, 0, 0);
+    mustSucceed(syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE, 0, 0),
+                "membarrier");
   }
 }
 

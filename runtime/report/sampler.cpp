@@ -12,6 +12,7 @@
 #include "jit/code/code_cache.h"
 #include "jit/code/stubs.h"
 #include "vm/base/events.h"
+#include "vm/base/system_calls.h"
 #include "vm/threads/thread.h"
 
 namespace breve::runtime {
@@ -61,7 +62,7 @@ void onTick(int /*number*/, siginfo_t* /*signal*/, void* context) {
 
 void setTimer(suseconds_t microseconds) {
   const itimerval timer{{0, microseconds}, {0, microseconds}};
-  setitimer(ITIMER_PROF, &timer, nullptr);
+  mustSucceed(setitimer(ITIMER_PROF, &timer, nullptr), "setitimer");
 }
 
 Buffer* newBuffer() {
@@ -78,7 +79,7 @@ void startSampling() {
   struct sigaction action{};
   action.sa_sigaction = onTick;
   action.sa_flags = SA_SIGINFO | SA_RESTART;
-  sigaction(SIGPROF, &action, nullptr);
+  mustSucceed(sigaction(SIGPROF, &action, nullptr), "sigaction");
   setTimer(kMicrosecondsBetweenSamples);
 }
 

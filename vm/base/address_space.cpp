@@ -5,9 +5,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <functional>
 #include <mutex>
+#include <numeric>
 
 #include "vm/base/near.h"
+#include "vm/base/system_calls.h"
 
 namespace breve {
 namespace {
@@ -26,7 +29,7 @@ bool mapAt(uintptr_t address, size_t size, Protection protection) {
   void* mapped = mmap(wanted, size, access,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
   // Emulators and old kernels take the address as a mere hint.
-  if (mapped != wanted && mapped != MAP_FAILED) munmap(mapped, size);
+  if (mapped != wanted && mapped != MAP_FAILED) unmap({static_cast<std::byte*>(mapped), size});
   return mapped == wanted;
 }
 
@@ -58,6 +61,16 @@ class Zone {
   uintptr_t next_;
 };
 
+// A page that was never touched is only read, so that it still costs no memory.
+void zeroPages(std::span<std::byte> pages) {
+  for (; !pages.empty(); pages = pages.subspan(pageSize())) {
+    const std::span words(reinterpret_cast<uint64_t*>(pages.data()), pageSize() / sizeof(uint64_t));
+    if (std::reduce(words.begin(), words.end(), uint64_t{0}, std::bit_or()) != 0) {
+      std::ranges::fill(words, 0);
+    }
+  }
+}
+
 constinit std::mutex reserving;
 constinit Zone nearZone(kImageAddress + kImageSize);
 constinit Zone farZone(kNearLimit);
@@ -72,8 +85,8 @@ size_t pageSize() {
 size_t mappableBytes() {
   rlimit addresses{};
   rlimit data{};
-  getrlimit(RLIMIT_AS, &addresses);
-  getrlimit(RLIMIT_DATA, &data);
+  mustSucceed(getrlimit(RLIMIT_AS, &addresses), "getrlimit");
+  mustSucceed(getrlimit(RLIMIT_DATA, &data), "getrlimit");
   return std::min(addresses.rlim_cur, data.rlim_cur);
 }
 
@@ -93,7 +106,17 @@ void discardPages(std::span<std::byte> range) {
   const auto address = reinterpret_cast<uintptr_t>(range.data());
   const uintptr_t start = alignUp(address, pageSize());
   const uintptr_t end = (address + range.size()) & ~(pageSize() - 1);
-  if (start < end) madvise(reinterpret_cast<void*>(start), end - start, MADV_DONTNEED);
+  if (start >= end) return;
+  const std::span pages(reinterpret_cast<std::byte*>(start), end - start);
+  // The first is refused for locked memory, and the second is unknown before Linux 5.18.
+  for (const int advice : {MADV_DONTNEED, MADV_DONTNEED_LOCKED}) {
+    if (madvise(pages.data(), pages.size(), advice) == 0) return;
+  }
+  zeroPages(pages);
+}
+
+void unmap(std::span<std::byte> range) {
+  if (munmap(range.data(), range.size()) != 0) discardPages(range);
 }
 
 }  // namespace breve

@@ -35,7 +35,11 @@ std::span<std::byte> reserveBelow(uintptr_t limit, size_t size,
 // saved with its pointers.
 std::span<std::byte> reserveImageRange();
 
-// Gives the whole pages within `range` back to the system. They read as zero afterwards.
+// Makes the whole pages within `range` read as zero, and gives them back if the system takes them.
 void discardPages(std::span<std::byte> range);
+
+// Ends a mapping of zeroed memory. The system refuses if the hole would take the process beyond its
+// limit on mappings; the addresses are then lost, but not the memory.
+void unmap(std::span<std::byte> range);
 
 }  // namespace breve

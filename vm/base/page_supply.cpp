@@ -8,6 +8,9 @@
 #include <csignal>
 #include <deque>
 #include <mutex>
+#include <tuple>
+
+#include "vm/base/system_calls.h"
 
 namespace breve {
 namespace {
@@ -30,11 +33,11 @@ class Supplier {
     sigset_t all;
     sigset_t former;
     sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &former);
+    mustSucceed(pthread_sigmask(SIG_SETMASK, &all, &former), "pthread_sigmask");
     pthread_t thread{};
     const auto run = [](void* supplier) -> void* { static_cast<Supplier*>(supplier)->run(); };
     running_ = pthread_create(&thread, nullptr, run, this) == 0;
-    pthread_sigmask(SIG_SETMASK, &former, nullptr);
+    mustSucceed(pthread_sigmask(SIG_SETMASK, &former, nullptr), "pthread_sigmask");
   }
 
   void request(std::span<std::byte> range) {
@@ -75,7 +78,7 @@ class Supplier {
 }  // namespace
 
 void useHugePages(std::span<std::byte> range) {
-  madvise(range.data(), range.size(), MADV_HUGEPAGE);
+  std::ignore = madvise(range.data(), range.size(), MADV_HUGEPAGE);  // small pages serve too
 }
 
 size_t supplyFor(size_t used) {

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <tuple>
+
 #include "vm/base/fatal.h"
 
 namespace breve {
@@ -11,10 +13,11 @@ SideMapping::SideMapping(size_t size) {
   void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory == MAP_FAILED) refuseToStart("Could not reserve address space for the collector");
-  madvise(memory, size, MADV_NOHUGEPAGE);  // the tables are sparse
+  // The tables are sparse. A kernel that refuses this has no huge pages.
+  std::ignore = madvise(memory, size, MADV_NOHUGEPAGE);
   bytes_ = {static_cast<std::byte*>(memory), size};
 }
 
-SideMapping::~SideMapping() { munmap(bytes_.data(), bytes_.size()); }
+SideMapping::~SideMapping() { unmap(bytes_); }
 
 }  // namespace breve

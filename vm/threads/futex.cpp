@@ -8,6 +8,8 @@
 #include <cerrno>
 #include <climits>
 
+#include "vm/base/system_calls.h"
+
 namespace breve {
 namespace {
 
@@ -35,11 +37,14 @@ bool futexWait(const std::atomic<uint32_t>& word, uint32_t expected, Deadline de
   // The bitset form takes an absolute time on the monotonic clock.
   const long result = syscall(SYS_futex, &word, FUTEX_WAIT_BITSET_PRIVATE, expected,
                               deadline ? &until : nullptr, nullptr, FUTEX_BITSET_MATCH_ANY);
-  return result == 0 || errno != ETIMEDOUT;
+  if (result == 0 || errno == EAGAIN || errno == EINTR) return true;
+  if (errno != ETIMEDOUT) mustSucceed(result, "futex");
+  return false;
 }
 
 void futexWakeAll(const std::atomic<uint32_t>& word) {
-  syscall(SYS_futex, &word, FUTEX_WAKE_PRIVATE, INT_MAX);
+  const long woken = syscall(SYS_futex, &word, FUTEX_WAKE_PRIVATE, INT_MAX);
+  if (woken < 0) mustSucceed(woken, "futex");
 }
 
 }  // namespace breve
