@@ -4,10 +4,10 @@
 #include <ranges>
 #include <unordered_set>
 
+#include "runtime/management/lock_depths.h"
 #include "runtime/management/thread_view.h"
 #include "runtime/natives/object_arrays.h"
 #include "vm/base/events.h"
-#include "vm/execution/method_body.h"
 #include "vm/heap/reachable.h"
 #include "vm/library/management_names.h"
 #include "vm/library/stack_names.h"
@@ -52,54 +52,11 @@ Owners findOwners(std::span<const ThreadView> views) {
   return owners;
 }
 
-// How many of its monitorenters are in force at `bci`. One pass in order is enough for the code
-// that compilers write, in which every instruction is first reached from an earlier one.
-int32_t openBlocksAt(const MethodBody& body, uint32_t bci) {
-  std::unordered_multimap<uint32_t, uint32_t> handlerOfStart;
-  for (const ExceptionHandler& entry : body.handlers.get()) {
-    handlerOfStart.emplace(entry.start, entry.handler);
-  }
-  std::unordered_map<uint32_t, int32_t> openAtTarget;
-  int32_t open = 0;
-  for (uint32_t at = 0;;) {
-    if (const auto known = openAtTarget.find(at); known != openAtTarget.end()) open = known->second;
-    if (at >= bci) return open;
-    const auto [first, last] = handlerOfStart.equal_range(at);
-    std::for_each(first, last,
-                  [&](const auto& entry) { openAtTarget.emplace(entry.second, open); });
-    const Instruction instruction = body.instructionAt(at);
-    if (instruction.opcode() == Opcode::kMonitorenter) ++open;
-    if (instruction.opcode() == Opcode::kMonitorexit) --open;
-    instruction.forEachTarget([&](uint32_t target) { openAtTarget.emplace(target, open); });
-    at = instruction.nextBci();
-  }
-}
-
-// For each entry of the lock stack, the depth of its frame among the visible ones, or -1. The stack
-// does not record that, so its entries are dealt out to the frames, oldest first.
-std::vector<int32_t> depthsOfLocks(const ThreadView& view, std::span<Object* const> locks) {
-  std::vector<std::pair<Frame, int32_t>> frames;
-  int32_t visible = 0;
-  view.forEachFrame([&](const Frame& frame) {
-    frames.emplace_back(frame, isHiddenFrame(*frame.method) ? -1 : visible++);
-    return true;
-  });
-  std::vector<int32_t> depths;
-  for (const auto& [frame, depth] : std::views::reverse(frames)) {
-    if (depths.size() >= locks.size()) break;
-    Method& method = *frame.method;
-    int32_t count = method.flags.isSynchronized() ? 1 : 0;
-    if (method.kind == MethodKind::kBytecode) count += openBlocksAt(bodyOf(method), frame.bci);
-    depths.insert(depths.end(), std::max(count, 0), depth);
-  }
-  depths.resize(locks.size(), -1);
-  return depths;
-}
-
 void recordMonitors(const ThreadView& view, ThreadSnapshot& record, RootedList& roots) {
   const std::vector<Object*> locks = view.locks();
   if (locks.empty()) return;
-  const std::vector<int32_t> depths = depthsOfLocks(view, locks);
+  const std::vector<int32_t> depths =
+      depthsOfLocks(locks.size(), [&](FrameVisitor visit) { view.forEachFrame(visit); });
   for (size_t i = locks.size(); i-- > 0;) {
     Object* object = locks[i];
     if (object == view.awaitedMonitor()) continue;

@@ -4,12 +4,16 @@
 
 #include <algorithm>
 
+#include "runtime/management/lock_depths.h"
 #include "runtime/natives/builtin.h"
+#include "runtime/natives/object_arrays.h"
+#include "runtime/natives/rooted_list.h"
 #include "vm/continuations/continuation.h"
 #include "vm/continuations/frozen_stack.h"
 #include "vm/library/stack_trace.h"
 #include "vm/library/stack_walk_names.h"
 #include "vm/library/strings.h"
+#include "vm/threads/monitor.h"
 
 namespace breve::runtime {
 namespace {
@@ -54,6 +58,25 @@ class Walk {
   }
   void skip(size_t count) { next_ += count; }
 
+  // For a walk of a virtual thread that shows no hidden frames.
+  void findMonitors() {
+    firstLock_ = virtualContinuationOn(thread_)->locksBelow();
+    lockDepths_ = depthsOfLocks(thread_.heldLocks().size() - firstLock_, [&](FrameVisitor visit) {
+      visitBelowWalker([&](FrameVisitor all) { visitFromOwnFrame(all); }, visit);
+    });
+  }
+
+  // Those that the frame at `peek` holds, after findMonitors.
+  Array* newMonitorArray() const {
+    RootedList monitors(thread_);
+    for (size_t i = 0; i < lockDepths_.size(); ++i) {
+      if (std::cmp_equal(lockDepths_[i], next_)) {
+        monitors.add(lockedObject(thread_.heldLocks()[firstLock_ + i]));
+      }
+    }
+    return newArrayOf(thread_, library::object, monitors.handles());
+  }
+
  private:
   // Above that lie the frames of the walk's consumer, which may have begun walks of its own.
   void visitFromOwnFrame(FrameVisitor visit) const {
@@ -68,15 +91,21 @@ class Walk {
     forEachFrameWithFrozen(thread_, pass, FrameDetail::kPlace, scope_.get());
   }
 
-  void note(size_t most, FunctionRef<void(FrameVisitor)> visitFrames) {
+  static void visitBelowWalker(FunctionRef<void(FrameVisitor)> visitFrames, FrameVisitor visit) {
     const Class* walker = library::stackWalker.ifLoaded();
     const Class* traverser = library::abstractStackWalker.ifLoaded();
     bool inWalker = true;
-    frames_.clear();
     visitFrames([&](const Frame& frame) {
       const Class* holder = frame.method->holder;
       inWalker = inWalker && (holder == walker || holder->isSubtypeOf(*traverser));
-      if (!inWalker && (showsHidden_ || !isHiddenFrame(*frame.method))) frames_.push_back(frame);
+      return inWalker || visit(frame);
+    });
+  }
+
+  void note(size_t most, FunctionRef<void(FrameVisitor)> visitFrames) {
+    frames_.clear();
+    visitBelowWalker(visitFrames, [&](const Frame& frame) {
+      if (showsHidden_ || !isHiddenFrame(*frame.method)) frames_.push_back(frame);
       return frames_.size() < most;
     });
     isComplete_ = frames_.size() < most;
@@ -89,6 +118,8 @@ class Walk {
   std::vector<Frame> frames_;
   bool isComplete_ = false;
   size_t next_ = 0;  // the first that is yet to be described
+  size_t firstLock_ = 0;
+  std::vector<int32_t> lockDepths_;  // for the entries of the lock stack from that one on
 };
 
 void describeToWalker(Thread& thread, Handle info, const Frame& frame) {
@@ -110,7 +141,12 @@ int32_t fetchStackFrames(Thread& thread, Handle /*self*/, int64_t mode, int64_t 
     if ((mode & kClassesOnly) != 0) {
       library::putFrameClass(buffer.array(), index, *frame->method);
     } else {
-      describeToWalker(thread, Rooted(thread, buffer.array()->at(index)), *frame);
+      const Rooted info(thread, buffer.array()->at(index));
+      describeToWalker(thread, info, *frame);
+      if ((mode & kLiveFrames) != 0) {
+        Array* monitors = walk.newMonitorArray();
+        library::liveFrameMonitors.set(info, monitors);
+      }
     }
   }
   return index;
@@ -121,14 +157,23 @@ int32_t fetchAndCount(Thread& thread, Handle self, int32_t mode, int64_t anchor,
   return fetchStackFrames(thread, self, mode, anchor, batchSize, start, buffer) - start;
 }
 
+// Locals and operands are not filled in, so a caller that might read them is refused.
+void requireOnlyMonitorsAreWanted(Thread& thread, const Frame* caller) {
+  if (caller == nullptr || caller->method->holder->name != library::kPinnedThreadPrinter ||
+      virtualContinuationOn(thread) == nullptr) {
+    raise(thread, library::unsupportedOperationException, "Breve does not support LiveStackFrame");
+  }
+}
+
 template <typename Mode>
 Object* walkWithin(Thread& thread, Handle self, Mode mode, int32_t skipped, Handle scope,
                    Handle suspended, int32_t batchSize, int32_t start, Handle buffer) {
-  if ((mode & kLiveFrames) != 0) {
-    raise(thread, library::unsupportedOperationException, "Breve does not support LiveStackFrame");
-  }
   Walk walk(thread, (mode & kShowHidden) != 0, scope);
   if (suspended) walk.turnTo(suspended);
+  if ((mode & kLiveFrames) != 0) {
+    requireOnlyMonitorsAreWanted(thread, walk.peek());
+    walk.findMonitors();
+  }
   walk.skip(skipped);
   if ((mode & kCallerClass) != 0 && walk.peek() != nullptr) {
     const Method& asker = *walk.peek()->method;

@@ -26,6 +26,11 @@ inline constinit LibraryField<uint32_t> classFrameFlags{classFrameInfo, "flags"}
 inline constinit LibraryClass resolvedMethodName{"java/lang/invoke/ResolvedMethodName"};
 inline constinit LibraryField<Object*> resolvedMethodHolder{resolvedMethodName, "vmholder"};
 
+inline constinit LibraryClass liveStackFrameInfo{"java/lang/LiveStackFrameInfo"};
+inline constinit LibraryField<Object*> liveFrameMonitors{liveStackFrameInfo, "monitors"};
+// JDK 21's class for -Djdk.tracePinnedThreads. Of a live frame it reads only the monitors.
+inline constexpr std::string_view kPinnedThreadPrinter = "java/lang/PinnedThreadPrinter";
+
 // The places of the buffer that a batch may fill end here.
 inline int32_t endOfBatch(int32_t start, int32_t size) { return since(25) ? size : start + size; }
 

@@ -1,0 +1,15 @@
+// Which frame entered each of a thread's monitors. The lock stack does not record that.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "vm/execution/frames.h"
+
+namespace breve::runtime {
+
+// For each of `lockCount` entries of a lock stack, oldest first, the depth of its frame among those
+// that are not hidden, or -1. `visitFrames` walks the frames that the entries belong to.
+std::vector<int32_t> depthsOfLocks(size_t lockCount, FunctionRef<void(FrameVisitor)> visitFrames);
+
+}  // namespace breve::runtime
