@@ -24,7 +24,8 @@ foreach(layer breve_options breve_store breve_jit breve_vm)
   endif()
 endforeach()
 
-target_sources(breve_unit_tests PRIVATE ../runtime/foreign/a64.cpp ../runtime/foreign/x64.cpp)
+target_sources(breve_unit_tests PRIVATE
+  ../runtime/agents/manifest.cpp ../runtime/foreign/a64.cpp ../runtime/foreign/x64.cpp)
 
 # Under qemu one program cannot start another, as the tools do.
 if(NOT CMAKE_CROSSCOMPILING)
@@ -71,14 +72,18 @@ foreach(area ${areas})
 endforeach()
 
 # Native code for the tests of JNI: a library beside the classes that load it, one that crashes,
-# and a program that embeds the VM.
+# two that disturb the process, and a program that embeds the VM.
 add_library(breve_test_natives MODULE native/natives.cpp)
 set_target_properties(breve_test_natives PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/java)
 add_library(breve_test_crashes MODULE native/crashes.cpp)
+add_library(breve_test_neighbour MODULE native/neighbour.cpp)
+add_library(breve_test_unruly MODULE native/unruly.cpp)
+target_link_options(breve_test_unruly PRIVATE LINKER:-z,now)
 add_executable(breve_test_embedder native/embedder.cpp)
 target_link_libraries(breve_test_embedder PRIVATE jvm)
-foreach(target breve_test_natives breve_test_crashes breve_test_embedder)
+foreach(target breve_test_natives breve_test_crashes breve_test_neighbour breve_test_unruly
+        breve_test_embedder)
   target_include_directories(${target} SYSTEM PRIVATE ${BREVE_JDK}/include ${BREVE_JDK}/include/linux)
   add_dependencies(breve_system_tests ${target})
 endforeach()

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "runtime/agents/manifest.h"
 #include "runtime/boot/boot_classes.h"
 #include "runtime/boot/configuration.h"
 #include "runtime/boot/lifecycle.h"
@@ -47,21 +48,14 @@ constinit thread_local bool isTransforming = false;
 
 Agent& agentAt(int64_t address) { return *reinterpret_cast<Agent*>(address); }
 
-Object* mainAttributesOf(Thread& thread, Handle jarPath) {
+std::string manifestOf(Thread& thread, Handle jarPath) {
   const Rooted jar(thread, names::openJar.construct(thread, jarPath, false));
-  const Rooted manifest(thread, names::manifestOf.call<Object*>(thread, jar));
+  const Rooted entry(thread, names::manifestEntry.call<Object*>(thread, jar));
+  const Rooted bytes(thread, entry ? names::readEntry.call<Object*>(thread, jar, entry) : nullptr);
   names::closeJar.call(thread, jar);
-  if (!manifest) raise(thread, library::illegalArgumentException, "the jar has no manifest");
-  return names::mainAttributesOf.call<Object*>(thread, manifest);
-}
-
-// Empty if there is no such attribute.
-std::string valueOf(Thread& thread, Handle attributes, std::string_view name) {
-  const Rooted key(thread, newString(thread, name));
-  std::string value =
-      toModifiedUtf8OrEmpty(names::attributeValue.call<Object*>(thread, attributes, key));
-  value.erase(value.find_last_not_of(' ') + 1);
-  return value.erase(0, value.find_first_not_of(' '));
+  if (!bytes) raise(thread, library::illegalArgumentException, "the jar has no manifest");
+  const std::span text = bytes.array()->elements<uint8_t>();
+  return {text.begin(), text.end()};
 }
 
 bool isTrue(const std::string& value) { return strcasecmp(value.c_str(), "true") == 0; }
@@ -92,15 +86,15 @@ void appendToBootPath(Thread& thread, Handle jarPath, std::string_view list) {
 
 void startAgent(Thread& thread, Handle jarPath, std::string_view classAttribute,
                 const LibraryMethod& entry, Handle options) {
-  const Rooted attributes(thread, mainAttributesOf(thread, jarPath));
-  const std::string className = valueOf(thread, attributes, classAttribute);
+  const std::string manifest = manifestOf(thread, jarPath);
+  const std::string className = mainAttribute(manifest, classAttribute);
   if (className.empty()) {
     raise(thread, library::illegalArgumentException,
           fmt::format("the manifest has no {} attribute", classAttribute));
   }
-  appendToBootPath(thread, jarPath, valueOf(thread, attributes, "Boot-Class-Path"));
-  const bool asksToRedefine = isTrue(valueOf(thread, attributes, "Can-Redefine-Classes"));
-  const bool asksToRetransform = isTrue(valueOf(thread, attributes, "Can-Retransform-Classes"));
+  appendToBootPath(thread, jarPath, mainAttribute(manifest, "Boot-Class-Path"));
+  const bool asksToRedefine = isTrue(mainAttribute(manifest, "Can-Redefine-Classes"));
+  const bool asksToRetransform = isTrue(mainAttribute(manifest, "Can-Retransform-Classes"));
 
   auto* agent = new Agent{.asksToRetransform = asksToRetransform};
   agent->instrumentation = newGlobalRoot(

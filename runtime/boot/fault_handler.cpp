@@ -1,5 +1,9 @@
 #include "runtime/boot/fault_handler.h"
 
+#include <dlfcn.h>
+#include <jni.h>
+#include <pthread.h>
+
 #include <array>
 #include <csignal>
 
@@ -7,40 +11,111 @@
 #include "runtime/boot/crash_report.h"
 #include "runtime/natives/memory_faults.h"
 #include "vm/base/settings.h"
+#include "vm/base/system_calls.h"
 #include "vm/threads/thread.h"
 
 namespace breve::runtime {
 namespace {
 
-std::array<struct sigaction, NSIG> earlierHandlers;
+using Action = struct sigaction;
+using Handler = void(int number, siginfo_t* details, void* context);
+
+constexpr std::array kFaults{SIGSEGV, SIGBUS, SIGILL, SIGFPE};
+// A write that fails must give an IOException, and SIGUSR2 does not end HotSpot either. They get a
+// handler because child processes would inherit SIG_IGN.
+constexpr std::array kSurvivedSignals{SIGPIPE, SIGXFSZ, SIGUSR2};
+
+// Where libjsig is preloaded, it stands in for sigaction. It learns the VM's signals from the calls
+// between `begin` and `end`, and then only records the handlers that others give for those.
+struct ChainingLibrary {
+  template <typename Function>
+  static Function* find(const char* name) {
+    return reinterpret_cast<Function*>(dlsym(RTLD_DEFAULT, name));
+  }
+
+  void (*begin)() = nullptr;
+  void (*end)() = nullptr;
+  Action* (*recordedAction)(int number) = nullptr;
+};
+
+constinit ChainingLibrary chaining;
+std::array<Action, NSIG> earlierActions;
+
+Action& programsAction(int number) {
+  Action* recorded = chaining.recordedAction == nullptr ? nullptr : chaining.recordedAction(number);
+  return recorded != nullptr ? *recorded : earlierActions[number];
+}
+
+// Calls the program's handler as the kernel would have. False if there is none. The return from the
+// VM's handler restores the signal mask.
+bool passOn(int number, siginfo_t* details, void* context) {
+  Action& installed = programsAction(number);
+  const Action action = installed;
+  if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) return false;
+  if ((action.sa_flags & SA_RESETHAND) != 0) installed.sa_handler = SIG_DFL;
+  if ((action.sa_flags & SA_NODEFER) != 0) {
+    sigset_t own;
+    sigemptyset(&own);
+    sigaddset(&own, number);
+    mustSucceed(pthread_sigmask(SIG_UNBLOCK, &own, nullptr), "pthread_sigmask");
+  }
+  mustSucceed(pthread_sigmask(SIG_BLOCK, &action.sa_mask, nullptr), "pthread_sigmask");
+  if ((action.sa_flags & SA_SIGINFO) != 0) {
+    action.sa_sigaction(number, details, context);
+  } else {
+    action.sa_handler(number);
+  }
+  return true;
+}
+
+// Whether the fault is one that Java code sees as an exception.
+bool recover(int number, const siginfo_t& fault, void* context) {
+  Thread* thread = Thread::current();
+  if (thread == nullptr) return false;
+  if (number == SIGBUS) return recoverFromBusError(*thread, fault, context);
+  return number == SIGSEGV && settings.topTier != Tier::kInterpreter &&
+         jit::handleFault(fault, context);
+}
 
 void onFault(int number, siginfo_t* fault, void* context) {
-  Thread* thread = Thread::current();
-  if (number == SIGSEGV && thread != nullptr && settings.topTier != Tier::kInterpreter &&
-      jit::handleFault(*fault, context)) {
-    return;
-  }
-  if (number == SIGBUS && thread != nullptr && recoverFromBusError(*thread, *fault, context))
-    return;
-  const struct sigaction& earlier = earlierHandlers[number];
-  if (earlier.sa_handler == SIG_DFL || earlier.sa_handler == SIG_IGN)
-    reportCrash(*fault, context, thread);
-  if ((earlier.sa_flags & SA_SIGINFO) != 0) {
-    earlier.sa_sigaction(number, fault, context);
-  } else {
-    earlier.sa_handler(number);
-  }
+  if (recover(number, *fault, context) || passOn(number, fault, context)) return;
+  reportCrash(*fault, context, Thread::current());
+}
+
+void onSurvivedSignal(int number, siginfo_t* details, void* context) {
+  passOn(number, details, context);
+}
+
+void install(int number, Handler* handler) {
+  Action action{};
+  action.sa_sigaction = handler;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
+  mustSucceed(sigaction(number, &action, &earlierActions[number]), "sigaction");
 }
 
 }  // namespace
 
 void handleFaults() {
-  struct sigaction action{};
-  action.sa_sigaction = onFault;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART;
-  for (const int number : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) {
-    sigaction(number, &action, &earlierHandlers[number]);
+  if (auto* begin = ChainingLibrary::find<void()>("JVM_begin_signal_setting")) {
+    chaining = {begin, ChainingLibrary::find<void()>("JVM_end_signal_setting"),
+                ChainingLibrary::find<Action*(int)>("JVM_get_signal_action")};
+    chaining.begin();
   }
+  for (const int number : kFaults) install(number, onFault);
+  for (const int number : kSurvivedSignals) install(number, onSurvivedSignal);
+  if (chaining.end != nullptr) chaining.end();
+  // Not through libjsig, which would keep the crash report from restoring the default action.
+  install(SIGABRT, onFault);
+}
+
+// For a program that replaces the VM's handlers, and offers the VM each signal first. Returns
+// whether the signal was the VM's.
+// NOLINTNEXTLINE(readability-identifier-naming): HotSpot's name
+extern "C" JNIEXPORT int JVM_handle_linux_signal(int number, siginfo_t* details, void* context,
+                                                 int abortsOtherwise) {
+  if (number == SIGPIPE || number == SIGXFSZ || recover(number, *details, context)) return 1;
+  if (abortsOtherwise != 0) reportCrash(*details, context, Thread::current());
+  return 0;
 }
 
 }  // namespace breve::runtime

@@ -4,14 +4,16 @@
 #include <fmt/core.h>
 
 #include "runtime/boot/configuration.h"
+#include "runtime/jni/shared_libraries.h"
 #include "vm/base/fatal.h"
 
 namespace breve::runtime {
 
-JdkLibrary::JdkLibrary(std::string_view name)
-    : handle_(dlopen((configuration().jdk.root / fmt::format("lib/lib{}.so", name)).c_str(),
-                     RTLD_LAZY)) {
-  if (handle_ == nullptr) refuseToStart(dlerror());
+JdkLibrary::JdkLibrary(std::string_view name) {
+  const auto path = configuration().jdk.root / fmt::format("lib/lib{}.so", name);
+  const LoadedLibrary library = loadSharedLibrary(path.c_str());
+  if (library.handle == nullptr) refuseToStart(library.failure);
+  handle_ = library.handle;
 }
 
 const JdkLibrary& JdkLibrary::java() {

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "runtime/foreign/call_plan.h"
+#include "runtime/jni/crossings.h"
 #include "runtime/natives/builtin.h"
 #include "vm/library/foreign_names.h"
 
@@ -51,9 +52,10 @@ Slot linkToNative(Thread& thread, Method& method, Slot* arguments) {
     }
   }
   if (downcall.isCritical) {
+    const ProgramFloatMode floatMode;
     callOut(downcall, words.data());
   } else {
-    const SafeRegion region(thread);
+    const ProgramNativesRegion region(thread);
     callOut(downcall, words.data());
   }
   return downcall.plan.result.toJava(words.data());

@@ -11,6 +11,7 @@
 #include "runtime/jni/environment.h"
 #include "runtime/natives/builtin.h"
 #include "vm/base/fatal.h"
+#include "vm/base/system_calls.h"
 #include "vm/invoke/linkage.h"
 #include "vm/library/foreign_names.h"
 
@@ -27,14 +28,15 @@ Thread& attachedThread() {
   if (Thread* known = Thread::current()) return *known;
   static const pthread_key_t detacher = [] {
     pthread_key_t key{};
-    pthread_key_create(&key, [](void* /*environment*/) { javaVm()->DetachCurrentThread(); });
+    const auto detach = [](void* /*environment*/) { javaVm()->DetachCurrentThread(); };
+    mustSucceed(pthread_key_create(&key, detach), "pthread_key_create");
     return key;
   }();
   void* environment = nullptr;
   if (javaVm()->AttachCurrentThreadAsDaemon(&environment, nullptr) != JNI_OK) {
     fatal("a thread could not be attached for an upcall");
   }
-  pthread_setspecific(detacher, environment);
+  mustSucceed(pthread_setspecific(detacher, environment), "pthread_setspecific");
   return *Thread::current();
 }
 
@@ -95,14 +97,18 @@ class Thunks {
                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (block == MAP_FAILED) return false;
     auto* code = static_cast<std::byte*>(block);
+    std::vector<std::byte*> added;
     for (size_t offset = 0; offset < kThunkDataDistance; offset += sizeof(kBreveThunk)) {
       std::ranges::copy(kBreveThunk, code + offset);
-      free_.push_back(code + offset);
+      added.push_back(code + offset);
     }
     __builtin___clear_cache(static_cast<char*>(block),
                             static_cast<char*>(block) + kThunkDataDistance);
-    if (mprotect(block, kThunkDataDistance, PROT_READ | PROT_EXEC) != 0)
-      fatal("cannot make upcall stubs executable");
+    if (mprotect(block, kThunkDataDistance, PROT_READ | PROT_EXEC) != 0) {
+      unmap({code, 2 * kThunkDataDistance});
+      return false;
+    }
+    free_ = std::move(added);
     return true;
   }
 

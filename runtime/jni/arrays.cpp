@@ -16,8 +16,16 @@ Array* arrayOf(Thread& thread, Handle array) { return nonNull(thread, array)->as
 
 jsize arrayLength(Thread& thread, Handle array) { return arrayOf(thread, array)->length; }
 
-void checkIndex(Thread& thread, Handle array, jsize index) {
+// Going on would make references of numbers, or write beyond the array.
+[[noreturn]] void throwWrongElements(Thread& thread, Handle array) {
+  raise(thread, library::illegalArgumentException,
+        fmt::format("this JNI function does not apply to a {}", array->type->externalName()));
+}
+
+void checkReferenceElement(Thread& thread, Handle array, jsize index) {
   const jsize length = arrayLength(thread, array);
+  if (!array->type->isArray() || array->type->component->isPrimitive())
+    throwWrongElements(thread, array);
   if (index < 0 || index >= length) throwIndexOutOfBounds(thread, index, length);
 }
 
@@ -30,12 +38,12 @@ Array* newObjectArray(Thread& thread, jsize length, Class& element, Handle initi
 }
 
 Object* getElement(Thread& thread, Handle array, jsize index) {
-  checkIndex(thread, array, index);
+  checkReferenceElement(thread, array, index);
   return array.array()->at(index);
 }
 
 void setElement(Thread& thread, Handle array, jsize index, Handle value) {
-  checkIndex(thread, array, index);
+  checkReferenceElement(thread, array, index);
   const Class& component = *array->type->component;
   if (value && !value->type->isSubtypeOf(component)) {
     raise(thread, library::arrayStoreException,
@@ -53,6 +61,12 @@ Array* newPrimitiveArray(Thread& thread, jsize length) {
 template <typename T>
 std::span<T> regionOf(Thread& thread, Handle array, jsize start, jsize count) {
   const jsize length = arrayLength(thread, array);
+  // HotSpot lets a function for other primitives pass, which is harmless unless those are wider.
+  const Class& type = *array->type;
+  if (!type.isArray() || !type.component->isPrimitive() ||
+      sizeof(T) > size_t{1} << type.elementShift) {
+    throwWrongElements(thread, array);
+  }
   if (count < 0) {
     raise(thread, library::arrayIndexOutOfBoundsException,
           fmt::format("Length {} is negative", count));
@@ -77,9 +91,9 @@ void setRegion(Thread& thread, Handle array, jsize start, jsize count, const T* 
 
 template <typename T>
 T* getElements(Thread& thread, Handle array, jboolean* isCopy) {
-  const jsize length = arrayLength(thread, array);
-  T* copy = new T[length];
-  getRegion(thread, array, 0, length, copy);
+  const std::span elements = regionOf<T>(thread, array, 0, arrayLength(thread, array));
+  T* copy = new T[elements.size()];
+  std::ranges::copy(elements, copy);
   if (isCopy != nullptr) *isCopy = JNI_TRUE;
   return copy;
 }

@@ -43,7 +43,7 @@ class NativeArguments {
   va_list* list_ = nullptr;
 };
 
-Slot invokeWith(Thread& thread, Method& method, Handle receiver, NativeArguments arguments) {
+TypedValue invokeWith(Thread& thread, Method& method, Handle receiver, NativeArguments arguments) {
   std::array<Slot, kMostArgumentSlots> slots;
   size_t count = 0;
   if (!method.flags.isStatic()) slots[count++] = Slot::of(nonNull(thread, receiver));
@@ -51,21 +51,21 @@ Slot invokeWith(Thread& thread, Method& method, Handle receiver, NativeArguments
     slots[count] = arguments.next(basicTypeOf(type[0]));
     count += slotCount(kindOf(type));
   });
-  return invoke(thread, method, {slots.data(), count});
+  return {method.result, invoke(thread, method, {slots.data(), count})};
 }
 
-Slot callVirtual(Thread& thread, Handle receiver, Method& method, NativeArguments arguments) {
+TypedValue callVirtual(Thread& thread, Handle receiver, Method& method, NativeArguments arguments) {
   Method& selected = selectOrThrow(thread, *nonNull(thread, receiver)->type, method);
   return invokeWith(thread, selected, receiver, arguments);
 }
 
-Slot callNonvirtual(Thread& thread, Handle receiver, jclass /*type*/, Method& method,
-                    NativeArguments arguments) {
+TypedValue callNonvirtual(Thread& thread, Handle receiver, jclass /*type*/, Method& method,
+                          NativeArguments arguments) {
   return invokeWith(thread, method, receiver, arguments);
 }
 
 // Getting the ID has initialized the class.
-Slot callStatic(Thread& thread, jclass /*type*/, Method& method, NativeArguments arguments) {
+TypedValue callStatic(Thread& thread, jclass /*type*/, Method& method, NativeArguments arguments) {
   return invokeWith(thread, method, {}, arguments);
 }
 

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "runtime/jni/function_table.h"
+#include "vm/base/system_calls.h"
 
 namespace breve::runtime {
 namespace {
@@ -27,13 +28,14 @@ const JNINativeInterface_& functionTable() {
 pthread_key_t ownerKey() {
   static const pthread_key_t key = [] {
     pthread_key_t made{};
-    pthread_key_create(&made, [](void* environment) {
+    const auto release = [](void* environment) {
       if (Thread::current() != nullptr) {
-        pthread_setspecific(ownerKey(), environment);
+        mustSucceed(pthread_setspecific(ownerKey(), environment), "pthread_setspecific");
       } else {
         delete static_cast<Environment*>(environment);
       }
-    });
+    };
+    mustSucceed(pthread_key_create(&made, release), "pthread_key_create");
     return made;
   }();
   return key;
@@ -46,7 +48,7 @@ Environment& Environment::create(Thread& thread) {
   if (environment == nullptr) {
     environment = new Environment;
     environment->functions = &functionTable();
-    pthread_setspecific(ownerKey(), environment);
+    mustSucceed(pthread_setspecific(ownerKey(), environment), "pthread_setspecific");
   }
   environment->thread_ = &thread;
   environment->frames_ = {{0, Opener::kCall}};

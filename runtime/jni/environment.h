@@ -1,4 +1,4 @@
-// A thread's JNIEnv, and the crossings between the VM and native code.
+// A thread's JNIEnv, and the calls between the VM and native code.
 //
 // Native code always runs inside a SafeRegion. A jobject is the place of a root, and null for the
 // null reference. A jmethodID is a Method*, and a jfieldID a Field*.
@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/jni/crossings.h"
 #include "vm/library/exceptions.h"
 #include "vm/threads/thread.h"
 
@@ -76,11 +77,11 @@ class NativeCall {
   Environment* environment() const { return &environment_; }
 
   // Throws what the native code left pending.
-  template <typename Body>
+  template <typename Region = LibraryNativesRegion, typename Body>
   auto run(Body body) const {
     Thread& thread = environment_.thread();
     const auto result = [&] {
-      const SafeRegion region(thread);
+      const Region region(thread);
       return body();
     }();
     if (thread.pendingException != nullptr) throw PendingException{};
@@ -89,18 +90,6 @@ class NativeCall {
 
  private:
   Environment& environment_;
-};
-
-// While it exists, a thread that came from native code is running.
-class RunningRegion {
- public:
-  explicit RunningRegion(Thread& thread) : thread_(thread) { thread_.leaveSafeRegion(); }
-  RunningRegion(const RunningRegion&) = delete;
-  RunningRegion& operator=(const RunningRegion&) = delete;
-  ~RunningRegion() { thread_.enterSafeRegion(); }
-
- private:
-  Thread& thread_;
 };
 
 // A call from native code into the VM. If `body` throws, the exception is left pending and the

@@ -12,6 +12,7 @@
 #include "runtime/boot/jdk_library.h"
 #include "runtime/boot/messages.h"
 #include "runtime/jni/function_table.h"
+#include "runtime/jni/shared_libraries.h"
 #include "vm/base/events.h"
 #include "vm/classes/loader.h"
 #include "vm/heap/heap.h"
@@ -39,12 +40,12 @@ JNIEXPORT jclass JVM_FindClassFromBootLoader(JNIEnv* native, const char* name) {
 }
 
 JNIEXPORT void* JVM_LoadLibrary(const char* path, jboolean throwOnFailure) {
-  void* library = dlopen(path, RTLD_LAZY);
-  if (library == nullptr && throwOnFailure != JNI_FALSE) {
-    const std::string reason = fmt::format("{}: {}", path, dlerror());
+  const LoadedLibrary library = loadSharedLibrary(path);
+  if (library.handle == nullptr && throwOnFailure != JNI_FALSE) {
+    const std::string reason = fmt::format("{}: {}", path, library.failure);
     callFromNative<void>(throwCannotLoad, &Environment::of(*Thread::current()), &reason);
   }
-  return library;
+  return library.handle;
 }
 
 // For libjimage, if the image is compressed.

@@ -10,14 +10,28 @@
 namespace breve::runtime {
 namespace {
 
+// Unlike resolution (JVMS 5.4.3.2), the search passes over a field of the other kind.
+Field* lookUpFieldOfKind(const Class& type, const char* name, const char* descriptor,
+                         bool isStatic) {
+  for (const Class* holder = &type; holder != nullptr; holder = holder->superclass) {
+    Field* own = holder->findField(name, descriptor);
+    if (own != nullptr && own->flags.isStatic() == isStatic && !own->isInjected()) return own;
+    if (!isStatic) continue;
+    for (const Class* interface : holder->interfaces) {
+      if (Field* constant = lookUpField(*interface, name, descriptor)) return constant;
+    }
+  }
+  return nullptr;
+}
+
 template <bool kStatic>
 Field* findField(Thread& thread, Class& type, const char* name, const char* descriptor) {
   Field* field = nullptr;
   if (!type.isPrimitive() && !type.isArray()) {
     initialize(thread, type);
-    field = lookUpField(type, name, descriptor);
+    field = lookUpFieldOfKind(type, name, descriptor, kStatic);
   }
-  if (field == nullptr || field->flags.isStatic() != kStatic) {
+  if (field == nullptr) {
     raise(thread, library::noSuchFieldError,
           fmt::format("{}.{} {}", type.externalName(), name, descriptor));
   }
@@ -40,12 +54,19 @@ void* placeOf(Thread& thread, Handle object, const Field& field) {
   return base->addressOf(field.offset);
 }
 
-Slot getField(Thread& thread, Handle object, Field& field) {
-  return loadValue(placeOf(thread, object, field), field.type, field.flags.isVolatile());
+TypedValue getField(Thread& thread, Handle object, Field& field) {
+  return {field.type,
+          loadValue(placeOf(thread, object, field), field.type, field.flags.isVolatile())};
 }
 
 template <typename T>
 void setField(Thread& thread, Handle object, Field& field, T value) {
+  // The collector would follow any number but zero, which is null.
+  if (!std::is_pointer_v<T> && field.type == BasicType::kReference && slotOf(value).bits != 0) {
+    raise(thread, library::illegalArgumentException,
+          fmt::format("JNI cannot store a primitive value in the reference field {}.{}",
+                      field.holder->externalName(), field.name()));
+  }
   storeValue(placeOf(thread, object, field), field.type, slotOf(value), field.flags.isVolatile());
 }
 

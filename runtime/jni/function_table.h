@@ -49,12 +49,20 @@ To fromNative(Thread& thread, From value) {
   }
 }
 
+// A method's result or a field's value. Native code often asks for another type and ignores what it
+// gets, which HotSpot lets pass. A number must then not become a reference, so it gives null.
+struct TypedValue {
+  BasicType type;
+  Slot slot;
+};
+
 template <typename To, typename From>
 To toNative(Environment& environment, From value) {
-  if constexpr (std::is_same_v<From, Slot> && std::is_pointer_v<To>) {
-    return toNative<To>(environment, value.template as<Object*>());
-  } else if constexpr (std::is_same_v<From, Slot>) {
-    return value.template as<To>();
+  if constexpr (std::is_same_v<From, TypedValue> && std::is_pointer_v<To>) {
+    if (value.type != BasicType::kReference) return nullptr;
+    return toNative<To>(environment, value.slot.reference());
+  } else if constexpr (std::is_same_v<From, TypedValue>) {
+    return value.slot.template as<To>();
   } else if constexpr (std::is_same_v<From, Class*>) {
     return toNative<To>(environment, value == nullptr ? nullptr : value->mirror.get());
   } else if constexpr (std::is_convertible_v<From, Object*>) {

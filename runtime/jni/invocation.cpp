@@ -9,6 +9,7 @@
 #include "runtime/jni/environment.h"
 #include "runtime/natives/java_threads.h"
 #include "vm/execution/frames.h"
+#include "vm/threads/safepoint.h"
 
 namespace breve::runtime {
 namespace {
@@ -25,7 +26,23 @@ std::atomic<VmState> state = VmState::kAbsent;
 // For those that the build's jni.h may lack.
 constexpr jint jniVersionOf(int feature) { return feature << 16; }
 
-Thread* attachedThread() { return state == VmState::kCreated ? Thread::current() : nullptr; }
+// Exit handlers find the VM gone, as on HotSpot. Java code that they called could wait for ever for
+// a lock of one of the stopped threads.
+bool isOpenToCaller() {
+  const Thread* exiting = StoppedWorld::lastRunningThread();
+  return state == VmState::kCreated && (exiting == nullptr || exiting != Thread::current());
+}
+
+Thread* attachedThread() { return isOpenToCaller() ? Thread::current() : nullptr; }
+
+// Null if there is no memory for its stacks.
+Thread* tryToAttach() {
+  try {
+    return &Thread::attach();
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+}
 
 void storeEnvironment(Thread& thread, void** result) {
   *result = static_cast<JNIEnv*>(&Environment::of(thread));
@@ -33,9 +50,12 @@ void storeEnvironment(Thread& thread, void** result) {
 
 // The thread is in a SafeRegion on return. Null if it could not be attached.
 Thread* attach(const char* name, jobject group, bool daemon) {
-  if (state != VmState::kCreated) return nullptr;
+  if (!isOpenToCaller()) return nullptr;
   if (Thread* known = Thread::current()) return known;
-  Thread& thread = Thread::attach();
+  const JavaFloatMode floatMode;
+  Thread* attached = tryToAttach();
+  if (attached == nullptr) return nullptr;
+  Thread& thread = *attached;
   guarded(thread, [&] {
     createAttachedThread(thread, name == nullptr ? "" : name, handleOf(group), daemon);
   });
@@ -59,7 +79,8 @@ jint attachCurrentThread(JavaVM* /*vm*/, void** environment, void* arguments) {
   return JNI_OK;
 }
 
-bool hasJavaFrames(const Thread& thread) {
+bool hasJavaFrames(Thread& thread) {
+  const RunningRegion region(thread);
   bool found = false;
   forEachFrame(thread, [&](const Frame& /*frame*/) {
     found = true;
@@ -70,12 +91,11 @@ bool hasJavaFrames(const Thread& thread) {
 
 jint detachCurrentThread(JavaVM* /*vm*/) {
   Thread* thread = attachedThread();
-  if (thread == nullptr) return JNI_OK;
+  // An exit handler may be waiting for this thread to end.
+  if (thread == nullptr || StoppedWorld::lastRunningThread() != nullptr) return JNI_OK;
+  if (hasJavaFrames(*thread)) return JNI_ERR;
+  const JavaFloatMode floatMode;
   thread->leaveSafeRegion();
-  if (hasJavaFrames(*thread)) {
-    thread->enterSafeRegion();
-    return JNI_ERR;
-  }
   finishJavaThread(*thread);
   thread->end();
   return JNI_OK;
@@ -93,7 +113,7 @@ jint getEnvironment(JavaVM* /*vm*/, void** environment, jint version) {
 jint destroyVm(JavaVM* /*vm*/) {
   Thread* thread = attach("DestroyJavaVM", nullptr, false);
   if (thread == nullptr) return JNI_ERR;
-  thread->leaveSafeRegion();
+  const RunningRegion region(*thread);
   thread->pendingException = nullptr;
   shutDown(*thread);
   state = VmState::kDestroyed;
@@ -127,6 +147,7 @@ jint createVm(JavaVM** vm, void** environment, const JavaVMInitArgs& arguments) 
   if (!hasUsableVersion(arguments)) return JNI_EVERSION;
   VmState absent = VmState::kAbsent;
   if (!state.compare_exchange_strong(absent, VmState::kCreated)) return JNI_EEXIST;
+  const JavaFloatMode floatMode;
   try {
     configure(arguments);
   } catch (const std::runtime_error& error) {

@@ -12,6 +12,7 @@
 #include "runtime/natives/builtin.h"
 #include "runtime/reflection/invocation.h"
 #include "vm/base/arena.h"
+#include "vm/base/fatal.h"
 #include "vm/classes/loader.h"
 #include "vm/library/jni_names.h"
 #include "vm/library/strings.h"
@@ -52,8 +53,10 @@ Binding& bindingOf(Method& method) {
                    [&](std::string_view type) { types.push_back(ffiType(basicTypeOf(type[0]))); });
   Arena& arena = *method.holder->arena;
   auto* binding = arena.make<Binding>();
-  ffi_prep_cif(&binding->signature, FFI_DEFAULT_ABI, types.size(), ffiType(method.result),
-               arena.copy<ffi_type*>(types).data());
+  if (ffi_prep_cif(&binding->signature, FFI_DEFAULT_ABI, types.size(), ffiType(method.result),
+                   arena.copy<ffi_type*>(types).data()) != FFI_OK) {
+    fatal("libffi cannot call " + method.qualifiedName());
+  }
   return *static_cast<Binding*>(method.nativeBinding.publishOnce(binding));
 }
 
@@ -134,11 +137,13 @@ Slot callThroughJni(Thread& thread, Method& method, Slot* arguments) {
     }
   }
 
-  const Slot result = call.run([&] {
+  const auto callOut = [&] {
     Slot raw;
     ffi_call(&binding.signature, FFI_FN(code), &raw, places.data());
     return raw;
-  });
+  };
+  const Slot result = method.holder->loader->isBoot() ? call.run<LibraryNativesRegion>(callOut)
+                                                      : call.run<ProgramNativesRegion>(callOut);
   switch (method.result) {
     case BasicType::kReference: return Slot::of(objectOf(result.as<jobject>()));
     case BasicType::kBoolean: return Slot::of(result.as<jboolean>() != JNI_FALSE);

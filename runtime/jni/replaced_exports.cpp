@@ -1,9 +1,10 @@
 // The JVM_* functions that the JDK's libraries link to but never reach, because a builtin replaces
-// each native method that would call one. A library fails to load if any is missing.
+// each native method that would call one. One that is not listed costs a library a second
+// attempt to load: see shared_libraries.h.
 // libverify's are left out: Breve has its own verifier, and never loads that library.
 #include <jni.h>
 
-#include "vm/base/fatal.h"
+#include "runtime/jni/missing_exports.h"
 
 // clang-format off
 #define BREVE_REPLACED_EXPORTS(X) \
@@ -56,6 +57,6 @@
 // clang-format on
 
 #define BREVE_DEFINE_EXPORT(Name) \
-  extern "C" JNIEXPORT void JVM_##Name() { breve::fatal("JVM_" #Name " is not implemented"); }
+  extern "C" JNIEXPORT void JVM_##Name() { breve::runtime::refuseMissingExport("JVM_" #Name); }
 
 BREVE_REPLACED_EXPORTS(BREVE_DEFINE_EXPORT)

@@ -36,9 +36,6 @@ void noteSignal(int number) {
   errno = interruptedError;
 }
 
-// Unlike SIG_IGN, this is not inherited by child processes.
-void dropSignal(int /*number*/) {}
-
 sighandler_t handlerOf(int number) {
   struct sigaction action{};
   return sigaction(number, nullptr, &action) == 0 ? action.sa_handler : SIG_ERR;
@@ -62,11 +59,6 @@ void deliver(Thread& thread, int number) {
 }
 
 [[noreturn]] void dispatchSignals(Thread& thread) {
-  // The process may have been started with these blocked.
-  sigset_t wanted;
-  sigemptyset(&wanted);
-  for (const int number : {SIGHUP, SIGINT, SIGTERM, SIGQUIT}) sigaddset(&wanted, number);
-  if (!settings.reduceSignals) pthread_sigmask(SIG_UNBLOCK, &wanted, nullptr);
   for (;;) {
     const uint32_t seen = arrivals.load();
     for (int number = 1; number < NSIG; ++number) {
@@ -121,10 +113,6 @@ const Builtins signalBuiltins{"jdk/internal/misc/Signal",
 }  // namespace
 
 void startSignalDispatcher(Thread& thread) {
-  // A write that fails must give an IOException, not end the process.
-  for (const int number : {SIGPIPE, SIGXFSZ}) {
-    if (handlerOf(number) == SIG_DFL) install(number, dropSignal);
-  }
   if (!settings.reduceSignals) install(SIGQUIT, noteSignal);
   startSystemThread(thread, "Signal Dispatcher", dispatchSignals);
 }

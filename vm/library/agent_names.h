@@ -35,15 +35,10 @@ inline constinit LibraryMethod transformedByAgent{modules, "transformedByAgent",
 
 inline constinit LibraryClass jarFile{"java/util/jar/JarFile"};
 inline constinit LibraryMethod openJar{jarFile, "<init>", "(Ljava/lang/String;Z)V"};
-inline constinit LibraryMethod manifestOf{jarFile, "getManifest", "()Ljava/util/jar/Manifest;"};
+inline constinit LibraryMethod manifestEntry{jarFile, "getManEntry", "()Ljava/util/jar/JarEntry;"};
+inline constinit LibraryMethod readEntry{jarFile, "getBytes", "(Ljava/util/zip/ZipEntry;)[B"};
 inline constinit LibraryClass zipFile{"java/util/zip/ZipFile"};
 inline constinit LibraryMethod closeJar{zipFile, "close", "()V"};
-inline constinit LibraryClass manifest{"java/util/jar/Manifest"};
-inline constinit LibraryMethod mainAttributesOf{manifest, "getMainAttributes",
-                                                "()Ljava/util/jar/Attributes;"};
-inline constinit LibraryClass attributes{"java/util/jar/Attributes"};
-inline constinit LibraryMethod attributeValue{attributes, "getValue",
-                                              "(Ljava/lang/String;)Ljava/lang/String;"};
 inline constinit LibraryClass urls{"sun/net/www/ParseUtil"};
 inline constinit LibraryMethod decodeUrlPath{urls, "decode",
                                              "(Ljava/lang/String;)Ljava/lang/String;"};

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "vm/base/address_space.h"
+#include "vm/threads/native_stack.h"
 
 namespace breve {
 
@@ -14,7 +15,7 @@ class OverflowGuard {
   static constexpr size_t kSignalStackSize = 128 * kKiB;
 
   // Both are called by the thread itself. What an embedding program has set up stays.
-  void raise(std::span<std::byte> signalStack);
+  void raise(const NativeStack& stack, std::span<std::byte> signalStack);
   void lower();
 
  private:

@@ -24,6 +24,8 @@ constinit bool stopping = false;
 // Threads that have ended, kept until nobody can still hold a result of Thread::of.
 constinit Thread* endedThreads = nullptr;
 
+constinit std::atomic<const Thread*> lastRunning = nullptr;
+
 constinit std::atomic<uint32_t> stillRunning = 0;
 constinit std::atomic<uint32_t> resumptions = 0;
 
@@ -87,7 +89,11 @@ void Thread::awaitResumption() {
   errno = nativeError;
 }
 
-StoppedWorld::StoppedWorld(Thread& requester) {
+Thread* StoppedWorld::stopOthers(Thread& requester) {
+  if (&requester == lastRunning) {
+    const std::lock_guard lock(listMutex);
+    return newestThread;
+  }
   awaitTurn(requester);
   std::unique_lock lock(listMutex);
   stopping = true;
@@ -100,11 +106,14 @@ StoppedWorld::StoppedWorld(Thread& requester) {
   lock.unlock();
   awaitAllStopped();
   lock.lock();
-  newest_ = newestThread;
   while (endedThreads != nullptr) delete std::exchange(endedThreads, endedThreads->next_);
+  return newestThread;
 }
 
+StoppedWorld::StoppedWorld(Thread& requester) : newest_(stopOthers(requester)) {}
+
 StoppedWorld::~StoppedWorld() {
+  if (lastRunning != nullptr) return;
   bool anyWaits = false;
   {
     const std::lock_guard lock(listMutex);
@@ -124,6 +133,13 @@ StoppedWorld::~StoppedWorld() {
 void StoppedWorld::forEachThread(FunctionRef<void(Thread&)> visit) const {
   for (Thread* thread = newest_; thread != nullptr; thread = thread->next_) visit(*thread);
 }
+
+void StoppedWorld::stopForGood(Thread& requester) {
+  stopOthers(requester);
+  lastRunning = &requester;
+}
+
+const Thread* StoppedWorld::lastRunningThread() { return lastRunning; }
 
 SafepointLock::SafepointLock(Thread& thread, std::mutex& mutex) : lock_(mutex, std::try_to_lock) {
   if (lock_.owns_lock()) return;

@@ -24,7 +24,15 @@ class StoppedWorld {
   // The requester included.
   void forEachThread(FunctionRef<void(Thread&)> visit) const;
 
+  // For the end of the VM: no other thread runs again. The requester goes on, and may allocate.
+  static void stopForGood(Thread& requester);
+  // The thread that has done so, or null.
+  static const Thread* lastRunningThread();
+
  private:
+  // Returns the head of the list of threads.
+  static Thread* stopOthers(Thread& requester);
+
   Thread* newest_;
 };
 

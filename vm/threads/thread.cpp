@@ -11,8 +11,8 @@
 
 #include "vm/base/address_space.h"
 #include "vm/base/events.h"
-#include "vm/base/fatal.h"
 #include "vm/base/settings.h"
+#include "vm/base/system_calls.h"
 #include "vm/execution/frames.h"
 #include "vm/heap/heap.h"
 #include "vm/library/continuation_names.h"
@@ -46,28 +46,23 @@ size_t javaStackSizeFor(size_t requested) {
   return std::max(scaled, kSmallestJavaStack) & ~(pageSize() - 1);
 }
 
-// The part of the calling thread's stack that Java code may use.
-std::span<std::byte> usableStack() {
-  pthread_attr_t attributes;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) fatal("cannot find a thread's stack");
-  void* lowest = nullptr;
-  size_t size = 0;
-  pthread_attr_getstack(&attributes, &lowest, &size);
-  pthread_attr_destroy(&attributes);
+// The part of a thread's stack that Java code may use.
+std::span<std::byte> usablePart(const NativeStack& stack) {
+  const size_t size = stack.memory.size();
   // An embedder's thread can be small, and an unlimited primordial stack is absurdly large.
   const size_t usable = std::min(size - std::min(kHeldBackStack, size * 2 / 3), kLargestJavaStack);
-  return std::span(static_cast<std::byte*>(lowest), size).last(usable);
+  return stack.memory.last(usable);
 }
 
 bool startDetached(size_t stackSize, void* (*main)(void*), void* argument) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_attr_setstacksize(&attributes, stackSize);
   pthread_t started{};
-  const int error = pthread_create(&started, &attributes, main, argument);
+  const bool isStarted = pthread_attr_setstacksize(&attributes, stackSize) == 0 &&
+                         pthread_create(&started, &attributes, main, argument) == 0;
   pthread_attr_destroy(&attributes);
-  return error == 0;
+  return isStarted;
 }
 
 [[noreturn]] void throwCannotStart(Thread& parent) {
@@ -125,22 +120,23 @@ Thread::Thread(size_t javaStackSize) : lockStack_(kFirstLockStackSize) {
   enlist();
 }
 
-void Thread::beginOnThisStack(uintptr_t lowestUsable) {
+void Thread::beginOn(const NativeStack& stack) {
   current_ = this;
-  overflowGuard_.raise(stacks_.first(OverflowGuard::kSignalStackSize));
-  pthread_getcpuclockid(pthread_self(), &cpuClock_);
+  overflowGuard_.raise(stack, stacks_.first(OverflowGuard::kSignalStackSize));
+  signalMask_.unblockVmSignals();
+  mustSucceed(pthread_getcpuclockid(pthread_self(), &cpuClock_), "pthread_getcpuclockid");
   systemId_.store(gettid(), std::memory_order_release);
-  realStackLimit_ = lowestUsable;
+  realStackLimit_ = reinterpret_cast<uintptr_t>(usablePart(stack).data());
   uintptr_t unset = 0;  // unless sendException has already asked for a poll
-  stackLimit.compare_exchange_strong(unset, lowestUsable);
+  stackLimit.compare_exchange_strong(unset, realStackLimit_);
   leaveSafeRegion();
 }
 
 Thread& Thread::attach() {
-  const std::span<std::byte> stack = usableStack();
-  auto* thread =
-      new Thread(javaStackSizeFor(std::max(stack.size() / kStackScale, settings.threadStack)));
-  thread->beginOnThisStack(reinterpret_cast<uintptr_t>(stack.data()));
+  const NativeStack stack = NativeStack::ofCallingThread();
+  const size_t requested = std::max(usablePart(stack).size() / kStackScale, settings.threadStack);
+  auto* thread = new Thread(javaStackSizeFor(requested));
+  thread->beginOn(stack);
   return *thread;
 }
 
@@ -153,7 +149,7 @@ void Thread::start(Thread& parent, Handle javaThread, size_t stackSize, bool dae
   const auto main = [](void* argument) -> void* {
     const std::unique_ptr<Launch> launch(static_cast<Launch*>(argument));
     Thread& thread = *launch->thread;
-    thread.beginOnThisStack(reinterpret_cast<uintptr_t>(usableStack().data()));
+    thread.beginOn(NativeStack::ofCallingThread());
     guarded(thread, [&] { launch->body(thread); });
     thread.end();
     return nullptr;
@@ -208,6 +204,7 @@ void Thread::detach() {
   while (!heldLocks().empty()) exitMonitor(*this, lockedObject(heldLocks().back()));
   if (javaThread != nullptr) unbind(ThreadStatus::kTerminated);
   retireAllocationBuffer(*this);
+  signalMask_.restore();
   overflowGuard_.lower();
   current_ = nullptr;
   retire();
@@ -217,7 +214,7 @@ void Thread::retire() {
   const std::span<std::byte> stacks = stacks_;
   const bool wasCounted = keepsVmAlive_;
   delist();  // from here on, the next stop may delete this
-  munmap(stacks.data(), stacks.size());
+  unmap(stacks);
   if (wasCounted && nonDaemonCount.fetch_sub(1) <= 2) futexWakeAll(nonDaemonCount);
 }
 

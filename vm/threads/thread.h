@@ -15,6 +15,7 @@
 
 #include "vm/heap/handle.h"
 #include "vm/threads/overflow_guard.h"
+#include "vm/threads/signal_mask.h"
 #include "vm/threads/thread_state.h"
 #include "vm/threads/wakeups.h"
 
@@ -66,7 +67,8 @@ class Thread : public ThreadState {
   // Null on a thread that is not attached.
   static Thread* current() { return current_; }
 
-  // Makes the calling OS thread a running Thread, as yet without a java.lang.Thread.
+  // Makes the calling OS thread a running Thread, as yet without a java.lang.Thread. Throws
+  // std::bad_alloc.
   static Thread& attach();
   // Releases the monitors that the calling thread still holds, and deletes it. No Rooted of this
   // thread may be left.
@@ -163,6 +165,8 @@ class Thread : public ThreadState {
   std::deque<Object*> localReferences;
   // The JNIEnv, which the runtime layer owns.
   void* nativeEnvironment = nullptr;
+  // Whether it is in a call to native code other than the class library's.
+  std::atomic<bool> runsProgramNatives = false;
 
   Wakeups wakeups;
   ThreadActivity activity;
@@ -181,7 +185,7 @@ class Thread : public ThreadState {
 
   // The new thread is in a SafeRegion.
   explicit Thread(size_t javaStackSize);
-  void beginOnThisStack(uintptr_t lowestUsable);
+  void beginOn(const NativeStack& stack);
   void unbind(ThreadStatus status);
   void retire();
   void growLockStack();
@@ -201,6 +205,7 @@ class Thread : public ThreadState {
   std::atomic<uint32_t> mode_ = kSafe;
   std::span<std::byte> stacks_;  // for signal handlers, and then the interpreter's slots
   OverflowGuard overflowGuard_;
+  SignalMask signalMask_;
   uintptr_t realStackLimit_ = 0;
   Object* sentException_ = nullptr;
   std::atomic<bool> metMemoryFault_ = false;

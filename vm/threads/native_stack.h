@@ -1,0 +1,17 @@
+// The machine stack that the system has given a thread.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+namespace breve {
+
+struct NativeStack {
+  static NativeStack ofCallingThread();
+
+  std::span<std::byte> memory;
+  // Whether the page below it faults.
+  bool isGuarded;
+};
+
+}  // namespace breve
