@@ -14,7 +14,8 @@ void start();
 // code, and `context` now leads to the throw.
 bool handleFault(const siginfo_t& signal, void* context);
 
-// Lists the machine code of each method that matches `pattern` ("Shapes::total") as it is compiled.
+// Lists the machine code of each method that matches `pattern` ("Shapes::total") as it is compiled,
+// and of those that a compile command asks for. An empty pattern matches none.
 void printCodeOf(std::string pattern, FILE* output);
 
 }  // namespace breve::jit

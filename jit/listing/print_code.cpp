@@ -1,6 +1,7 @@
 // -XX:PrintCode.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <sstream>
 #include <stdexcept>
 #include <utility>
@@ -10,6 +11,7 @@
 #include "jit/jit.h"
 #include "jit/listing/listing.h"
 #include "jit/listing/printable.h"
+#include "vm/execution/directives.h"
 
 namespace breve::jit {
 namespace {
@@ -65,10 +67,17 @@ std::string format(const CompiledMethod& code) {
 }  // namespace
 
 void printCodeOf(std::string pattern, FILE* output) {
+  const auto printsCode = [](const CompileCommand& command) {
+    return command.action == CompileCommand::Action::kPrint;
+  };
+  if (pattern.empty() && std::ranges::none_of(compileCommands, printsCode)) return;
   CodeNotes::keepsGraphs = true;
   observeCode({
-      .wants = [pattern = std::move(pattern)](
-                   const Method& method) { return matchesPattern(method, pattern); },
+      .wants =
+          [pattern = std::move(pattern)](const Method& method) {
+            return directivesFor(method).printsCode ||
+                   (!pattern.empty() && matchesPattern(method, pattern));
+          },
       .receive =
           [output](const CompiledMethod& code) {
             try {

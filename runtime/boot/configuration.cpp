@@ -3,12 +3,16 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include "runtime/boot/messages.h"
+#include "runtime/options/option_files.h"
+
 namespace breve::runtime {
 namespace {
 
 namespace fs = std::filesystem;
 
-Configuration current;
+// Never destroyed, since other threads read it while the process exits.
+[[clang::no_destroy]] Configuration current;
 
 void addWordsOf(const char* variable, std::vector<std::string>& words) {
   const std::string_view text = environmentVariable(variable);
@@ -35,6 +39,17 @@ Jdk chosenJdk(const fs::path& thisLibrary) {
   return findJdk();
 }
 
+// As on HotSpot, a bad compile command stops the start only from JDK 25 on.
+void reportProblems(const Options& options) {
+  if (library::since(25) && !options.compileCommandErrors.empty()) {
+    throw OptionError(options.compileCommandErrors.front());
+  }
+  if (!options.printsWarnings) return;
+  for (const auto* problems : {&options.compileCommandErrors, &options.warnings}) {
+    for (const std::string& problem : *problems) writeMessage(stderr, "Warning: " + problem + '\n');
+  }
+}
+
 }  // namespace
 
 void configure(const JavaVMInitArgs& arguments) {
@@ -54,12 +69,16 @@ void configure(const JavaVMInitArgs& arguments) {
     }
   }
   addWordsOf("_JAVA_OPTIONS", words);
-  current.options = parseOptions(words, arguments.ignoreUnrecognized == JNI_TRUE);
+  current.options =
+      parseOptions(expandOptionFiles(words), arguments.ignoreUnrecognized == JNI_TRUE);
+  readCompileCommandFile(current.options);
+  compileCommands = current.options.compileCommands;
   settings = current.options.settings;
 
   const fs::path thisLibrary = libraryHolding(&current);
   current.jdk = chosenJdk(thisLibrary);
   library::release = current.jdk.release;
+  reportProblems(current.options);
   current.breve = Installation::ofLibrary(fs::canonical(thisLibrary));
 }
 

@@ -19,7 +19,8 @@ struct Configuration {
   jint (*printHook)(FILE* output, const char* format, va_list values) = nullptr;
 };
 
-// Also reads JAVA_TOOL_OPTIONS and _JAVA_OPTIONS, and sets `settings`.
+// Also reads JAVA_TOOL_OPTIONS, _JAVA_OPTIONS and the files that options name, and sets
+// `settings` and `compileCommands`.
 // Throws OptionError or InstallationError.
 void configure(const JavaVMInitArgs& arguments);
 

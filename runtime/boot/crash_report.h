@@ -9,8 +9,12 @@
 
 namespace breve::runtime {
 
-// Prints where the fault was, with the stacks of the thread, which may be null, and aborts.
+// Prints where the fault was, with the stacks of the thread, which may be null. Then runs the
+// commands of -XX:OnError, and aborts.
 [[noreturn]] void reportCrash(const siginfo_t& fault, const void* context, const Thread* thread);
+
+// Aborts, with a report that gives `reason`.
+[[noreturn]] void crashBecauseOf(const std::string& reason);
 
 // A line of a stack trace, made without the Java heap.
 std::string frameLine(const Frame& frame);

@@ -11,6 +11,7 @@
 #include "runtime/boot/configuration.h"
 #include "runtime/boot/crash_report.h"
 #include "runtime/boot/fault_handler.h"
+#include "runtime/boot/flag_actions.h"
 #include "runtime/boot/logging.h"
 #include "runtime/cache/cache.h"
 #include "runtime/cache/module_graph.h"
@@ -48,6 +49,10 @@ class RuntimeHost final : public Host {
   }
 
   void bindNative(Thread& thread, Method& method) override { bindNativeMethod(thread, method); }
+
+  void runOutOfMemory(Thread& thread, std::string_view message) override {
+    actOnOutOfMemory(thread, message);
+  }
 };
 
 void startCompiler() {
@@ -55,8 +60,7 @@ void startCompiler() {
   const Options& options = configuration().options;
   jit::assemblerSwitches = {.baselineCpu = options.baselineCpu, .farForms = options.farForms};
   jit::start();
-  const std::string& pattern = options.printCodePattern;
-  if (!pattern.empty()) jit::printCodeOf(pattern, stderr);
+  jit::printCodeOf(options.printCodePattern, stderr);
 }
 
 // The class's initializer stores zeros, which must be replaced before Unsafe copies them.
@@ -124,8 +128,9 @@ void announceExit() {
 
 Thread& boot() {
   handleFaults();
-  for (const LogRequest& request : configuration().options.logs) startLog(request);
   initializeHeap();
+  startFlagActions();
+  for (const LogRequest& request : configuration().options.logs) startLog(request);
   startHistory();
   startRecollecting();
   host = new RuntimeHost;

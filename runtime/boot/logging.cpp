@@ -4,18 +4,19 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <cerrno>
-#include <cstring>
-#include <map>
+#include <ctime>
+#include <memory>
 #include <mutex>
 
+#include "runtime/boot/log_file.h"
 #include "runtime/boot/messages.h"
+#include "runtime/options/values.h"
 #include "vm/base/address_space.h"
 #include "vm/base/events.h"
-#include "vm/base/fatal.h"
 #include "vm/classes/class.h"
 #include "vm/execution/call_site.h"
 #include "vm/execution/profile.h"
+#include "vm/heap/heap.h"
 
 namespace breve::runtime {
 namespace {
@@ -41,23 +42,70 @@ std::string nameOf(const Method* method) {
 
 std::string nameOf(const Class* type) { return type == nullptr ? "none" : type->externalName(); }
 
-uint32_t bitOf(LogTopic topic) { return 1U << static_cast<int>(topic); }
+// As in 2027-01-02T16:58:52.364+0100.
+std::string timeOfDay(std::chrono::nanoseconds sinceEpoch, bool isUtc) {
+  const std::time_t seconds = sinceEpoch / 1s;
+  std::tm parts{};
+  (isUtc ? gmtime_r : localtime_r)(&seconds, &parts);
+  const int64_t offset = parts.tm_gmtoff / 60;
+  return fmt::format("{}-{:02}-{:02}T{:02}:{:02}:{:02}.{:03}{}{:02}{:02}", parts.tm_year + 1900,
+                     parts.tm_mon + 1, parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec,
+                     sinceEpoch % 1s / 1ms, offset < 0 ? '-' : '+', std::abs(offset) / 60,
+                     std::abs(offset) % 60);
+}
 
-// Sets of topics: those that some log has, and those that the program has since switched off.
-constinit std::atomic<uint32_t> startedTopics = 0;
-constinit std::atomic<uint32_t> mutedTopics = 0;
+std::string decorations(EnumSet<LogDecorator> decorators, std::string_view tags) {
+  using enum LogDecorator;
+  const std::chrono::nanoseconds sinceEpoch = std::chrono::system_clock::now().time_since_epoch();
+  const std::chrono::nanoseconds sinceStart = uptime();
+  std::string text;
+  if (decorators.has(kTime)) text += fmt::format("[{}]", timeOfDay(sinceEpoch, false));
+  if (decorators.has(kUtcTime)) text += fmt::format("[{}]", timeOfDay(sinceEpoch, true));
+  if (decorators.has(kUptime)) {
+    text += fmt::format("[{}.{:03}s]", sinceStart / 1s, sinceStart % 1s / 1ms);
+  }
+  if (decorators.has(kTimeMillis)) text += fmt::format("[{}ms]", sinceEpoch / 1ms);
+  if (decorators.has(kUptimeMillis)) text += fmt::format("[{}ms]", sinceStart / 1ms);
+  if (decorators.has(kTimeNanos)) {
+    text += fmt::format("[{}ns]", std::chrono::steady_clock::now().time_since_epoch() / 1ns);
+  }
+  if (decorators.has(kUptimeNanos)) text += fmt::format("[{}ns]", sinceStart / 1ns);
+  if (decorators.has(kHostName)) text += fmt::format("[{}]", hostName());
+  if (decorators.has(kProcess)) text += fmt::format("[{}]", getpid());
+  if (decorators.has(kThread)) text += fmt::format("[{}]", gettid());
+  if (decorators.has(kLevel)) text += "[info]";
+  if (decorators.has(kTags)) text += fmt::format("[{}]", tags);
+  return text.empty() ? text : text + ' ';
+}
+
+// The topics that some log has, and those that the program has since switched off.
+constinit std::atomic<EnumSet<LogTopic>> startedTopics;
+constinit std::atomic<EnumSet<LogTopic>> mutedTopics;
 
 class Log {
  public:
-  Log(uint32_t topics, FILE* output) : topics_(topics), output_(output) {}
+  explicit Log(const LogRequest& request)
+      : topics_(request.topics), decorators_(request.decorators) {
+    if (request.output == "stdout" || request.output == "stderr") {
+      console_ = request.output == "stdout" ? stdout : stderr;
+    } else {
+      file_ = std::make_shared<LogFile>(expandFileName(request.output), request.rotation);
+    }
+  }
+
+  void describeHeap() const {
+    if (!wants(LogTopic::kGc)) return;
+    const SpaceUsage heap = heapStatistics().whole;
+    print("gc", "heap initial={}K max={}K", heap.initial / kKiB, heap.max / kKiB);
+  }
 
   void operator()(const ClassLoaded& event) const {
     if (!wants(LogTopic::kClasses)) return;
-    print("class", "loaded {} source={}", nameOf(event.loaded), event.source);
+    print("class,load", "loaded {} source={}", nameOf(event.loaded), event.source);
   }
 
   void operator()(const ClassUnloaded& event) const {
-    if (wants(LogTopic::kClasses)) print("class", "unloaded {}", nameOf(event.unloaded));
+    if (wants(LogTopic::kClasses)) print("class,unload", "unloaded {}", nameOf(event.unloaded));
   }
 
   void operator()(const MethodCompiled& event) const {
@@ -109,32 +157,30 @@ class Log {
   void operator()(const VmExiting& /*event*/) const {}
 
  private:
-  bool wants(LogTopic topic) const { return (topics_ & bitOf(topic)) != 0 && isLogged(topic); }
+  bool wants(LogTopic topic) const { return topics_.has(topic) && isLogged(topic); }
 
-  // A line is written whole and at once, so that a crash loses none. A full disk is not an error.
   template <typename... Values>
-  void print(std::string_view tag, fmt::format_string<Values...> format, Values&&... values) const {
-    const std::string line = fmt::format("[{:.3f}s][{}] {}\n", static_cast<double>(uptime() / 1.0s),
-                                         tag, fmt::format(format, std::forward<Values>(values)...));
-    writeMessage(output_, line);
+  void print(std::string_view tags, fmt::format_string<Values...> format,
+             Values&&... values) const {
+    const std::string line = decorations(decorators_, tags) +
+                             fmt::format(format, std::forward<Values>(values)...) + '\n';
+    if (file_ != nullptr) {
+      file_->write(line);
+    } else {
+      writeMessage(console_, line);
+    }
   }
 
-  uint32_t topics_;
-  FILE* output_;
+  EnumSet<LogTopic> topics_;
+  EnumSet<LogDecorator> decorators_;
+  FILE* console_ = nullptr;
+  std::shared_ptr<LogFile> file_;
 };
 
-// "%p" in a path stands for the process's number.
-FILE* openOutput(std::string path) {
-  static std::map<std::string, FILE*> outputs{{"stderr", stderr}, {"stdout", stdout}};
-  if (const size_t mark = path.find("%p"); mark != std::string::npos) {
-    path.replace(mark, 2, std::to_string(getpid()));
-  }
-  FILE*& output = outputs[path];
-  if (output == nullptr) output = std::fopen(path.c_str(), "we");
-  if (output == nullptr) {
-    refuseToStart(fmt::format("cannot write the log {}: {}", path, std::strerror(errno)));
-  }
-  return output;
+void listen(const Log& log, EnumSet<LogTopic> topics) {
+  if (topics.isEmpty()) return;
+  subscribe([log](const Event& event) { std::visit(log, event); });
+  startedTopics = startedTopics.load() | topics;
 }
 
 }  // namespace
@@ -159,24 +205,22 @@ std::string_view nameOf(CompileReason reason) {
 }
 
 void startLog(const LogRequest& request) {
-  if (request.topics.empty()) return;
-  // Several options may ask for the same lines, as -verbose:gc and -XX:+PrintGCDetails do.
-  static std::map<FILE*, uint32_t> topicsOfOutput;
-  FILE* output = openOutput(request.output);
-  uint32_t added = 0;
-  for (const LogTopic topic : request.topics) added |= bitOf(topic) & ~topicsOfOutput[output];
-  topicsOfOutput[output] |= added;
-  subscribe([log = Log(added, output)](const Event& event) { std::visit(log, event); });
-  startedTopics |= added;
+  const Log log(request);
+  listen(log, request.topics);
+  log.describeHeap();
 }
 
-bool isLogged(LogTopic topic) { return (startedTopics & ~mutedTopics & bitOf(topic)) != 0; }
+bool isLogged(LogTopic topic) {
+  return startedTopics.load().has(topic) && !mutedTopics.load().has(topic);
+}
 
 void setLogged(LogTopic topic, bool isOn) {
   static std::mutex mutex;
   const std::lock_guard lock(mutex);
-  mutedTopics = isOn ? mutedTopics & ~bitOf(topic) : mutedTopics | bitOf(topic);
-  if (isOn && !isLogged(topic)) startLog({{topic}, "stderr"});
+  EnumSet<LogTopic> muted = mutedTopics;
+  muted.set(topic, !isOn);
+  mutedTopics = muted;
+  if (isOn && !isLogged(topic)) listen(Log({"stderr", {topic}}), {topic});
 }
 
 }  // namespace breve::runtime

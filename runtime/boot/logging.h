@@ -1,4 +1,4 @@
-// -Xlog: one line of text for each event, beginning "[uptime][topic] ".
+// -Xlog: one line of text for each event, after decorations such as "[0.012s][info][gc] ".
 #pragma once
 
 #include "runtime/options/options.h"
@@ -10,7 +10,7 @@ namespace breve::runtime {
 std::string_view nameOf(Tier tier);
 std::string_view nameOf(CompileReason reason);
 
-// Refuses to start if the output cannot be opened.
+// Called once the heap exists. Refuses to start if the output cannot be opened.
 void startLog(const LogRequest& request);
 
 // For the management beans. A topic that no option asked for goes to standard error.

@@ -15,6 +15,8 @@ void printValues(FILE* output, const char* format, ...) {
 
 }  // namespace
 
+FILE* vmOutput() { return configuration().options.printsToStderr ? stderr : stdout; }
+
 int printMessage(FILE* output, const char* format, va_list values) {
   const auto hook = configuration().printHook;
   const bool isConsole = output == stdout || output == stderr;

@@ -7,6 +7,9 @@
 
 namespace breve::runtime {
 
+// Where listings of flags and thread dumps go.
+FILE* vmOutput();
+
 int printMessage(FILE* output, const char* format, va_list values);
 // Writes the text whole and at once.
 void writeMessage(FILE* output, const std::string& text);

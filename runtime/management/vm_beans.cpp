@@ -3,13 +3,15 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
+#include <charconv>
 
-#include "runtime/boot/configuration.h"
+#include "runtime/boot/flag_actions.h"
 #include "runtime/boot/logging.h"
+#include "runtime/jni/platform_strings.h"
 #include "runtime/management/history.h"
 #include "runtime/natives/builtin.h"
 #include "runtime/natives/object_arrays.h"
-#include "vm/base/address_space.h"
 #include "vm/base/events.h"
 #include "vm/base/fatal.h"
 #include "vm/classes/loader.h"
@@ -65,61 +67,65 @@ void refuseHeapDump(Thread& thread) {
   raise(thread, library::unsupportedOperationException, "Breve does not support heap dumps");
 }
 
-// Those of HotSpot's flags that libraries read to learn the layout of objects and the limits of
-// memory. None can be changed.
-struct Flag {
-  std::string_view name;
-  BasicType type;
-  uint64_t value;
-  bool wasGiven = false;
-};
-
-std::vector<Flag> flags() {
-  using enum BasicType;
-  const SpaceUsage heap = heapStatistics().whole;
-  const std::string direct(configuration().options.property("sun.nio.MaxDirectMemorySize"));
-  return {
-      {"CompactStrings", kBoolean, 1},
-      {"HeapDumpOnOutOfMemoryError", kBoolean, 0},
-      {"InitialHeapSize", kLong, heap.initial, settings.initialHeap != 0},
-      {"MaxDirectMemorySize", kLong, std::strtoull(direct.c_str(), nullptr, 10), !direct.empty()},
-      {"MaxHeapSize", kLong, heap.max, settings.maxHeap != 0},
-      {"ObjectAlignmentInBytes", kLong, kObjectAlignment},
-      {"ThreadStackSize", kLong, Thread::defaultStackSize() / kKiB, settings.threadStack != 0},
-      {"UseCompressedClassPointers", kBoolean, 1},
-      {"UseCompressedOops", kBoolean, 1},
-  };
+// None can be changed.
+const std::vector<FlagValue>& flags() {
+  [[clang::no_destroy]] static const std::vector<FlagValue> values = currentFlagValues();
+  return values;
 }
 
 int32_t flagCount(Thread& /*thread*/) { return static_cast<int32_t>(flags().size()); }
 
 Array* flagNames(Thread& thread) {
-  return newArrayFrom(thread, library::string, flags(), [](Thread& current, const Flag& flag) {
-    return newString(current, flag.name);
-  });
+  return newArrayFrom(
+      thread, library::string, flags(),
+      [](Thread& current, const FlagValue& known) { return newString(current, known.flag.name); });
 }
 
-Object* newFlag(Thread& thread, const Flag& flag) {
+template <typename Number>
+Object* boxNumber(Thread& thread, BasicType type, std::string_view text) {
+  Number number{};
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return box(thread, type, {std::bit_cast<uint64_t>(number)});
+}
+
+Object* boxValue(Thread& thread, const FlagValue& known) {
+  using enum BasicType;
+  if (known.flag.isText()) return newPlatformString(thread, known.value);
+  if (known.flag.isSwitch()) return box(thread, kBoolean, {known.value == "true" ? 1U : 0U});
+  if (known.flag.isReal()) return boxNumber<double>(thread, kDouble, known.value);
+  if (known.flag.isSigned()) return boxNumber<int64_t>(thread, kLong, known.value);
+  return boxNumber<uint64_t>(thread, kLong, known.value);
+}
+
+Object* originOf(Thread& thread, const FlagValue& known) {
+  names::flagOrigin.initialized(thread);
+  switch (known.origin) {
+    case FlagOrigin::kDefault: return names::defaultOrigin.getStatic();
+    case FlagOrigin::kCommandLine: return names::commandLineOrigin.getStatic();
+    case FlagOrigin::kChosenByVm: return names::ergonomicOrigin.getStatic();
+  }
+}
+
+Object* newFlag(Thread& thread, const FlagValue& known) {
   constexpr bool kIsWritable = false;
   constexpr bool kIsExternal = true;
-  names::flagOrigin.initialized(thread);
-  const Rooted origin(
-      thread, (flag.wasGiven ? names::commandLineOrigin : names::defaultOrigin).getStatic());
-  const Rooted name(thread, newString(thread, flag.name));
-  const Rooted value(thread, box(thread, flag.type, {flag.value}));
+  const Rooted origin(thread, originOf(thread, known));
+  const Rooted name(thread, newString(thread, known.flag.name));
+  const Rooted value(thread, boxValue(thread, known));
   return names::newFlag.construct(thread, name, value, kIsWritable, kIsExternal, origin);
 }
 
 // Null asks for all.
 int32_t getFlags(Thread& thread, Handle wanted, Handle results) {
-  const std::vector<Flag> known = flags();
+  const std::vector<FlagValue>& all = flags();
+  const auto nameOf = [](const FlagValue& known) { return known.flag.name; };
   int32_t count = 0;
   for (int32_t i = 0; i < results.array()->length; ++i) {
-    const auto flag =
-        wanted ? std::ranges::find(known, toModifiedUtf8(wanted.array()->at(i)), &Flag::name)
-               : known.begin() + i;
-    if (flag == known.end()) continue;
-    Object* made = newFlag(thread, *flag);
+    const auto known = wanted
+                           ? std::ranges::find(all, toModifiedUtf8(wanted.array()->at(i)), nameOf)
+                           : all.begin() + i;
+    if (known == all.end()) continue;
+    Object* made = newFlag(thread, *known);
     results.array()->put(count++, made);
   }
   return count;

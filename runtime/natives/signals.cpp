@@ -55,7 +55,7 @@ void deliver(Thread& thread, int number) {
   }
   const std::string dump = threadDump(thread);
   const SafeRegion safe(thread);
-  writeMessage(stdout, dump);
+  writeMessage(vmOutput(), dump);
 }
 
 [[noreturn]] void dispatchSignals(Thread& thread) {

@@ -7,7 +7,8 @@
 #include <numeric>
 #include <optional>
 
-#include "runtime/options/table.h"
+#include "runtime/options/compile_commands.h"
+#include "runtime/options/values.h"
 
 namespace breve::runtime {
 namespace {
@@ -37,14 +38,12 @@ std::optional<Argument> match(const OptionSpec& spec, std::string_view word) {
   return std::nullopt;
 }
 
-bool isTuningFlag(std::string_view word) {
-  std::string_view name;
-  if (isSwitch(word)) {
-    name = word.substr(kFlagOn.size());
-  } else if (word.starts_with(kFlag) && word.find('=') != std::string_view::npos) {
-    name = word.substr(kFlag.size(), word.find('=') - kFlag.size());
-  }
-  return std::ranges::find(tuningFlags(), name) != tuningFlags().end();
+// False if HotSpot has no such flag. Throws OptionError if the value does not have its type.
+bool checkHotSpotFlag(std::string_view word) {
+  const std::optional<FlagWord> given = flagWordIn(word);
+  const std::optional<HotSpotFlag> flag = given ? findHotSpotFlag(given->name) : std::nullopt;
+  if (flag) parseFlagValue(*flag, word);
+  return flag.has_value();
 }
 
 // False if the option is unknown.
@@ -52,10 +51,32 @@ bool applyOption(Options& options, std::string_view word) {
   for (const OptionSpec& spec : optionTable()) {
     if (const auto argument = match(spec, word)) {
       spec.apply(options, *argument);
+      checkHotSpotFlag(word);
       return true;
     }
   }
-  return isTuningFlag(word);
+  return checkHotSpotFlag(word);
+}
+
+void applyLegacyFlags(Options& options) {
+  const LegacyFlags& legacy = options.legacy;
+  Settings& chosen = options.settings;
+  if (!chosen.maxRamPercentage) chosen.maxRamPercentage = legacy.maxRamPercentage;
+  if (!chosen.smallRamPercentage) chosen.smallRamPercentage = legacy.smallRamPercentage;
+  if (!chosen.initialRamPercentage) chosen.initialRamPercentage = legacy.initialRamPercentage;
+  if (!chosen.maxRamPercentage && legacy.aggressiveHeap) chosen.maxRamPercentage = 50;
+
+  if (!legacy.inlines) options.addCompileCommand("dontinline,*::*");
+  if (legacy.printsAssembly) options.addCompileCommand("print,*::*");
+
+  if (legacy.printsCompilation) requestFor(options.logs, "stderr").topics.set(LogTopic::kJit, true);
+  if (!legacy.gcLogFile.empty()) {
+    LogRequest& request = requestFor(options.logs, legacy.gcLogFile);
+    request.topics.set(LogTopic::kGc, true);
+    if (legacy.rotatesGcLog) request.rotation = legacy.gcLogRotation;
+  } else if (legacy.printsGc || legacy.printsGcDetails) {
+    requestFor(options.logs, "stderr").topics.set(LogTopic::kGc, true);
+  }
 }
 
 size_t editDistance(std::string_view first, std::string_view second) {
@@ -85,10 +106,10 @@ std::string nearestOption(std::string_view word) {
       known.back().replace(0, kFlagOn.size(), flagPrefix);
     }
   }
-  for (const std::string_view flag : tuningFlags()) {
-    const bool hasValue = name.ends_with('=');
-    const std::string_view prefix = hasValue || isSwitch(word) ? flagPrefix : kFlagOn;
-    known.push_back(fmt::format("{}{}{}", prefix, flag, hasValue ? "=" : ""));
+  for (const HotSpotFlag& flag : hotSpotFlags()) {
+    known.push_back(flag.isSwitch()
+                        ? fmt::format("{}{}", isSwitch(word) ? flagPrefix : kFlagOn, flag.name)
+                        : fmt::format("{}{}=", kFlag, flag.name));
   }
   return *std::ranges::min_element(
       known, {}, [&](const std::string& candidate) { return editDistance(name, candidate); });
@@ -126,14 +147,27 @@ Options parseOptions(std::span<const std::string> words, bool ignoreUnknown) {
     throw OptionError("The initial heap size (-Xms) is larger than the maximum (-Xmx)");
   }
   if (options.settings.topTier == Tier::kInterpreter) options.settings.compileAtFirstCall = false;
+  applyLegacyFlags(options);
   return options;
 }
 
-std::vector<std::string> splitOptionWords(std::string_view text) {
+void Options::addCompileCommand(std::string_view line) {
+  try {
+    if (auto parsed = parseCompileCommand(line)) compileCommands.push_back(*std::move(parsed));
+  } catch (const OptionError& error) {
+    compileCommandErrors.emplace_back(error.what());
+  }
+}
+
+std::vector<std::string> splitOptionWords(std::string_view text, Comments comments) {
   std::vector<std::string> words;
   bool inWord = false;
   char quote = 0;
+  bool inComment = false;
   for (const char letter : text) {
+    if (letter == '#' && !inWord && comments == Comments::kAfterHash) inComment = true;
+    if (letter == '\n') inComment = false;
+    if (inComment) continue;
     if (quote == 0 && std::isspace(static_cast<unsigned char>(letter)) != 0) {
       inWord = false;
       continue;

@@ -2,6 +2,7 @@
 // out what it handles itself, and joined `--name value` into `--name=value`.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -12,21 +13,14 @@
 #include <vector>
 
 #include "runtime/options/assertions.h"
+#include "runtime/options/log_options.h"
 #include "vm/base/settings.h"
+#include "vm/execution/directives.h"
 
 namespace breve::runtime {
 
 struct OptionError : std::runtime_error {
   using std::runtime_error::runtime_error;
-};
-
-enum class LogTopic : uint8_t { kJit, kInlineCaches, kGc, kClasses, kCache };
-
-struct LogRequest {
-  std::vector<LogTopic> topics;
-  std::string output;  // "stderr", "stdout" or a path
-
-  bool operator==(const LogRequest&) const = default;
 };
 
 // Each level adds to the one before: times; samples and compiles; call sites and listings.
@@ -52,12 +46,63 @@ struct AgentRequest {
   std::optional<std::string> options;
 };
 
+// What to do at the first OutOfMemoryError of the heap or of metadata, in this order.
+struct OutOfMemoryActions {
+  std::vector<std::string> commands;  // for the shell
+  bool crashes = false;
+  bool exits = false;
+};
+
+struct CrashActions {
+  bool reports = true;
+  bool reportsToStdout = false;  // these two take the place of `file`
+  bool reportsToStderr = false;
+  std::string file;             // gets a copy of the report
+  uint32_t reportSeconds = 20;  // zero is no limit
+  std::vector<std::string> commands;
+  bool dumpsCore = true;
+};
+
+struct FlagListings {
+  bool options = false;
+  bool initialValues = false;
+  bool changedValues = false;
+  bool finalValues = false;
+};
+
+// Old flags that yield to newer ones, or act together. parseOptions has applied them.
+struct LegacyFlags {
+  std::optional<double> maxRamPercentage;  // these three are given as fractions
+  std::optional<double> smallRamPercentage;
+  std::optional<double> initialRamPercentage;
+  bool aggressiveHeap = false;
+  bool inlines = true;
+  bool printsAssembly = false;
+  bool printsCompilation = false;
+  bool printsGc = false;
+  bool printsGcDetails = false;
+  std::string gcLogFile;
+  bool rotatesGcLog = false;
+  LogRotation gcLogRotation;
+};
+
 struct Options {
   Settings settings;
   std::map<std::string, std::string, std::less<>> properties;
   Assertions assertions;
   std::vector<LogRequest> logs;
   std::string printCodePattern;
+  std::vector<CompileCommand> compileCommands;
+  std::string compileCommandFile;
+  std::vector<std::string> compileCommandErrors;  // the JDK decides whether they stop the start
+  OutOfMemoryActions onOutOfMemory;
+  CrashActions onCrash;
+  std::chrono::duration<double> timeLimit{};  // zero is none
+  FlagListings listings;
+  bool printsToStderr = false;  // listings and thread dumps
+  std::vector<std::string> warnings;
+  bool printsWarnings = true;
+  LegacyFlags legacy;
   bool baselineCpu = false;  // these two become jit::assemblerSwitches
   bool farForms = false;
   ReportRequest report;
@@ -72,6 +117,8 @@ struct Options {
   // As RuntimeMXBean.getInputArguments gives them: without what the launcher adds.
   std::vector<std::string> inputArguments;
 
+  void addCompileCommand(std::string_view line);
+
   // Empty if it is not set.
   std::string_view property(std::string_view name) const {
     const auto found = properties.find(name);
@@ -84,8 +131,12 @@ struct Options {
 // Throws OptionError. With `ignoreUnknown`, unknown options that begin with -X or _ are skipped.
 Options parseOptions(std::span<const std::string> words, bool ignoreUnknown = false);
 
-// The words of JAVA_TOOL_OPTIONS: split at white space outside quotes. Throws OptionError.
-std::vector<std::string> splitOptionWords(std::string_view text);
+enum class Comments : uint8_t { kNone, kAfterHash };
+
+// The words of JAVA_TOOL_OPTIONS or of a file: split at white space outside quotes.
+// Throws OptionError.
+std::vector<std::string> splitOptionWords(std::string_view text,
+                                          Comments comments = Comments::kNone);
 
 // The lines that --help adds to the JDK's own.
 std::string describeOptions();

@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "runtime/options/compile_commands.h"
 #include "runtime/options/values.h"
 
 namespace breve::runtime {
@@ -35,10 +36,22 @@ void parse(Options& options, const Argument& argument) {
   options.settings.*kSetting = kParse(argument);
 }
 
-template <bool Options::* kMember>
-void turn(Options& options, const Argument& argument) {
-  options.*kMember = argument.isOn;
+template <auto kMember, auto kParse>
+void parseOption(Options& options, const Argument& argument) {
+  options.*kMember = kParse(argument);
 }
+
+template <auto kGroup, auto kMember, auto kParse>
+void parseInGroup(Options& options, const Argument& argument) {
+  (options.*kGroup).*kMember = kParse(argument);
+}
+
+template <auto kMember, auto kParse>
+constexpr auto kReport = parseInGroup<&Options::report, kMember, kParse>;
+template <auto kMember, auto kParse>
+constexpr auto kCrash = parseInGroup<&Options::onCrash, kMember, kParse>;
+template <auto kMember, auto kParse>
+constexpr auto kLegacy = parseInGroup<&Options::legacy, kMember, kParse>;
 
 bool isOn(const Argument& argument) { return argument.isOn; }
 bool isOff(const Argument& argument) { return !argument.isOn; }
@@ -66,6 +79,27 @@ size_t parseHeapLimit(const Argument& argument) {
   if (size < kLeast) refuseValue(argument, "a heap of at least 2m");
   return size;
 }
+
+// HotSpot's default is the largest number, which stands for no limit.
+size_t parseLimit(const Argument& argument) {
+  const auto size = wholeNumberIn(argument.value);
+  return size && *size > uint64_t{INT64_MAX} ? 0 : parseSize(argument);
+}
+
+// As a percentage.
+double parseFraction(const Argument& argument) {
+  const uint32_t divisor = parseCount(argument);
+  if (divisor == 0) refuseValue(argument, "a whole number above 0");
+  return 100.0 / divisor;
+}
+
+std::chrono::duration<double> parseMinutes(const Argument& argument) {
+  const double minutes = parseReal(argument);
+  if (minutes < 0 || minutes > INT32_MAX) refuseValue(argument, "a number of minutes");
+  return std::chrono::minutes(1) * minutes;
+}
+
+std::string parseFileName(const Argument& argument) { return expandFileName(argument.value); }
 
 uint32_t parsePadding(const Argument& argument) {
   const uint32_t bytes = parseCount(argument);
@@ -95,6 +129,32 @@ void useCompiler(Options& options, const Argument& /*argument*/) {
 
 void stopAtLevel(Options& options, const Argument& argument) {
   if (parseCount(argument) == 0) options.settings.topTier = Tier::kInterpreter;
+}
+
+// For a switch that is another name for an option when it has the sign `kSign`.
+template <bool kSign, auto kApply>
+void when(Options& options, const Argument& argument) {
+  if (argument.isOn == kSign) kApply(options, argument);
+}
+
+void addCompileCommands(Options& options, const Argument& argument) {
+  for (std::string_view lines = argument.value; !lines.empty();) {
+    options.addCompileCommand(takeUntil(lines, '\n'));
+  }
+}
+
+void compileOnly(Options& options, const Argument& argument) {
+  for (std::string_view items = argument.value; !items.empty();) {
+    options.addCompileCommand(compileOnlyCommand(takeUntil(items, ',')));
+  }
+}
+
+template <auto kGroup>
+void addShellCommands(Options& options, const Argument& argument) {
+  for (std::string_view commands = argument.value; !commands.empty();) {
+    const std::string_view command = takeUntil(commands, ';');
+    if (!command.empty()) (options.*kGroup).commands.push_back(expandCommand(command));
+  }
 }
 
 void defineProperty(Options& options, const Argument& argument) {
@@ -151,11 +211,15 @@ void addAgent(Options& options, const Argument& argument) {
   requireModule(options, "java.instrument");
 }
 
-void defineManagementProperty(Options& options, const Argument& argument) {
-  defineProperty(options, {.value = argument.word.substr(std::string_view("-D").size())});
+void startManagementAgent(Options& options, const Argument& /*argument*/) {
   if (!std::exchange(options.startsManagementAgent, true)) {
     requireModule(options, "jdk.management.agent");
   }
+}
+
+void defineManagementProperty(Options& options, const Argument& argument) {
+  defineProperty(options, {.value = argument.word.substr(std::string_view("-D").size())});
+  startManagementAgent(options, argument);
 }
 
 void appendBootClassPath(Options& options, const Argument& argument) {
@@ -183,38 +247,24 @@ void useCache(Options& options, const Argument& /*argument*/) {
   options.usesCache = kEnabled;
 }
 
-void placeCache(Options& options, const Argument& argument) { options.cacheHome = argument.value; }
-
-void limitCache(Options& options, const Argument& argument) {
-  options.cacheCapacity = parseSize(argument);
-}
-
-void addLog(Options& options, const Argument& argument) {
-  if (argument.value == "disable") {
-    options.logs.clear();
-  } else if (argument.value != "async") {
-    options.logs.push_back(parseLogRequest(argument));
-  }
-}
+void addLog(Options& options, const Argument& argument) { applyLogOption(options.logs, argument); }
 
 template <LogTopic kTopic>
-void logTopic(Options& options, const Argument& argument) {
-  const LogRequest request{{kTopic},
-                           std::string(argument.value.empty() ? "stderr" : argument.value)};
-  std::erase(options.logs, request);
-  if (argument.isOn) options.logs.push_back(request);
+void logTopic(Options& options, const Argument& /*argument*/) {
+  requestFor(options.logs, "stderr").topics.set(kTopic, true);
 }
 
-void logAll(Options& options, const Argument& /*argument*/) { addLog(options, {.value = "all"}); }
+template <auto kMember, auto kParse>
+void parseGcLogRotation(Options& options, const Argument& argument) {
+  options.legacy.gcLogRotation.*kMember = kParse(argument);
+}
+
+template <auto kListing>
+constexpr auto kList = parseInGroup<&Options::listings, kListing, isOn>;
 
 void printCode(Options& options, const Argument& argument) {
   if (argument.value.empty()) refuseValue(argument, "a pattern such as Shapes::total");
   options.printCodePattern = argument.value;
-}
-
-template <auto kMember, auto kParse>
-void parseForReport(Options& options, const Argument& argument) {
-  options.report.*kMember = kParse(argument);
 }
 
 std::string_view parseText(const Argument& argument) { return argument.value; }
@@ -232,13 +282,21 @@ void unsupported(Options& /*options*/, const Argument& argument) {
   throw OptionError(fmt::format("Breve does not support {}: {}", kFeature.text(), argument.word));
 }
 
+// For a flag whose effect a user would miss, though the program can run without it.
+void ignoreAloud(Options& options, const Argument& argument) {
+  if (!argument.isOn || argument.word.ends_with('=')) return;
+  options.warnings.push_back(fmt::format("Breve ignores {}", argument.word));
+}
+
 constexpr auto kDebugger = unsupported<"the debugger agent (JDWP)">;
 constexpr auto kNativeAgent = unsupported<"native agents (JVMTI)">;
 constexpr auto kFlightRecorder = unsupported<"Flight Recorder (JFR)">;
+constexpr auto kArchives = unsupported<"HotSpot's class data archives">;
 
 constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-Dcom.sun.management", kValue, defineManagementProperty},
     {"-D", kValue, defineProperty},
+    {"-XX:+ManagementServer", kSwitch, when<true, startManagementAgent>},
 
     // Execution
     {"-Xint", kExact, set<&Settings::topTier, Tier::kInterpreter>, "", "only interpret"},
@@ -247,11 +305,21 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-XX:TopTier=", kValue, parse<&Settings::topTier, parseTier>, "interpreter|template|optimizer",
      "the highest tier that runs code"},
     {"-XX:TieredStopAtLevel=", kValue, stopAtLevel},
+    {"-XX:+UseCompiler", kSwitch, when<false, set<&Settings::topTier, Tier::kInterpreter>>},
+    {"-XX:+UseInterpreter", kSwitch, when<false, useCompiler<true>>},
+    {"-XX:CompileCommand=", kValue, addCompileCommands, "COMMAND,METHOD",
+     "exclude, compileonly, dontinline, inline, blackhole or print"},
+    {"-XX:CompileCommandFile=", kValue, parseOption<&Options::compileCommandFile, parseText>},
+    {"-XX:CompileOnly=", kValue, compileOnly},
+    {"-XX:+Inline", kSwitch, kLegacy<&LegacyFlags::inlines, isOn>},
+    {"-XX:+UseInlineCaches", kSwitch, parse<&Settings::inlineCaches, isOn>},
     {"-XX:+InlineCaches", kSwitch, parse<&Settings::inlineCaches, isOn>, "",
      "on by default; with -XX:-, dispatch every call by table"},
     {"-XX:+ShowCodeDetailsInExceptionMessages", kSwitch,
      parse<&Settings::helpfulNullMessages, isOn>},
     {"-XX:MaxJavaStackTraceDepth=", kValue, parse<&Settings::maxStackTraceDepth, parseCount>},
+    {"-XX:+StackTraceInThrowable", kSwitch, parse<&Settings::recordsStackTraces, isOn>},
+    {"-XX:+ShowHiddenFrames", kSwitch, parse<&Settings::showsHiddenFrames, isOn>},
     {"-XX:ActiveProcessorCount=", kValue, parse<&Settings::activeProcessors, parseProcessors>},
     {"-XX:+UseContainerSupport", kSwitch, parse<&Settings::containerSupport, isOn>},
     {"-Xrs", kExact, set<&Settings::reduceSignals, true>},
@@ -259,29 +327,61 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-XX:+MaxFDLimit", kSwitch, parse<&Settings::raisesDescriptorLimit, isOn>},
 
     // Memory
-    {"-XX:+EnableContended", kSwitch, parse<&Settings::enableContended, isOn>},
-    {"-XX:+RestrictContended", kSwitch, parse<&Settings::restrictContended, isOn>},
-    {"-XX:ContendedPaddingWidth=", kValue, parse<&Settings::contendedPadding, parsePadding>},
     {"-Xmx", kValue, parse<&Settings::maxHeap, parseHeapLimit>, "SIZE", "the largest heap"},
     {"-Xms", kValue, parse<&Settings::initialHeap, parseSize>, "SIZE", "the initial heap"},
     {"-Xmn", kValue, parse<&Settings::youngHeap, parseSize>, "SIZE", "the young generation"},
     {"-Xss", kValue, parse<&Settings::threadStack, parseSize>, "SIZE", "each thread's stack"},
     {"-XX:MaxHeapSize=", kValue, parse<&Settings::maxHeap, parseHeapLimit>},
     {"-XX:InitialHeapSize=", kValue, parse<&Settings::initialHeap, parseSize>},
-    {"-XX:MaxNewSize=", kValue, parse<&Settings::youngHeap, parseSize>},
+    {"-XX:MaxNewSize=", kValue, parse<&Settings::youngHeap, parseLimit>},
     {"-XX:ThreadStackSize=", kValue, parse<&Settings::threadStack, parseKilobytes>},
-    {"-XX:MaxMetaspaceSize=", kValue, parse<&Settings::maxMetadata, parseSize>},
+    {"-XX:MaxMetaspaceSize=", kValue, parse<&Settings::maxMetadata, parseLimit>},
     {"-XX:ReservedCodeCacheSize=", kValue, parse<&Settings::maxCode, parseCodeLimit>},
+    {"-Xmaxjitcodesize", kValue, parse<&Settings::maxCode, parseCodeLimit>},
+    {"-XX:MaxRAM=", kValue, parse<&Settings::declaredMemory, parseLimit>},
+    {"-XX:MinRAMPercentage=", kValue, parse<&Settings::smallRamPercentage, parsePercentage>},
+    {"-XX:InitialRAMPercentage=", kValue, parse<&Settings::initialRamPercentage, parsePercentage>},
     {"-XX:MaxRAMPercentage=", kValue, parse<&Settings::maxRamPercentage, parsePercentage>},
+    {"-XX:MaxRAMFraction=", kValue, kLegacy<&LegacyFlags::maxRamPercentage, parseFraction>},
+    {"-XX:DefaultMaxRAMFraction=", kValue, kLegacy<&LegacyFlags::maxRamPercentage, parseFraction>},
+    {"-XX:MinRAMFraction=", kValue, kLegacy<&LegacyFlags::smallRamPercentage, parseFraction>},
+    {"-XX:InitialRAMFraction=", kValue, kLegacy<&LegacyFlags::initialRamPercentage, parseFraction>},
+    {"-XX:+AggressiveHeap", kSwitch, kLegacy<&LegacyFlags::aggressiveHeap, isOn>},
+    {"-XX:ErgoHeapSizeLimit=", kValue, parse<&Settings::maxDefaultHeap, parseLimit>},
+    {"-XX:SoftRefLRUPolicyMSPerMB=", kValue, parse<&Settings::softMillisecondsPerMiB, parseCount>},
     {"-XX:MaxDirectMemorySize=", kValue, setSizeProperty<"sun.nio.MaxDirectMemorySize">},
     {"-XX:AutoBoxCacheMax=", kValue, setSizeProperty<"java.lang.Integer.IntegerCache.high">},
     {"-XX:+DisableExplicitGC", kSwitch, parse<&Settings::explicitGc, isOff>},
-    {"-XX:+ExitOnOutOfMemoryError", kSwitch, parse<&Settings::exitOnOutOfMemory, isOn>},
+    {"-XX:+EnableContended", kSwitch, parse<&Settings::enableContended, isOn>},
+    {"-XX:+RestrictContended", kSwitch, parse<&Settings::restrictContended, isOn>},
+    {"-XX:ContendedPaddingWidth=", kValue, parse<&Settings::contendedPadding, parsePadding>},
+    {"-XX:+ClassUnloading", kSwitch, parse<&Settings::unloadsClasses, isOn>},
+    {"-Xnoclassgc", kExact, set<&Settings::unloadsClasses, false>},
+
+    // Failures
+    {"-XX:OnOutOfMemoryError=", kValue, addShellCommands<&Options::onOutOfMemory>},
+    {"-XX:+CrashOnOutOfMemoryError", kSwitch,
+     parseInGroup<&Options::onOutOfMemory, &OutOfMemoryActions::crashes, isOn>},
+    {"-XX:+ExitOnOutOfMemoryError", kSwitch,
+     parseInGroup<&Options::onOutOfMemory, &OutOfMemoryActions::exits, isOn>},
+    {"-XX:OnError=", kValue, addShellCommands<&Options::onCrash>},
+    {"-XX:ErrorFile=", kValue, kCrash<&CrashActions::file, parseFileName>},
+    {"-XX:+ErrorFileToStdout", kSwitch, kCrash<&CrashActions::reportsToStdout, isOn>},
+    {"-XX:+ErrorFileToStderr", kSwitch, kCrash<&CrashActions::reportsToStderr, isOn>},
+    {"-XX:ErrorLogTimeout=", kValue, kCrash<&CrashActions::reportSeconds, parseCount>},
+    {"-XX:+SuppressFatalErrorMessage", kSwitch, kCrash<&CrashActions::reports, isOff>},
+    {"-XX:+CreateCoredumpOnCrash", kSwitch, kCrash<&CrashActions::dumpsCore, isOn>},
+    {"-XX:+CreateMinidumpOnCrash", kSwitch, kCrash<&CrashActions::dumpsCore, isOn>},
+    {"-XX:SelfDestructTimer=", kValue, parseOption<&Options::timeLimit, parseMinutes>},
 
     // Classes and modules
     {"-Xverify", kExact, set<&Settings::verification, Verification::kAll>},
     {"-Xverify:", kValue, parse<&Settings::verification, parseVerification>, "none|remote|all",
      "which classes to verify"},
+    {"-XX:+BytecodeVerificationLocal", kSwitch,
+     when<true, set<&Settings::verification, Verification::kAll>>},
+    {"-XX:+BytecodeVerificationRemote", kSwitch,
+     when<false, set<&Settings::verification, Verification::kNone>>},
     {"--enable-preview", kExact, set<&Settings::previewFeatures, true>},
     {"-Xbootclasspath/a:", kValue, appendBootClassPath},
     {"--module-path=", kValue, setProperty<"jdk.module.path">},
@@ -303,8 +403,10 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-Xshare:off", kExact, useCache<false>, "", "neither read nor write the cache between runs"},
     {"-Xshare:auto", kExact, useCache<true>},
     {"-Xshare:on", kExact, useCache<true>},
-    {"-XX:CacheHome=", kValue, placeCache, "FOLDER", "keep that cache there, not in ~/.cache"},
-    {"-XX:MaxCacheSize=", kValue, limitCache, "SIZE", "the limit of that cache on disk"},
+    {"-XX:CacheHome=", kValue, parseOption<&Options::cacheHome, parseText>, "FOLDER",
+     "keep that cache there, not in ~/.cache"},
+    {"-XX:MaxCacheSize=", kValue, parseOption<&Options::cacheCapacity, parseSize>, "SIZE",
+     "the limit of that cache on disk"},
 
     // Assertions
     {"-ea", kExact, setAssertions<true>},
@@ -323,14 +425,28 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     // Watching and testing the VM
     {"-Xlog:", kValue, addLog, "TOPICS[:file=PATH]",
      "log jit, ic, gc, class or cache to standard error"},
-    {"-Xlog", kExact, logAll},
-    {"-Xloggc:", kValue, logTopic<LogTopic::kGc>},
+    {"-Xlog", kExact, addLog},
+    {"-Xloggc:", kValue, kLegacy<&LegacyFlags::gcLogFile, parseText>},
+    {"-XX:+UseGCLogFileRotation", kSwitch, kLegacy<&LegacyFlags::rotatesGcLog, isOn>},
+    {"-XX:NumberOfGCLogFiles=", kValue,
+     parseGcLogRotation<&LogRotation::fileCount, parseFileCount>},
+    {"-XX:GCLogFileSize=", kValue, parseGcLogRotation<&LogRotation::fileSize, parseSize>},
     {"-verbose", kExact, logTopic<LogTopic::kClasses>},
     {"-verbose:class", kExact, logTopic<LogTopic::kClasses>},
     {"-verbose:gc", kExact, logTopic<LogTopic::kGc>},
-    {"-XX:+PrintGC", kSwitch, logTopic<LogTopic::kGc>},
-    {"-XX:+PrintGCDetails", kSwitch, logTopic<LogTopic::kGc>},
-    {"-XX:+PrintCompilation", kSwitch, logTopic<LogTopic::kJit>},
+    {"-XX:+PrintGC", kSwitch, kLegacy<&LegacyFlags::printsGc, isOn>},
+    {"-XX:+PrintGCDetails", kSwitch, kLegacy<&LegacyFlags::printsGcDetails, isOn>},
+    {"-XX:+PrintCompilation", kSwitch, kLegacy<&LegacyFlags::printsCompilation, isOn>},
+    {"-XX:+PrintAssembly", kSwitch, kLegacy<&LegacyFlags::printsAssembly, isOn>},
+    {"-XX:+PrintVMOptions", kSwitch, kList<&FlagListings::options>},
+    {"-XX:+PrintFlagsInitial", kSwitch, kList<&FlagListings::initialValues>},
+    {"-XX:+PrintCommandLineFlags", kSwitch, kList<&FlagListings::changedValues>},
+    {"-XX:+PrintFlagsFinal", kSwitch, kList<&FlagListings::finalValues>},
+    {"-XX:+DisplayVMOutputToStderr", kSwitch, parseOption<&Options::printsToStderr, isOn>},
+    {"-XX:+DisplayVMOutputToStdout", kSwitch,
+     when<true, parseOption<&Options::printsToStderr, isOff>>},
+    {"-XX:+PrintWarnings", kSwitch, parseOption<&Options::printsWarnings, isOn>},
+    {"-XX:+DumpPerfMapAtExit", kSwitch, when<true, parseOption<&Options::writesPerfMap, isOn>>},
     {"-XX:PrintCode=", kValue, printCode, "PATTERN", "list machine code, as for Shapes::total"},
     {"-XX:+CountCompiledCalls", kSwitch, parse<&Settings::countCompiledCalls, isOn>, "",
      "count receivers in compiled code too"},
@@ -342,21 +458,22 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
      "optimize early, and deoptimize very often"},
     {"-XX:+CheckOptimizer", kSwitch, parse<&Settings::checkOptimizer, isOn>, "",
      "check the optimizer's graph after each pass"},
-    {"-XX:+PerfMap", kSwitch, turn<&Options::writesPerfMap>, "", "name compiled code for perf"},
-    {"-XX:Report=", kValue, parseForReport<&ReportRequest::file, parseText>, "FILE",
+    {"-XX:+PerfMap", kSwitch, parseOption<&Options::writesPerfMap, isOn>, "",
+     "name compiled code for perf"},
+    {"-XX:Report=", kValue, kReport<&ReportRequest::file, parseText>, "FILE",
      "record the run, for breve-inspect --load"},
-    {"-XX:ReportDetail=", kValue, parseForReport<&ReportRequest::detail, parseDetail>},
-    {"-XX:ReportListings=", kValue, parseForReport<&ReportRequest::listings, parseCount>},
-    {"-XX:ReportMethod=", kValue, parseForReport<&ReportRequest::methods, parseText>},
-    {"-XX:ReportClass=", kValue, parseForReport<&ReportRequest::classes, parseText>},
-    {"-XX:ReportForcedTier=", kValue, parseForReport<&ReportRequest::forcedTier, parseTier>},
-    {"-XX:+ReportBeforeMain", kSwitch, parseForReport<&ReportRequest::skipsProgram, isOn>},
+    {"-XX:ReportDetail=", kValue, kReport<&ReportRequest::detail, parseDetail>},
+    {"-XX:ReportListings=", kValue, kReport<&ReportRequest::listings, parseCount>},
+    {"-XX:ReportMethod=", kValue, kReport<&ReportRequest::methods, parseText>},
+    {"-XX:ReportClass=", kValue, kReport<&ReportRequest::classes, parseText>},
+    {"-XX:ReportForcedTier=", kValue, kReport<&ReportRequest::forcedTier, parseTier>},
+    {"-XX:+ReportBeforeMain", kSwitch, kReport<&ReportRequest::skipsProgram, isOn>},
     {"-XX:+StressGC", kSwitch, parse<&Settings::stressGc, isOn>, "", "collect very often"},
     {"-XX:+VerifyHeap", kSwitch, parse<&Settings::verifyHeap, isOn>, "",
      "check the heap at each collection"},
-    {"-XX:+BaselineCpu", kSwitch, turn<&Options::baselineCpu>, "",
+    {"-XX:+BaselineCpu", kSwitch, parseOption<&Options::baselineCpu, isOn>, "",
      "compile for x86-64-v2 or ARMv8.0"},
-    {"-XX:+FarForms", kSwitch, turn<&Options::farForms>, "",
+    {"-XX:+FarForms", kSwitch, parseOption<&Options::farForms, isOn>, "",
      "compile as if all branches and offsets were far"},
 
     // Refused
@@ -366,74 +483,35 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-agentpath:", kValue, kNativeAgent},
     {"-Xrun", kValue, kNativeAgent},
     {"-XX:StartFlightRecording", kValue, kFlightRecorder},
-    {"-XX:FlightRecorderOptions", kValue, kFlightRecorder},
-    {"-XX:+FlightRecorder", kSwitch, kFlightRecorder},
-    {"-Xshare:dump", kExact, unsupported<"HotSpot's class data archives">},
+    {"-Xshare:dump", kExact, kArchives},
+    {"-XX:+DumpSharedSpaces", kSwitch, kArchives},
+    {"-XX:+PrintSharedArchiveAndExit", kSwitch, kArchives},
+    {"-XX:AOTMode=create", kExact, kArchives},
+
+    // Without effect, which is said
+    {"-XX:AbortVMOnException=", kValue, ignoreAloud},
+    {"-XX:AllocateHeapAt=", kValue, ignoreAloud},
+    {"-XX:CompilerDirectivesFile=", kValue, ignoreAloud},
+    {"-XX:DumpLoadedClassList=", kValue, ignoreAloud},
+    {"-XX:+PrintFlagsRanges", kSwitch, ignoreAloud},
 
     // Without effect
     {"-Xbatch", kExact, accept},
     {"-Xdebug", kExact, accept},
     {"-Xfuture", kExact, accept},
     {"-Xnoagent", kExact, accept},
-    {"-Xnoclassgc", kExact, accept},
+    {"-Xprof", kExact, accept},
+    {"-Xminf", kValue, accept},
+    {"-Xmaxf", kValue, accept},
+    {"-XX:FlightRecorderOptions:", kValue, accept},
     {"-Xcheck:jni", kExact, accept},
     {"-verbose:jni", kExact, accept},
     {"-verbose:module", kExact, accept},
     {"--illegal-access=", kValue, accept},
 });
 
-// clang-format off
-constexpr auto kTuningFlags = std::to_array<std::string_view>({
-    // Collectors
-    "UseG1GC", "UseSerialGC", "UseParallelGC", "UseZGC", "UseShenandoahGC", "UseEpsilonGC",
-    "ParallelGCThreads", "ConcGCThreads", "MaxGCPauseMillis", "GCTimeRatio", "GCTimeLimit",
-    "GCHeapFreeLimit", "UseGCOverheadLimit", "G1HeapRegionSize", "G1ReservePercent",
-    "G1NewSizePercent", "G1MaxNewSizePercent", "G1HeapWastePercent", "G1MixedGCCountTarget",
-    "G1MixedGCLiveThresholdPercent", "G1RSetUpdatingPauseTimePercent", "G1PeriodicGCInterval",
-    "InitiatingHeapOccupancyPercent", "ExplicitGCInvokesConcurrent", "ParallelRefProcEnabled",
-    "ScavengeBeforeFullGC", "UseAdaptiveSizePolicy", "AdaptiveSizePolicyWeight",
-    "UseDynamicNumberOfGCThreads", "UseStringDeduplication", "SoftRefLRUPolicyMSPerMB",
-    "ClassUnloading", "UseCondCardMark", "G1UseAdaptiveIHOP", "G1ConcRefinementThreads",
-    "ZGenerational", "ZCollectionInterval", "ShenandoahGCHeuristics", "ShrinkHeapInSteps",
-    "AlwaysActAsServerClassMachine", "NeverActAsServerClassMachine",
-    // The shape of memory
-    "NewSize", "NewRatio", "SurvivorRatio", "TargetSurvivorRatio", "MaxTenuringThreshold",
-    "InitialTenuringThreshold", "MinHeapSize", "SoftMaxHeapSize", "MinHeapFreeRatio",
-    "MaxHeapFreeRatio", "InitialRAMPercentage", "MinRAMPercentage", "MaxRAM", "MaxRAMFraction",
-    "MetaspaceSize", "MinMetaspaceFreeRatio", "MaxMetaspaceFreeRatio", "CompressedClassSpaceSize",
-    "UseCompressedOops", "UseCompressedClassPointers", "AlwaysPreTouch", "UseLargePages",
-    "LargePageSizeInBytes", "UseTransparentHugePages", "UseNUMA", "UseTLAB", "ResizeTLAB",
-    "TLABSize", "AggressiveHeap", "CompactStrings", "StringTableSize",
-    "OldSize", "MinRAMFraction", "InitialRAMFraction", "UseCompactObjectHeaders",
-    // Compilers
-    "TieredCompilation",  "CICompilerCount", "CompileThreshold",
-    "CompileThresholdScaling", "CompileCommand", "CompileCommandFile", 
-    "InitialCodeCacheSize", "SegmentedCodeCache", "UseCodeCacheFlushing", "DoEscapeAnalysis",
-    "Inline", "MaxInlineLevel", "MaxInlineSize", "FreqInlineSize", "InlineSmallCode",
-    "DontCompileHugeMethods", "OptimizeStringConcat", "UseSuperWord", "UseAVX", "UseSSE",
-    "UseCountedLoopSafepoints", "LoopStripMiningIter", "OmitStackTraceInFastThrow",
-    "PreserveFramePointer", "DebugNonSafepoints", "EnableJVMCI", "UseJVMCICompiler",
-    "CICompilerCountPerCPU", "MaxNodeLimit", "TypeProfileWidth", "TrustFinalNonStaticFields",
-    "Tier3InvocationThreshold", "Tier4InvocationThreshold", "Tier4CompileThreshold",
-    // Threads
-    "UseBiasedLocking", "BiasedLockingStartupDelay", "UseThreadPriorities", "ThreadPriorityPolicy",
-    "GuaranteedSafepointInterval", "CompilerThreadStackSize", "VMThreadStackSize",
-    // Class data sharing
-    "UseSharedSpaces", "SharedArchiveFile", "SharedClassListFile", "ArchiveClassesAtExit",
-    "AutoCreateSharedArchive", "BytecodeVerificationLocal", "BytecodeVerificationRemote",
-    // Diagnostics
-    "UnlockExperimentalVMOptions", "UnlockDiagnosticVMOptions", "IgnoreUnrecognizedVMOptions",
-    "HeapDumpOnOutOfMemoryError", "HeapDumpPath", "CrashOnOutOfMemoryError", "OnOutOfMemoryError",
-    "OnError", "ErrorFile", "CreateCoredumpOnCrash", "UsePerfData", "PerfDisableSharedMem",
-    "DisableAttachMechanism", "EnableDynamicAgentLoading", "NativeMemoryTracking",
-    "DisplayVMOutputToStderr", "PrintWarnings", "PrintCommandLineFlags",
-});
-// clang-format on
-
 }  // namespace
 
 std::span<const OptionSpec> optionTable() { return kOptions; }
-
-std::span<const std::string_view> tuningFlags() { return kTuningFlags; }
 
 }  // namespace breve::runtime

@@ -1,4 +1,4 @@
-// Every option that the VM knows.
+// Every option that has an effect, and what the effect is. hotspot_flags.h has the other flags.
 #pragma once
 
 #include <span>
@@ -32,9 +32,5 @@ struct OptionSpec {
 
 // The first entry that matches is the one.
 std::span<const OptionSpec> optionTable();
-
-// HotSpot's -XX: flags that tune what Breve does not have or decides for itself. They are accepted
-// and have no effect.
-std::span<const std::string_view> tuningFlags();
 
 }  // namespace breve::runtime

@@ -6,7 +6,7 @@
 
 #include <random>
 
-#include "runtime/options/table.h"
+#include "runtime/options/hotspot_flags.h"
 
 namespace breve::runtime {
 namespace {
@@ -73,16 +73,6 @@ TEST(Options, RepeatedModuleOptionsAreNumberedInOrder) {
   }
 }
 
-TEST(Options, LogsNameTopicsAndAnOutput) {
-  const auto logs = parse("-Xlog:jit,ic '-Xlog:gc*=info,safepoint:file=\"a:b\":time'").logs;
-  ASSERT_EQ(logs.size(), 2U);
-  EXPECT_THAT(logs[0].topics, ElementsAre(LogTopic::kJit, LogTopic::kInlineCaches));
-  EXPECT_EQ(logs[0].output, "stderr");
-  EXPECT_THAT(logs[1].topics, ElementsAre(LogTopic::kGc));
-  EXPECT_EQ(logs[1].output, "a:b");
-  EXPECT_TRUE(parse("-Xlog:all=warning:stderr").logs.at(0).topics.empty());
-}
-
 TEST(Options, WhatIsLeftOutIsRefusedByName) {
   EXPECT_THAT(refusal("-agentlib:jdwp=transport=dt_socket"), HasSubstr("debugger"));
   EXPECT_THAT(refusal("-XX:StartFlightRecording=duration=1s"), HasSubstr("JFR"));
@@ -100,8 +90,12 @@ TEST(Options, UnknownOptionsMayBeIgnored) {
 
 TEST(Options, AFlagWithOneWrongLetterSuggestsTheFlag) {
   std::mt19937 random(1);
-  for (const std::string_view flag : tuningFlags()) {
-    if (flag.size() < 16 || random() % 4 != 0) continue;  // short names have close neighbours
+  for (const HotSpotFlag& known : hotSpotFlags()) {
+    const std::string_view flag = known.name;
+    // Short and numbered names have close neighbours.
+    const bool isDistinct =
+        flag.size() >= 20 && flag.find_first_of("0123456789") == std::string_view::npos;
+    if (!known.isSwitch() || !isDistinct || random() % 8 != 0) continue;
     std::string typo(flag);
     typo[4 + random() % (typo.size() - 4)] = '#';
     EXPECT_THAT(refusal("-XX:+" + typo), HasSubstr(fmt::format("Did you mean -XX:+{}?", flag)));

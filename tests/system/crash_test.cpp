@@ -26,6 +26,20 @@ TEST(Crash, InTheVm) {
                 "Crasher::poke \\(line 21", "Crasher::main"});
 }
 
+TEST(Crash, WithoutTheDecoder) {
+  if (isEmulated()) GTEST_SKIP() << "the emulator sets the library path";
+  const ScratchFolder folder;
+  for (const char* decoder : {"libZydis.so.4.0", "libcapstone.so.4"})
+    writeFile(folder / decoder, "");
+  Command command =
+      javaCommand(Machine::kBreve, {"-cp", classesOf("system"), "Crasher", "jump", kLibrary});
+  command.environment.push_back("LD_LIBRARY_PATH=" + folder.path().string());
+  const Outcome outcome = run(command);
+  EXPECT_EQ(firstUnmatched({"Code around", "needs the package", "Crasher::main"}, outcome.errors),
+            std::nullopt)
+      << outcome;
+}
+
 TEST(Crash, InOptimizedCode) {
   expectReport({"-XX:+EagerOptimizer", "-XX:-BackgroundCompilation"}, "store",
                {"In Crasher::.*by the optimizer", "\\+0 +(mov|str)", "Native frames", "Java frames",

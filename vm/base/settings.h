@@ -49,6 +49,7 @@ struct Settings {
   size_t maxMetadata = 0;
   size_t maxCode = 0;
   size_t threadStack = 0;
+  size_t maxDefaultHeap = 0;  // bounds a limit that is worked out from the memory
   size_t declaredMemory = 0;  // stands in for the machine's
   // Shares of that memory, for a heap whose size is not given.
   std::optional<double> maxRamPercentage = std::nullopt;
@@ -59,7 +60,6 @@ struct Settings {
   bool explicitGc = true;
   bool stressGc = false;
   bool verifyHeap = false;
-  bool exitOnOutOfMemory = false;
 
   // What Runtime.availableProcessors says. Zero asks the system.
   uint32_t activeProcessors = 0;

@@ -38,6 +38,10 @@ class Host {
 
   // Sets method.native, or throws UnsatisfiedLinkError.
   virtual void bindNative(Thread& thread, Method& method) = 0;
+
+  // An OutOfMemoryError is about to be made for the heap or for metadata. A safepoint, which may
+  // end the process.
+  virtual void runOutOfMemory(Thread& thread, std::string_view message) = 0;
 };
 
 inline constinit Host* host = nullptr;

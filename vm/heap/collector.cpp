@@ -1,9 +1,6 @@
 #include "vm/heap/collector.h"
 
-#include <fmt/core.h>
-
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
 
 #include "vm/base/arena.h"
@@ -22,8 +19,6 @@ namespace {
 // A collection that leaves less than this part of the limit free has failed: going on would only
 // thrash. The part stays usable, for whoever handles the error.
 constexpr size_t kLimitPerHeadroom = 40;
-// An unused soft referent is kept this long for each free MiB, as HotSpot keeps it.
-constexpr int64_t kSoftMillisecondsPerMiB = 1000;
 
 constexpr std::string_view kStressCause = "Stress";
 
@@ -194,7 +189,7 @@ int64_t Collector::softDeadline(Effort effort) const {
   if (softReferenceClass() == nullptr) return 0;
   const size_t free = limits_.max - std::min(spaces_.tenuredBytes(), limits_.max);
   return library::softReferenceClock.getStatic() -
-         static_cast<int64_t>(free / kMiB) * kSoftMillisecondsPerMiB;
+         static_cast<int64_t>(free / kMiB) * settings.softMillisecondsPerMiB;
 }
 
 void Collector::collect(const StoppedWorld& world, Effort effort, std::string_view cause,
@@ -293,11 +288,6 @@ HeapStatistics Collector::statistics() {
 }
 
 void throwHeapExhausted(Thread& thread, std::string_view message) {
-  if (settings.exitOnOutOfMemory) {
-    constexpr int kHotSpotStatus = 3;
-    fmt::print(stderr, "Terminating due to java.lang.OutOfMemoryError: {}\n", message);
-    std::_Exit(kHotSpotStatus);
-  }
   throwOutOfMemory(thread, message);
 }
 

@@ -1,16 +1,18 @@
 #include "vm/heap/machine_limits.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <charconv>
-#include <utility>
+#include <chrono>
+#include <span>
 
 #include "vm/base/address_space.h"
+#include "vm/base/events.h"
 #include "vm/base/settings.h"
 
 namespace breve {
@@ -61,48 +63,132 @@ std::optional<uint64_t> readProcessorLimit(const std::string& folder) {
   return (*quota + *period - 1) / *period;
 }
 
+bool isListed(std::string_view name, std::string_view list) {
+  while (!list.empty()) {
+    if (takeField(list, ',') == name) return true;
+  }
+  return false;
+}
+
+struct Group {
+  std::string_view path;  // empty for the root
+  bool isVersion2;
+};
+
+// A line is "id:controllers:path". Version 2 lists none, and has those that version 1 has not.
+std::optional<Group> findGroup(std::string_view membership, std::string_view controller) {
+  std::optional<Group> unified;
+  while (!membership.empty()) {
+    std::string_view path = takeField(membership, '\n');
+    takeField(path, ':');
+    const std::string_view controllers = takeField(path, ':');
+    if (path == "/") path = {};
+    if (isListed(controller, controllers)) return Group{path, false};
+    if (controllers.empty()) unified = Group{path, true};
+  }
+  return unified;
+}
+
+// The kernel writes a space in a mount's paths as \040, and so on.
+std::string unescaped(std::string_view field) {
+  constexpr size_t kDigits = 3;
+  std::string path(takeField(field, '\\'));
+  while (field.size() >= kDigits) {
+    uint8_t letter = 0;
+    std::from_chars(field.data(), field.data() + kDigits, letter, 8);
+    field.remove_prefix(kDigits);
+    path += static_cast<char>(letter);
+    path += takeField(field, '\\');
+  }
+  return path;
+}
+
+struct Mount {
+  std::string root;  // the group that it shows; empty for the root of all
+  std::string folder;
+};
+
+// A line is "id parent device root folder options... - type source controllers".
+std::vector<Mount> findMounts(std::string_view lines, std::string_view controller, Group group) {
+  std::vector<Mount> mounts;
+  while (!lines.empty()) {
+    std::string_view line = takeField(lines, '\n');
+    const size_t dash = line.find(group.isVersion2 ? " - cgroup2 " : " - cgroup ");
+    if (dash == std::string_view::npos) continue;
+    if (!group.isVersion2 && !isListed(controller, line.substr(line.rfind(' ') + 1))) continue;
+    for (int skipped = 0; skipped < 3; ++skipped) takeField(line, ' ');
+    const std::string_view root = takeField(line, ' ');
+    mounts.push_back({root == "/" ? "" : unescaped(root), unescaped(takeField(line, ' '))});
+  }
+  return mounts;
+}
+
+// The folders from the group's up to the mount's. A mount need not show the group by the name that
+// the process knows, since a container may see either through a namespace. Then it is taken to show
+// the container's own group.
+std::vector<std::string> findFolders(std::string_view membership, std::string_view mountLines,
+                                     std::string_view controller) {
+  const std::optional<Group> group = findGroup(membership, controller);
+  if (!group) return {};
+  const std::vector<Mount> mounts = findMounts(mountLines, controller, *group);
+  std::vector<std::string> folders;
+  for (const Mount& mount : mounts) {
+    if (!group->path.starts_with(mount.root)) continue;
+    std::string_view below = group->path.substr(mount.root.size());
+    if ((!below.empty() && !below.starts_with('/')) || below.starts_with("/../")) continue;
+    for (; !below.empty(); below = below.substr(0, below.rfind('/'))) {
+      folders.push_back(mount.folder + std::string(below));
+    }
+    folders.push_back(mount.folder);
+  }
+  if (folders.empty() && !mounts.empty()) folders.push_back(mounts.back().folder);
+  return folders;
+}
+
+std::optional<uint64_t> tightest(std::span<const std::string> folders,
+                                 std::optional<uint64_t> (*read)(const std::string& folder)) {
+  std::optional<uint64_t> least;
+  for (const std::string& folder : folders) {
+    if (const auto limit = read(folder)) least = std::min(*limit, least.value_or(*limit));
+  }
+  return least;
+}
+
 uint64_t withinContainer(uint64_t machine,
                          std::optional<uint64_t> (ControlGroups::*limit)() const) {
   if (!settings.containerSupport) return machine;
-  static const ControlGroups groups("/proc/self/cgroup", "/sys/fs/cgroup");
+  [[clang::no_destroy]] static const ControlGroups groups("/proc/self/cgroup",
+                                                          "/proc/self/mountinfo");
   return std::min(machine, (groups.*limit)().value_or(machine));
+}
+
+// Libraries ask often, and reading the quota takes several system calls.
+uint64_t recentProcessorQuota() {
+  constexpr std::chrono::milliseconds kLifetime{20};
+  static constinit std::atomic<uint64_t> quota = 0;
+  static constinit std::atomic<std::chrono::nanoseconds> expiry{};
+  if (const std::chrono::nanoseconds now = uptime(); now >= expiry.load()) {
+    quota = withinContainer(INT32_MAX, &ControlGroups::processorLimit);
+    expiry = now + kLifetime;
+  }
+  return quota;
 }
 
 }  // namespace
 
-ControlGroups::ControlGroups(const std::string& membership, std::string mount)
-    : membership_(readKernelFile(membership)), mount_(std::move(mount)) {}
-
-// A line is "id:controllers:path", with no controllers in version 2. Inside a container, the mount
-// may show the group itself, which the walk then finds as the last ancestor.
-std::optional<uint64_t> ControlGroups::tightest(std::string_view controller, Reader read) const {
-  std::optional<uint64_t> tightest;
-  for (std::string_view lines = membership_; !lines.empty();) {
-    std::string_view path = takeField(lines, '\n');
-    takeField(path, ':');
-    const std::string_view controllers = takeField(path, ':');
-    bool applies = controllers.empty();
-    for (std::string_view names = controllers; !names.empty();) {
-      applies |= takeField(names, ',') == controller;
-    }
-    if (path == "/") path = {};
-    while (applies) {
-      if (const auto limit = read(fmt::format("{}/{}{}", mount_, controllers, path))) {
-        tightest = std::min(*limit, tightest.value_or(*limit));
-      }
-      applies = path.starts_with('/');
-      path = path.substr(0, path.rfind('/'));
-    }
-  }
-  return tightest;
+ControlGroups::ControlGroups(const std::string& membership, const std::string& mounts) {
+  const std::string groupLines = readKernelFile(membership);
+  const std::string mountLines = readKernelFile(mounts);
+  memoryFolders_ = findFolders(groupLines, mountLines, "memory");
+  processorFolders_ = findFolders(groupLines, mountLines, "cpu");
 }
 
 std::optional<uint64_t> ControlGroups::memoryLimit() const {
-  return tightest("memory", readMemoryLimit);
+  return tightest(memoryFolders_, readMemoryLimit);
 }
 
 std::optional<uint64_t> ControlGroups::processorLimit() const {
-  return tightest("cpu", readProcessorLimit);
+  return tightest(processorFolders_, readProcessorLimit);
 }
 
 uint64_t availableMemory() {
@@ -115,9 +201,7 @@ int32_t availableProcessors() {
   const int64_t machine = sched_getaffinity(0, sizeof(allowed), &allowed) == 0
                               ? CPU_COUNT(&allowed)
                               : sysconf(_SC_NPROCESSORS_ONLN);
-  // Libraries ask often, and reading the quota takes several system calls.
-  static const uint64_t quota = withinContainer(INT32_MAX, &ControlGroups::processorLimit);
-  return static_cast<int32_t>(std::min<uint64_t>(machine, quota));
+  return static_cast<int32_t>(std::min<uint64_t>(machine, recentProcessorQuota()));
 }
 
 }  // namespace breve

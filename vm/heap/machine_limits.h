@@ -6,27 +6,28 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace breve {
 
 uint64_t availableMemory();
+// Follows changes to the affinity and to the quota.
 int32_t availableProcessors();
 
 // The tightest limits of a control group and its ancestors.
 class ControlGroups {
  public:
-  // `membership` is the path of /proc/self/cgroup, and `mount` that of /sys/fs/cgroup.
-  ControlGroups(const std::string& membership, std::string mount);
+  // Given the paths of /proc/self/cgroup and /proc/self/mountinfo.
+  ControlGroups(const std::string& membership, const std::string& mounts);
 
+  // These read the limits anew.
   std::optional<uint64_t> memoryLimit() const;
   std::optional<uint64_t> processorLimit() const;  // rounded up
 
  private:
-  using Reader = std::optional<uint64_t> (*)(const std::string& folder);
-  std::optional<uint64_t> tightest(std::string_view controller, Reader read) const;
-
-  std::string membership_;
-  std::string mount_;
+  // Of the group and of each ancestor that a mount shows.
+  std::vector<std::string> memoryFolders_;
+  std::vector<std::string> processorFolders_;
 };
 
 }  // namespace breve

@@ -17,7 +17,10 @@ constexpr size_t kAddressSpace = kReferenceLimit - kNearLimit - 64 * kMiB;
 constexpr size_t kLargestHeap = 29 * kGiB;
 // Room for a million mirrors.
 constexpr size_t kPinnedReservation = 256 * kMiB;
-// On a small machine the default percentage gives too little, so up to half of it is taken.
+// The usual share of memory is too little on a small machine, where a larger one is taken for a
+// heap of up to this size.
+constexpr double kUsualPercentage = 25;
+constexpr double kSmallPercentage = 50;
 constexpr size_t kSmallDefaultHeap = 128 * kMiB;
 
 // The collector's tables, the code cache, the libraries and the first threads, whatever the heap.
@@ -64,13 +67,20 @@ constexpr size_t kLastMetadataStep = 128 * kKiB;
 // The weight that the past keeps at each collection.
 constexpr double kHistoryWeight = 0.5;
 
-size_t chooseMax(const Settings& options, uint64_t machineMemory, size_t mappable) {
+size_t shareOf(uint64_t memory, double percentage) {
+  return static_cast<size_t>(static_cast<double>(memory) * percentage / 100);
+}
+
+size_t chooseMax(const Settings& options, uint64_t memory, size_t mappable) {
   if (options.maxHeap != 0) return options.maxHeap;
-  auto max = static_cast<size_t>(static_cast<double>(machineMemory) *
-                                 options.maxRamPercentage.value_or(25) / 100);
-  if (!options.maxRamPercentage) {
-    max = std::max(max, std::min<size_t>(machineMemory / 2, kSmallDefaultHeap));
+  size_t max = shareOf(memory, options.maxRamPercentage.value_or(kUsualPercentage));
+  const size_t small = shareOf(memory, options.smallRamPercentage.value_or(kSmallPercentage));
+  if (options.smallRamPercentage && small < kSmallDefaultHeap) {
+    max = small;
+  } else if (!options.maxRamPercentage) {
+    max = std::max(max, std::min(small, kSmallDefaultHeap));
   }
+  if (options.maxDefaultHeap != 0) max = std::min(max, options.maxDefaultHeap);
   max = std::min(max, (mappable - kFixedReservations) / kMappedPerHeapByte);
   return std::max(std::clamp(max, kSmallestHeap, kLargestHeap), options.initialHeap);
 }
@@ -83,11 +93,8 @@ HeapLimits HeapLimits::from(const Settings& options, uint64_t machineMemory, siz
         fmt::format("Breve needs over {} MiB of address space, and ulimit -v or -d allows {}",
                     kFixedReservations / kMiB, mappable / kMiB));
   }
-  size_t max = chooseMax(options, machineMemory, mappable);
-  if (max > kReferenceLimit) {
-    refuseToStart(fmt::format("A heap of {} MiB is beyond the {} GiB that 32-bit references reach",
-                              max / kMiB, kReferenceLimit / kGiB));
-  }
+  const uint64_t memory = options.declaredMemory != 0 ? options.declaredMemory : machineMemory;
+  size_t max = chooseMax(options, memory, mappable);
   if (max < kSmallestHeap) refuseToStart("Too small maximum heap");
   if (options.initialHeap > max) {
     refuseToStart("Initial heap size set to a larger value than the maximum heap size");
@@ -98,7 +105,10 @@ HeapLimits HeapLimits::from(const Settings& options, uint64_t machineMemory, siz
   const auto edenWithin = [&](size_t wanted, size_t most) {
     return alignUp(std::max(std::min({wanted, most, addressableEden}), kSmallestEden), 4 * kKiB);
   };
-  HeapLimits limits{.initial = std::min(options.initialHeap, max), .max = max};
+  const size_t initial = options.initialHeap != 0
+                             ? options.initialHeap
+                             : shareOf(memory, options.initialRamPercentage.value_or(0));
+  HeapLimits limits{.initial = std::min(initial, max), .max = max};
   if (options.youngHeap != 0) {
     const size_t eden = options.youngHeap / (kEdenPerSurvivor + 1) * kEdenPerSurvivor;
     limits.minEden = limits.maxEden = edenWithin(eden, max);

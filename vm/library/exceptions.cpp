@@ -1,16 +1,14 @@
 #include "vm/library/exceptions.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <array>
-#include <cstdio>
 #include <optional>
 #include <utility>
 
 #include "vm/base/fatal.h"
-#include "vm/base/settings.h"
 #include "vm/classes/access.h"
+#include "vm/execution/host.h"
 #include "vm/heap/heap.h"
 #include "vm/library/stack_names.h"
 #include "vm/library/stack_trace.h"
@@ -23,7 +21,6 @@ namespace {
 // the library cannot make exceptions at all.
 constexpr int kDeepestConstruction = 16;
 constexpr size_t kSpareErrorCount = 4;
-constexpr int kOutOfMemoryExitStatus = 3;
 
 // For a heap too full for a new error. Each spare is used once and gets a stack trace; after them,
 // all threads share one error that has none.
@@ -86,10 +83,7 @@ Object* takeReservedError(Thread& thread) {
 
 Object* outOfMemoryError(Thread& thread, std::string_view message) noexcept {
   requireWorkingLibrary(library::outOfMemoryError, message);
-  if (settings.exitOnOutOfMemory) {
-    fmt::print(stderr, "Terminating due to java.lang.OutOfMemoryError: {}\n", message);
-    _exit(kOutOfMemoryExitStatus);
-  }
+  host->runOutOfMemory(thread, message);
   // There is no room even for the error. The outer call catches this and takes a spare.
   if (outOfMemoryDepth != 0) return sharedError.get();
   const Nesting nesting(outOfMemoryDepth);

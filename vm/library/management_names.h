@@ -79,6 +79,7 @@ inline constinit LibraryMethod newFlag{
 inline constinit LibraryClass flagOrigin{"com/sun/management/VMOption$Origin"};
 inline constinit LibraryField<Object*> defaultOrigin{flagOrigin, "DEFAULT"};
 inline constinit LibraryField<Object*> commandLineOrigin{flagOrigin, "VM_CREATION"};
+inline constinit LibraryField<Object*> ergonomicOrigin{flagOrigin, "ERGONOMIC"};
 
 inline constinit LibraryClass jmxAgent{"jdk/internal/agent/Agent"};
 inline constinit LibraryMethod startJmxAgent{jmxAgent, "startAgent", "()V"};

@@ -70,10 +70,9 @@ std::vector<Object*> unloadableMirrors(std::span<const RecordedFrame> frames) {
   const Loader* previous = nullptr;
   for (const RecordedFrame& frame : frames) {
     const Class& holder = *frame.method->holder;
-    // One class keeps all of its loader's, as none of these is hidden.
-    if (std::exchange(previous, holder.loader) != holder.loader && !holder.loader->isPermanent()) {
-      mirrors.push_back(holder.mirror);
-    }
+    // One class keeps all of its loader's, but for the hidden ones.
+    const bool isKept = !holder.isHidden && std::exchange(previous, holder.loader) == holder.loader;
+    if (!isKept && !holder.isPermanent()) mirrors.push_back(holder.mirror);
   }
   return mirrors;
 }
@@ -94,12 +93,14 @@ Object* internUnlessEmpty(Thread& thread, std::string_view text) {
 }  // namespace
 
 bool isHiddenFrame(const Method& method) {
-  return method.hints.has(Hint::kHidden) || method.holder->isHidden;
+  return (method.hints.has(Hint::kHidden) || method.holder->isHidden) &&
+         !settings.showsHiddenFrames;
 }
 
 void fillInStackTrace(Thread& thread, Handle throwable) {
   library::throwableDepth.set(throwable, 0);
   library::throwableBacktrace.set(throwable, nullptr);
+  if (!settings.recordsStackTraces) return;
   std::vector<RecordedFrame> frames;
   frames.reserve(kShortTraceDepth);
   const bool topIsHidden = traceFrames(thread, *throwable->type, settings.maxStackTraceDepth,
@@ -127,6 +128,7 @@ void reserveStackTrace(Thread& thread, Handle throwable) {
 }
 
 void fillInReservedStackTrace(Thread& thread, Object* throwable) {
+  if (!settings.recordsStackTraces) return;
   Array* both = library::throwableBacktrace.get(throwable)->asArray();
   RecordedFrame* frames = framesIn(wordsOf(throwable));
   uint32_t limit = kShortTraceDepth;

@@ -36,7 +36,10 @@ void readControlGroups(std::string_view text) {
   put(scratch() / "membership", text.substr(middle));
   for (const char* name : {"groups/memory.max", "groups/cpu.max", "groups/cpu/cpu.cfs_quota_us"})
     put(scratch() / name, text.substr(0, middle));
-  const ControlGroups groups(scratch() / "membership", scratch() / "groups");
+  const std::string mount = "1 0 0:1 / " + (scratch() / "groups").string();
+  put(scratch() / "mounts",
+      mount + " rw - cgroup2 none rw\n" + mount + "/cpu rw - cgroup none cpu\n");
+  const ControlGroups groups(scratch() / "membership", scratch() / "mounts");
   groups.memoryLimit();
   groups.processorLimit();
 }

@@ -1,15 +1,11 @@
 #include <gtest/gtest.h>
-#include <unistd.h>
 
 #include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <random>
 #include <set>
 
 #include "vm/heap/element_copy.h"
 #include "vm/heap/heap.h"
-#include "vm/heap/machine_limits.h"
 #include "vm/heap/sizing.h"
 #include "vm/heap/stress_schedule.h"
 
@@ -84,6 +80,17 @@ TEST(HeapLimits, FollowTheMachineUnlessGiven) {
   EXPECT_EQ(fixed.maxEden, 80 * kMiB);
 }
 
+TEST(HeapLimits, AreSharesOfTheDeclaredMemory) {
+  const auto limits = [](const Settings& given) { return HeapLimits::from(given, 64 * kGiB); };
+  EXPECT_EQ(limits({.declaredMemory = kGiB}).max, 256 * kMiB);
+  EXPECT_EQ(limits({.declaredMemory = 200 * kMiB, .smallRamPercentage = 10}).max, 20 * kMiB);
+  EXPECT_EQ(limits({.declaredMemory = 4 * kGiB, .smallRamPercentage = 10}).max, kGiB);
+  EXPECT_EQ(limits({.declaredMemory = 4 * kGiB, .initialRamPercentage = 12.5}).initial, kGiB / 2);
+  EXPECT_EQ(limits({.maxHeap = kGiB, .initialRamPercentage = 50}).initial, kGiB);
+  EXPECT_EQ(limits({.maxDefaultHeap = kGiB}).max, kGiB);
+  EXPECT_EQ(limits({.initialHeap = 40 * kGiB, .maxHeap = 60 * kGiB}).max, 29 * kGiB);
+}
+
 TEST(HeapLimits, AlwaysFitTheAddressSpace) {
   for (size_t max = 2 * kMiB; max <= kReferenceLimit; max *= 2) {
     for (const size_t young : {size_t{0}, size_t{1}, max, 2 * max}) {
@@ -99,7 +106,6 @@ TEST(HeapLimits, AlwaysFitTheAddressSpace) {
 
 TEST(HeapLimitsDeathTest, RefuseWhatCannotBeMet) {
   const auto refused = testing::ExitedWithCode(1);
-  EXPECT_EXIT(HeapLimits::from({.maxHeap = 33 * kGiB}, kGiB), refused, "32-bit references");
   EXPECT_EXIT(HeapLimits::from({.maxHeap = kKiB}, kGiB), refused, "Too small");
   EXPECT_EXIT(HeapLimits::from({.initialHeap = 2 * kGiB, .maxHeap = kGiB}, kGiB), refused,
               "Initial heap");
@@ -164,45 +170,6 @@ TEST(StressSchedule, StartsAtEveryAllocationAndThinsOut) {
   }
   EXPECT_LT(collections, 30'000);
   EXPECT_GT(full, 100);
-}
-
-class ControlGroupFiles : public testing::Test {
- protected:
-  ~ControlGroupFiles() override { std::filesystem::remove_all(root_); }
-
-  void write(const std::string& path, std::string_view text) const {
-    std::filesystem::create_directories((root_ / path).parent_path());
-    std::ofstream(root_ / path) << text;
-  }
-  ControlGroups groups() const { return {root_ / "membership", root_}; }
-
- private:
-  std::filesystem::path root_ = testing::TempDir() + "breve groups " + std::to_string(getpid());
-};
-
-TEST_F(ControlGroupFiles, Version2TakesTheTightestAncestor) {
-  write("membership", "0::/outer/inner\n");
-  write("outer/memory.max", "1000\n");
-  write("outer/inner/memory.max", "max\n");
-  write("outer/cpu.max", "max 100000\n");
-  write("outer/inner/cpu.max", "150000 100000\n");
-  EXPECT_EQ(groups().memoryLimit(), 1000);
-  EXPECT_EQ(groups().processorLimit(), 2);
-}
-
-TEST_F(ControlGroupFiles, Version1MountedAtTheContainersOwnGroup) {
-  write("membership", "5:cpuset:/box\n4:cpu,cpuacct:/box/7\n3:memory:/box/7\n");
-  write("memory/memory.limit_in_bytes", "4096\n");
-  write("cpu,cpuacct/cpu.cfs_quota_us", "-1\n");
-  write("cpu,cpuacct/cpu.cfs_period_us", "100000\n");
-  EXPECT_EQ(groups().memoryLimit(), 4096);
-  EXPECT_EQ(groups().processorLimit(), std::nullopt);
-  write("cpu,cpuacct/cpu.cfs_quota_us", "300000\n");
-  EXPECT_EQ(groups().processorLimit(), 3);
-}
-
-TEST_F(ControlGroupFiles, MissingFilesMeanNoLimit) {
-  EXPECT_EQ(groups().memoryLimit(), std::nullopt);
 }
 
 }  // namespace
