@@ -11,7 +11,9 @@ add_library(breve_store STATIC cache/store.cpp)
 target_link_libraries(breve_store PUBLIC breve_installation breve_vm)
 
 find_package(nlohmann_json REQUIRED)
-add_library(breve_report_format STATIC report/format/consistency.cpp report/format/json.cpp)
+add_library(breve_report_format STATIC
+  report/format/consistency.cpp report/format/json.cpp report/format/kind.cpp
+  report/format/output.cpp report/format/perf_symbols.cpp)
 target_link_libraries(breve_report_format PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 # Natives register themselves from static constructors, so a static library would lose them.

@@ -5,10 +5,10 @@
 
 #include "jit/assembler/macro_assembler.h"
 #include "jit/routines/definition.h"
+#include "jit/routines/tracing.h"
 #include "vm/classes/loader.h"
 
 namespace breve::jit {
-namespace {
 
 const std::vector<const Routine*>& allRoutines() {
   static const auto kAll = [] {
@@ -23,9 +23,8 @@ const std::vector<const Routine*>& allRoutines() {
   return kAll;
 }
 
-}  // namespace
-
 const void* Routine::function() const {
+  if (const void* stub = tracingStubOf(*this)) return stub;
   return wide != nullptr && !assemblerSwitches.baselineCpu && routines::hasWideVectors() ? wide
                                                                                          : plain;
 }

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "vm/classfile/descriptor.h"
 
@@ -43,6 +44,7 @@ struct Routine {
   uint32_t number() const;
 };
 
+const std::vector<const Routine*>& allRoutines();
 // Null for any other method.
 const Routine* findRoutine(const Method& method);
 const Routine& routineNumbered(uint32_t number);

@@ -1,46 +1,64 @@
 #include "runtime/report/perf_map.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cerrno>
-#include <cstring>
+#include <optional>
+#include <system_error>
 
 #include "jit/code/code_cache.h"
 #include "jit/listing/printable.h"
 #include "runtime/boot/logging.h"
+#include "runtime/report/format/perf_symbols.h"
 #include "runtime/report/method_table.h"
 #include "vm/base/fatal.h"
 
 namespace breve::runtime {
 namespace {
 
-// Each line is written at once, so that the map of a process that is killed is whole.
-void addSymbol(FILE* map, const std::byte* code, size_t size, std::string_view name) {
-  const std::string line =
-      fmt::format("{:x} {:x} {}\n", reinterpret_cast<uintptr_t>(code), size, jit::printable(name));
-  std::fputs(line.c_str(), map);
-  std::fflush(map);
+// perf looks only there.
+std::string pathOfMap() { return fmt::format("/tmp/perf-{}.map", getpid()); }
+
+std::string describe(const std::system_error& error) {
+  return fmt::format("cannot write {}: {}", pathOfMap(), error.code().message());
+}
+
+report::PerfSymbols startSymbols() {
+  // The folder is shared, so the file must be a new one, and not a link.
+  unlink(pathOfMap().c_str());
+  const int file = open(pathOfMap().c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (file < 0) throw std::system_error(errno, std::generic_category());
+  report::PerfSymbols symbols(file);
+  jit::forEachStub([&](std::string_view name, std::span<const std::byte> code) {
+    symbols.addStub(reinterpret_cast<uintptr_t>(code.data()), code.size(), name);
+  });
+  return symbols;
+}
+
+void addMethod(std::optional<report::PerfSymbols>& symbols, const MethodCompiled& compiled) {
+  if (!symbols) return;
+  try {
+    symbols->addMethod(
+        reinterpret_cast<uintptr_t>(compiled.code), compiled.codeSize,
+        jit::printable(compiled.method->qualifiedName() + parameterList(*compiled.method)),
+        nameOf(compiled.tier));
+  } catch (const std::system_error& error) {
+    fmt::print(stderr, "breve: {}. Code that is compiled later has no name\n", describe(error));
+    symbols.reset();
+  }
 }
 
 }  // namespace
 
 void startPerfMap() {
-  // perf looks only there. The folder is shared, so the file must be a new one, and not a link.
-  const std::string path = fmt::format("/tmp/perf-{}.map", getpid());
-  unlink(path.c_str());
-  FILE* map = std::fopen(path.c_str(), "wxe");
-  if (map == nullptr) refuseToStart(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
-  jit::forEachStub([map](std::string_view name, std::span<const std::byte> code) {
-    addSymbol(map, code.data(), code.size(), fmt::format("stub: {}", name));
-  });
-  subscribe([map](const Event& event) {
-    const auto* compiled = std::get_if<MethodCompiled>(&event);
-    if (compiled == nullptr) return;
-    addSymbol(map, compiled->code, compiled->codeSize,
-              fmt::format("{}{} [{}]", compiled->method->qualifiedName(),
-                          parameterList(*compiled->method), nameOf(compiled->tier)));
-  });
+  try {
+    subscribe([symbols = std::optional(startSymbols())](const Event& event) mutable {
+      if (const auto* compiled = std::get_if<MethodCompiled>(&event)) addMethod(symbols, *compiled);
+    });
+  } catch (const std::system_error& error) {
+    refuseToStart(describe(error));
+  }
 }
 
 }  // namespace breve::runtime

@@ -6,7 +6,9 @@
 #include <array>
 
 #include "jit/listing/listing.h"
+#include "jit/routines/routines.h"
 #include "runtime/boot/logging.h"
+#include "vm/classes/loader.h"
 
 namespace breve::runtime {
 namespace {
@@ -64,6 +66,10 @@ void RunProfile::enterInlined(Sample& sample, const jit::CodeNotes& notes, uint3
   enter(sample, *notes.scopes[scope].method, report::kInlined);
 }
 
+void RunProfile::noteClass(const Class& type) {
+  if (type.loader->isBoot() && type.isPermanent()) bootClasses_.emplace(type.name, &type);
+}
+
 void RunProfile::add(const StackSample& stack) {
   Sample& sample = samples_.emplace_back(stack.time, stack.thread);
   sample.isInCodeCache = stack.isInCodeCache;
@@ -75,7 +81,24 @@ void RunProfile::add(const StackSample& stack) {
       enterInlined(sample, *notes, jit::originAt(*notes, frame.offset).scope);
     }
   }
-  if (!stack.frames.empty()) locate(sample, stack.frames.front());
+  if (stack.frames.empty()) return;
+  locate(sample, stack.frames.front());
+  if (stack.frames.front().routine != nullptr) enterRoutine(sample, stack.frames.front());
+}
+
+// The time belongs to the method that the routine stands in for, even if optimized code went round
+// that method. A routine for an operation, such as a remainder, is part of its caller.
+void RunProfile::enterRoutine(Sample& sample, const SampledFrame& caller) {
+  const jit::Routine& routine = *caller.routine;
+  sample.activity = report::kRoutine;
+  const auto holder = bootClasses_.find(routine.holder);
+  if (holder == bootClasses_.end()) return;
+  const Method* method = holder->second->findMethod(routine.name, routine.descriptor);
+  if (method == nullptr || method == caller.method) return;
+  enter(sample, *method, report::kRoutine);
+  sample.method = methods_.of(*method).index;
+  sample.code = nullptr;
+  sample.originMethod = kNone;
 }
 
 void RunProfile::locate(Sample& sample, const SampledFrame& frame) {

@@ -18,6 +18,7 @@ class RunProfile {
  public:
   explicit RunProfile(MethodTable& methods) : methods_(methods) {}
 
+  void noteClass(const Class& type);
   void add(const StackSample& stack);
   // The calling thread has just spent that long as report::kCompiler or report::kCollector.
   void addWork(std::string_view activity, std::chrono::nanoseconds duration);
@@ -63,9 +64,12 @@ class RunProfile {
   void enter(Sample& sample, const Method& method, std::string_view activity);
   void enterInlined(Sample& sample, const jit::CodeNotes& notes, uint32_t scope);
   void locate(Sample& sample, const SampledFrame& frame);
+  void enterRoutine(Sample& sample, const SampledFrame& caller);
   std::string_view workAround(const Sample& sample) const;
 
   MethodTable& methods_;
+  // By name. Asking the loader would take its lock while the recorder's is held.
+  std::unordered_map<std::string_view, const Class*> bootClasses_;
   std::vector<Node> nodes_;
   std::unordered_map<uint64_t, uint32_t> children_;
   std::deque<Sample> samples_;

@@ -55,6 +55,7 @@ void Recorder::takeInSamples() {
 }
 
 void Recorder::on(const ClassLoaded& event) {
+  if (isSampling()) profile_.noteClass(*event.loaded);
   if (request_.detail == ReportDetail::kCode) methods_.noteOrigin(*event.loaded, event.source);
 }
 

@@ -1,18 +1,20 @@
 #include "runtime/report/recording.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <atomic>
-#include <cerrno>
 #include <csignal>
-#include <cstring>
+#include <cstdlib>
 #include <thread>
 
 #include "jit/engine/compilation.h"
 #include "jit/engine/compiled_frames.h"
 #include "jit/engine/tier_up.h"
 #include "jit/listing/pattern.h"
+#include "jit/routines/tracing.h"
 #include "runtime/report/format/json.h"
+#include "runtime/report/format/output.h"
 #include "runtime/report/recorder.h"
 #include "runtime/report/subjects.h"
 #include "vm/base/fatal.h"
@@ -27,8 +29,12 @@ namespace {
 
 struct Recording {
   const ReportRequest& request;
-  FILE* file;
+  report::Output output;
   Recorder recorder{request};
+  pid_t process = getpid();
+  // A second thread that ends the VM waits here until the report is written.
+  std::mutex finishing{};
+  std::atomic<const Thread*> finisher = nullptr;
 };
 
 constinit std::atomic<Recording*> current = nullptr;
@@ -64,23 +70,34 @@ void prepareMethods(Thread& thread, const ReportRequest& request) {
 }
 
 void save(const Recording& recording, report::Run run) {
-  const std::string text = report::toJson({.run = std::move(run)}) + '\n';
-  const bool isWritten = std::fwrite(text.data(), 1, text.size(), recording.file) == text.size();
-  if (std::fclose(recording.file) != 0 || !isWritten) {
-    fmt::print(stderr, "breve: cannot write the report {}: {}\n", recording.request.file,
-               std::strerror(errno));
+  try {
+    recording.output.write(report::toJson({.run = std::move(run)}) + '\n');
+  } catch (const std::runtime_error& error) {
+    fmt::print(stderr, "breve: {}\n", error.what());
   }
+}
+
+// The process can exit without shutting the VM down: native code may call exit, and on a full heap
+// the launcher cannot attach the thread with which it would.
+void finishAtExit() {
+  const Recording* recording = current;
+  if (recording == nullptr || recording->process != getpid()) return;
+  Thread* known = Thread::current();
+  if (known != nullptr) known->leaveSafeRegion();
+  Thread& thread = known != nullptr ? *known : Thread::attach();
+  finishRecording(thread);
+  thread.enterSafeRegion();
 }
 
 }  // namespace
 
 void startRecording(const ReportRequest& request) {
-  FILE* file = std::fopen(request.file.c_str(), "we");
-  if (file == nullptr) {
-    refuseToStart(
-        fmt::format("cannot write the report {}: {}", request.file, std::strerror(errno)));
+  try {
+    current = new Recording{request, {request.file, {report::Subject::kRun, report::Form::kJson}}};
+  } catch (const std::runtime_error& error) {
+    refuseToStart(error.what());
   }
-  current = new Recording{request, file};
+  std::atexit(finishAtExit);
   Recorder& recorder = current.load()->recorder;
   subscribe([&recorder](const Event& event) { recorder.note(event); });
   if (request.detail == ReportDetail::kCode) {
@@ -93,13 +110,17 @@ void startRecording(const ReportRequest& request) {
                       .receive = [](const jit::CompiledMethod&) {}});
   }
   if (request.detail == ReportDetail::kTotals) return;
+  if (engine != nullptr) jit::traceRoutines();
   startSampling();
   std::thread(takeSamplesForEver, std::ref(recorder)).detach();
 }
 
 void finishRecording(Thread& thread) {
-  Recording* recording = current.exchange(nullptr);
-  if (recording == nullptr) return;
+  Recording* recording = current;
+  if (recording == nullptr || recording->finisher == &thread) return;
+  const SafepointLock lock(thread, recording->finishing);
+  if (current == nullptr) return;
+  recording->finisher = &thread;
   const ReportRequest& request = recording->request;
   recording->recorder.stopClock();
   thread.pendingException = nullptr;
@@ -114,6 +135,7 @@ void finishRecording(Thread& thread) {
   report::Run run = recording->recorder.finish();
   run.classFailure = classFailure;
   save(*recording, std::move(run));
+  current = nullptr;
 }
 
 }  // namespace breve::runtime

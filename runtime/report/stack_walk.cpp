@@ -4,6 +4,7 @@
 #include <ucontext.h>
 
 #include "jit/engine/compiled_frames.h"
+#include "jit/routines/tracing.h"
 #include "vm/interpreter/frame.h"
 
 extern "C" void* __libc_stack_end;  // NOLINT(readability-identifier-naming)
@@ -24,11 +25,14 @@ struct Link {
   uintptr_t stackPointer;
 };
 
-Link linkOf([[maybe_unused]] const void* context, uintptr_t stackPointer) {
+Link linkOf(const void* context, uintptr_t stackPointer) {
 #ifdef __aarch64__
   const auto& registers = static_cast<const ucontext_t*>(context)->uc_mcontext.regs;
   return {reinterpret_cast<const std::byte*>(registers[30]), stackPointer};
 #else
+  // A prologue may have pushed the frame pointer, and not yet set it.
+  const auto framePointer = static_cast<const ucontext_t*>(context)->uc_mcontext.gregs[REG_RBP];
+  if (*reinterpret_cast<const greg_t*>(stackPointer) == framePointer) stackPointer += sizeof(void*);
   return {*reinterpret_cast<const std::byte**>(stackPointer), stackPointer + sizeof(void*)};
 #endif
 }
@@ -46,7 +50,7 @@ class Walk {
     addNewestCompiledFrames();
     for (const auto* frame = thread_.topFrame; frame != nullptr && hasRoom();
          frame = frame->caller) {
-      frames_[size_++] = {frame->method, nullptr, 0, Tier::kInterpreter};
+      frames_[size_++] = {frame->method, nullptr, 0, Tier::kInterpreter, nullptr};
       follow(frame->compiledCallers, stackEnd_);
     }
     return size_;
@@ -65,7 +69,7 @@ class Walk {
     const jit::CompiledMethod* code = jit::compiledMethodAt(instruction);
     if (code == nullptr || !hasRoom()) return;
     frames_[size_++] = {code->method, code, static_cast<uint32_t>(instruction - code->code.data()),
-                        code->tier()};
+                        code->tier(), nullptr};
   }
 
   // Adds compiled frames along the frame pointers, up to the next interpreted frame.
@@ -85,9 +89,14 @@ class Walk {
 
   // Those that are newer than every interpreted frame.
   void addNewestCompiledFrames() {
+    const uintptr_t end = startOfOlderCompiledFrames();
+    if (const ExitFrame* frame = thread_.routineFrame) {
+      follow(frame, end);
+      if (size_ != 0) frames_[0].routine = &jit::routineCalledFrom(*frame);
+      return;
+    }
     add(machine_.instruction);
     if (isCalledWithoutFrame()) add(link_.returnAddress - 1);
-    const uintptr_t end = startOfOlderCompiledFrames();
     follow(machine_.frame, end);
     // Native libraries keep no frame pointers.
     if (size_ == 0) follow(thread_.compiledExit, end);

@@ -14,7 +14,8 @@ struct Method;
 struct ThreadState;
 namespace jit {
 struct CompiledMethod;
-}
+struct Routine;
+}  // namespace jit
 }  // namespace breve
 
 namespace breve::runtime {
@@ -24,6 +25,7 @@ struct SampledFrame {
   const jit::CompiledMethod* code;  // null in the interpreter
   uint32_t offset;                  // within the instruction that is running, or calling
   Tier tier;
+  const jit::Routine* routine;  // that the newest frame is calling
 };
 
 // For the calling thread, from its signal handler. Returns how many frames it stored, newest first.

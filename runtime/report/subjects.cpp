@@ -39,7 +39,8 @@ std::string takeFailure(Thread& thread) {
 
 // "a.B.C" may be a/B/C, a/B$C or a$B$C.
 std::string loadByName(Thread& thread, std::string_view pattern) {
-  if (library::systemClassLoader.getStatic() == nullptr) return {};
+  // A class loader is Java code, which needs a java.lang.Thread.
+  if (library::systemClassLoader.getStatic() == nullptr || thread.javaThread == nullptr) return {};
   Loader& loader = Loader::of(library::systemClassLoader.getStatic());
   std::string name(pattern);
   std::ranges::replace(name, '.', '/');

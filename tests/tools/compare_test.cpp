@@ -25,6 +25,18 @@ TEST_F(Compare, TimesEveryTierAndSavesTheReport) {
   }
 }
 
+TEST_F(Compare, GivesEveryRunTheWholeOfAPipe) {
+  const Words reader = program({"Unruly", "read", "one\r\ntwo"});
+  for (
+      const char* script :
+      {R"(printf 'one\r\ntwo' | breve-compare --runs 1 --input /dev/stdin "$@")",
+       R"(mkfifo pipe; printf 'one\r\ntwo' >pipe & breve-compare --runs 1 --input pipe "$@")",
+       R"(printf 'head\none\r\ntwo' >file; { read _; breve-compare --runs 1 --input - "$@"; } <file)"}) {
+    expectOutput(shell(script, reader), {"ended with status 0"});
+  }
+  expectFailure(shell(R"(breve-compare "$@" <file)", reader), 1, {"--input - gives it"});
+}
+
 TEST_F(Compare, SavesAReportThatOpensWhenCodeIsListed) {
   const Words listed{"-XX:-BackgroundCompilation", "-XX:PrintCode=Busy::*", "-XX:ReportDetail=code",
                      "Busy", "guess"};
@@ -43,7 +55,8 @@ TEST_F(Compare, KeepsColdAndWarmRunsApart) {
     readJdk += text.find("read boot") != std::string::npos ? 1 : 0;
     readProgram += text.find("read classes") != std::string::npos ? 1 : 0;
   }
-  EXPECT_EQ(readJdk, 6);  // each of the two has a profiled run and two timed ones
+  // Each of the two has a profiled run and two timed ones, and one more run fills the warm cache.
+  EXPECT_EQ(readJdk, 7);
   EXPECT_EQ(readProgram, 3);
   expectFailure(compare(program({"-Xshare:auto", "Busy", "cold"})), 1, {"-Xshare"});
 }
@@ -74,7 +87,8 @@ TEST_F(Compare, FailsWhenRunsDisagree) {
 }
 
 TEST_F(Compare, TellsAProgramThatFailsFromOneThatCannotStart) {
-  expectOutput(compare(Words{"--runs", "1"} + program({"Busy", "exit"})), {"with status 3"});
+  expectFailure(compare(Words{"--runs", "1"} + program({"Busy", "exit"})), 3,
+                {"speed-up", "with status 3"});
   expectFailure(compare(program({"Absent"})), 1, {"main class Absent", "could not start"});
   expectFailure(compare(program({"-Xint", "Busy", "cold"})), 1, {"choose a tier"});
   expectFailure(compare({"--runs", "0", "--", "Busy"}), 2, {"--runs"});

@@ -55,6 +55,23 @@ TEST_F(Inspect, SamplesOtherThreadsAndCutsDeepStacksShort) {
   EXPECT_GT(samplesIn(record(program({"Busy", "deep"})), "spin", "/truncated(/descend)+/spin"), 5);
 }
 
+TEST_F(Inspect, ChargesARoutinesTimeToTheMethodThatItStandsFor) {
+  for (const char* mode : {"-XX:TopTier=template", "-XX:-BackgroundCompilation"}) {
+    const report::Run run = record(program({mode, "Routines"}));
+    for (const std::string holder :
+         {"sun.security.provider.MD5", "sun.security.provider.SHA2", "java.util.Arrays"}) {
+      uint64_t samples = 0;
+      for (const report::Method& method : run.methods) {
+        const bool isRoutine = method.name == "implCompress0" || method.name == "hashCode";
+        if (method.holder == holder && isRoutine && method.samples.contains("routine"))
+          samples += method.samples.at("routine");
+      }
+      EXPECT_GT(samples, 3) << holder << mode;
+    }
+    EXPECT_GT(samplesIn(run, "implCompress0", "/main/.*/digest/.*/implCompress0"), 6);
+  }
+}
+
 TEST_F(Inspect, ListsSourceBytecodeAndNamedMachineCode) {
   const Words arguments = program({"-XX:TopTier=template", "Busy", "spin"});
   expectOutput(
@@ -183,15 +200,6 @@ TEST_F(Inspect, KnowsWhetherMainWasReachedOnLaterJdks) {
     expectFailure(inspectOn({"-cp", folder.path(), "Brief"}), 3, {"ended with status 3"});
     expectFailure(inspectOn({"--source", feature, folder / "Broken.java"}), 1, {"could not start"});
   }
-}
-
-TEST_F(Inspect, NamesCodeForPerf) {
-  const Outcome outcome = runInProject(
-      {"sh", "-c",
-       R"(breve -XX:+PerfMap -cp "$0" Busy spin & wait; cat /tmp/perf-$!.map; rm /tmp/perf-$!.map)",
-       classesOf("tools")});
-  expectOutput(outcome, {"\n[0-9a-f]+ [0-9a-f]+ stub: dispatch\n",
-                         "\n[0-9a-f]+ [0-9a-f]+ Busy::work\\(Cell, int\\) \\[template\\]\n"});
 }
 
 }  // namespace

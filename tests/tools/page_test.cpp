@@ -47,6 +47,16 @@ TEST_F(Page, ShowsAComparison) {
   browse("comparison.js");
 }
 
+TEST_F(Page, ShowsWhatFailedInAComparison) {
+  writeFile(folder / "saved", R"({"format":"breve-report","formatVersion":1,"comparison":{
+    "exitStatus":3,"errors":["<b>three findings</b>"],"disagreements":["they differ"],
+    "configurations":[{"name":"sound","measurements":[{"wallTime":900}]},
+      {"name":"broken","failure":"crashed with SIGABRT","errors":["in optimized code"],
+       "measurements":[{"wallTime":1}]}]}})");
+  compare({"--load", folder / "saved", "--html", page()});
+  browse("failures.js");
+}
+
 TEST_F(Page, KeepsNamesAndSourceAsText) {
   const Outcome outcome = inspect(Words{"--html", page(), "--class", "Hostile.Guest"} +
                                   program({"Hostile", "</title><img src=x onerror=alert(1)>"}));

@@ -1,13 +1,22 @@
 #include "tests/tools/tools.h"
 
 namespace breve::test {
+namespace {
 
-Outcome ToolTest::runInProject(const Words& words) {
+Outcome runIn(const std::filesystem::path& folder, const Words& words) {
   Command command = javaCommand(Machine::kBreve, {});
   command.words =
       Words{"env", "PATH=" BREVE_TEST_BUILD "/bin:" BREVE_TEST_JDK "/bin:/usr/bin:/bin"} + words;
-  command.folder = BREVE_TEST_SOURCE;
+  command.folder = folder;
   return run(command);
+}
+
+}  // namespace
+
+Outcome ToolTest::runInProject(const Words& words) { return runIn(BREVE_TEST_SOURCE, words); }
+
+Outcome ToolTest::shell(const std::string& script, const Words& arguments) const {
+  return runIn(folder.path(), Words{"sh", "-c", script, "sh"} + arguments);
 }
 
 Words ToolTest::example(const std::string& name) {

@@ -11,6 +11,8 @@ class ToolTest : public testing::Test {
  protected:
   // With the tools and the JDK on the PATH, in the project's root.
   static Outcome runInProject(const Words& words);
+  // The same for a script with its arguments, in `folder`.
+  Outcome shell(const std::string& script, const Words& arguments = {}) const;
   static Outcome inspect(const Words& arguments) {
     return runInProject(Words{"breve-inspect"} + arguments);
   }

@@ -56,15 +56,26 @@ class Parser {
     return app.add_option(name, value, help)->option_text(placeholder);
   }
 
+  // "-" stands for `stream`. An empty name, as from a variable that is not set, is a mistake.
+  CLI::Option* addFile(const char* name, std::filesystem::path& file, const char* stream,
+                       const char* help) {
+    const auto store = [name, &file, stream](const std::string& value) {
+      if (value.empty()) throw CLI::ValidationError(name, "the file's name is empty");
+      file = value == "-" ? stream : value;
+    };
+    return app.add_option_function<std::string>(name, store, help)->option_text("FILE");
+  }
+
   CLI::App app;
 
  private:
   void addSharedOptions(const std::vector<CLI::Option*>& forRuns) {
     add("--top", "N", options_.top, "Rows in a ranking (15)")
         ->check(CLI::Range(size_t{0}, kMostRows));
-    add("--json", "FILE", options_.destinations.json, "Save the report");
-    add("--html", "FILE", options_.destinations.html, "Write a self-contained page");
-    auto* load = add("--load", "FILE", options_.load, "Show a saved report, and run nothing");
+    addFile("--json", options_.json, "/dev/stdout", "Save the report");
+    addFile("--html", options_.html, "/dev/stdout", "Write a self-contained page");
+    auto* load =
+        addFile("--load", options_.load, "/dev/stdin", "Show a saved report, and run nothing");
     for (CLI::Option* option : forRuns) load->excludes(option);
     add("--color", "WHEN", colour_, "auto, always or never")
         ->check(CLI::IsMember({"auto", "always", "never"}));
@@ -86,8 +97,11 @@ CompareOptions parseCompareOptions(std::span<char* const> commandLine) {
            ->check(CLI::Range(size_t{1}, kMostRuns)),
        parser.app.add_flag("--hotspot", options.hotspot,
                            "Add HotSpot's interpreter, C1 and default"),
-       parser.add("--input", "FILE", options.input, "Standard input of every run (empty)")
-           ->check(CLI::ExistingFile),
+       parser
+           .addFile("--input", options.input, "/dev/stdin",
+                    "Standard input of every run; - for the tool's own (empty)")
+           ->check(
+               [](const std::string& name) { return name == "-" ? "" : CLI::ExistingFile(name); }),
        parser.app.add_flag("--ignore-output", options.ignoresOutput,
                            "Compare only exit statuses, as for a program that prints times")});
   parser.requireProgram();

@@ -17,16 +17,19 @@ namespace breve::tools {
 struct ToolOptions {
   Words javaArguments;
   std::filesystem::path load;
-  Destinations destinations;
+  std::filesystem::path input;  // only breve-compare takes one
+  std::filesystem::path json;
+  std::filesystem::path html;
   Colour colour = Colour::kOnTerminal;
   size_t top = 15;
+
+  bool saves() const { return !json.empty() || !html.empty(); }
 };
 
 struct CompareOptions : ToolOptions {
   size_t runs = 5;
   bool hotspot = false;
   bool ignoresOutput = false;
-  std::filesystem::path input = "/dev/null";
 };
 
 struct InspectOptions : ToolOptions {

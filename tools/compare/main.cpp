@@ -1,4 +1,5 @@
 // breve-compare: times a program under each tier, or loads such a comparison, and shows it.
+#include "tools/cli/destinations.h"
 #include "tools/cli/tool.h"
 #include "tools/compare/tables.h"
 #include "tools/compare/trials.h"
@@ -8,17 +9,19 @@ namespace {
 
 int compare(std::span<char* const> commandLine) {
   const CompareOptions options = parseCompareOptions(commandLine);
-  options.destinations.check();
+  const Destinations destinations(options, report::Subject::kComparison);
   const report::Report report = options.load.empty()
                                     ? report::Report{.comparison = runTrials(options)}
                                     : loadReport(options.load);
   if (!report.comparison)
     throw std::runtime_error("that is one run: breve-inspect --load shows it");
-  options.destinations.save(report);
-  Terminal terminal(stdout, options.colour);
-  showComparison(terminal, *report.comparison, options.top);
-  if (!report.comparison->disagreements.empty()) throw std::runtime_error("the runs disagree");
-  return 0;
+  const report::Comparison& comparison = *report.comparison;
+  Terminal terminal(destinations.textStream(), options.colour);
+  destinations.saveAndShow(report, [&] { showComparison(terminal, comparison, options.top); });
+  if (!comparison.disagreements.empty()) throw std::runtime_error("the runs disagree");
+  if (!options.load.empty()) return 0;
+  if (comparison.threw) throw std::runtime_error("a thread of the program threw an exception");
+  return static_cast<int>(comparison.exitStatus);
 }
 
 }  // namespace

@@ -46,9 +46,10 @@ Spread timesOf(const Configuration& configuration) {
 
 void showTimes(Terminal& terminal, const std::vector<Configuration>& configurations) {
   const auto baseline = static_cast<double>(timesOf(configurations.front()).median);
-  const uint64_t best = timesOf(*std::ranges::min_element(configurations, {}, [](const auto& each) {
-                          return timesOf(each).median;
-                        })).median;
+  uint64_t best = UINT64_MAX;
+  for (const Configuration& each : configurations) {
+    if (each.failure.empty()) best = std::min(best, timesOf(each).median);
+  }
   Table table("<>>>>>>>", {"", "median", "spread", "speed-up", "CPU", "peak memory", "compiling",
                            "collecting"});
   for (const Configuration& each : configurations) {
@@ -56,6 +57,10 @@ void showTimes(Terminal& terminal, const std::vector<Configuration>& configurati
       const auto spread = spreadOf(each, figure);
       return spread ? duration(spread->median) : "-";
     };
+    if (!each.failure.empty()) {
+      table.add({each.name, {"failed", Style::kHot}});
+      continue;
+    }
     const Spread time = timesOf(each);
     const Style style = time.median == best ? Style::kSource : Style::kPlain;
     const double speedUp = baseline / static_cast<double>(std::max<uint64_t>(time.median, 1));
@@ -63,7 +68,7 @@ void showTimes(Terminal& terminal, const std::vector<Configuration>& configurati
         {{each.name, style},
          {duration(time.median), style},
          each.measurements.size() == 1 ? "-" : "±" + share(time.most - time.least, 2 * time.median),
-         {fmt::format("{:.2f}x", speedUp), style},
+         {configurations.front().failure.empty() ? fmt::format("{:.2f}x", speedUp) : "-", style},
          median(&Measurement::cpuTime),
          memory(spreadOf(each, &Measurement::peakMemory)->median),
          median(&Measurement::compileTime),
@@ -80,7 +85,8 @@ void showNoise(Terminal& terminal, const std::vector<Configuration>& configurati
   for (auto first = configurations.begin(); first != configurations.end(); ++first) {
     std::string others;
     for (auto second = first + 1; second != configurations.end(); ++second) {
-      if (timesOf(*first).overlaps(timesOf(*second))) {
+      if (first->failure.empty() && second->failure.empty() &&
+          timesOf(*first).overlaps(timesOf(*second))) {
         others += (others.empty() ? "" : ", ") + second->name;
       }
     }
@@ -125,7 +131,7 @@ void showMethods(Terminal& terminal, const std::vector<Configuration>& configura
   std::vector<std::string> headings;
   Table activities("<<");
   for (const Configuration& each : configurations) {
-    if (!each.profile) continue;
+    if (!each.profile || !each.failure.empty()) continue;
     profiles.push_back(&*each.profile);
     headings.push_back(each.name);
     activities.add({each.name, describeShares(each.profile->samples)});
@@ -145,6 +151,26 @@ void showMethods(Terminal& terminal, const std::vector<Configuration>& configura
   }
   terminal.line();
   table.print(terminal);
+}
+
+void showErrors(Terminal& terminal, const std::string& title,
+                const std::vector<std::string>& lines) {
+  terminal.heading({title + (lines.empty() ? "." : ". Its standard error:"), Style::kHot});
+  for (const std::string& line : lines) terminal.line("  " + line);
+}
+
+void showFailures(Terminal& terminal, const report::Comparison& comparison) {
+  if (comparison.threw || comparison.exitStatus != 0) {
+    showErrors(terminal,
+               comparison.threw
+                   ? "A THREAD THREW AN EXCEPTION, so the times may be of unfinished work"
+                   : "THE PROGRAM FAILED, so the times may be of unfinished work",
+               comparison.errors);
+  }
+  for (const Configuration& each : comparison.configurations) {
+    if (each.failure.empty()) continue;
+    showErrors(terminal, fmt::format("A run of \"{}\" {}", each.name, each.failure), each.errors);
+  }
 }
 
 void showVerdict(Terminal& terminal, const report::Comparison& comparison) {
@@ -174,6 +200,7 @@ void showComparison(Terminal& terminal, const report::Comparison& comparison, si
   showTimes(terminal, configurations);
   showNoise(terminal, configurations);
   showMethods(terminal, configurations, mostMethods);
+  showFailures(terminal, comparison);
   showVerdict(terminal, comparison);
 }
 

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "runtime/installation/jdk.h"
+#include "tools/compare/input.h"
+#include "tools/compare/program_errors.h"
 
 namespace breve::tools {
 namespace {
@@ -56,8 +58,9 @@ class Progress {
   explicit Progress(size_t steps) : steps_(steps) {}
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
-  ~Progress() { show(""); }
+  ~Progress() { wipe(); }
 
+  static void wipe() { show(""); }
   void begin(std::string_view what) { show(fmt::format("[{}/{}] {}", ++step_, steps_, what)); }
 
  private:
@@ -106,6 +109,7 @@ class Trials {
   explicit Trials(const CompareOptions& options)
       : options_(options),
         contenders_(contendersFor(options)),
+        input_(options.input.empty() ? "/dev/null" : options.input),
         comparison_{.arguments = options.javaArguments, .outputIgnored = options.ignoresOutput} {
     for (const Contender& contender : contenders_) {
       comparison_.configurations.push_back({.name = contender.name, .options = contender.options});
@@ -123,14 +127,13 @@ class Trials {
     }
     // Only now, as a child's peak memory is never less than its parent's when it started.
     for (size_t i = 0; i < contenders_.size(); ++i) {
-      if (hasReport(profileOf(i))) comparison_.configurations[i].profile = loadProfile(i);
+      if (fs::exists(profileOf(i))) comparison_.configurations[i].profile = loadProfile(i);
     }
     return std::move(comparison_);
   }
 
  private:
   fs::path profileOf(size_t contender) const { return folder_ / fmt::format("{}.json", contender); }
-  static bool hasReport(const fs::path& file) { return fs::exists(file) && !fs::is_empty(file); }
 
   // The page and the table use only the samples of each method. Dropping the other methods moves
   // these, so all that names a method by its position goes too.
@@ -169,7 +172,7 @@ class Trials {
 
   Ending execute(const Words& command, std::string_view output) const {
     const Ending ending =
-        runProcess(command, {options_.input, folder_ / output, folder_ / "errors"});
+        runProcess({command, input_.path(), folder_ / output, folder_ / "errors"}, held_);
     if (ending.wasInterrupted) throw std::runtime_error("interrupted");
     return ending;
   }
@@ -192,13 +195,12 @@ class Trials {
     Ending ending =
         execute(commandOf(contender, report, round == 0), isFirst ? "expected" : "output");
     if (isFirst) {
-      requireStart(ending.status, report);
-      comparison_.exitStatus = ending.status;
+      judgeFirstRun(ending, report);
     } else {
-      checkAgreement(index, ending.status);
+      checkAgreement(index, ending);
     }
     if (round == 0) return;
-    if (hasReport(report)) {
+    if (fs::exists(report)) {
       const report::Run totals = *loadReport(report).run;
       if (totals.topTier != contender.topTier || totals.inlineCaches != contender.inlineCaches ||
           totals.usesCache != (contender.cache != Cache::kOff)) {
@@ -212,26 +214,51 @@ class Trials {
     comparison_.configurations[index].measurements.push_back(ending.measurement);
   }
 
-  void requireStart(int status, const fs::path& report) const {
-    if (status == 0 || (hasReport(report) && loadReport(report).run->reachedMain)) return;
-    if (isatty(STDERR_FILENO) != 0) std::fputs("\r\033[K", stderr);
-    Terminal errors(stderr, Colour::kNever);
-    std::ifstream text(folder_ / "errors");
-    for (std::string line; std::getline(text, line);) {
-      std::ranges::replace(line, '\t', ' ');
-      errors.line(line);
+  // Times are of no use if the program broke down. It may choose a status of its own, however.
+  void judgeFirstRun(const Ending& ending, const fs::path& reportFile) {
+    ProgramErrors errors = readProgramErrors(folder_ / "errors");
+    comparison_.exitStatus = ending.status;
+    comparison_.threw = errors.hasUncaughtException;
+    if (ending.status != 0 || comparison_.threw) comparison_.errors = std::move(errors.lines);
+    const std::string breakdown = breakdownOf(ending, reportFile);
+    if (breakdown.empty() && (!options_.input.empty() || !hasUnreadInput())) return;
+    Progress::wipe();
+    Terminal terminal(stderr, Colour::kNever);
+    if (options_.input.empty() && hasUnreadInput()) {
+      terminal.line("The program's standard input is empty. --input - gives it the tool's own.");
     }
-    throw std::runtime_error(fmt::format("the program could not start (status {})", status));
+    if (breakdown.empty()) return;
+    for (const std::string& line : comparison_.errors) terminal.line(line);
+    throw std::runtime_error(fmt::format("the program {}, so nothing was compared", breakdown));
+  }
+
+  std::string breakdownOf(const Ending& ending, const fs::path& reportFile) const {
+    if (ending.status == 0) return {};
+    if (ending.signal != 0) return ending.description();
+    if (comparison_.threw) return "threw an exception";
+    const auto run = fs::exists(reportFile) ? loadReport(reportFile).run : std::nullopt;
+    if (ending.isFailureToStart(run ? &*run : nullptr)) return "could not start";
+    return run ? "" : "was cut short, and " + ending.description();
   }
 
   // Tells of each contender once.
-  void checkAgreement(size_t index, int status) {
+  void checkAgreement(size_t index, const Ending& ending) {
     const std::string& first = contenders_[0].name;
     const std::string other = index == 0 ? "a second run of it" : contenders_[index].name;
+    ProgramErrors errors = readProgramErrors(folder_ / "errors");
+    const bool throwsAlone = errors.hasUncaughtException && !comparison_.threw;
+    const bool endsOtherwise = std::cmp_not_equal(ending.status, comparison_.exitStatus);
     std::string disagreement;
-    if (std::cmp_not_equal(status, comparison_.exitStatus)) {
-      disagreement = fmt::format("{} ended with status {}, but {} with {}", first,
-                                 comparison_.exitStatus, other, status);
+    if (endsOtherwise || throwsAlone) {
+      const std::string fate =
+          (throwsAlone ? "threw an exception and " : "") + ending.description();
+      disagreement = fmt::format("{} ended with status {}, but {} {}", first,
+                                 comparison_.exitStatus, other, fate);
+      report::Configuration& configuration = comparison_.configurations[index];
+      if (configuration.failure.empty() && (ending.status != 0 || throwsAlone)) {
+        configuration.failure = fate;
+        configuration.errors = std::move(errors.lines);
+      }
     } else if (options_.ignoresOutput) {
       return;
     } else if (const auto found = firstDifference(folder_ / "expected", folder_ / "output")) {
@@ -240,7 +267,7 @@ class Trials {
     }
     if (disagreement.empty() || !disagreeing_.insert(index).second) return;
     comparison_.disagreements.push_back(disagreement);
-    if (index == 0) {
+    if (index == 0 && !endsOtherwise && !throwsAlone) {
       comparison_.disagreements.emplace_back(
           "so the program itself varies from run to run; --ignore-output compares only its status");
     }
@@ -248,6 +275,8 @@ class Trials {
 
   const CompareOptions& options_;
   const std::vector<Contender> contenders_;
+  const RepeatableInput input_;
+  const HeldSignals held_;  // not while the input is read, which Ctrl-C must be able to end
   const TemporaryFolder folder_;
   report::Comparison comparison_;
   std::set<size_t> disagreeing_;

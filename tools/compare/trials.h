@@ -7,7 +7,8 @@
 
 namespace breve::tools {
 
-// Throws std::runtime_error if the program cannot start. Stops after a round with a disagreement.
+// Throws std::runtime_error if the first run cannot start, crashes or ends with an exception. Stops
+// after a round with a disagreement.
 report::Comparison runTrials(const CompareOptions& options);
 
 }  // namespace breve::tools

@@ -32,6 +32,9 @@ void showTotals(const View& view, uint64_t samples) {
 }
 
 std::string lastTierOf(const report::Method& method) {
+  const auto routine = method.samples.find(report::kRoutine);
+  if (routine != method.samples.end() && 2 * routine->second > report::total(method.samples))
+    return routine->first;
   if (method.samples.contains(report::kNative)) return std::string(report::kNative);
   return method.compilations.empty() ? "interpreter" : method.compilations.back().tier;
 }

@@ -232,6 +232,12 @@ void showMethod(const View& view, const Method& method) {
                         fmt::format(": {} of the time, {} with callees",
                                     share(report::total(method.samples), samples),
                                     share(method.samplesWithCallees, samples)));
+  if (const auto routine = method.samples.find(report::kRoutine); routine != method.samples.end()) {
+    view.terminal.line(
+        {fmt::format("  {} of that was in a routine, a C function that is not listed.",
+                     share(routine->second, report::total(method.samples))),
+         Style::kNote});
+  }
   if (!method.compilations.empty()) showVersions(view, method);
   const std::vector<const Compilation*> versions = chooseVersions(method, view.options);
   if (versions.empty()) showWhyNotCompiled(view, method);

@@ -1,6 +1,9 @@
 // breve-inspect: runs a program with the VM's recorder on, or loads a report, and shows it.
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "tools/cli/destinations.h"
 #include "tools/cli/quantities.h"
 #include "tools/cli/tool.h"
 #include "tools/inspect/selection.h"
@@ -10,18 +13,12 @@
 namespace breve::tools {
 namespace {
 
-struct Inspection {
-  report::Report report;
-  int status = 0;  // the program's
-};
-
 Words recorderOptions(const InspectOptions& options) {
   Words words{"-Xshare:off"};  // so that what earlier runs saved does not change this one
-  if (options.listings || !options.destinations.any()) {
+  if (options.listings || !options.saves()) {
     words.push_back(fmt::format("-XX:ReportListings={}", options.listings.value_or(0)));
   }
-  if (options.methods.empty() && options.classes.empty() && !options.sites &&
-      !options.destinations.any()) {
+  if (options.methods.empty() && options.classes.empty() && !options.sites && !options.saves()) {
     words.emplace_back("-XX:ReportDetail=profile");
   }
   if (!options.methods.empty()) words.push_back("-XX:ReportMethod=" + options.methods);
@@ -34,33 +31,47 @@ Words recorderOptions(const InspectOptions& options) {
   return words;
 }
 
-Inspection record(const InspectOptions& options, const Words& extraOptions) {
+[[noreturn]] void failWithoutReport(const InspectOptions& options, const Ending& ending) {
+  const auto namesReport = [](const std::string& word) { return word.starts_with("-XX:Report="); };
+  if (ending.signal == 0 && std::ranges::any_of(options.javaArguments, namesReport)) {
+    throw std::runtime_error("-XX:Report took the report from the tool. Use --json in its place");
+  }
+  throw ProgramFailure(
+      ending.isFailureToStart(nullptr)
+          ? "the program could not start, and left no report"
+          : fmt::format("the program {}, and left no report", ending.description()),
+      ending.status == 0 ? 1 : ending.status);
+}
+
+report::Run record(const InspectOptions& options, const Destinations& destinations,
+                   const Words& extraOptions) {
+  const HeldSignals held;
   const TemporaryFolder folder;
   const std::filesystem::path file = folder / "report.json";
-  const Ending ending = runProcess(Words{breveLauncher(), "-XX:Report=" + file.native()} +
-                                   recorderOptions(options) + extraOptions + options.javaArguments);
-  if (!std::filesystem::exists(file) || std::filesystem::is_empty(file)) {
-    throw std::runtime_error(
-        fmt::format("the VM ended with status {}, and left no report", ending.status));
-  }
-  return {loadReport(file), ending.status};
+  const Ending ending =
+      runProcess({.words = Words{breveLauncher(), "-XX:Report=" + file.native()} +
+                           recorderOptions(options) + extraOptions + options.javaArguments,
+                  .printsToErrors = destinations.takeStandardOutput(),
+                  .isLeftAlone = true},
+                 held);
+  if (!std::filesystem::exists(file)) failWithoutReport(options, ending);
+  report::Run run = *loadReport(file).run;
+  if (ending.isFailureToStart(&run)) throw std::runtime_error("the program could not start");
+  run.exitStatus = ending.status;
+  return run;
 }
 
 // A class on the class path can be shown without running anything.
-Inspection obtain(const InspectOptions& options) {
-  if (!options.load.empty()) return {loadReport(options.load)};
+report::Report obtain(const InspectOptions& options, const Destinations& destinations) {
+  if (!options.load.empty()) return loadReport(options.load);
   if (!options.classes.empty()) {
-    Inspection unrun = record(options, {"-XX:+ReportBeforeMain"});
-    const report::Run& run = *unrun.report.run;
-    const bool needsRun = !options.methods.empty() || options.sites || options.destinations.any() ||
-                          (run.classes.empty() && run.classFailure.empty());
-    if (!needsRun || run.program.empty()) return unrun;
+    report::Run unrun = record(options, destinations, {"-XX:+ReportBeforeMain"});
+    const bool needsRun = !options.methods.empty() || options.sites || options.saves() ||
+                          (unrun.classes.empty() && unrun.classFailure.empty());
+    if (!needsRun || unrun.program.empty() || unrun.exitStatus != 0)
+      return {.run = std::move(unrun)};
   }
-  Inspection inspection = record(options, {});
-  if (inspection.status != 0 && !inspection.report.run->reachedMain) {
-    throw std::runtime_error("the program could not start");
-  }
-  return inspection;
+  return {.run = record(options, destinations, {})};
 }
 
 void showMethods(const View& view) {
@@ -90,19 +101,20 @@ void show(const View& view) {
 
 int inspect(std::span<char* const> commandLine) {
   const InspectOptions options = parseInspectOptions(commandLine);
-  options.destinations.check();
   checkSourcePath(options);
-  auto [report, status] = obtain(options);
+  const Destinations destinations(options, report::Subject::kRun);
+  report::Report report = obtain(options, destinations);
   if (!report.run) throw std::runtime_error("that is a comparison: breve-compare --load shows it");
   // A saved report names files only on the word of whoever made it.
   if (options.load.empty() || !options.sourcePath.empty()) addSources(*report.run, options);
-  options.destinations.save(report);
-  Terminal terminal(stdout, options.colour);
-  show({terminal, *report.run, options});
-  if (status != 0) {
+  Terminal terminal(destinations.textStream(), options.colour);
+  const uint32_t status = report.run->exitStatus;
+  destinations.saveAndShow(report, [&] {
+    show({terminal, *report.run, options});
+    if (status == 0) return;
     terminal.heading({fmt::format("The program ended with status {}.", status), Style::kNote});
-  }
-  return status;
+  });
+  return options.load.empty() ? static_cast<int>(status) : 0;
 }
 
 }  // namespace

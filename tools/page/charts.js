@@ -1,7 +1,7 @@
 // Bars and timelines, coloured by what the thread was doing.
 
-const ACTIVITIES = ['interpreter', 'template', 'optimizer', 'inlined', 'native', 'runtime',
-  'compiler', 'collector'];
+const ACTIVITIES = ['interpreter', 'template', 'optimizer', 'inlined', 'routine', 'native',
+  'runtime', 'compiler', 'collector'];
 
 const colourOf = activity => `var(--${ACTIVITIES.includes(activity) ? activity : 'runtime'})`;
 const swatch = activity => h('span.swatch', {style: {background: colourOf(activity)}});

@@ -23,16 +23,17 @@ function barChart(configurations, title, figure, format) {
   })));
 }
 
-function timesTable(configurations) {
+function timesTable(configurations, baseline) {
   const times = configurations.map(each =>
     spreadOf(each, 'wallTime') ?? {least: 0, median: 0, most: 0});
-  const canJudge = configurations[0].measurements.length >= 3;
+  const canJudge = baseline.measurements.length >= 3;
   const alike = i => configurations.filter((_, j) =>
     j !== i && times[i].least <= times[j].most && times[j].least <= times[i].most);
   return table(['', '>median', '>spread', '>speed-up', 'options', 'within the noise of'],
       configurations.map((each, i) => [h('b', each.name), duration(times[i].median),
         '±' + share(times[i].most - times[i].least, 2 * times[i].median),
-        (times[0].median / times[i].median).toFixed(2) + '×', h('code', each.options?.join(' ')),
+        baseline.failure ? '' : (times[0].median / times[i].median).toFixed(2) + '×',
+        h('code', each.options?.join(' ')),
         h('span.note', canJudge ? alike(i).map(other => other.name).join(', ') : 'too few runs to tell')]));
 }
 
@@ -57,24 +58,36 @@ function methodsTable(profiled) {
   return [h('div.bar', box), list];
 }
 
-function verdict({disagreements, outputIgnored, exitStatus = 0}) {
+const errorsOf = (title, lines = []) =>
+  h('div.alarm', h('b', title), lines.map(line => h('div.errors', line)));
+
+function failures({exitStatus, threw, errors, configurations}) {
+  const what = threw ? 'A thread threw an exception' : exitStatus && 'The program failed';
+  return [what ? errorsOf(`${what}, so the times may be of unfinished work.`, errors) : null,
+    configurations.filter(each => each.failure)
+        .map(each => errorsOf(`A run of "${each.name}" ${each.failure}.`, each.errors))];
+}
+
+function verdict({threw, disagreements, outputIgnored, exitStatus = 0}) {
   if (disagreements) {
     return h('div.alarm', h('b', 'The runs disagree.'), disagreements.map(line => h('div', line)));
   }
-  return h('p.good', `Every run ${outputIgnored ? '' : 'printed the same output and '}ended ` +
+  return h(threw || exitStatus ? 'p.note' : 'p.good', `Every run ${outputIgnored ? '' : 'printed the same output and '}ended ` +
       `with status ${exitStatus}.`);
 }
 
 function showComparison(comparison) {
-  const {configurations, arguments: words = []} = comparison;
+  const words = comparison.arguments ?? [];
+  const configurations = comparison.configurations.filter(each => !each.failure);
   const profiled = configurations.filter(each => each.profile);
   const chart = (...parameters) => barChart(configurations, ...parameters);
   document.title = printable(`${words.join(' ')} - breve-compare`);
   document.body.append(
       h('header', h('h1', words.join(' ')),
-          h('p', `${counted(configurations[0].measurements.length, 'run')} of each, taking turns`)),
+          h('p', `${counted(comparison.configurations[0].measurements.length, 'run')} of each, taking turns`)),
       h('main', h('div.sheet',
-          verdict(comparison), timesTable(configurations),
+          verdict(comparison), failures(comparison),
+          timesTable(configurations, comparison.configurations[0]),
           h('h2', 'Medians and ranges'),
           h('div.cards', chart('Time', 'wallTime', duration), chart('CPU time', 'cpuTime', duration),
               chart('Peak memory', 'peakMemory', memory), chart('Compiling', 'compileTime', duration),

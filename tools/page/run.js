@@ -83,7 +83,8 @@ function showRun(run) {
   document.title = printable(`${run.program ?? 'Classes'} - breve-inspect`);
   document.body.append(h('header', h('h1', run.program),
       h('p', `${duration(run.wallTime)}, ${duration(run.cpuTime)} of CPU, ` +
-          counted(total(run.samples), 'sample')), h('nav', links)), main);
+          counted(total(run.samples), 'sample') +
+          (run.exitStatus ? `; it ended with status ${run.exitStatus}` : '')), h('nav', links)), main);
 
   const views = [];
   window.onhashchange = () => {

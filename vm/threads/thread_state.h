@@ -52,6 +52,9 @@ struct ThreadState {
   // at its start.
   RunningContinuation* continuation = nullptr;
   uint32_t pins = 0;
+
+  // While a routine runs under the profiler, the frame that called it (see jit/routines/tracing.h).
+  const ExitFrame* routineFrame = nullptr;
 };
 
 // While one exists the running continuation cannot be suspended, which would discard C++ frames.

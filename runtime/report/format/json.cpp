@@ -7,13 +7,12 @@
 #include <nlohmann/json.hpp>
 
 #include "runtime/report/format/consistency.h"
+#include "runtime/report/format/kind.h"
 
 namespace breve::runtime::report {
 namespace {
 
 using Json = nlohmann::json;
-
-constexpr std::string_view kFormatName = "breve-report";
 
 // Members<T>::visit shows each member of a T, with its name, to a visitor.
 template <typename T>
@@ -50,13 +49,14 @@ BREVE_MEMBERS(Slot, method, supplier, remark);
 BREVE_MEMBERS(InterfaceTable, name, slots);
 BREVE_MEMBERS(Class, name, declaration, origin, interface, instanceSize, constants, fields,
               staticFields, references, vtable, interfaceTables, slotless);
-BREVE_MEMBERS(Run, program, jdk, topTier, inlineCaches, usesCache, reachedMain, countedCalls,
-              wallTime, cpuTime, compileTime, collectTime, samples, timelineStep, timeline, methods,
-              siteStates, stacks, collections, classes, similarClasses, classFailure,
-              listingFailure);
+BREVE_MEMBERS(Run, program, jdk, topTier, inlineCaches, usesCache, reachedMain, exitStatus,
+              countedCalls, wallTime, cpuTime, compileTime, collectTime, samples, timelineStep,
+              timeline, methods, siteStates, stacks, collections, classes, similarClasses,
+              classFailure, listingFailure);
 BREVE_MEMBERS(Measurement, wallTime, cpuTime, peakMemory, compileTime, collectTime);
-BREVE_MEMBERS(Configuration, name, options, measurements, profile);
-BREVE_MEMBERS(Comparison, arguments, configurations, exitStatus, outputIgnored, disagreements);
+BREVE_MEMBERS(Configuration, name, options, measurements, profile, failure, errors);
+BREVE_MEMBERS(Comparison, arguments, configurations, exitStatus, threw, errors, outputIgnored,
+              disagreements);
 BREVE_MEMBERS(Report, run, comparison);
 
 template <typename T>

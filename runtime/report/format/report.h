@@ -21,6 +21,7 @@ using MethodIndex = uint32_t;
 // Samples, by what the thread was doing: the name of a tier, or one of the constants below.
 using Samples = std::map<std::string, uint64_t, std::less<>>;
 inline constexpr std::string_view kNative = "native";
+inline constexpr std::string_view kRoutine = "routine";
 inline constexpr std::string_view kRuntime = "runtime";
 inline constexpr std::string_view kCompiler = "compiler";
 inline constexpr std::string_view kCollector = "collector";
@@ -209,6 +210,7 @@ struct Run {
   bool inlineCaches = false;
   bool usesCache = false;
   bool reachedMain = false;
+  uint32_t exitStatus = 0;
   bool countedCalls = false;
   uint64_t wallTime = 0;
   uint64_t cpuTime = 0;
@@ -240,12 +242,16 @@ struct Configuration {
   std::vector<std::string> options;
   std::vector<Measurement> measurements;
   std::optional<Run> profile;
+  std::string failure;
+  std::vector<std::string> errors;
 };
 
 struct Comparison {
   std::vector<std::string> arguments;
   std::vector<Configuration> configurations;
   uint32_t exitStatus = 0;
+  bool threw = false;
+  std::vector<std::string> errors;
   bool outputIgnored = false;
   std::vector<std::string> disagreements;
 };
