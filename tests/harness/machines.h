@@ -18,7 +18,8 @@ struct TestJdk {
 // Those after 17 that were installed when the build was configured.
 std::vector<TestJdk> laterJdks();
 
-// The launcher over a JDK, unaffected by the user's locale and Java settings.
+// The launcher over a JDK, unaffected by the user's locale and Java settings. The commands of one
+// test share a cache, which starts empty.
 Command javaCommand(Machine machine, const Words& arguments, const TestJdk& jdk = {});
 
 // The classes compiled from tests/java/AREA.

@@ -15,12 +15,15 @@ struct Mode {
   std::string name;
   Machine machine = Machine::kBreve;
   Words options;
+  Words combines;  // a program that skips one of these modes skips this one too
+  int runs = 1;    // each with what those before it left in the cache
 };
 
 std::vector<Mode> allModes() {
   const std::string stressed = "-Dtest.stressed=true";  // read by Check.scaled
   return {
       {.name = "default"},
+      {.name = "warm", .combines = {"default"}, .runs = 2},
       {.name = "int", .options = {"-Xint"}},
       {.name = "comp", .options = {"-Xcomp"}},
       {.name = "template", .options = {"-XX:TopTier=template"}},
@@ -30,6 +33,9 @@ std::vector<Mode> allModes() {
       {.name = "far", .options = {"-XX:+FarForms", "-XX:+BaselineCpu"}},
       {.name = "stress", .options = {"-XX:+StressGC", "-XX:+VerifyHeap", stressed}},
       {.name = "compstress", .options = {"-Xcomp", "-XX:+StressGC", stressed}},
+      {.name = "eagerstress",
+       .options = {"-XX:+EagerOptimizer", "-XX:-BackgroundCompilation", "-XX:+StressGC", stressed},
+       .combines = {"eager", "stress", "compstress"}},
       {.name = "hotspot",
        .machine = Machine::kHotSpot,
        .options = {"-XX:-OmitStackTraceInFastThrow", "-XX:TieredStopAtLevel=1"}},
@@ -89,7 +95,8 @@ void addRunsOf(const std::filesystem::path& file, std::vector<ProgramRun>& runs)
   std::vector<TestJdk> jdks = laterJdks();
   jdks.emplace_back();
   for (const Mode& mode : allModes()) {
-    if (std::ranges::count(expectations.skippedModes, mode.name) != 0) continue;
+    const Words names = mode.combines + Words{mode.name};
+    if (std::ranges::find_first_of(names, expectations.skippedModes) != names.end()) continue;
     for (const TestJdk& jdk : jdks) {
       const ProgramRun programRun{file.parent_path().filename(), file.stem(), mode, expectations,
                                   jdk};
@@ -152,11 +159,13 @@ TEST_P(Program, Runs) {
     // qemu's default is a CPU with every extension and 4 KiB pages. This one is plain ARMv8.0.
     command.environment = command.environment + Words{"QEMU_CPU=cortex-a72", "QEMU_PAGESIZE=65536"};
   }
-  Outcome outcome = run(command);
-
-  ASSERT_EQ(outcome.status, expected.status) << outcome;
-  EXPECT_EQ(outcome.output, expected.output) << outcome;
-  EXPECT_EQ(firstUnmatched(expected.errorPatterns, outcome.errors), std::nullopt) << outcome;
+  for (int i = 0; i < mode.runs; ++i) {
+    SCOPED_TRACE(fmt::format("run {} of {}", i + 1, mode.runs));
+    const Outcome outcome = run(command);
+    ASSERT_EQ(outcome.status, expected.status) << outcome;
+    EXPECT_EQ(outcome.output, expected.output) << outcome;
+    EXPECT_EQ(firstUnmatched(expected.errorPatterns, outcome.errors), std::nullopt) << outcome;
+  }
   if (logged) checkLog(GetParam(), readFile(scratch / "log"));
 }
 

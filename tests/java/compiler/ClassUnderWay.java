@@ -1,11 +1,20 @@
 // Code that was compiled while a class was being initialized still makes other threads wait for
 // that class, and still fails them if the initialization fails (JVMS 5.5).
 // expect-log: compiled ClassUnderWay::use
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 
 public class ClassUnderWay {
   static final CountDownLatch initializing = new CountDownLatch(1);
+  static final List<Thread> users = new CopyOnWriteArrayList<>();
+
+  // One that has ended did not wait for the class, and fails.
+  static void awaitUsers() {
+    Check.eventually(() -> users.size() == 3);
+    for (Thread user : users) Check.eventually(() -> Check.isIn(user, "use") || !user.isAlive());
+  }
 
   static class Slow {
     static int value;
@@ -13,11 +22,7 @@ public class ClassUnderWay {
     static {
       for (int i = 0; i < 3 * Check.HOT; i++) Check.equal(0, use(i % 3));
       initializing.countDown();
-      try {
-        Thread.sleep(100);
-      } catch (InterruptedException e) {
-        throw new AssertionError(e);
-      }
+      awaitUsers();
       value = 7;
     }
 
@@ -52,7 +57,10 @@ public class ClassUnderWay {
     new Thread(() -> use(0)).start();
     initializing.await();
     AtomicInteger how = new AtomicInteger();
-    Check.inThreads(3, () -> Check.equal(7, use(how.getAndIncrement())));
+    Check.inThreads(3, () -> {
+      users.add(Thread.currentThread());
+      Check.equal(7, use(how.getAndIncrement()));
+    });
 
     Check.fails(ExceptionInInitializerError.class, () -> use(3));
     while (how.get() < 6) {

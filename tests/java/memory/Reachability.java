@@ -41,10 +41,7 @@ public class Reachability implements Cloneable {
     // The original is not finalized again, but its clone is.
     held = (Reachability) held.clone();
     awaitFinalizer();
-    for (int i = 0; i < 100 && !phantom.refersTo(null); i++) {
-      Thread.sleep(10);
-      System.gc();
-    }
+    Check.collected(phantom);
     Check.same(phantom, queue.remove(30_000));
     Check.equal(0, FINALIZED.availablePermits());
   }

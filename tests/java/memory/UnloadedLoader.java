@@ -33,12 +33,7 @@ public class UnloadedLoader extends ClassLoader {
       Check.hot(() -> Check.equal(new int[] {5}, guest.get()));
       Check.that(!loader.refersTo(null));
       guest = null;
-      // A compiler that is at work on one of its methods may hold the class for a moment.
-      for (int i = 0; i < 100 && !loader.refersTo(null); i++) {
-        Thread.sleep(10);
-        System.gc();
-      }
-      Check.that(loader.refersTo(null));
+      Check.collected(loader);
     }
   }
 }

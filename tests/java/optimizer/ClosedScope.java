@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicInteger;
 
 public class ClosedScope {
-  static volatile boolean isHot;
+  static volatile Thread reader;
 
   // A raw load is never moved or merged.
   // graph: read
@@ -27,11 +27,10 @@ public class ClosedScope {
     Check.inThreads(2, () -> {
       if (roles.getAndIncrement() == 0) {
         for (int i = 0; i < 5000; i++) read(buffer, 10);
-        isHot = true;
+        reader = Thread.currentThread();
         Check.fails(IllegalStateException.class, () -> read(buffer, Long.MAX_VALUE));
       } else {
-        while (!isHot) Thread.sleep(1);
-        Thread.sleep(20);
+        Check.eventually(() -> reader != null && Check.isIn(reader, "read"));
         close(scope);
       }
     });

@@ -25,8 +25,8 @@ public class ThreadBeans {
     return thread;
   }
 
-  static void await(Thread thread, Thread.State state) throws InterruptedException {
-    while (thread.getState() != state) Thread.sleep(1);
+  static void await(Thread thread, Thread.State state) {
+    Check.eventually(() -> thread.getState() == state);
   }
 
   static ThreadInfo infoOf(Thread thread) {
@@ -76,11 +76,13 @@ public class ThreadBeans {
     BEAN.setThreadContentionMonitoringEnabled(true);
     Object lock = new Object();
     synchronized (lock) {
+      long before = System.nanoTime();
       Thread thread = start(() -> { synchronized (lock) {} });
       await(thread, Thread.State.BLOCKED);
-      Thread.sleep(20);
+      Check.eventually(() -> infoOf(thread).getBlockedTime() >= 20);
       ThreadInfo info = infoOf(thread);
-      Check.that(info.getBlockedCount() >= 1 && info.getBlockedTime() >= 19);
+      Check.that(info.getBlockedCount() >= 1);
+      Check.that(info.getBlockedTime() <= (System.nanoTime() - before) / 1_000_000 + 1);
       Check.equal("main", info.getLockOwnerName());
     }
   }
@@ -114,7 +116,7 @@ public class ThreadBeans {
       ready.await();
       synchronized (monitor) {}
     });
-    while (BEAN.findDeadlockedThreads() == null) Thread.sleep(1);
+    Check.eventually(() -> BEAN.findDeadlockedThreads() != null);
     long[] found = BEAN.findDeadlockedThreads();
     Arrays.sort(found);
     Check.equal(new long[] {first.getId(), second.getId()}, found);
@@ -132,12 +134,13 @@ public class ThreadBeans {
     Thread thread = start(() -> {
       while (!Thread.interrupted()) progress++;
     });
-    while (progress == 0) Thread.sleep(1);
+    Check.eventually(() -> progress != 0);
     thread.suspend();
-    Thread.sleep(5);
+    System.gc(); // brings the thread to a safepoint, where it notices
     long seen = progress;
     System.gc();
-    Thread.sleep(10);
+    // Other threads get their turn, as it would if the collection had let it go.
+    for (int i = 0; i < 20; i++) start(Thread::yield).join();
     Check.equal(seen, progress);
     Check.that(infoOf(thread).isSuspended());
     thread.interrupt();

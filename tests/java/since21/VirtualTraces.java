@@ -64,7 +64,7 @@ public class VirtualTraces {
     checkParked(Initializer::touch);
 
     Thread spinner = Thread.startVirtualThread(() -> outer(VirtualTraces::spin));
-    while (!arrived) Thread.sleep(1);
+    Check.eventually(() -> arrived);
     Check.equal(List.of("spin", "inner", "outer"), ownMethods(spinner.getStackTrace()).subList(0, 3));
     Thread.getAllStackTraces().forEach((thread, trace) -> {
       if (thread != Thread.currentThread()) Check.equal(List.of(), ownMethods(trace));

@@ -1,6 +1,8 @@
+import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.ThreadFactory;
+import java.util.function.BooleanSupplier;
 
 /** Assertions for the test programs. A failure is an AssertionError, whose trace names the line. */
 public final class Check {
@@ -12,6 +14,8 @@ public final class Check {
   public static final int HOT = 600;
 
   private static final boolean STRESSED = Boolean.getBoolean("test.stressed");
+
+  private static final long PATIENCE_NANOS = 120_000_000_000L;
 
   private Check() {}
 
@@ -52,6 +56,31 @@ public final class Check {
     for (Thread thread : threads) thread.start();
     for (Thread thread : threads) thread.join();
     if (failure[0] != null) throw new AssertionError("in another thread", failure[0]);
+  }
+
+  /** Waits until `condition` holds. It fails only after far longer than any healthy run takes. */
+  public static void eventually(BooleanSupplier condition) {
+    long start = System.nanoTime();
+    while (!condition.getAsBoolean()) {
+      if (System.nanoTime() - start > PATIENCE_NANOS) throw new AssertionError("it never happened");
+      Thread.yield();
+    }
+  }
+
+  /** Collects until `reference` is cleared. A compiler at work may hold a class for a moment. */
+  public static void collected(Reference<?> reference) {
+    eventually(() -> {
+      System.gc();
+      return reference.refersTo(null);
+    });
+  }
+
+  /** Whether a method of that name is on the thread's stack. */
+  public static boolean isIn(Thread thread, String method) {
+    for (StackTraceElement frame : thread.getStackTrace()) {
+      if (frame.getMethodName().equals(method)) return true;
+    }
+    return false;
   }
 
   public static void that(boolean condition) {

@@ -22,12 +22,12 @@ public class Deadlocked {
     Thread[] threads = {new Thread(() -> cross(text, array), "one"), new Thread(() -> cross(array, text), "two")};
     for (Thread thread : threads) thread.start();
     var bean = java.lang.management.ManagementFactory.getThreadMXBean();
-    while (bean.findMonitorDeadlockedThreads() == null) Thread.sleep(1);
+    while (bean.findMonitorDeadlockedThreads() == null) Thread.yield();
     String id = String.valueOf(ProcessHandle.current().pid());
     new ProcessBuilder("sh", "-c", "kill -QUIT $0", id).start();
     // The test sends standard output to a file.
     Path output = Path.of("/proc/self/fd/1");
-    while (Files.readString(output).split("which is held by .*\n", -1).length <= threads.length) Thread.sleep(1);
+    while (Files.readString(output).split("which is held by .*\n", -1).length <= threads.length) Thread.yield();
     Runtime.getRuntime().halt(0);
   }
 }

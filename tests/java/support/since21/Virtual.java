@@ -9,7 +9,7 @@ public final class Virtual {
     Check.inThreads(count, Thread.ofVirtual().factory(), action);
   }
 
-  public static void await(Thread thread, Thread.State state) throws InterruptedException {
-    while (thread.getState() != state) Thread.sleep(1);
+  public static void await(Thread thread, Thread.State state) {
+    Check.eventually(() -> thread.getState() == state);
   }
 }
