@@ -3,8 +3,8 @@ add_library(breve_installation STATIC
   installation/home.cpp installation/home_links.cpp installation/jdk.cpp installation/private_folder.cpp)
 target_link_libraries(breve_installation PUBLIC fmt::fmt)
 
-add_library(breve_options STATIC
-  options/assertions.cpp options/options.cpp options/table.cpp options/values.cpp)
+file(GLOB option_sources CONFIGURE_DEPENDS options/*.cpp)
+add_library(breve_options STATIC ${option_sources})
 target_link_libraries(breve_options PUBLIC fmt::fmt)
 
 add_library(breve_store STATIC cache/store.cpp)
