@@ -10,6 +10,7 @@
 #include "runtime/boot/crash_report.h"
 #include "runtime/boot/messages.h"
 #include "runtime/boot/shell_commands.h"
+#include "runtime/report/recording.h"
 #include "vm/base/events.h"
 #include "vm/classes/class.h"
 #include "vm/heap/heap.h"
@@ -86,6 +87,7 @@ void actOnOutOfMemory(Thread& thread, std::string_view message) {
   if (actions.crashes) crashBecauseOf(error);
   if (actions.exits) {
     writeMessage(stderr, fmt::format("Terminating due to {}\n", error));
+    cutRecordingShort(thread);
     std::_Exit(kOutOfMemoryStatus);
   }
 }

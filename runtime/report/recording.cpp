@@ -77,6 +77,35 @@ void save(const Recording& recording, report::Run run) {
   }
 }
 
+// Returns why a class that was asked for could not be loaded.
+std::string prepareSubjects(Thread& thread, const ReportRequest& request) {
+  std::string classFailure;
+  thread.pendingException = nullptr;
+  guarded(thread, [&] {
+    if (!request.classes.empty()) classFailure = prepareClasses(thread, request.classes);
+    if (request.methods.empty()) return;
+    prepareClasses(thread, jit::classInPattern(request.methods));
+    prepareMethods(thread, request);
+  });
+  return classFailure;
+}
+
+void finish(Thread& thread, bool preparesSubjects) {
+  Recording* recording = current;
+  if (recording == nullptr || recording->finisher == &thread) return;
+  const SafepointLock lock(thread, recording->finishing);
+  if (current == nullptr) return;
+  recording->finisher = &thread;
+  recording->recorder.stopClock();
+  const std::string classFailure =
+      preparesSubjects ? prepareSubjects(thread, recording->request) : "";
+  const StoppedWorld stopped(thread);
+  report::Run run = recording->recorder.finish();
+  run.classFailure = classFailure;
+  save(*recording, std::move(run));
+  current = nullptr;
+}
+
 // The process can exit without shutting the VM down: native code may call exit, and on a full heap
 // the launcher cannot attach the thread with which it would.
 void finishAtExit() {
@@ -115,27 +144,8 @@ void startRecording(const ReportRequest& request) {
   std::thread(takeSamplesForEver, std::ref(recorder)).detach();
 }
 
-void finishRecording(Thread& thread) {
-  Recording* recording = current;
-  if (recording == nullptr || recording->finisher == &thread) return;
-  const SafepointLock lock(thread, recording->finishing);
-  if (current == nullptr) return;
-  recording->finisher = &thread;
-  const ReportRequest& request = recording->request;
-  recording->recorder.stopClock();
-  thread.pendingException = nullptr;
-  std::string classFailure;
-  guarded(thread, [&] {
-    if (!request.classes.empty()) classFailure = prepareClasses(thread, request.classes);
-    if (request.methods.empty()) return;
-    prepareClasses(thread, jit::classInPattern(request.methods));
-    prepareMethods(thread, request);
-  });
-  const StoppedWorld stopped(thread);
-  report::Run run = recording->recorder.finish();
-  run.classFailure = classFailure;
-  save(*recording, std::move(run));
-  current = nullptr;
-}
+void finishRecording(Thread& thread) { finish(thread, /*preparesSubjects=*/true); }
+
+void cutRecordingShort(Thread& thread) { finish(thread, /*preparesSubjects=*/false); }
 
 }  // namespace breve::runtime

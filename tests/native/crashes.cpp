@@ -1,5 +1,7 @@
-// The native methods of tests/system/programs/Crasher.java.
+// The native methods of tests/system/programs/Crasher.java and tests/tools/programs/Unruly.java.
 #include <jni.h>
+
+#include <cstdlib>
 
 // NOLINTBEGIN(readability-identifier-naming): JNI's names
 extern "C" JNIEXPORT jint Java_Crasher_descend(JNIEnv* native, jclass type, jint depth) {
@@ -9,5 +11,9 @@ extern "C" JNIEXPORT jint Java_Crasher_descend(JNIEnv* native, jclass type, jint
 
 extern "C" JNIEXPORT void Java_Crasher_jump(JNIEnv* /*native*/, jclass /*type*/, jlong address) {
   reinterpret_cast<void (*)()>(address)();
+}
+
+extern "C" JNIEXPORT void Java_Unruly_exit(JNIEnv* /*native*/, jclass /*type*/, jint status) {
+  std::exit(status);
 }
 // NOLINTEND(readability-identifier-naming)

@@ -88,6 +88,15 @@ TEST_F(Endings, AFullHeapLeavesAReport) {
   EXPECT_FALSE(report::fromJson(readFile(folder / "saved")).run.value().collections.empty());
 }
 
+TEST_F(Endings, AnExitThatSkipsTheShutdownLeavesAReport) {
+  const Words exitsWhenFull = program({"-Xmx8m", "-XX:+ExitOnOutOfMemoryError", "Unruly", "fill"});
+  expectFailure(inspect(Words{"--method", "Unruly::*"} + exitsWhenFull), 3, {"Unruly::fillHeap"});
+  expectNoTable(compare(exitsWhenFull), {"Terminating due to", "threw an exception"});
+  expectFailure(inspect(program({"Unruly", "exitNatively",
+                                 BREVE_TEST_BUILD "/tests/libbreve_test_crashes.so"})),
+                5, {"Hottest methods"});
+}
+
 TEST_F(Endings, ASavedRunSaysThatItFailed) {
   inspect(Words{"--json", folder / "saved"} + program({"Unruly", "complain"}));
   expectOutput(inspect({"--load", folder / "saved"}), {"ended with status 3"});

@@ -1,6 +1,7 @@
 #include "tools/compare/program_errors.h"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <fstream>
 
@@ -10,10 +11,15 @@ namespace {
 constexpr size_t kMostLines = 200;
 constexpr size_t kLongestLine = 2000;
 
-// The class library prints the first, and the VM the second when there is no memory for that.
+constexpr auto kSignsOfException = std::to_array<std::string_view>({
+    "Exception in thread \"",                                 // from the class library
+    "thrown from the UncaughtExceptionHandler in thread \"",  // if there is no memory for that
+    "Terminating due to java.lang.OutOfMemoryError",          // -XX:+ExitOnOutOfMemoryError
+});
+
 bool tellsOfUncaughtException(const std::string& line) {
-  return line.find("Exception in thread \"") != std::string::npos ||
-         line.find("thrown from the UncaughtExceptionHandler in thread \"") != std::string::npos;
+  return std::ranges::any_of(kSignsOfException,
+                             [&](auto sign) { return line.find(sign) != std::string::npos; });
 }
 
 }  // namespace

@@ -20,6 +20,8 @@ public class Unruly {
     ((Unsafe) field.get(null)).putInt(40, 7);
   }
 
+  static native void exit(int status);
+
   static void fillHeap() {
     while (true) kept = new Object[] {kept};
   }
@@ -55,6 +57,10 @@ public class Unruly {
         System.exit(3);
       }
       case "crash" -> crash();
+      case "exitNatively" -> {
+        System.load(args[1]);
+        exit(5);
+      }
       case "fill" -> fillHeap();
       case "fillAndReturn" -> {
         try {
