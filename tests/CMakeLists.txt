@@ -49,7 +49,8 @@ function(breve_test_area area folder)
   breve_java(breve_java_${area} OUTPUT ${PROJECT_BINARY_DIR}/java/${area} SOURCES ${sources} ${ARGN}
     OPTIONS -Xlint:none -XDignore.symbol.file
             --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
-            --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED)
+            --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
+            --add-exports=java.base/jdk.internal.vm.annotation=ALL-UNNAMED)
   add_dependencies(breve_system_tests breve_java_${area})
   set_property(TARGET breve_system_tests APPEND PROPERTY LINK_DEPENDS ${sources})
 endfunction()

@@ -5,6 +5,7 @@
 #include "runtime/reflection/reflected.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/resolution.h"
+#include "vm/execution/fixed_fields.h"
 #include "vm/library/boxes.h"
 
 namespace breve::runtime {
@@ -67,6 +68,7 @@ void setField(Thread& thread, Handle object, Field& field, T value) {
           fmt::format("JNI cannot store a primitive value in the reference field {}.{}",
                       field.holder->externalName(), field.name()));
   }
+  if (field.flags.isFinal()) expectWrites(thread, field);
   storeValue(placeOf(thread, object, field), field.type, slotOf(value), field.flags.isVolatile());
 }
 

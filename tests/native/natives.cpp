@@ -95,6 +95,12 @@ extern "C" JNIEXPORT jlong Java_NativeCode_add_1to__J(JNIEnv* native, jobject se
   native->MonitorExit(self);
   return sum;
 }
+
+extern "C" JNIEXPORT void Java_NativeCode_fill(JNIEnv* native, jclass /*type*/, jobject record,
+                                               jint size) {
+  native->SetIntField(record, native->GetFieldID(native->GetObjectClass(record), "size", "I"),
+                      size);
+}
 // NOLINTEND(readability-identifier-naming)
 
 extern "C" JNIEXPORT jint JNI_OnLoad(JavaVM* loading, void* /*reserved*/) {

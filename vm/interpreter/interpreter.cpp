@@ -243,10 +243,16 @@ class Activation {
   bool isRunning_ = false;  // some frame on the thread is this activation's
 };
 
+Slot* firstFreeSlot(const Thread& thread) {
+  InterpreterFrame* frame = thread.topFrame;
+  return frame == nullptr ? thread.slotsBegin : frame->operands() + frame->body->maxStack;
+}
+
+// The method has begun and its handlers must run, so it may take the reserved slots.
 bool pushImage(Thread& thread, const FrameImage& image) {
   MethodBody& body = *image.method->body;
-  Slot* locals = placeForArguments(thread, *image.method);
-  if (locals == nullptr || !frameFits(thread, body, locals)) return false;
+  Slot* locals = firstFreeSlot(thread);
+  if (!thread.isWithinReservedSlots(frameEnd(body, locals))) return false;
   const auto lock = image.slots.begin() + body.maxLocals;
   std::copy(image.slots.begin(), lock, locals);
   InterpreterFrame& frame = pushFrame(thread, *image.method, body, locals, nullptr);
@@ -289,8 +295,7 @@ Slot finishFrames(Thread& thread, size_t count) noexcept {
 }
 
 Slot* placeForArguments(Thread& thread, const Method& method) {
-  InterpreterFrame* frame = thread.topFrame;
-  Slot* place = frame == nullptr ? thread.slotsBegin : frame->operands() + frame->body->maxStack;
+  Slot* place = firstFreeSlot(thread);
   return place + method.argumentSlots <= thread.slotsEnd ? place : nullptr;
 }
 

@@ -259,8 +259,11 @@ bool Thread::mayUseReservedStack() const {
 }
 
 void Thread::claimReservedSlots(const Slot* end) {
-  constexpr size_t kReservedSlots = kReservedStack / sizeof(Slot);
-  if (end > slotsEnd + kReservedSlots || !mayUseReservedStack()) throwStackOverflow();
+  if (!isWithinReservedSlots(end) || !mayUseReservedStack()) throwStackOverflow();
+}
+
+bool Thread::isWithinReservedSlots(const Slot* end) const {
+  return end <= slotsEnd + kReservedStack / sizeof(Slot);
 }
 
 void Thread::throwStackOverflow() {

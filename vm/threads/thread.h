@@ -112,6 +112,7 @@ class Thread : public ThreadState {
   // For an interpreted frame that would end at `end`, beyond slotsEnd: throws StackOverflowError
   // unless it may use the reserved stack.
   void claimReservedSlots(const Slot* end);
+  bool isWithinReservedSlots(const Slot* end) const;
 
   void enterSafeRegion() {
     if ((mode_.fetch_add(kSafe, std::memory_order_release) & kStopRequested) != 0) [[unlikely]] {

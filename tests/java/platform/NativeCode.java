@@ -14,6 +14,18 @@ public class NativeCode {
   static native void missing();
   native long add_to(long amount);
 
+  record Result(int size) {}
+  static final Result SHARED = new Result(1);
+  static native void fill(Result result, int size);
+
+  static int sizeOfNew() {
+    Result result = new Result(0);
+    fill(result, 7);
+    return result.size();
+  }
+
+  static int sizeOfShared() { return SHARED.size(); }
+
   static void collect() { System.gc(); }
 
   public static void main(String[] args) throws Exception {
@@ -27,6 +39,11 @@ public class NativeCode {
       reverseAndRotate(array);
       Check.equal(new int[] {3, 2, 1, 4}, array);
     });
+    Check.hot(() -> Check.equal(1, sizeOfShared()));
+    fill(SHARED, 2);
+    // HotSpot may keep the folded field of a constant.
+    if (System.getProperty("java.vm.name").equals("Breve")) Check.equal(2, sizeOfShared());
+    Check.hot(() -> Check.equal(7, sizeOfNew()));
     Check.that(survivesCollection(new int[1]));
     Check.fails(IllegalStateException.class, "java.lang.Error: inner",
         () -> translateFailure(() -> { throw new Error("inner"); }));
