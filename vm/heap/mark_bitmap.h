@@ -19,6 +19,12 @@ class MarkBitmap {
   static constexpr size_t kBlockWords = 64;
   static constexpr size_t kBlocks = (kReferenceLimit >> kReferenceShift) / kBlockWords + 1;
 
+  // How many blocks the addresses up to `end` have.
+  static size_t blocksUpTo(uintptr_t end) { return (end >> kReferenceShift) / kBlockWords + 1; }
+
+  explicit MarkBitmap(uintptr_t heapEnd = kReferenceLimit)
+      : blocks_(kBlocks, blocksUpTo(heapEnd)) {}
+
   bool isMarked(size_t word) const { return (block(word) & bit(word)) != 0; }
 
   // False if it was marked already.
@@ -64,7 +70,7 @@ class MarkBitmap {
     return end;
   }
 
-  SideTable<uint64_t> blocks_{kBlocks};
+  SideTable<uint64_t> blocks_;
 };
 
 }  // namespace breve

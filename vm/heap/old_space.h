@@ -9,7 +9,9 @@ namespace breve {
 
 class OldSpace : public Region {
  public:
-  using Region::Region;
+  explicit OldSpace(std::span<std::byte> memory)
+      : Region(memory),
+        covering_(kReferenceLimit / kCardSize, cardIndex(memory.data() + memory.size())) {}
 
   Object* allocate(size_t size) {
     std::byte* begin = take(size);
@@ -39,7 +41,7 @@ class OldSpace : public Region {
   }
 
  private:
-  SideTable<Reference> covering_{kReferenceLimit / kCardSize};
+  SideTable<Reference> covering_;
 };
 
 }  // namespace breve

@@ -7,7 +7,8 @@ namespace breve {
 Handle RootTable::add(Object* object) {
   const std::lock_guard lock(mutex_);
   if (free_.empty()) {
-    if (isRecent_.size() == capacity_) throw std::bad_alloc();
+    if (isRecent_.size() == capacity_ || !places_.open(isRecent_.size() + 1))
+      throw std::bad_alloc();
     isRecent_.push_back(false);
     free_.push_back(isRecent_.size() - 1);
   }

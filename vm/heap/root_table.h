@@ -31,7 +31,7 @@ class RootTable {
 
   const size_t capacity_ = std::min(kMostRoots, mappableBytes() / kMappableBytesPerRoot);
   std::mutex mutex_;
-  SideTable<Object*> places_{capacity_};  // a free one holds null
+  SideTable<Object*> places_{capacity_, 0};  // a free one holds null
   std::vector<uint32_t> free_;
   std::vector<uint32_t> recent_;
   std::vector<bool> isRecent_;  // for each place that was ever used

@@ -47,7 +47,10 @@ Spaces::Spaces(const Reservation& reservation)
       survivorPair{Region(memory.subspan(reservation.tenured, reservation.survivor)),
                    Region(memory.last(reservation.survivor))},
       eden(memory.subspan(reservation.tenured + reservation.survivor, reservation.eden)),
-      workList((memory.size() + reservation.pinned) / kObjectAlignment) {
+      marks(addressOf(memory.data()) + memory.size()),
+      workList((memory.size() + reservation.pinned) / kObjectAlignment),
+      destinations(MarkBitmap::kBlocks,
+                   MarkBitmap::blocksUpTo(addressOf(memory.data()) + memory.size())) {
   if (cardTable == nullptr) {
     cardTable =
         reinterpret_cast<uint8_t*>(reserveOrRefuse(kNearLimit, kReferenceLimit / kCardSize).data());

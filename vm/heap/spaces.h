@@ -73,7 +73,7 @@ struct Spaces {
   // Objects that await scanning. There is room for every object.
   SideTable<Reference> workList;
   // Where compaction moves the first live word of each block of `marks`.
-  SideTable<uint32_t> destinations{MarkBitmap::kBlocks};
+  SideTable<uint32_t> destinations;
 };
 
 void poison(std::span<std::byte> vacated);
