@@ -75,6 +75,7 @@ bool isWorthEmulating(const ProgramRun& programRun) {
 bool suitsItsJdk(const ProgramRun& programRun, const std::string& source) {
   const std::string& mode = programRun.mode.name;
   if (!programRun.isOnLaterJdk()) return !programRun.needsLaterJdk();
+  if (programRun.jdk.feature > programRun.expectations.lastJdk) return false;
   if (programRun.needsLaterJdk()) {
     Words modes = {"default", "hotspot"};
     if (programRun.jdk.feature == kNewestJdk) modes = modes + Words{"int", "comp", "compstress"};
@@ -85,7 +86,6 @@ bool suitsItsJdk(const ProgramRun& programRun, const std::string& source) {
   const bool usesAsm = source.find("objectweb") != std::string::npos ||
                        source.find("ClassBuilder") != std::string::npos;
   return mode == "default" && std::ranges::count(areas, programRun.area) != 0 &&
-         programRun.jdk.feature <= programRun.expectations.lastJdk &&
          (!usesAsm || programRun.jdk.feature <= kLastJdkWithAsm);
 }
 
