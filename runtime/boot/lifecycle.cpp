@@ -1,8 +1,10 @@
 #include "runtime/boot/lifecycle.h"
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include <cstdlib>
+#include <tuple>
 
 #include "jit/assembler/macro_assembler.h"
 #include "jit/jit.h"
@@ -11,6 +13,7 @@
 #include "runtime/boot/configuration.h"
 #include "runtime/boot/crash_report.h"
 #include "runtime/boot/fault_handler.h"
+#include "runtime/boot/final_stop.h"
 #include "runtime/boot/flag_actions.h"
 #include "runtime/boot/logging.h"
 #include "runtime/cache/cache.h"
@@ -31,7 +34,6 @@
 #include "vm/library/stack_names.h"
 #include "vm/library/stack_trace.h"
 #include "vm/library/strings.h"
-#include "vm/threads/safepoint.h"
 
 namespace breve::runtime {
 namespace {
@@ -54,6 +56,14 @@ class RuntimeHost final : public Host {
     actOnOutOfMemory(thread, message);
   }
 };
+
+// If the system refuses, the program has the limit that it was started with.
+void raiseDescriptorLimit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur == limit.rlim_max) return;
+  limit.rlim_cur = limit.rlim_max;
+  std::ignore = setrlimit(RLIMIT_NOFILE, &limit);
+}
 
 void startCompiler() {
   if (settings.topTier == Tier::kInterpreter) return;
@@ -128,6 +138,7 @@ void announceExit() {
 
 Thread& boot() {
   handleFaults();
+  if (settings.raisesDescriptorLimit) raiseDescriptorLimit();
   initializeHeap();
   startFlagActions();
   for (const LogRequest& request : configuration().options.logs) startLog(request);
@@ -153,15 +164,15 @@ void shutDown(Thread& thread) {
   thread.awaitLastNonDaemon();
   guarded(thread, [&] { library::runShutdownHooks.call(thread); });
   finishRecording(thread);
-  static const StoppedWorld forever(thread);
+  stopOtherThreads(thread);
   announceExit();
 }
 
 void halt(Thread& thread, int32_t status) {
   finishRecording(thread);
+  stopOtherThreads(thread);
   announceExit();
-  // Native libraries' exit handlers may call JNI, or wait for threads that need a collection.
-  thread.enterSafeRegion();
+  thread.enterSafeRegion();  // exit handlers are native code
   if (const auto hook = configuration().exitHook) hook(status);
   std::exit(status);
 }

@@ -472,7 +472,7 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-XX:+VerifyHeap", kSwitch, parse<&Settings::verifyHeap, isOn>, "",
      "check the heap at each collection"},
     {"-XX:+BaselineCpu", kSwitch, parseOption<&Options::baselineCpu, isOn>, "",
-     "compile for x86-64-v2 or ARMv8.0"},
+     "compile for SSE2 or ARMv8.0"},
     {"-XX:+FarForms", kSwitch, parseOption<&Options::farForms, isOn>, "",
      "compile as if all branches and offsets were far"},
 

@@ -86,6 +86,17 @@ TEST(Signals, StillEndACrashUnderLibjsig) {
   EXPECT_EQ(outcome.status, 128 + SIGABRT) << outcome;
 }
 
+TEST(Exit, StopsJavaThreadsBeforeHandlersThatUseJniAndJoinThreads) {
+  for (const char* way : {"exit", "halt"}) {
+    expectOutput(scene({way, kNeighbour}), "detached, 0 calls since\n", 4);
+  }
+}
+
+TEST(Descriptors, AreLimitedOnlyByTheHardLimit) {
+  const Words starter{"sh", "-c", R"(ulimit -Sn 100 && exec "$@")", "sh"};
+  expectOutput(startedBy(starter, scene({"files"})), "");
+}
+
 #ifdef __x86_64__
 // The C library is told to hide the instructions, as an older CPU would.
 TEST(OldCpus, GetNoInstructionThatTheyLack) {
@@ -97,6 +108,16 @@ TEST(OldCpus, GetNoInstructionThatTheyLack) {
   EXPECT_THAT(outcome.errors, testing::Not(testing::ContainsRegex("popcnt|roundsd")));
 }
 #endif
+
+// mlockall fills every accessible mapping.
+TEST(Mappings, AreNotAccessibleFarBeyondTheHeapsNeeds) {
+  if (isEmulated()) GTEST_SKIP();
+  const Outcome outcome = run(scene({"status"}, {"-Xmx64m"}));
+  const size_t field = outcome.output.find("VmData:");
+  ASSERT_NE(field, std::string::npos) << outcome;
+  const size_t kibibytes = std::stoull(outcome.output.substr(field + sizeof("VmData:")));
+  EXPECT_LT(kibibytes, 1536 * 1024);
+}
 
 TEST(AgentManifests, NeedNoLastLineEnd) {
   const ScratchFolder folder;

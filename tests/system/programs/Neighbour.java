@@ -141,6 +141,7 @@ public class Neighbour {
         System.out.println(countAndRound(7, -0.5));
       }
       case "novelty" -> callNovelty(false);
+      case "status" -> new FileInputStream("/proc/self/status").transferTo(System.out);
       case "child" -> printSignalsOfChild();
       case "files" -> {
         List<FileInputStream> open = new ArrayList<>();
