@@ -19,8 +19,7 @@ Answer objectAt(const Reference* place) {
 }
 
 std::optional<Answer> poolEntry(const Class& holder, PoolIndex index) {
-  const bool isLinked = holder.state.load(std::memory_order_acquire) != ClassState::kLoaded;
-  const void* entry = isLinked ? resolvedEntry<void>(holder, index) : nullptr;
+  const void* entry = holder.isLinked() ? resolvedEntry<void>(holder, index) : nullptr;
   if (entry == nullptr) return std::nullopt;
   switch (holder.file->tag(index)) {
     case ConstantTag::kClass: return Answer{static_cast<const Class*>(entry)};

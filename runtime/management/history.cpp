@@ -6,6 +6,7 @@
 #include "jit/code/code_cache.h"
 #include "vm/base/arena.h"
 #include "vm/base/events.h"
+#include "vm/classes/metaspace_limit.h"
 #include "vm/threads/thread.h"
 
 namespace breve::runtime {
@@ -83,7 +84,9 @@ void startHistory() {
 
 PoolUsages currentUsages() {
   const HeapStatistics heap = heapStatistics();
-  const size_t metadata = Arena::totalBytes();
+  // Beside a limit, the pool shows what counts towards it.
+  const size_t metadata =
+      settings.maxMetadata == 0 ? Arena::totalBytes() : MetaspaceAccount::totalBytes();
   const size_t mostMetadata =
       settings.maxMetadata == 0 ? kNoMaximum : std::max(settings.maxMetadata, metadata);
   const jit::CodeCacheUsage code = jit::codeCacheUsage();

@@ -87,7 +87,8 @@ Object* findBootstrapClass(Thread& thread, Handle name) {
 }
 
 Object* findLoadedClass(Thread& /*thread*/, Handle self, Handle name) {
-  return mirrorOrNull(Loader::of(self.get()).findLoaded(toInternalName(name.get())));
+  const Loader* loader = Loader::ifMade(self.get());
+  return loader == nullptr ? nullptr : mirrorOrNull(loader->findLoaded(toInternalName(name.get())));
 }
 
 Array* systemPackageNames(Thread& thread) { return newStrings(thread, bootPackages()); }

@@ -7,23 +7,20 @@
 #include <set>
 
 #include "vm/base/address_space.h"
+#include "vm/base/metadata_tally.h"
 #include "vm/base/near.h"
 #include "vm/base/page_supply.h"
-#include "vm/base/settings.h"
 
 namespace breve {
 namespace {
 
 // Every hidden class has an arena of its own, so chunks start small and grow with the arena.
-constexpr size_t kSmallestChunk = kKiB;
 constexpr size_t kLargestChunk = 256 * kKiB;
 // Chunks are multiples of this, which keeps the gaps between them worth reusing.
 constexpr size_t kChunkGranule = 64;
 constexpr size_t kRegionSize = 64 * kMiB;
 // A short program's classes fit in this, so it waits for no huge page.
 constexpr size_t kSmallPagedMetadata = 8 * kMiB;
-// Leaves the rest of near space to code, cards and pinned objects.
-constexpr size_t kMostMetadata = kGiB;
 
 constexpr size_t roundUp(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
@@ -32,8 +29,7 @@ class MetadataSpace {
  public:
   std::byte* take(size_t size) {
     const std::scoped_lock lock(mutex_);
-    const size_t limit = settings.maxMetadata != 0 ? settings.maxMetadata : kMostMetadata;
-    if (taken_ + size > limit) throw std::bad_alloc();
+    if (metadataTally + size > kMostMetadata) throw std::bad_alloc();
     const auto bestFit = freeBySize_.lower_bound({size, nullptr});
     Range range;
     if (bestFit == freeBySize_.end()) {
@@ -44,6 +40,7 @@ class MetadataSpace {
     }
     if (range.size() > size) addFree(range.subspan(size));
     taken_ += size;
+    metadataTally += size;
     supplyBeyond(range.first(size));
     return range.data();
   }
@@ -51,6 +48,7 @@ class MetadataSpace {
   void giveBack(std::span<std::byte> chunk) {
     const std::scoped_lock lock(mutex_);
     taken_ -= chunk.size();
+    metadataTally -= chunk.size();
     const Range merged = mergeWithNeighbours(chunk);
     addFree(merged);
     // The chunk's first and last pages may be shared with chunks that are still in use.
@@ -141,7 +139,7 @@ void* Arena::allocate(size_t size) {
   const std::scoped_lock lock(mutex_);
   if (top_ == nullptr || size > static_cast<size_t>(end_ - top_)) {
     if (!canGrow_) throw std::bad_alloc();
-    const size_t usualSize = std::clamp(heldBytes_ / 4, kSmallestChunk, kLargestChunk);
+    const size_t usualSize = std::clamp<size_t>(heldBytes_ / 4, smallestChunk_, kLargestChunk);
     // A large request gets a chunk to itself, so that the current one is not abandoned early.
     if (size > usualSize / 4) return addChunk(size).data();
     const std::span<std::byte> room = addChunk(usualSize - sizeof(Chunk));

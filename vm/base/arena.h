@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -15,6 +16,8 @@ namespace breve {
 class Arena {
  public:
   Arena() = default;
+  // For one that will hold very little.
+  explicit Arena(uint32_t smallestChunk) : smallestChunk_(smallestChunk) {}
   // One that only fills `room`, which is zeroed, near and not its own.
   explicit Arena(std::span<std::byte> room)
       : top_(room.data()), end_(room.data() + room.size()), canGrow_(false) {}
@@ -65,6 +68,7 @@ class Arena {
   std::byte* top_ = nullptr;
   std::byte* end_ = nullptr;
   size_t heldBytes_ = 0;
+  uint32_t smallestChunk_ = 1024;
   bool canGrow_ = true;
 };
 

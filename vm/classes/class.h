@@ -127,6 +127,7 @@ struct Class {
   bool isInterface() const { return flags.isInterface(); }
   bool isArray() const { return component != nullptr; }
   bool isPrimitive() const { return basicType != BasicType::kReference; }
+  bool isLinked() const { return state.load(std::memory_order_acquire) != ClassState::kLoaded; }
   bool isInitialized() const {
     return state.load(std::memory_order_acquire) == ClassState::kInitialized;
   }

@@ -28,7 +28,7 @@ std::shared_ptr<Constraint> constraintOf(Loader& loader, std::string_view name) 
   if (const auto found = tables.constraints.find(name); found != tables.constraints.end()) {
     return rootOf(found->second);
   }
-  auto constraint = std::make_shared<Constraint>();
+  auto constraint = makeTallied<Constraint>();
   if (const Class* loaded = tables.find(name)) constraint->definer = loaded->loader->tables().self;
   tables.constraints.emplace(tables.arena.copy(name), constraint);
   return constraint;

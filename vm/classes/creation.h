@@ -23,6 +23,9 @@ bool isVerified(const Loader& loader);
 // defineClass, except that the class which took the name first is returned and is no error.
 Class& defineBootClass(Thread& thread, const Definition& definition);
 
+// A class that knows only what its file says of itself.
+Class& beginClass(const ClassFile& file, Digest content, Loader& loader, Arena& arena);
+
 // Loads the direct supertypes, and checks that the class may have them.
 void resolveSupertypes(Thread& thread, Class& type, Handle protectionDomain);
 bool isReflectionAccessor(const Class& type);
@@ -36,12 +39,15 @@ Digest identityOf(const Class& type);
 
 // Makes the fields and methods.
 void createMembers(Class& type);
-void checkFinalMethods(Thread& thread, const Class& type);
 
 // Sets the offsets of instance fields, and all that the collector must know of an instance.
 void layOutInstances(Class& type);
 // The same for the mirror. java.lang.Class is laid out.
 void layOutStatics(Class& type);
+
+// All of the steps above that follow the supertypes, but layOutStatics. Not a safepoint.
+void completeClass(Class& type, int32_t interfaceNumber);
+void checkFinalMethods(Thread& thread, const Class& type);
 
 // False until java.lang.Class is loaded.
 inline bool canMakeMirrors() { return mirroredClassOffset != 0; }

@@ -10,11 +10,18 @@
 #include "vm/classes/registry.h"
 #include "vm/classes/resolution.h"
 #include "vm/execution/host.h"
+#include "vm/heap/collector.h"
 #include "vm/library/exceptions.h"
 #include "vm/library/loading_names.h"
 
 namespace breve {
 namespace {
+
+// The JDK's boot classes are free: they cannot leak, and HotSpot has the usual ones in an archive.
+void charge(Thread& thread, MetaspaceAccount& account, const Class& type,
+            const Definition& definition) {
+  if (!definition.isFromImage) account.charge(thread, *type.file, type.loader->isPermanent());
+}
 
 // Where a class that is to live as long as its loader is derived. An arena gives nothing back, and
 // a program may offer the same faulty class without end. So once a loader has refused many, each
@@ -32,7 +39,8 @@ class Trial {
 
   Arena& arena() { return ownArena_ ? *ownArena_ : loader_.arena(); }
 
-  Class& accept(Class& type) {
+  Class& accept(Thread& thread, Class& type, const Definition& definition) {
+    charge(thread, loader_.tables().account, type, definition);
     isAccepted_ = true;
     if (ownArena_) {
       loader_.arena().absorb(*ownArena_);
@@ -103,14 +111,9 @@ Class& derive(Thread& thread, Loader& loader, Arena& arena, Definition definitio
 
   const Digest content = contentOf(definition);
   const ClassFile& file = parse(thread, loader, arena, definition, content);
-  Class& type = *arena.make<Class>();
+  Class& type = beginClass(file, content, loader, arena);
   type.name = nameFor(thread, file, arena, definition);
-  type.file = &file;
-  type.content = content;
-  type.flags = file.flags();
   type.isHidden = definition.hidden;
-  type.loader = &loader;
-  type.arena = &arena;
   if (!loader.isPrivileged() && type.name.starts_with("java/")) {
     raise(thread, library::securityException,
           "Prohibited package name: " + dottedName(type.packageName()));
@@ -118,17 +121,14 @@ Class& derive(Thread& thread, Loader& loader, Arena& arena, Definition definitio
   type.definingModule = &moduleOfPackage(loader, type.packageName());
 
   resolveSupertypes(thread, type, definition.protectionDomain);
-  if (settings.identifiesClasses) type.identity = identityOf(type);
-  indexSupertypes(type, type.isInterface() ? takeInterfaceNumber() : 0);
-  createMembers(type);
+  completeClass(type, type.isInterface() ? takeInterfaceNumber() : 0);
   checkFinalMethods(thread, type);
-  layOutInstances(type);
   return type;
 }
 
 Class& deriveInLoader(Thread& thread, Loader& loader, const Definition& definition) {
   Trial trial(loader);
-  return trial.accept(derive(thread, loader, trial.arena(), definition));
+  return trial.accept(thread, derive(thread, loader, trial.arena(), definition), definition);
 }
 
 Object* createMirror(Thread& thread, Class& type, const Definition& definition) {
@@ -151,15 +151,16 @@ Class& install(Thread& thread, Class& type, const Definition& definition) {
 
 Class& defineHidden(Thread& thread, Loader& loader, const Definition& definition) {
   Class* nestHost = definition.nestmate ? &nestHostOf(thread, *definition.lookupClass) : nullptr;
-  std::unique_ptr<Arena> ownArena = definition.strong ? nullptr : std::make_unique<Arena>();
+  auto ownMemory = definition.strong ? nullptr : std::make_unique<LoneMemory>();
   Class& type = definition.strong ? deriveInLoader(thread, loader, definition)
-                                  : derive(thread, loader, *ownArena, definition);
+                                  : derive(thread, loader, ownMemory->arena, definition);
   type.nestHost = nestHost != nullptr ? nestHost : &type;
   if (definition.strong) {
     install(thread, type, definition);
   } else {
+    charge(thread, ownMemory->account, type, definition);
     createMirror(thread, type, definition);
-    recordDefinition(thread, type, std::move(ownArena), definition.source);
+    recordDefinition(thread, type, std::move(ownMemory), definition.source);
   }
   if (!type.nestHost->outlives(type)) {
     const Rooted mirror(thread, type.mirror);
@@ -179,6 +180,24 @@ Class& defineHidden(Thread& thread, Loader& loader, const Definition& definition
 
 }  // namespace
 
+Class& beginClass(const ClassFile& file, Digest content, Loader& loader, Arena& arena) {
+  Class& type = *arena.make<Class>();
+  type.name = file.name();
+  type.file = &file;
+  type.content = content;
+  type.flags = file.flags();
+  type.loader = &loader;
+  type.arena = &arena;
+  return type;
+}
+
+void completeClass(Class& type, int32_t interfaceNumber) {
+  if (settings.identifiesClasses) type.identity = identityOf(type);
+  indexSupertypes(type, interfaceNumber);
+  createMembers(type);
+  layOutInstances(type);
+}
+
 bool isVerified(const Loader& loader) {
   return settings.verification == Verification::kAll ||
          (settings.verification == Verification::kUntrusted && !loader.isBoot());
@@ -190,13 +209,14 @@ Class& defineBootClass(Thread& thread, const Definition& definition) {
 
 Class& defineClass(Thread& thread, Loader& loader, const Definition& definition) {
   const Rooted javaLoader(thread, loader.javaLoader());
+  collector().collectIfMetadataGrew(thread);
   if (definition.hidden) return defineHidden(thread, loader, definition);
 
   const LoaderLock lock(thread, loader);
   Trial trial(loader);
   Class& type = derive(thread, loader, trial.arena(), definition);
   const Class* standing = loader.findLoaded(type.name);
-  if (standing == nullptr) standing = &install(thread, trial.accept(type), definition);
+  if (standing == nullptr) standing = &install(thread, trial.accept(thread, type, definition), definition);
   if (standing != &type) throwDuplicate(thread, loader, *standing);
   return type;
 }

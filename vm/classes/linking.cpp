@@ -53,10 +53,6 @@ class LoadingHierarchy : public Hierarchy {
   Class& type_;
 };
 
-bool isLinked(const Class& type) {
-  return type.state.load(std::memory_order_acquire) != ClassState::kLoaded;
-}
-
 void prepare(Thread& thread, Class& type) {
   static constinit std::mutex mutex;
   {
@@ -73,7 +69,7 @@ void prepare(Thread& thread, Class& type) {
 }  // namespace
 
 void link(Thread& thread, Class& type) {
-  if (isLinked(type)) return;
+  if (type.isLinked()) return;
   const Rooted mirror(thread, type.mirror);
   thread.checkStack();
   if (type.superclass != nullptr) link(thread, *type.superclass.get());

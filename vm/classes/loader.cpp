@@ -6,6 +6,7 @@
 #include "vm/classes/registry.h"
 #include "vm/classfile/spelling.h"
 #include "vm/execution/host.h"
+#include "vm/heap/collector.h"
 #include "vm/library/exceptions.h"
 #include "vm/library/loading_names.h"
 #include "vm/library/strings.h"
@@ -51,6 +52,7 @@ Class* loadBootClass(Thread& thread, std::string_view name) {
 // JVMS 5.3.2
 Class* askLoader(Thread& thread, Loader& loader, std::string_view name) {
   const Rooted javaLoader(thread, loader.javaLoader());
+  collector().collectIfMetadataGrew(thread);
   const LoaderLock lock(thread, loader);
   if (Class* meanwhile = loader.findLoaded(name)) return meanwhile;
 
@@ -66,17 +68,35 @@ Class* askLoader(Thread& thread, Loader& loader, std::string_view name) {
   return &recordInitiation(thread, loader, type);
 }
 
+// An accessor's names mean what they mean to its loader's parent. The library's loadClass would put
+// the question to that parent again, even if it has answered it before.
+Class* loadForAccessor(Thread& thread, Loader& loader, std::string_view name) {
+  const Rooted javaLoader(thread, loader.javaLoader());
+  Class* type = tryLoadClass(thread, Loader::of(library::loaderParent.get(javaLoader)), name);
+  return type == nullptr ? nullptr : &recordInitiation(thread, loader, *type);
+}
+
+void* placeOfRecord(Object* javaLoader) {
+  return javaLoader->addressOf(library::loading::loaderRecord.offset());
+}
+
 }  // namespace
 
-Loader::Loader(Object* javaLoader) : tables_(std::make_unique<LoaderTables>()) {
+Loader::Role Loader::roleOf(Object* javaLoader) {
+  if (javaLoader == nullptr) return Role::kBoot;
+  const Class& type = *javaLoader->type.get();
+  if (!type.loader->isBoot()) return Role::kCustom;
+  if (type.name == library::loading::kPlatformLoader) return Role::kPlatform;
+  if (type.name == library::loading::kApplicationLoader) return Role::kApplication;
+  return type.name == library::loading::kAccessorLoader ? Role::kAccessor : Role::kCustom;
+}
+
+Loader::Loader(Object* javaLoader)
+    : role_(roleOf(javaLoader)),
+      tables_(makeTallied<LoaderTables>(isForAccessor() ? MetaspaceAccount::kLeastForOneClass
+                                                        : MetaspaceAccount::kLeastForLoader)) {
   tables_->unnamedModule.loader = this;
   if (javaLoader == nullptr) return;
-  const Class& type = *javaLoader->type.get();
-  role_ = Role::kCustom;
-  if (type.loader->isBoot() && type.name == library::loading::kPlatformLoader)
-    role_ = Role::kPlatform;
-  if (type.loader->isBoot() && type.name == library::loading::kApplicationLoader)
-    role_ = Role::kApplication;
   javaLoader_ = newGlobalRoot(javaLoader, isPermanent() ? Strength::kStrong : Strength::kWeak);
   tables_->unnamedModule.javaModule =
       newGlobalRoot(library::loading::loaderUnnamedModule.get(javaLoader), Strength::kWeak);
@@ -91,7 +111,7 @@ Loader::~Loader() {
 Loader& Loader::boot() {
   static Loader& instance = *[] {
     const std::lock_guard lock(registry().mutex);
-    Loader& loader = enrol(std::make_shared<Loader>(nullptr));
+    Loader& loader = enrol(makeTallied<Loader>(nullptr));
     // Its classes are loaded long before the library defines it.
     loader.tables().modules.push_back({.name = "java.base", .loader = &loader});
     return &loader;
@@ -99,22 +119,25 @@ Loader& Loader::boot() {
   return instance;
 }
 
-Loader& Loader::of(Object* javaLoader) {
-  if (javaLoader == nullptr) return boot();
-  void* place = javaLoader->addressOf(library::loading::loaderRecord.offset());
-  if (auto* known = loadAt<Loader*>(place, std::memory_order_acquire)) return *known;
+Loader* Loader::ifMade(Object* javaLoader) {
+  if (javaLoader == nullptr) return &boot();
+  return loadAt<Loader*>(placeOfRecord(javaLoader), std::memory_order_acquire);
+}
 
-  const auto fresh = std::make_shared<Loader>(javaLoader);
+Loader& Loader::of(Object* javaLoader) {
+  if (Loader* known = ifMade(javaLoader)) return *known;
+
+  const auto fresh = makeTallied<Loader>(javaLoader);
   const std::lock_guard lock(registry().mutex);
-  if (auto* meanwhile = loadAt<Loader*>(place)) return *meanwhile;
-  storeAt<Loader*>(place, &enrol(fresh), std::memory_order_release);
+  if (Loader* meanwhile = ifMade(javaLoader)) return *meanwhile;
+  storeAt<Loader*>(placeOfRecord(javaLoader), &enrol(fresh), std::memory_order_release);
   return *fresh;
 }
 
 Object* Loader::javaLoader() const { return javaLoader_.get(); }
 bool Loader::isBoot() const { return role_ == Role::kBoot; }
 bool Loader::isPrivileged() const { return role_ <= Role::kPlatform; }
-bool Loader::isPermanent() const { return role_ != Role::kCustom; }
+bool Loader::isPermanent() const { return role_ <= Role::kApplication; }
 Arena& Loader::arena() { return tables_->arena; }
 
 Class* Loader::findLoaded(std::string_view name) const {
@@ -163,8 +186,10 @@ void loadPrimordialClasses(Thread& thread) {
 Class* tryLoadClass(Thread& thread, Loader& loader, std::string_view name) {
   if (Class* known = loader.findLoaded(name)) return known;
   if (name.empty() || name.size() > kLongestName) return nullptr;
-  if (name[0] != '[')
-    return loader.isBoot() ? loadBootClass(thread, name) : askLoader(thread, loader, name);
+  if (name[0] != '[') {
+    if (loader.isBoot()) return loadBootClass(thread, name);
+    return (loader.isForAccessor() ? loadForAccessor : askLoader)(thread, loader, name);
+  }
 
   Class* type = findElement(
       name, [&](std::string_view element) { return tryLoadClass(thread, loader, element); });

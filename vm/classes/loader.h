@@ -21,6 +21,8 @@ class Loader {
   static Loader& boot();
   // The boot loader for null. Made at first use, which is not a safepoint.
   static Loader& of(Object* javaLoader);
+  // Null if `of` has not been asked yet, so that the loader knows no class.
+  static Loader* ifMade(Object* javaLoader);
 
   Object* javaLoader() const;
   bool isBoot() const;
@@ -28,6 +30,8 @@ class Loader {
   bool isPrivileged() const;
   // Those two and the application loader, which are never unloaded.
   bool isPermanent() const;
+  // One that reflection has made to hold a generated accessor.
+  bool isForAccessor() const { return role_ == Role::kAccessor; }
   Arena& arena();
 
   // A class for which this is recorded as an initiating loader, or null. Not a safepoint.
@@ -41,11 +45,13 @@ class Loader {
   LoaderTables& tables() const { return *tables_; }
 
  private:
-  enum class Role : uint8_t { kBoot, kPlatform, kApplication, kCustom };
+  enum class Role : uint8_t { kBoot, kPlatform, kApplication, kAccessor, kCustom };
 
-  Role role_ = Role::kBoot;
+  static Role roleOf(Object* javaLoader);
+
+  Role role_;
   Handle javaLoader_;
-  std::unique_ptr<LoaderTables> tables_;
+  std::shared_ptr<LoaderTables> tables_;
 };
 
 // Loads Object, Class and the primitive types, and gives them mirrors. The heap and `host` exist.

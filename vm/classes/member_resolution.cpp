@@ -97,6 +97,15 @@ void checkDirectSuperinterface(Thread& thread, const Class& caller, const Class&
                   caller.externalName()));
 }
 
+// Unlike resolution, this passes over static methods. `type` inherits at least one other.
+Method* lookUpInstanceMethod(const Class& type, const Signature& signature) {
+  for (const Class* holder = &type; holder != nullptr; holder = holder->superclass) {
+    Method* method = holder->findMethod(signature);
+    if (method != nullptr && !method->flags.isStatic()) return method;
+  }
+  return maximallySpecific(type, signature).best();
+}
+
 // JVMS 6.5, invokespecial
 CallTarget selectSpecial(Thread& thread, Class* caller, const Class& type, Method& resolved) {
   if (resolved.isConstructor()) return {.method = &resolved};
@@ -107,8 +116,9 @@ CallTarget selectSpecial(Thread& thread, Class* caller, const Class& type, Metho
   } else if (caller != nullptr && caller != &type && caller->superclass != &type &&
              caller->isSubtypeOf(type)) {
     start = caller->superclass;
-    selected = lookUpMethod(*start, resolved.name(), resolved.descriptor());
-    checkStaticness(thread, *selected, Opcode::kInvokespecial);
+    selected = lookUpInstanceMethod(*start, resolved.signature());
+    // A private method overrides nothing, so no constraint ties its types to the resolved one's.
+    if (selected != &resolved) constrain(thread, *caller, *selected, "selecting method");
   }
   if (selected->holder != start && selected->holder->isInterface() &&
       maximallySpecific(*start, selected->signature()).conflict()) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "vm/classes/registry.h"
+#include "vm/heap/collector.h"
 #include "vm/library/exceptions.h"
 #include "vm/library/loading_names.h"
 #include "vm/library/strings.h"
@@ -101,6 +102,7 @@ void giveEarlyMirrors(const Module& module) {
 void defineModule(Thread& thread, Handle javaModule, bool isOpen, std::string_view version,
                   std::string_view location, std::span<const std::string> packages) {
   if (!javaModule) raise(thread, library::nullPointerException, "Null module object");
+  collector().collectIfMetadataGrew(thread);
   Object* name = library::loading::moduleName.get(javaModule);
   if (name == nullptr)
     raise(thread, library::illegalArgumentException, "Module name cannot be null");

@@ -6,9 +6,9 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_set>
 #include <vector>
 
+#include "vm/base/metadata_tally.h"
 #include "vm/heap/handle.h"
 
 namespace breve {
@@ -25,7 +25,7 @@ struct Module {
   bool isOpen = false;
   // Guarded by the registry's mutex.
   bool readsAllUnnamed = false;
-  std::unordered_set<const Module*> reads;
+  TalliedSet<const Module*> reads;
 
   bool isNamed() const { return !name.empty(); }
 };

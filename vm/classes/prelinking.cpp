@@ -25,12 +25,7 @@ bool selectsMadeUpMethod(const Class& type) {
 }  // namespace
 
 Class* Prelinker::derive(const ClassFile& file) {
-  Class& type = *arena_.make<Class>();
-  type.name = file.name();
-  type.file = &file;
-  type.flags = file.flags();
-  type.loader = &Loader::boot();
-  type.arena = &arena_;
+  Class& type = beginClass(file, contentOfImageClass(file.name()), Loader::boot(), arena_);
   type.interfaces = arena_.makeArray<Near<Class>>(file.interfaces().size());
   for (size_t i = 0; i < type.interfaces.size(); ++i) {
     type.interfaces[i] = link(file.className(file.interfaces()[i]));
@@ -41,12 +36,8 @@ Class* Prelinker::derive(const ClassFile& file) {
     if (type.superclass == nullptr) return nullptr;
     type.isReflectionAccessor = isReflectionAccessor(type);
   }
-  type.content = contentOfImageClass(type.name);
-  type.identity = identityOf(type);
   // These are numbered downwards, since a run numbers its own interfaces upwards.
-  indexSupertypes(type, type.isInterface() ? --interfaces_ : 0);
-  createMembers(type);
-  layOutInstances(type);
+  completeClass(type, type.isInterface() ? --interfaces_ : 0);
   buildDispatchTables(type);
   type.hasTables = true;
   return selectsMadeUpMethod(type) ? nullptr : &type;

@@ -63,15 +63,15 @@ Class& recordInitiation(Thread& thread, Loader& loader, Class& type) {
   return *standing;
 }
 
-Class& recordDefinition(Thread& thread, Class& type, std::unique_ptr<Arena> ownArena,
+Class& recordDefinition(Thread& thread, Class& type, std::unique_ptr<LoneMemory> ownMemory,
                         std::string_view source) {
   Loader& loader = *type.loader;
   std::unique_lock lock(registry().mutex);
   Class* standing = type.isHidden ? &type : enter(loader, type);
   if (standing == &type) {
     ++registry().counts.loaded;
-    if (ownArena != nullptr) {
-      registry().loneClasses.push_back({&type, std::move(ownArena)});
+    if (ownMemory != nullptr) {
+      registry().loneClasses.push_back({&type, std::move(ownMemory)});
     } else {
       loader.tables().defined.push_back(&type);
       if (loader.isBoot()) noteBootPackage(type, source);
@@ -89,7 +89,7 @@ void forEachClass(FunctionRef<void(Class&)> visit) {
   {
     const std::lock_guard lock(registry().mutex);
     for (const auto& loader : registry().loaders) {
-      const std::vector<Class*>& defined = loader->tables().defined;
+      const auto& defined = loader->tables().defined;
       elements.insert(elements.end(), defined.begin(), defined.end());
     }
     for (const LoneClass& lone : registry().loneClasses) elements.push_back(lone.type);
@@ -124,7 +124,7 @@ void unloadClasses(FunctionRef<bool(Object* mirror)> isLive) {
   for (const auto& loader : all.loaders) {
     if (loader->isPermanent() || loader->javaLoader() != nullptr) continue;
     dyingArenas.insert(&loader->arena());
-    const std::vector<Class*>& defined = loader->tables().defined;
+    const auto& defined = loader->tables().defined;
     dyingClasses.insert(dyingClasses.end(), defined.begin(), defined.end());
   }
   if (!dyingArenas.empty()) {
@@ -133,7 +133,7 @@ void unloadClasses(FunctionRef<bool(Object* mirror)> isLive) {
   }
   for (const LoneClass& lone : all.loneClasses) {
     if (isLive(lone.type->mirror)) continue;
-    dyingArenas.insert(lone.arena.get());
+    dyingArenas.insert(lone.type->arena);
     dyingClasses.push_back(lone.type);
   }
 
@@ -144,7 +144,7 @@ void unloadClasses(FunctionRef<bool(Object* mirror)> isLive) {
   }
   all.counts.unloaded += dyingClasses.size();
   std::erase_if(all.loneClasses,
-                [&](const LoneClass& lone) { return dyingArenas.contains(lone.arena.get()); });
+                [&](const LoneClass& lone) { return dyingArenas.contains(&lone.memory->arena); });
   std::erase_if(all.loaders,
                 [&](const auto& loader) { return dyingArenas.contains(&loader->arena()); });
 }

@@ -5,16 +5,16 @@
 #pragma once
 
 #include <atomic>
-#include <list>
 #include <memory>
 #include <mutex>
 #include <string_view>
 #include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
 #include "vm/base/arena.h"
+#include "vm/base/metadata_tally.h"
 #include "vm/classes/loader.h"
+#include "vm/classes/metaspace_limit.h"
 #include "vm/classes/modules.h"
 
 namespace breve {
@@ -26,21 +26,24 @@ struct Package {
   Module* module = nullptr;
   bool exportedToAll = false;
   bool exportedToUnnamed = false;
-  std::unordered_set<const Module*> exportedTo;
+  TalliedSet<const Module*> exportedTo;
 };
 
 // The text of a key lies in `arena`, or in that of a class which this loader keeps alive.
 struct LoaderTables {
+  explicit LoaderTables(size_t leastCharge) : account(leastCharge) {}
+
   Arena arena;
+  MetaspaceAccount account;
   std::atomic<uint64_t> refusedClasses = 0;  // see Trial in definition.cpp
   std::weak_ptr<Loader> self;
-  std::unordered_map<std::string_view, Class*> initiated;
+  TalliedMap<std::string_view, Class*> initiated;
   // Those that die with the loader. Array classes hang from their components.
-  std::vector<Class*> defined;
-  std::unordered_map<std::string_view, std::shared_ptr<Constraint>> constraints;
+  TalliedVector<Class*> defined;
+  TalliedMap<std::string_view, std::shared_ptr<Constraint>> constraints;
   Module unnamedModule;
-  std::list<Module> modules;
-  std::unordered_map<std::string_view, Package> packages;
+  TalliedList<Module> modules;
+  TalliedMap<std::string_view, Package> packages;
 
   Class* find(std::string_view name) const {
     const auto found = initiated.find(name);
@@ -48,10 +51,15 @@ struct LoaderTables {
   }
 };
 
-// A hidden class that can be unloaded before its loader.
+// What a hidden class owns if it can be unloaded before its loader.
+struct LoneMemory {
+  Arena arena;
+  MetaspaceAccount account{MetaspaceAccount::kLeastForOneClass};
+};
+
 struct LoneClass {
   Class* type;
-  std::unique_ptr<Arena> arena;
+  std::unique_ptr<LoneMemory> memory;
 };
 
 struct Registry {
@@ -68,9 +76,9 @@ Registry& registry();
 // and returns the class that stands. Throws LinkageError if that would break a constraint.
 Class& recordInitiation(Thread& thread, Loader& loader, Class& type);
 
-// Makes a new class known and announces it. `ownArena` is null if the class lies in its loader's.
+// Makes a new class known and announces it. `ownMemory` is null if the class lies in its loader's.
 // Returns another class if that took the name first.
-Class& recordDefinition(Thread& thread, Class& type, std::unique_ptr<Arena> ownArena,
+Class& recordDefinition(Thread& thread, Class& type, std::unique_ptr<LoneMemory> ownMemory,
                         std::string_view source);
 
 }  // namespace breve

@@ -1,10 +1,12 @@
 #include "vm/heap/collector.h"
 
+#include <malloc.h>
+
 #include <cstdio>
 #include <cstring>
 
-#include "vm/base/arena.h"
 #include "vm/base/events.h"
+#include "vm/base/metadata_tally.h"
 #include "vm/classes/loader.h"
 #include "vm/heap/critical_sections.h"
 #include "vm/heap/machine_limits.h"
@@ -19,6 +21,9 @@ namespace {
 // A collection that leaves less than this part of the limit free has failed: going on would only
 // thrash. The part stays usable, for whoever handles the error.
 constexpr size_t kLimitPerHeadroom = 40;
+
+// The tables of dead loaders go back to malloc, which keeps their pages unless it is asked.
+constexpr size_t kMetadataWorthTrimming = 8 * kMiB;
 
 constexpr std::string_view kStressCause = "Stress";
 
@@ -77,7 +82,7 @@ void withWorldStopped(Thread& thread, FunctionRef<void(const StoppedWorld&)> bod
 }  // namespace
 
 Collector::Collector(const HeapLimits& limits)
-    : limits_(limits), spaces_(limits.reservation), sizing_(limits, settings.maxMetadata) {
+    : limits_(limits), spaces_(limits.reservation), sizing_(limits, kMostMetadata) {
   spaces_.poisons = settings.stressGc;
 }
 
@@ -114,7 +119,7 @@ std::span<std::byte> Collector::collectAndClaim(const StoppedWorld& world, const
   const bool bornTenured =
       request.placement == Placement::kLargeReferences || request.placement == Placement::kPinned;
   const size_t awaited = bornTenured && request.size <= limits_.max ? request.size : 0;
-  const bool fullIsDue = spaces_.tenuredBytes() + awaited > sizing_.tenuredThreshold();
+  const bool fullIsDue = spaces_.tenuredBytes() + awaited > sizing_.tenuredThreshold() || hasMetadataGrown();
   for (const Effort effort : {Effort::kYoung, Effort::kFull, Effort::kFullClearingSoft}) {
     if (effort == Effort::kYoung && fullIsDue) continue;
     collect(world, effort, "Allocation Failure", awaited);
@@ -171,17 +176,30 @@ void Collector::collectFully(Thread& thread, std::string_view cause) {
 }
 
 // The threshold changes only while the world is stopped.
+bool Collector::hasMetadataGrown() const { return metadataTally > sizing_.metadataThreshold(); }
+
 void Collector::collectIfMetadataGrew(Thread& thread) {
-  const auto grew = [this] { return Arena::totalBytes() > sizing_.metadataThreshold(); };
-  if (!grew()) return;
+  if (!hasMetadataGrown()) return;
   withWorldStopped(thread, [&](const StoppedWorld& world) {
-    if (!grew()) return;
+    if (!hasMetadataGrown()) return;
     collect(world, Effort::kFull, "Metadata Threshold");
-    // Soft references often hold classes, through the library's reflection caches.
-    if (settings.maxMetadata != 0 && sizing_.metadataThreshold() >= settings.maxMetadata) {
+    if (sizing_.metadataThreshold() >= kMostMetadata)
       collect(world, Effort::kFullClearingSoft, "Metadata Limit");
+  });
+}
+
+// Soft references often hold classes, through the library's reflection caches.
+bool Collector::collectUntil(Thread& thread, std::string_view cause, FunctionRef<bool()> succeeds) {
+  bool hasSucceeded = false;
+  withWorldStopped(thread, [&](const StoppedWorld& world) {
+    hasSucceeded = succeeds();  // another thread may have collected first
+    for (const Effort effort : {Effort::kFull, Effort::kFullClearingSoft}) {
+      if (hasSucceeded) return;
+      collect(world, effort, cause);
+      hasSucceeded = succeeds();
     }
   });
+  return hasSucceeded;
 }
 
 int64_t Collector::softDeadline(Effort effort) const {
@@ -202,6 +220,7 @@ void Collector::collect(const StoppedWorld& world, Effort effort, std::string_vi
                         globalRoots(Strength::kWeak),
                         {referenceFields(), softDeadline(effort), pendingReferences()}};
   const size_t usedBefore = spaces_.used();
+  const size_t metadataBefore = metadataTally;
   const size_t oldBefore = spaces_.tenuredBytes();
   const bool full = effort != Effort::kYoung;
   // Checking each of the stress mode's many young collections would take minutes.
@@ -213,13 +232,15 @@ void Collector::collect(const StoppedWorld& world, Effort effort, std::string_vi
     const size_t tenuredBefore = spaces_.tenuredBytes();
     collectFull(collection);
     pause.end = uptime();
-    sizing_.afterFull(pause, tenuredBefore, spaces_.used() + awaitedBytes, Arena::totalBytes());
+    sizing_.afterFull(pause, tenuredBefore, spaces_.used() + awaitedBytes, metadataTally);
   } else {
     const Survival survival = collectYoung(collection, sizing_.tenuring());
     pause.end = uptime();
     sizing_.afterYoung(pause, survival, spaces_.tenuredBytes());
   }
   releaseMemory(effort);
+  if (effort == Effort::kFullAndShrink && metadataTally + kMetadataWorthTrimming < metadataBefore)
+    malloc_trim(0);
   if (!full) supplyForSurvivors();
   const std::chrono::nanoseconds duration = uptime() - pause.begin;
   CollectorTotals& totals = full ? full_ : young_;

@@ -31,6 +31,9 @@ class Collector {
   void collectFully(Thread& thread, std::string_view cause);
   // Gives dead classes the chance to be unloaded. A safepoint.
   void collectIfMetadataGrew(Thread& thread);
+  // Collects, at last clearing soft references, until `succeeds`, which runs with the world stopped.
+  // False if it never does.
+  bool collectUntil(Thread& thread, std::string_view cause, FunctionRef<bool()> succeeds);
 
   bool canMove(const Object* object);
   HeapStatistics statistics();
@@ -42,6 +45,7 @@ class Collector {
   std::span<std::byte> claim(const Request& request, Budget budget);
   std::span<std::byte> claimInEden(const Request& request, Budget budget);
   bool isStressDue();
+  bool hasMetadataGrown() const;
 
   std::span<std::byte> claimOrCollect(Thread& thread, const Request& request);
   std::span<std::byte> collectAndClaim(const StoppedWorld& world, const Request& request);

@@ -185,10 +185,8 @@ void Sizing::setThresholds(size_t liveBytes, double growth, size_t metadataBytes
   tenuredThreshold_ = std::min(wanted, liveBytes + free - free / 4);
 
   size_t metadataStep = std::max(metadataBytes / 2, kLeastMetadataStep);
-  if (maxMetadata_ != 0) {
-    const size_t freeMetadata = maxMetadata_ - std::min(metadataBytes, maxMetadata_);
-    metadataStep = std::clamp(freeMetadata / 2, kLastMetadataStep, metadataStep);
-  }
+  if (metadataBytes < maxMetadata_)
+    metadataStep = std::clamp((maxMetadata_ - metadataBytes) / 2, kLastMetadataStep, metadataStep);
   metadataThreshold_ = metadataBytes + metadataStep;
 }
 

@@ -1,7 +1,8 @@
 // A class that is refused again and again does not use up the space for metadata.
-// options: -XX:MaxMetaspaceSize=32m
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
 import java.lang.reflect.Array;
 import java.util.function.IntSupplier;
 import jdk.internal.org.objectweb.asm.Opcodes;
@@ -16,8 +17,17 @@ public class Refusals implements Opcodes {
         .constant(ACC_PUBLIC, "getAsInt", 7);
   }
 
+  static long metadataBytes() {
+    for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+      if (pool.getName().equals("Metaspace")) return pool.getUsage().getUsed();
+    }
+    throw new AssertionError();
+  }
+
   static void keepsFailing(Class<? extends Throwable> error, Check.Action definition) {
+    long before = metadataBytes();
     for (int i = 0; i < Check.scaled(1000); i++) Check.fails(error, definition);
+    Check.that(metadataBytes() - before < 16 << 20);
   }
 
   public static void main(String[] args) throws Exception {

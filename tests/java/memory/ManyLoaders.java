@@ -1,6 +1,6 @@
-// Loaders come and go while one call site meets all their classes. Together they far exceed the
+// Loaders come and go while one call site meets all their classes. Together they exceed the
 // metadata limit. A loader that only a finalizable object reaches must stay whole.
-// options: -XX:MaxMetaspaceSize=24m
+// options: -XX:MaxMetaspaceSize=2m
 import java.io.InputStream;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;

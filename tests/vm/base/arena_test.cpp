@@ -10,7 +10,7 @@
 
 #include "vm/base/address_space.h"
 #include "vm/base/near.h"
-#include "vm/base/settings.h"
+#include "vm/base/metadata_tally.h"
 
 namespace breve {
 namespace {
@@ -91,10 +91,11 @@ TEST(Arena, KeepsWhatItAbsorbsUntilItsOwnEnd) {
 
 TEST(Arena, HonoursTheMetadataLimit) {
   Arena arena;
-  settings.maxMetadata = Arena::totalBytes() + kMiB;
+  const size_t elsewhere = kMostMetadata - metadataTally - kMiB;
+  metadataTally += elsewhere;
   EXPECT_THROW(arena.allocate(2 * kMiB), std::bad_alloc);
   EXPECT_EQ(arena.copy("still works"), "still works");
-  settings.maxMetadata = 0;
+  metadataTally -= elsewhere;
 }
 
 }  // namespace
