@@ -15,6 +15,7 @@
 #include "jit/assembler/macro_assembler.h"
 #include "vm/base/address_space.h"
 #include "vm/base/fatal.h"
+#include "vm/base/metadata_tally.h"
 #include "vm/base/settings.h"
 
 namespace breve::jit {
@@ -62,7 +63,12 @@ class FreeSpace {
     return std::exchange(top_, top_ + size);
   }
 
-  void give(size_t offset, size_t size) {
+  bool has(size_t size) const {
+    return bySize_.lower_bound({size, 0}) != bySize_.end() || size <= usableCapacity() - top_;
+  }
+
+  // Returns the start and the end of the free space that the block is now a part of.
+  std::pair<size_t, size_t> give(size_t offset, size_t size) {
     size_t end = offset + size;
     if (const auto next = byOffset_.find(end); next != byOffset_.end()) {
       end += next->second;
@@ -77,9 +83,10 @@ class FreeSpace {
     }
     if (end == top_) {
       top_ = offset;
-    } else {
-      addHole(offset, end - offset);
+      return {offset, kCapacity};
     }
+    addHole(offset, end - offset);
+    return {offset, end};
   }
 
  private:
@@ -140,8 +147,9 @@ std::span<const std::byte> install(MacroAssembler& assembler, const void* owner,
   if (!assembler.fitsItsBranches()) return {};
   const size_t size = blockSize(codeSize);
   const std::optional<size_t> start = allocateBlock(size);
-  if (!start) return {};
+  if (!start) throw CodeCacheFull{codeSize};
   usedBytes += size;
+  metadataTally += size;
 
   std::byte* block = cacheStart.load() + *start;
   new (block) Header{owner, static_cast<uint32_t>(codeSize), static_cast<uint32_t>(nameLength)};
@@ -165,7 +173,7 @@ const std::byte* installStub(MacroAssembler& assembler, std::string_view name) {
   assert(!name.empty());
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the length goes with it
   const std::byte* code = install(assembler, name.data(), name.size()).data();
-  if (code == nullptr) fatal("cannot install a stub in the code cache");
+  if (code == nullptr) fatal("the branches of a stub do not reach");
   return code;
 }
 
@@ -184,8 +192,13 @@ void freeCode(std::span<const std::byte> code) {
   assert(headerAround(code.data())->codeSize == code.size());
   chunks[start / kChunkSize].starts &= ~startBit(start);
   usedBytes -= size;
+  metadataTally -= size;
   const std::lock_guard guard(spaceLock);
-  freeSpace.give(start, size);
+  const auto [freeStart, freeEnd] = freeSpace.give(start, size);
+  // The pages that the block shared with its neighbours may be free now too.
+  const size_t reach = pageSize() - 1;
+  discardPages({cacheStart.load() + std::max(freeStart, start - std::min(start, reach)),
+                cacheStart.load() + std::min(freeEnd, start + size + reach)});
 }
 
 bool isInCodeCache(const void* address) {
@@ -205,5 +218,10 @@ std::string_view stubNameAt(const void* address) {
 }
 
 CodeCacheUsage codeCacheUsage() { return {usedBytes.load(), usableCapacity()}; }
+
+bool codeFits(size_t codeSize) {
+  const std::lock_guard guard(spaceLock);
+  return freeSpace.has(blockSize(codeSize));
+}
 
 }  // namespace breve::jit

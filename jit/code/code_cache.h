@@ -12,10 +12,15 @@ namespace breve::jit {
 class MacroAssembler;
 struct CompiledMethod;
 
-// Finishes the assembler's code and copies it in. Empty if the cache is full, or if the assembler's
+struct CodeCacheFull {
+  size_t codeSize;  // that did not fit
+};
+
+// Finishes the assembler's code and copies it in, or throws CodeCacheFull. Empty if the assembler's
 // fitsItsBranches now says no.
 std::span<const std::byte> installCode(MacroAssembler& assembler, CompiledMethod& owner);
-// The same for a stub, which is never freed. `name` is a literal. Fatal if the cache is full.
+// The same for a stub, which is never freed. `name` is a literal. The smallest cache holds them
+// all.
 const std::byte* installStub(MacroAssembler& assembler, std::string_view name);
 // Those that were installed before any method.
 void forEachStub(FunctionRef<void(std::string_view name, std::span<const std::byte> code)> visit);
@@ -33,5 +38,7 @@ struct CodeCacheUsage {
   size_t capacity;
 };
 CodeCacheUsage codeCacheUsage();
+// Whether there is a gap for code of this size.
+bool codeFits(size_t codeSize);
 
 }  // namespace breve::jit

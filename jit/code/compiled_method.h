@@ -74,7 +74,7 @@ struct EntryPoint {
   uint32_t offset;
 };
 
-// Lies in the arena of the method's class.
+// See code_memory.h for where it lies.
 struct CompiledMethod {
   Method* method = nullptr;
   std::span<const std::byte> code;
@@ -86,6 +86,7 @@ struct CompiledMethod {
   uint32_t loopPrologue = 0;
   uint32_t version = 0;
   Near<CompiledMethod> replaced;
+  Arena* ownArena = nullptr;           // owned
   OptimizedCode* optimized = nullptr;  // owned; null for template code
   const CodeNotes* notes = nullptr;    // owned; null unless a listing was asked for
 

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <unordered_set>
 
-#include "jit/code/code_notes.h"
+#include "jit/code/code_memory.h"
 #include "jit/engine/compiled_frames.h"
 #include "jit/engine/tier_up.h"
 #include "vm/base/events.h"
@@ -13,7 +13,6 @@
 #include "vm/execution/overrides.h"
 #include "vm/heap/heap.h"
 #include "vm/library/invoke_names.h"
-#include "vm/threads/safepoint.h"
 
 namespace breve::jit {
 namespace {
@@ -48,20 +47,26 @@ bool retireLocked(const CompiledMethod& code) {
   return true;
 }
 
-void free(CompiledMethod& code) {
-  freeCode(code.code);
-  delete std::exchange(code.optimized, nullptr);
-  delete std::exchange(code.notes, nullptr);
-}
-
 template <typename Predicate>
 void freeIf(Predicate isDone) {
   std::erase_if(entries, [&](const Entry& entry) {
     if (!isDone(*entry.code)) return false;
     retireLocked(*entry.code);
-    free(*entry.code);
+    destroy(*entry.code);
     return true;
   });
+}
+
+// Nothing tells of a call site's death, so from time to time only those that code relies on are
+// kept. Both mutexes are held.
+void forgetUnwatchedCallSites() {
+  constexpr size_t kLeastGrowth = 1024;
+  static size_t nextSize = kLeastGrowth;
+  if (watchedCallSites.size() < nextSize) return;
+  watchedCallSites.clear();
+  for (const Entry& entry : entries)
+    watchedCallSites.insert(entry.callSites.begin(), entry.callSites.end());
+  nextSize = 2 * watchedCallSites.size() + kLeastGrowth;
 }
 
 // `changing` is held.
@@ -100,7 +105,7 @@ bool putToUse(Thread& thread, CompiledMethod& code, const Assumptions& assumptio
   if (!std::ranges::all_of(assumptions.leafMethods, staysLeaf) ||
       !std::ranges::all_of(assumptions.fixedFields, staysFixed) ||
       !std::ranges::all_of(assumptions.callSites, keepsTarget)) {
-    free(code);
+    destroy(code);
     return false;
   }
   const std::scoped_lock lock(registry);
@@ -111,6 +116,7 @@ bool putToUse(Thread& thread, CompiledMethod& code, const Assumptions& assumptio
   entry.leafMethods.shrink_to_fit();
   for (const auto& call : assumptions.callSites)
     watchedCallSites.insert(entry.callSites.emplace_back(identityHash(thread, call.site.get())));
+  forgetUnwatchedCallSites();
 
   // Threads that compile for themselves may each bring a version.
   const auto loop = code.optimized->loopEntry;
@@ -169,9 +175,7 @@ void forgetOptimizedCode(FunctionRef<bool(const Class&)> isDying) {
   });
 }
 
-void reclaimRetiredCode(Thread& thread) {
-  if (const std::scoped_lock lock(registry); retiredBytes < kRetiredBytesWorthAStop) return;
-  const StoppedWorld world(thread);
+void freeIdleCode(const StoppedWorld& world, IdleCode which) {
   std::unordered_set<const CompiledMethod*> running;
   world.forEachThread([&](const Thread& stopped) {
     forEachOptimizedFrame(stopped,
@@ -180,9 +184,15 @@ void reclaimRetiredCode(Thread& thread) {
   const std::scoped_lock lock(registry);
   // Code with notes is being recorded for a report.
   freeIf([&](const CompiledMethod& code) {
-    return code.optimized->isRetired && code.notes == nullptr && !running.contains(&code);
+    return (which == IdleCode::kAll || code.optimized->isRetired) && code.notes == nullptr &&
+           !running.contains(&code);
   });
   retiredBytes = 0;
+}
+
+void reclaimRetiredCode(Thread& thread) {
+  if (const std::scoped_lock lock(registry); retiredBytes < kRetiredBytesWorthAStop) return;
+  freeIdleCode(StoppedWorld(thread), IdleCode::kRetired);
 }
 
 }  // namespace breve::jit

@@ -8,6 +8,7 @@
 #include "jit/deopt/optimized_code.h"
 #include "vm/base/function_ref.h"
 #include "vm/heap/handle.h"
+#include "vm/threads/safepoint.h"
 
 namespace breve::jit {
 
@@ -39,7 +40,10 @@ void invalidateForRewrite(Thread& thread, const Field& field);
 void changeCallSite(Thread& thread, Handle site, FunctionRef<void()> storeTarget);
 void forgetOptimizedCode(FunctionRef<bool(const Class&)> isDying);
 
-// Stops the world and frees the retired code that no frame runs, if there is enough to be worth it.
+// Frees code that no frame runs.
+enum class IdleCode : uint8_t { kRetired, kAll };
+void freeIdleCode(const StoppedWorld& world, IdleCode which);
+// Stops the world and frees the retired code, if there is enough to be worth it.
 void reclaimRetiredCode(Thread& thread);
 
 }  // namespace breve::jit

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <mutex>
 #include <new>
+#include <utility>
 #include <vector>
 
-#include "jit/code/code_cache.h"
-#include "jit/code/code_notes.h"
+#include "jit/code/code_memory.h"
+#include "jit/engine/code_sweeper.h"
 #include "jit/template/template_compiler.h"
+#include "vm/execution/profile.h"
+#include "vm/execution/tiering.h"
 #include "vm/execution/tuning.h"
 
 namespace breve::jit {
@@ -16,22 +19,33 @@ namespace {
 std::mutex compiling;
 std::vector<CodeObserver> observers;
 
-CompileResult tryToCompile(Method& method) {
+CompiledMethod* tryToCompile(Method& method) {
+  MethodBody& body = *method.body;
   try {
-    return compileWithTemplates(method, wantsNotes(method));
+    CodeMemory memory(method);
+    const auto [compiled, refusal] = compileWithTemplates(method, wantsNotes(method));
+    if (compiled != nullptr) {
+      memory.giveTo(*compiled);
+      return compiled;
+    }
+    body.isRefused = true;
+    publish(CompileRefused{&method, refusal});
+  } catch (const CodeCacheFull& failure) {
+    body.hasLackedRoom = true;
+    if (!reportLackOfRoom(method, Tier::kTemplate, failure)) body.isRefused = true;
   } catch (const std::bad_alloc&) {
-    return {.refusal = "no memory is left for metadata"};
+    body.hasLackedRoom = true;
+    publish(CompileRefused{&method, "no memory is left for metadata"});
+    askForRoom(0);
   }
+  return nullptr;
 }
 
 bool compileAndInstall(Method& method, CompileReason reason) {
+  if (isAwaitingRoom()) return false;
   const auto start = uptime();
-  const auto [compiled, refusal] = tryToCompile(method);
-  if (compiled == nullptr) {
-    method.body->isRefused.store(true, std::memory_order_relaxed);
-    publish(CompileRefused{&method, refusal});
-    return false;
-  }
+  CompiledMethod* compiled = tryToCompile(method);
+  if (compiled == nullptr) return false;
   if (CompiledMethod* old = currentCode(method)) {
     compiled->replaced = old;
     compiled->version = old->version + 1;
@@ -51,6 +65,7 @@ bool wantsNotes(const Method& method) {
 
 void announce(const CompiledMethod& code, CompileReason reason, std::chrono::nanoseconds duration,
               size_t bytecodeSize) {
+  if (code.method->body->hasLackedRoom) noteRecompilation(duration);
   static constinit std::mutex announcing;
   const std::scoped_lock lock(announcing);
   publish(MethodCompiled{code.method, code.tier(), reason, code.code.data(), code.code.size(),
@@ -79,10 +94,27 @@ void refresh(const CompiledMethod& code) {
 }
 
 void discardCode(Method& method) {
-  for (const CompiledMethod* code = currentCode(method); code != nullptr; code = code->replaced) {
-    freeCode(code->code);
-    delete code->notes;
+  for (CompiledMethod* code = currentCode(method); code != nullptr;)
+    destroy(*std::exchange(code, code->replaced));
+}
+
+void evictCode(Method& method) {
+  discardCode(method);
+  method.body->hasLackedRoom = true;
+  if (Profile* profile = method.body->profile) profile->callLimit = tuning::callsBeforeOptimizing();
+  demote(method);
+}
+
+bool reportLackOfRoom(Method& method, Tier tier, CodeCacheFull failure) {
+  // Such code would drive all other code out, time and again.
+  constexpr size_t kCapacityPerLargestCode = 4;
+  if (failure.codeSize > codeCacheUsage().capacity / kCapacityPerLargestCode) {
+    publish(CompileRefused{&method, "it is too large for the code cache", tier});
+    return false;
   }
+  publish(CompileRefused{&method, "the code cache is full", tier});
+  askForRoom(failure.codeSize);
+  return true;
 }
 
 void observeCode(CodeObserver observer) { observers.push_back(std::move(observer)); }

@@ -3,12 +3,14 @@
 
 #include <functional>
 
+#include "jit/code/code_cache.h"
 #include "jit/code/compiled_method.h"
 #include "vm/base/events.h"
 
 namespace breve::jit {
 
-// True at once if the method has code already.
+// True at once if the method has code already. If false, it is worth asking again later unless the
+// method's body is marked as refused.
 bool compile(Method& method, CompileReason reason);
 
 // Whether `code` is its method's newest, and may still be replaced.
@@ -18,6 +20,12 @@ void refresh(const CompiledMethod& code);
 
 // Frees every version of the method's code.
 void discardCode(Method& method);
+// The same for a method that lives on, in the interpreter. The world is stopped.
+void evictCode(Method& method);
+
+// For code that a compiler could not install. Publishes the refusal, and returns whether room is
+// being made, so that it is worth trying again.
+bool reportLackOfRoom(Method& method, Tier tier, CodeCacheFull failure);
 
 // Has notes kept for the methods that `wants` accepts, and shows their code to `receive` as it is
 // made, one method at a time. Called before a second thread exists.

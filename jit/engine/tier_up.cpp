@@ -8,6 +8,8 @@
 #include <thread>
 #include <vector>
 
+#include "jit/code/code_memory.h"
+#include "jit/engine/code_sweeper.h"
 #include "jit/engine/compilation.h"
 #include "jit/engine/compiled_frames.h"
 #include "jit/engine/crossings.h"
@@ -94,6 +96,7 @@ class CompilerThread {
 CompilerThread compilerThread;
 
 void ask(Thread& thread, Method& method, std::optional<uint32_t> loopEntry) {
+  if (isAwaitingRoom()) return;
   if (!settings.backgroundCompilation || tuning::isEager()) {
     optimizeNow(thread, method, loopEntry);
     reclaimRetiredCode(thread);
@@ -137,24 +140,44 @@ void tierUp(Thread& thread) {
 }
 
 bool optimizeNow(Thread& thread, Method& method, std::optional<uint32_t> loopEntry) {
+  // A request may have waited while the cache filled, or while the method's code was evicted.
+  if (isAwaitingRoom() || currentCode(method) == nullptr) return false;
+  Profile& profile = profileOf(method);
   const auto start = uptime();
   bool isInUse = false;
+  CodeMemory memory(method);
   const auto use = [&](CompiledMethod& code, const Assumptions& assumptions, size_t bytecodeSize) {
+    memory.giveTo(code);
     isInUse = putToUse(thread, code, assumptions);
     if (!isInUse) return false;
-    if (!loopEntry) profileOf(method).loopChecks = 0;
+    if (!loopEntry) profile.loopChecks = 0;
     const CompileReason reason = loopEntry ? CompileReason::kLoop : CompileReason::kCalls;
     announce(code, bytecodeSize == 0 ? CompileReason::kSaved : reason, uptime() - start,
              bytecodeSize);
     return true;
   };
-  const OptimizeResult result = guarded(
-      thread, [&] { return optimize(thread, {&method, loopEntry, wantsNotes(method)}, use); });
+  std::optional<CodeCacheFull> lackOfRoom;
+  ++profile.optimizationsUnderWay;
+  const OptimizeResult result = guarded(thread, [&] {
+    try {
+      return optimize(thread, {&method, loopEntry, wantsNotes(method)}, use);
+    } catch (const CodeCacheFull& failure) {
+      lackOfRoom = failure;
+      return OptimizeResult{};
+    }
+  });
+  --profile.optimizationsUnderWay;
   if (isInUse) return true;
+  if (lackOfRoom) {
+    // The method is not to blame, so this does not count as an attempt.
+    if (!reportLackOfRoom(method, Tier::kOptimizer, *lackOfRoom)) profile.isRefused = true;
+    method.body->hasLackedRoom = true;
+    return false;
+  }
   // Running out of stack or memory here is not the program's error.
   if (library::virtualMachineError.isInstance(thread.pendingException)) takeException(thread);
   if (!result.refusal.empty()) publish(CompileRefused{&method, result.refusal, Tier::kOptimizer});
-  if (!result.refusal.empty() && !result.mayTryAgain) profileOf(method).isRefused = true;
+  if (!result.refusal.empty() && !result.mayTryAgain) profile.isRefused = true;
   postponeOptimizing(method);
   return false;
 }

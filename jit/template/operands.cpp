@@ -1,8 +1,8 @@
 // Constants and fields, whose pool entries may or may not be resolved yet.
 #include <fmt/core.h>
 
+#include "jit/code/code_memory.h"
 #include "jit/template/templates.h"
-#include "vm/base/arena.h"
 #include "vm/classes/resolution.h"
 #include "vm/execution/fixed_fields.h"
 #include "vm/library/boxes.h"
@@ -17,7 +17,7 @@ Ordering orderingOf(const Field& field) {
 }  // namespace
 
 Cell& Templates::newCell() {
-  Cell& cell = *method_.holder->arena->make<Cell>();
+  Cell& cell = *CodeMemory::arenaFor(method_).make<Cell>();
   code_.named(&cell, [&] { return fmt::format("operand of {}", current_.bci()); });
   return cell;
 }

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "jit/code/code_cache.h"
+#include "jit/code/code_memory.h"
 #include "jit/listing/listing.h"
 #include "runtime/boot/configuration.h"
 #include "runtime/boot/logging.h"
@@ -38,6 +39,10 @@ auto interestOf(const MethodRecord* record) {
 }
 
 }  // namespace
+
+Recorder::Recorder(const ReportRequest& request) : request_(request) {
+  if (request.detail != ReportDetail::kTotals) jit::CodeMemory::keepAll();
+}
 
 void Recorder::note(const Event& event) {
   const std::scoped_lock lock(mutex_);

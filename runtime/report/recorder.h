@@ -14,7 +14,7 @@ namespace breve::runtime {
 
 class Recorder {
  public:
-  explicit Recorder(const ReportRequest& request) : request_(request) {}
+  explicit Recorder(const ReportRequest& request);
 
   // Whether it needs the notes and call sites of this method. Takes no lock.
   bool wantsDetailsOf(const Method& method) const;

@@ -1,5 +1,6 @@
 // What a program drops gives its native memory back, and -XX:MaxMetaspaceSize means what it means
 // on HotSpot.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "tests/harness/machines.h"

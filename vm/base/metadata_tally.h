@@ -15,7 +15,8 @@ namespace breve {
 
 inline constinit std::atomic<size_t> metadataTally = 0;
 
-// No arena grows beyond this tally, which leaves the rest of near space to cards and pinned objects.
+// No arena grows beyond this tally, which leaves the rest of near space to cards and pinned
+// objects.
 inline constexpr size_t kMostMetadata = size_t{1} << 30;
 
 // The standard allocator, but what it holds is part of the tally.

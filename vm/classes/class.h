@@ -113,6 +113,7 @@ struct Class {
   Near<uint16_t> methodIndex;
   Near<Class> nestHost;  // once it is known
   Near<const InitializationFailure> initializationFailure;
+  Near<const char> brokenConstraint;  // the message, if that is why it cannot be linked
   std::atomic<Thread*> initializer = nullptr;
   Module* definingModule = nullptr;
   std::array<uint32_t, 3> holes{};  // offsets of 1, 2 and 4 unused bytes in an instance, or zero

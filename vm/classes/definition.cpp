@@ -216,7 +216,8 @@ Class& defineClass(Thread& thread, Loader& loader, const Definition& definition)
   Trial trial(loader);
   Class& type = derive(thread, loader, trial.arena(), definition);
   const Class* standing = loader.findLoaded(type.name);
-  if (standing == nullptr) standing = &install(thread, trial.accept(thread, type, definition), definition);
+  if (standing == nullptr)
+    standing = &install(thread, trial.accept(thread, type, definition), definition);
   if (standing != &type) throwDuplicate(thread, loader, *standing);
   return type;
 }

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "vm/base/arena.h"
 #include "vm/classes/access.h"
 #include "vm/classes/creation.h"
 #include "vm/classes/dispatch.h"
@@ -53,12 +54,25 @@ class LoadingHierarchy : public Hierarchy {
   Class& type_;
 };
 
+// A failure is remembered, since each attempt takes memory that the arena cannot give back.
+void buildTablesOnce(Class& type) {
+  if (type.hasTables) return;
+  if (type.brokenConstraint != nullptr)
+    throw ClassFileError{"java/lang/LinkageError", type.brokenConstraint.get()};
+  try {
+    buildDispatchTables(type);
+  } catch (const ClassFileError& error) {
+    type.brokenConstraint = type.arena->copy(std::string_view(error.message)).data();
+    throw;
+  }
+  type.hasTables = true;
+}
+
 void prepare(Thread& thread, Class& type) {
   static constinit std::mutex mutex;
   {
     const std::lock_guard lock(mutex);
-    if (!type.hasTables) buildDispatchTables(type);
-    type.hasTables = true;
+    buildTablesOnce(type);
     prepareConstantPool(type);
   }
   noteOverrides(thread, type);

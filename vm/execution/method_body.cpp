@@ -93,6 +93,11 @@ void prepareForInterpreter(MethodBody& body, const Method& method, Arena& arena)
 
 }  // namespace
 
+bool canBePlain(const Method& method, const MethodBody& body) {
+  return method.kind == MethodKind::kBytecode && !method.flags.isSynchronized() &&
+         body.hasStructuredLocking && !isObjectConstructor(method);
+}
+
 MethodBody& makeBody(Method& method) {
   Arena& arena = *method.holder->arena;
   MethodBody& body = *arena.make<MethodBody>();
@@ -101,10 +106,8 @@ MethodBody& makeBody(Method& method) {
   if (method.kind == MethodKind::kBytecode) {
     adoptCode(body, method, arena);
     prepareForInterpreter(body, method, arena);
-    body.isPlain.store(
-        !method.flags.isSynchronized() && body.hasStructuredLocking && !isObjectConstructor(method),
-        std::memory_order_relaxed);
   }
+  body.isPlain.store(canBePlain(method, body), std::memory_order_relaxed);
   body.callLimit.set(settings.compileAtFirstCall ? 0 : tuning::kWarmCalls);
   body.loopLimit.set(tuning::kWarmLoops);
   if (foresight != nullptr && foresight->wasHot(method)) {

@@ -65,7 +65,9 @@ struct MethodBody {
   // Unsynchronized, uncompiled bytecode, which the interpreter enters by just pushing a frame.
   std::atomic<bool> isPlain = false;
   std::atomic<bool> isWarm = false;
-  std::atomic<bool> isRefused = false;  // by the compiler
+  std::atomic<bool> isRefused = false;  // by the compiler, for good
+  // Its code was evicted from a full code cache, or did not get in.
+  std::atomic<bool> hasLackedRoom = false;
   // False if its monitors could not be shown to pair up. Then it is only ever interpreted, and has
   // one more local: see vm/interpreter/unstructured_locking.h.
   bool hasStructuredLocking = true;
@@ -78,6 +80,8 @@ struct MethodBody {
 };
 
 MethodBody& makeBody(Method& method);
+// Whether MethodBody::isPlain holds while the method has no code.
+bool canBePlain(const Method& method, const MethodBody& body);
 
 // Not a safepoint.
 inline MethodBody& bodyOf(Method& method) {

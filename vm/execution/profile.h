@@ -49,6 +49,7 @@ struct Profile {
   std::atomic<uint32_t> callLimit = 0;
   std::atomic<uint32_t> loopLimit = 0;
   std::atomic<uint32_t> loopChecks = 0;
+  std::atomic<uint32_t> optimizationsUnderWay = 0;
   std::atomic<uint16_t> attempts = 0;  // to optimize the method, each of which raises the limits
   std::atomic<bool> isRefused = false;
 

@@ -11,10 +11,12 @@
 namespace breve {
 namespace {
 
-void postpone(Counter& limit, Counter& count) {
+void postpone(Counter& limit, Counter& count, bool awaitsRoom) {
   constexpr uint32_t kHighest = UINT32_MAX / 2;
   if (count.get() >= kHighest) count.set(kHighest / 2);
-  const uint64_t next = uint64_t{count.get()} * tuning::kRefusionFactor;
+  const uint64_t now = count.get();
+  const uint64_t next = awaitsRoom ? now + std::min<uint64_t>(now, tuning::kLongestWaitForRoom)
+                                   : now * tuning::kRefusionFactor;
   limit.set(static_cast<uint32_t>(std::clamp<uint64_t>(next, limit.get(), kHighest)));
 }
 
@@ -37,8 +39,19 @@ void promote(Method& method, MethodBody& body, CompileReason reason) {
     }
   }
   interpreter::fuseSequences(body);
-  postpone(body.callLimit, body.calls);
-  postpone(body.loopLimit, body.loops);
+  const bool awaitsRoom = engine != nullptr && !body.isRefused.load(std::memory_order_relaxed);
+  postpone(body.callLimit, body.calls, awaitsRoom);
+  postpone(body.loopLimit, body.loops, awaitsRoom);
+}
+
+void demote(Method& method) {
+  MethodBody& body = *method.body;
+  method.entry.store(interpreterEntry, std::memory_order_relaxed);
+  body.compiled.release(nullptr);
+  body.isPlain.store(canBePlain(method, body), std::memory_order_relaxed);
+  body.callLimit.set(body.calls.get() + tuning::kHotCalls);
+  body.loops.set(0);
+  body.loopLimit.set(tuning::kHotLoops);
 }
 
 }  // namespace breve

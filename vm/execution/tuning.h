@@ -61,4 +61,8 @@ inline uint32_t loopsBetweenChecks() { return isEager() ? 64 : 1024; }
 // factor, since more of its instructions are resolved each time.
 inline constexpr uint32_t kRefusionFactor = 8;
 
+// One that found the code cache full tries again at intervals that double, up to this many calls or
+// iterations.
+inline constexpr uint32_t kLongestWaitForRoom = 1 << 16;
+
 }  // namespace breve::tuning

@@ -119,7 +119,8 @@ std::span<std::byte> Collector::collectAndClaim(const StoppedWorld& world, const
   const bool bornTenured =
       request.placement == Placement::kLargeReferences || request.placement == Placement::kPinned;
   const size_t awaited = bornTenured && request.size <= limits_.max ? request.size : 0;
-  const bool fullIsDue = spaces_.tenuredBytes() + awaited > sizing_.tenuredThreshold() || hasMetadataGrown();
+  const bool fullIsDue =
+      spaces_.tenuredBytes() + awaited > sizing_.tenuredThreshold() || hasMetadataGrown();
   for (const Effort effort : {Effort::kYoung, Effort::kFull, Effort::kFullClearingSoft}) {
     if (effort == Effort::kYoung && fullIsDue) continue;
     collect(world, effort, "Allocation Failure", awaited);

@@ -31,8 +31,8 @@ class Collector {
   void collectFully(Thread& thread, std::string_view cause);
   // Gives dead classes the chance to be unloaded. A safepoint.
   void collectIfMetadataGrew(Thread& thread);
-  // Collects, at last clearing soft references, until `succeeds`, which runs with the world stopped.
-  // False if it never does.
+  // Collects, at last clearing soft references, until `succeeds`, which runs with the world
+  // stopped. False if it never does.
   bool collectUntil(Thread& thread, std::string_view cause, FunctionRef<bool()> succeeds);
 
   bool canMove(const Object* object);

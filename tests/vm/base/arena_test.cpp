@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "vm/base/address_space.h"
-#include "vm/base/near.h"
 #include "vm/base/metadata_tally.h"
+#include "vm/base/near.h"
 
 namespace breve {
 namespace {

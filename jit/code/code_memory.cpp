@@ -1,0 +1,40 @@
+#include "jit/code/code_memory.h"
+
+#include <utility>
+
+#include "jit/code/code_cache.h"
+#include "jit/code/code_notes.h"
+#include "jit/deopt/optimized_code.h"
+
+namespace breve::jit {
+namespace {
+
+constexpr uint32_t kSmallestChunk = 256;
+
+bool keepsAll = false;
+thread_local constinit CodeMemory* current = nullptr;
+
+}  // namespace
+
+CodeMemory::CodeMemory(const Method& method)
+    : needsOwnArena_(!keepsAll && (currentCode(method) != nullptr || method.body->hasLackedRoom)),
+      outer_(std::exchange(current, this)) {}
+
+CodeMemory::~CodeMemory() { current = outer_; }
+
+Arena& CodeMemory::arenaFor(const Method& method) {
+  if (current == nullptr || !current->needsOwnArena_) return *method.holder->arena;
+  if (current->ownArena_ == nullptr) current->ownArena_ = std::make_unique<Arena>(kSmallestChunk);
+  return *current->ownArena_;
+}
+
+void CodeMemory::keepAll() { keepsAll = true; }
+
+void destroy(CompiledMethod& code) {
+  freeCode(code.code);
+  delete std::exchange(code.optimized, nullptr);
+  delete std::exchange(code.notes, nullptr);
+  delete code.ownArena;
+}
+
+}  // namespace breve::jit
