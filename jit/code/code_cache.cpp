@@ -49,22 +49,26 @@ size_t usableCapacity() {
   return settings.maxCode == 0 ? kCapacity : std::min(settings.maxCode, kCapacity);
 }
 
+constinit std::atomic<size_t> usedBytes = 0;
+constinit bool prefersFreshAddresses = false;
+
 // Best fit among the holes that freed code has left, or else the untouched space at the top.
 class FreeSpace {
  public:
   std::optional<size_t> take(size_t size) {
-    if (const auto fit = bySize_.lower_bound({size, 0}); fit != bySize_.end()) {
-      const auto [holeSize, offset] = *fit;
-      removeHole(offset, holeSize);
-      if (holeSize > size) addHole(offset + size, holeSize - size);
-      return offset;
-    }
-    if (size > usableCapacity() - top_) return std::nullopt;
-    return std::exchange(top_, top_ + size);
+    if (!has(size)) return std::nullopt;
+    const auto fit = bySize_.lower_bound({size, 0});
+    if (fit == bySize_.end() || (prefersFreshAddresses && fitsAtTop(size)))
+      return std::exchange(top_, top_ + size);
+    const auto [holeSize, offset] = *fit;
+    removeHole(offset, holeSize);
+    if (holeSize > size) addHole(offset + size, holeSize - size);
+    return offset;
   }
 
   bool has(size_t size) const {
-    return bySize_.lower_bound({size, 0}) != bySize_.end() || size <= usableCapacity() - top_;
+    return usedBytes + size <= usableCapacity() &&
+           (bySize_.lower_bound({size, 0}) != bySize_.end() || fitsAtTop(size));
   }
 
   // Returns the start and the end of the free space that the block is now a part of.
@@ -81,7 +85,7 @@ class FreeSpace {
         offset = previous;
       }
     }
-    if (end == top_) {
+    if (end == top_ && !prefersFreshAddresses) {
       top_ = offset;
       return {offset, kCapacity};
     }
@@ -90,6 +94,10 @@ class FreeSpace {
   }
 
  private:
+  bool fitsAtTop(size_t size) const {
+    return size <= (prefersFreshAddresses ? kCapacity : usableCapacity()) - top_;
+  }
+
   void addHole(size_t offset, size_t size) {
     byOffset_.emplace(offset, size);
     bySize_.emplace(size, offset);
@@ -106,7 +114,6 @@ class FreeSpace {
 
 constinit std::atomic<std::byte*> cacheStart = nullptr;
 constinit std::array<Chunk, kCapacity / kChunkSize> chunks{};
-constinit std::atomic<size_t> usedBytes = 0;
 
 constinit std::mutex spaceLock;
 FreeSpace freeSpace;
@@ -199,6 +206,11 @@ void freeCode(std::span<const std::byte> code) {
   const size_t reach = pageSize() - 1;
   discardPages({cacheStart.load() + std::max(freeStart, start - std::min(start, reach)),
                 cacheStart.load() + std::min(freeEnd, start + size + reach)});
+}
+
+void preferFreshAddresses() {
+  const std::lock_guard guard(spaceLock);
+  prefersFreshAddresses = true;
 }
 
 bool isInCodeCache(const void* address) {

@@ -26,6 +26,9 @@ const std::byte* installStub(MacroAssembler& assembler, std::string_view name);
 void forEachStub(FunctionRef<void(std::string_view name, std::span<const std::byte> code)> visit);
 // No thread runs the code or will return to it.
 void freeCode(std::span<const std::byte> code);
+// For a profiler that knows code only by its address: from now on, the addresses of freed code are
+// used again only when the largest cache would have no others.
+void preferFreshAddresses();
 
 // These take any address, in constant time and with no lock, so a signal handler may call them.
 // The address just past the code counts as its own, since it may be a return address.

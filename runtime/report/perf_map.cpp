@@ -59,6 +59,7 @@ void startPerfMap() {
   } catch (const std::system_error& error) {
     refuseToStart(describe(error));
   }
+  jit::preferFreshAddresses();
 }
 
 }  // namespace breve::runtime

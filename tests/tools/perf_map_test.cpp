@@ -50,6 +50,14 @@ TEST_F(PerfMap, NamesMethodsAndStubs) {
                 "\n[0-9a-f]+ [0-9a-f]+ Busy::work\\(Cell, int\\) \\[template\\]\n"});
 }
 
+TEST_F(PerfMap, GivesNoMethodTheAddressOfADeadOne) {
+  const std::vector<Symbol> symbols =
+      parse(mapOf({"-XX:TopTier=template", "Busy", "unload"}).output);
+  const auto isGuest = [](const Symbol& symbol) { return symbol.name.starts_with("Busy$Guest"); };
+  EXPECT_GE(std::ranges::count_if(symbols, isGuest), 3);
+  for (const Symbol& symbol : symbols) EXPECT_FALSE(isShared(symbol, symbols)) << symbol.name;
+}
+
 TEST_F(PerfMap, CastsDoubtOnJustTheNamesThatShareAnAddress) {
   const int file = open((folder / "map").c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
   runtime::report::PerfSymbols writer(file);
