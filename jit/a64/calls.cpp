@@ -49,7 +49,7 @@ void MacroAssembler::call(Address placeOfTarget) {
 void MacroAssembler::call(Register target) { emitter_.blr(gp(target)); }
 
 void MacroAssembler::call(const void* nearCode) {
-  emitter_.emitWithDistance(kCall, Field::kDistance26, nearCode);
+  emitter_.emitWithDistance(kCall, FieldForm::kDistance26, nearCode);
 }
 
 MachineState machineStateOf(const void* context) {

@@ -34,10 +34,10 @@ bool reaches(const Emitter& emitter, Label target, uint32_t distanceBits) {
 // The long form is the opposite branch over a jump.
 void emitBranch(Emitter& emitter, uint32_t word, uint32_t negatingBit, Label target) {
   if (reaches(emitter, target, 19))
-    return emitter.emitWithDistance(word, Field::kDistance19, target);
+    return emitter.emitWithDistance(word, FieldForm::kDistance19, target);
   constexpr uint32_t kOverNextInstruction = 2 << 5;
   emitter.embedUInt32((word ^ negatingBit) | kOverNextInstruction);
-  emitter.emitWithDistance(kJump, Field::kDistance26, target);
+  emitter.emitWithDistance(kJump, FieldForm::kDistance26, target);
 }
 
 struct BitTest {
@@ -71,8 +71,8 @@ void Emitter::jumpIfZero(bool isZero, Kind kind, Register value, Label target) {
 }
 
 CondCode Emitter::compare(Condition condition, Kind kind, Register left, Operand right) {
-  const bool isConstant = !right.isRegister();
-  const int64_t value = signedValue(kind, right.value());
+  const bool isConstant = right.isNumber();
+  const int64_t value = signedValue(kind, right.valueInThisRun());
   if (testsBits(condition)) {
     if (isConstant && fitsBitwise(kind, value)) {
       tst(gp(left, kind), unsignedValue(kind, value));
@@ -94,7 +94,7 @@ void MacroAssembler::alignLoop() {
 }
 
 void MacroAssembler::jump(Label target, Reach /*reach*/) {
-  emitter_.emitWithDistance(kJump, Field::kDistance26, target);
+  emitter_.emitWithDistance(kJump, FieldForm::kDistance26, target);
 }
 
 void MacroAssembler::jump(Address placeOfTarget) {
@@ -105,7 +105,7 @@ void MacroAssembler::jump(Address placeOfTarget) {
 void MacroAssembler::jump(Register target) { emitter_.br(gp(target)); }
 
 void MacroAssembler::jump(const void* nearCode) {
-  emitter_.emitWithDistance(kJump, Field::kDistance26, nearCode);
+  emitter_.emitWithDistance(kJump, FieldForm::kDistance26, nearCode);
 }
 
 void MacroAssembler::jumpThroughTable(Register index, std::span<const Label> targets) {
@@ -116,7 +116,7 @@ void MacroAssembler::jumpThroughTable(Register index, std::span<const Label> tar
 
 void MacroAssembler::branch(Condition condition, Kind kind, Register left, Operand right,
                             Label target, Reach reach) {
-  if (!right.isRegister()) {
+  if (right.isNumber()) {
     const uint64_t constant = unsignedValue(kind, right.value());
     if (constant == 0 && condition <= Condition::kNotEqual) {
       return emitter_.jumpIfZero(condition == Condition::kEqual, kind, left, target);
@@ -127,7 +127,7 @@ void MacroAssembler::branch(Condition condition, Kind kind, Register left, Opera
     if (const auto test = asBitTest(condition, kind, constant); test && isNear) {
       const uint32_t bit = (test->bit / 32) << 31 | (test->bit % 32) << 19;
       const uint32_t word = kBranchOnClearBit | (test->isSet ? kNonZero : 0) | bit | indexOf(left);
-      return emitter_.emitWithDistance(word, Field::kDistance14, target);
+      return emitter_.emitWithDistance(word, FieldForm::kDistance14, target);
     }
   }
   emitter_.jumpIf(emitter_.compare(condition, kind, left, right), target);

@@ -14,6 +14,10 @@ namespace {
 
 using Emitter = MacroAssembler::Emitter;
 
+constexpr uint64_t kAtomics = 1;
+
+constexpr uint32_t kMoveZeroing = 0xd280'0000;
+constexpr uint32_t kMoveKeeping = 0xf280'0000;
 constexpr uint32_t kAdrp = 0x9000'0000;
 constexpr uint32_t kAdrpShift = 12;  // fixed by the instruction, whatever the size of a page
 
@@ -31,23 +35,34 @@ void insertBits(std::byte* bytes, int64_t value, uint32_t width, uint32_t positi
 
 }  // namespace
 
-bool encodeField(Field field, std::byte* bytes, int64_t site, int64_t target) {
+bool encodeField(FieldForm field, std::byte* bytes, int64_t site, int64_t target) {
   const auto insertDistance = [&](uint32_t width, uint32_t position) {
     const int64_t instructions = (target - site) / kInstructionSize;
     insertBits(bytes, instructions, width, position);
     return fitsSigned(instructions, width);
   };
+  const auto insertHalves = [&](size_t count) {
+    for (size_t i = 0; i < count; ++i)
+      insertBits(bytes + i * kInstructionSize, target >> 16 * i, 16, 5);
+  };
   switch (field) {
-    case Field::kDistance14: return insertDistance(14, 5);
-    case Field::kDistance19: return insertDistance(19, 5);
-    case Field::kDistance26: return insertDistance(26, 0);
-    case Field::kPage: {
+    case FieldForm::kDistance14: return insertDistance(14, 5);
+    case FieldForm::kDistance19: return insertDistance(19, 5);
+    case FieldForm::kDistance26: return insertDistance(26, 0);
+    case FieldForm::kPage: {
       const int64_t pages = (target >> kAdrpShift) - (site >> kAdrpShift);
       insertBits(bytes, pages, 2, 29);
       insertBits(bytes, pages >> 2, 19, 5);
       return fitsSigned(pages, 21);
     }
-    case Field::kLowTwelve: insertBits(bytes, target, kAdrpShift, 10); return true;
+    case FieldForm::kLowTwelve: insertBits(bytes, target, kAdrpShift, 10); return true;
+    case FieldForm::kMove32: insertHalves(2); return fitsUnsigned(target, 32);
+    case FieldForm::kMove64: insertHalves(4); return true;
+    case FieldForm::kAddress32: {
+      const auto word = static_cast<uint32_t>(target);
+      std::memcpy(bytes, &word, sizeof(word));
+      return true;
+    }
   }
 }
 
@@ -62,26 +77,37 @@ void publishInstructions(std::span<std::byte> code) {
   }
 }
 
+uint64_t featuresInUse() {
+  static const bool hasAtomics = (getauxval(AT_HWCAP) & HWCAP_ATOMICS) != 0;
+  return hasAtomics && !assemblerSwitches.baselineCpu ? kAtomics : 0;
+}
+
 void Emitter::begin(bool withLongBranches) {
-  static const bool cpuHasAtomics = (getauxval(AT_HWCAP) & HWCAP_ATOMICS) != 0;
   buffer.clear();
   frameSize.reset();
   longBranches = withLongBranches;
   farForms = assemblerSwitches.farForms;
-  hasAtomics = cpuHasAtomics && !assemblerSwitches.baselineCpu;
+  hasAtomics = (featuresInUse() & kAtomics) != 0;
 }
 
-void Emitter::loadPage(Register destination, uint32_t address) {
-  emitWithDistance(kAdrp | indexOf(destination), Field::kPage,
-                   reinterpret_cast<const void*>(uintptr_t{address}));
+void Emitter::loadPage(Register destination, Operand address) {
+  buffer.setConstant(FieldForm::kPage, buffer.offset(), address);
+  embedUInt32(kAdrp | indexOf(destination));
+}
+
+void Emitter::moveSymbol(Kind kind, Register destination, Operand symbolic) {
+  buffer.setConstant(isWide(kind) ? FieldForm::kMove64 : FieldForm::kMove32, buffer.offset(),
+                     symbolic);
+  for (uint32_t half = 0; half < bitsIn(kind) / 16; ++half)
+    embedUInt32((half == 0 ? kMoveZeroing : kMoveKeeping) | half << 21 | indexOf(destination));
 }
 
 void Emitter::loadLabelAddress(Register destination, Label label) {
   const uint32_t site = buffer.offset();
   embedUInt32(kAdrp | indexOf(destination));
   add(gp(destination), gp(destination), 0);
-  buffer.setAddress(Field::kPage, site, label);
-  buffer.setAddress(Field::kLowTwelve, site + kInstructionSize, label);
+  buffer.setAddress(FieldForm::kPage, site, label);
+  buffer.setAddress(FieldForm::kLowTwelve, site + kInstructionSize, label);
 }
 
 bool Emitter::fitsAddition(int64_t value) const {

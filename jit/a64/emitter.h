@@ -29,12 +29,15 @@ inline constexpr Register kFloatScratch{kFirstFloatRegister + 31};
 
 inline constexpr uint32_t kInstructionSize = 4;
 
-enum class Field : uint8_t {
+enum class FieldForm : uint8_t {
   kDistance14,  // tbz, in instructions
   kDistance19,  // b.cond, cbz and literal loads
   kDistance26,  // b and bl
   kPage,        // adrp
   kLowTwelve,   // the add that follows adrp
+  kMove32,      // movz and one movk
+  kMove64,      // movz and three
+  kAddress32,   // a word of data
 };
 
 // Makes newly written code safe to run on every core.
@@ -57,17 +60,20 @@ inline a64::Vec scalar(Register reg, Kind kind) {
   return a64::s(indexOf(reg) - kFirstFloatRegister);
 }
 
+// A bit for each optional feature of the CPU that instructions are chosen by.
+uint64_t featuresInUse();
+
 struct MacroAssembler::Emitter final : a64::Assembler {
   void begin(bool withLongBranches);
 
   // An instruction whose field CodeBuffer fills in.
   template <typename Target>
-  void emitWithDistance(uint32_t word, Field field, Target target) {
+  void emitWithDistance(uint32_t word, FieldForm field, Target target) {
     embed(&word, kInstructionSize);
     buffer.setDistance(field, buffer.offset() - kInstructionSize, target);
   }
   // adrp: the near address, less its low twelve bits.
-  void loadPage(Register destination, uint32_t address);
+  void loadPage(Register destination, Operand address);
   void loadLabelAddress(Register destination, Label label);
 
   void jumpIf(CondCode condition, Label target);
@@ -80,7 +86,10 @@ struct MacroAssembler::Emitter final : a64::Assembler {
   bool fitsBitwise(Kind kind, int64_t value) const;
 
   // These leave the flags alone. Both registers of addConstant may be the stack pointer.
-  void moveConstant(Kind kind, Register destination, int64_t value);
+  void moveConstant(Kind kind, Register destination, Operand constant);
+  void moveNumber(Kind kind, Register destination, int64_t value);
+  // With a field of 32 or 64 bits, by the kind.
+  void moveSymbol(Kind kind, Register destination, Operand symbolic);
   void moveRegister(Kind kind, Register destination, Register source);
   void addConstant(Kind kind, Register destination, Register source, int64_t value,
                    Register scratch);

@@ -39,13 +39,15 @@ Address fromNearerEnd(const Emitter& emitter, Address address) {
 
 // Of the scratch registers, this and the next two use only kAddressScratch.
 void computeAddress(Emitter& emitter, Register destination, Address address) {
-  auto [base, offset, index, shift] = address;
+  auto [base, offset, index, shift, symbol] = address;
+  assert(symbol == Symbol::kNone || base == Register::kNone);
   if (index == Register::kNone) {
-    if (base == Register::kNone) return emitter.moveConstant(Kind::kLong, destination, offset);
+    if (base == Register::kNone)
+      return emitter.moveConstant(Kind::kLong, destination, {offset, symbol});
     return emitter.addConstant(Kind::kLong, destination, base, offset, kAddressScratch);
   }
   if (base == Register::kNone || offset != 0) {
-    computeAddress(emitter, kAddressScratch, {base, offset});
+    computeAddress(emitter, kAddressScratch, {.base = base, .offset = offset, .symbol = symbol});
     base = kAddressScratch;
   }
   emitter.add(gp(destination), gp(base), gp(index), a64::lsl(shift));
@@ -60,12 +62,13 @@ Register addressInRegister(Emitter& emitter, Address address) {
 }
 
 a64::Mem placeOf(Emitter& emitter, BasicType type, Address address) {
-  const auto [base, offset, index, shift] = fromNearerEnd(emitter, address);
+  const auto [base, offset, index, shift, symbol] = fromNearerEnd(emitter, address);
   const uint32_t size = sizeShift(type);
   const a64::Gp scratch = gp(kAddressScratch);
   if (base == Register::kNone) {
     const auto low = static_cast<int32_t>(offset & kLowTwelveBits);
-    if (index == Register::kNone && offset > 0 && fitsOffset(emitter, low, size)) {
+    if (index == Register::kNone && symbol == Symbol::kNone && offset > 0 &&
+        fitsOffset(emitter, low, size)) {
       emitter.loadPage(kAddressScratch, offset);
       return a64::ptr(scratch, low);
     }
@@ -90,6 +93,10 @@ a64::Mem barePlaceOf(Emitter& emitter, Address address) {
 // The general register that holds the value's form in memory: its own, or else `scratch`.
 a64::Gp storedForm(Emitter& emitter, BasicType type, Operand value, Register scratch) {
   const Kind kind = storedKind(type);
+  if (value.symbol() != Symbol::kNone) {
+    emitter.moveConstant(Kind::kLong, scratch, value);
+    value = scratch;
+  }
   if (!value.isRegister()) {
     if (value.value() == 0) return zeroRegister(kind);
     emitter.moveConstant(kind, scratch, storedConstant(type, value.value()));
@@ -160,13 +167,13 @@ void moveFloatConstant(Emitter& emitter, Kind kind, Register destination, uint64
     emitter.moveRegister(kind, destination, kAddressScratch);
   } else {
     emitter.emitWithDistance(kLoadLiteralDouble | scalar(destination, kind).id(),
-                             Field::kDistance19, emitter.buffer.constant(bits));
+                             FieldForm::kDistance19, emitter.buffer.constant(bits));
   }
 }
 
 }  // namespace
 
-void Emitter::moveConstant(Kind kind, Register destination, int64_t value) {
+void Emitter::moveNumber(Kind kind, Register destination, int64_t value) {
   const uint64_t bits = unsignedValue(kind, value);
   if (isFloat(destination)) return moveFloatConstant(*this, kind, destination, bits);
   mov(gp(destination, bits <= UINT32_MAX ? Kind::kInt : Kind::kLong), bits);
@@ -217,12 +224,11 @@ void MacroAssembler::store(BasicType type, Address address, Operand value, Order
   }
 }
 
-void MacroAssembler::dirtyCard(Address address) {
-  const uint32_t table = nearAddress(cardTable);
+void MacroAssembler::dirtyCard(Address address, Operand table) {
+  assert((table.valueInThisRun() & kLowTwelveBits) == 0);
   emitter_.lsr(gp(kScratch), gp(addressInRegister(emitter_, address)), kCardShift);
   emitter_.loadPage(kSecondScratch, table);
-  store(BasicType::kByte, {kSecondScratch, static_cast<int32_t>(table & kLowTwelveBits), kScratch},
-        kDirtyCard);
+  store(BasicType::kByte, {kSecondScratch, 0, kScratch}, kDirtyCard);
 }
 
 void MacroAssembler::addToMemory(Kind kind, Address address, int32_t amount) {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cassert>
 #include <cstdio>
-#include <cstring>
 
+#include "jit/assembler/emitter.h"
 #include "vm/base/fatal.h"
 
 // What asmjit knows as stderr: see CMakeLists.txt.
@@ -49,11 +49,11 @@ void CodeBuffer::clear() {
   tables_.clear();
   tableEntries_.clear();
   unresolvedUses_ = 0;
-  size_ = kNone;
+  isFinished_ = false;
   fitsItsFields_ = true;
 }
 
-void CodeBuffer::resolve(Field field, uint32_t site, uint32_t target) {
+void CodeBuffer::resolve(FieldForm field, uint32_t site, uint32_t target) {
   auto* bytes = reinterpret_cast<std::byte*>(assembler_.bufferData());
   fitsItsFields_ &= encodeField(field, bytes + site, site, target);
 }
@@ -68,7 +68,7 @@ void CodeBuffer::bind(Label label, uint32_t offset) {
   }
 }
 
-void CodeBuffer::setDistance(Field field, uint32_t site, Label target) {
+void CodeBuffer::setDistance(FieldForm field, uint32_t site, Label target) {
   assert(static_cast<size_t>(target) < labels_.size());
   LabelState& state = labels_[static_cast<size_t>(target)];
   if (state.offset != kNone) {
@@ -80,12 +80,16 @@ void CodeBuffer::setDistance(Field field, uint32_t site, Label target) {
   ++unresolvedUses_;
 }
 
-void CodeBuffer::setAddress(Field field, uint32_t site, Label target) {
-  relocations_.push_back({site, target, 0, field});
+void CodeBuffer::setAddress(FieldForm field, uint32_t site, Label target) {
+  relocations_.push_back({site, field, Symbol::kOwnCode, static_cast<int64_t>(target)});
 }
 
-void CodeBuffer::setDistance(Field field, uint32_t site, const void* nearCode) {
-  relocations_.push_back({site, Label::kNone, nearAddress(nearCode), field});
+void CodeBuffer::setDistance(FieldForm field, uint32_t site, const void* nearCode) {
+  setConstant(field, site, int64_t{nearAddress(nearCode)});
+}
+
+void CodeBuffer::setConstant(FieldForm field, uint32_t site, Operand constant) {
+  relocations_.push_back({site, field, constant.symbol(), constant.valueInThisRun()});
 }
 
 Label CodeBuffer::constant(uint64_t bits) {
@@ -103,43 +107,32 @@ Label CodeBuffer::table(std::span<const Label> targets) {
   return tables_.back().label;
 }
 
-size_t CodeBuffer::finish() {
-  if (size_ != kNone) return size_;
-  size_ = offset();
-  if (!constants_.empty() || !tables_.empty()) {
-    size_ = asmjit::Support::alignUp(size_, sizeof(uint64_t));
-  }
+void CodeBuffer::appendData() {
+  if (constants_.empty() && tables_.empty()) return;
+  while (offset() % sizeof(uint64_t) != 0) assembler_.embedUInt8(0);
   for (const Constant& constant : constants_) {
-    bind(constant.label, size_);
-    size_ += sizeof(uint64_t);
+    bind(constant.label, offset());
+    assembler_.embedUInt64(constant.bits);
   }
-  for (const Table& table : tables_) bind(table.label, size_ + table.firstEntry * sizeof(uint32_t));
-  size_ += tableEntries_.size() * sizeof(uint32_t);
-  if (unresolvedUses_ != 0) fatal("a branch leads to a label that was never bound");
-  return size_;
+  for (const Table& table : tables_)
+    bind(table.label, offset() + table.firstEntry * sizeof(uint32_t));
+  for (const Label target : tableEntries_) {
+    setAddress(FieldForm::kAddress32, offset(), target);
+    assembler_.embedUInt32(0);
+  }
 }
 
-void CodeBuffer::copyTo(std::byte* destination) const {
-  assert(size_ != kNone);
-  if (!fitsItsFields_) fatal("a branch does not reach its target");
-  const uint32_t start = nearAddress(destination);
-  std::copy_n(reinterpret_cast<const std::byte*>(assembler_.bufferData()), offset(), destination);
-  std::fill(destination + offset(), destination + size_, std::byte{0});
-
-  for (const Constant& constant : constants_) {
-    std::memcpy(destination + offsetOf(constant.label), &constant.bits, sizeof(constant.bits));
-  }
-  auto* entry = reinterpret_cast<uint32_t*>(destination + size_) - tableEntries_.size();
-  for (const Label target : tableEntries_) {
-    assert(isBound(target));
-    *entry++ = start + offsetOf(target);
-  }
-  for (const auto& [site, label, address, field] : relocations_) {
-    const uint32_t target = label == Label::kNone ? address : start + offsetOf(label);
-    if (!encodeField(field, destination + site, start + site, target)) {
-      fatal("a call does not reach its target");
+MachineCode CodeBuffer::finish() {
+  if (!std::exchange(isFinished_, true)) {
+    appendData();
+    if (unresolvedUses_ != 0) fatal("a branch leads to a label that was never bound");
+    for (Relocation& relocation : relocations_) {
+      if (relocation.symbol != Symbol::kOwnCode) continue;
+      assert(isBound(static_cast<Label>(relocation.target)));
+      relocation.target = offsetOf(static_cast<Label>(relocation.target));
     }
   }
+  return {{reinterpret_cast<const std::byte*>(assembler_.bufferData()), offset()}, relocations_};
 }
 
 }  // namespace breve::jit

@@ -11,15 +11,9 @@
 #include <span>
 #include <vector>
 
-#include "jit/assembler/operands.h"
+#include "jit/assembler/machine_code.h"
 
 namespace breve::jit {
-
-// A part of an instruction that says where something is. Each CPU has its own.
-enum class Field : uint8_t;
-
-// Fills in the field at `bytes`, which will lie at `site`. False if it cannot reach `target`.
-bool encodeField(Field field, std::byte* bytes, int64_t site, int64_t target);
 
 class CodeBuffer {
  public:
@@ -37,17 +31,17 @@ class CodeBuffer {
   void bind(Label label, uint32_t offset);
 
   // Each of these completes a field that has been emitted at `site`.
-  void setDistance(Field field, uint32_t site, Label target);
-  void setAddress(Field field, uint32_t site, Label target);
-  void setDistance(Field field, uint32_t site, const void* nearCode);
+  void setDistance(FieldForm field, uint32_t site, Label target);
+  void setAddress(FieldForm field, uint32_t site, Label target);
+  void setDistance(FieldForm field, uint32_t site, const void* nearCode);
+  void setConstant(FieldForm field, uint32_t site, Operand constant);
 
   // Eight bytes of data, and an array of 32-bit code addresses.
   Label constant(uint64_t bits);
   Label table(std::span<const Label> targets);
 
-  size_t finish();
+  MachineCode finish();
   bool fitsItsFields() const { return fitsItsFields_; }
-  void copyTo(std::byte* destination) const;
 
  private:
   static constexpr uint32_t kNone = UINT32_MAX;
@@ -60,14 +54,7 @@ class CodeBuffer {
   struct Use {
     uint32_t site;
     uint32_t previous;
-    Field field;
-  };
-  // A field that depends on where the code will lie. It names a label or else an address.
-  struct Relocation {
-    uint32_t site;
-    Label label;
-    uint32_t address;
-    Field field;
+    FieldForm field;
   };
   struct Constant {
     uint64_t bits;
@@ -78,18 +65,19 @@ class CodeBuffer {
     uint32_t firstEntry;
   };
 
-  void resolve(Field field, uint32_t site, uint32_t target);
+  void appendData();
+  void resolve(FieldForm field, uint32_t site, uint32_t target);
 
   asmjit::BaseAssembler& assembler_;
   asmjit::CodeHolder holder_;
   std::vector<LabelState> labels_;
   std::vector<Use> uses_;
-  std::vector<Relocation> relocations_;
+  std::vector<Relocation> relocations_;  // until finish, the target of kOwnCode is a Label
   std::vector<Constant> constants_;
   std::vector<Table> tables_;
   std::vector<Label> tableEntries_;
   size_t unresolvedUses_ = 0;
-  uint32_t size_ = kNone;
+  bool isFinished_ = false;
   bool fitsItsFields_ = true;
 };
 

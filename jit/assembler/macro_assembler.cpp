@@ -90,6 +90,8 @@ void passNativeArguments(MacroAssembler& assembler, std::span<const Operand> arg
 
 }  // namespace
 
+uint64_t encodingVariant() { return featuresInUse() << 1 | (assemblerSwitches.farForms ? 1 : 0); }
+
 MacroAssembler::MacroAssembler(bool longBranches) : emitter_(takeEmitter()) {
   emitter_.begin(longBranches || assemblerSwitches.farForms);
 }
@@ -103,14 +105,9 @@ uint32_t MacroAssembler::offset() const { return emitter_.buffer.offset(); }
 
 uint32_t MacroAssembler::offsetOf(Label label) const { return emitter_.buffer.offsetOf(label); }
 
-size_t MacroAssembler::finish() { return emitter_.buffer.finish(); }
+MachineCode MacroAssembler::finish() { return emitter_.buffer.finish(); }
 
 bool MacroAssembler::fitsItsBranches() const { return emitter_.buffer.fitsItsFields(); }
-
-void MacroAssembler::copyTo(std::byte* destination) {
-  emitter_.buffer.copyTo(destination);
-  publishInstructions({destination, offset()});
-}
 
 Label MacroAssembler::newLabel() { return emitter_.buffer.newLabel(); }
 
@@ -130,20 +127,32 @@ void MacroAssembler::move(Kind kind, Register destination, Operand source) {
   if (source.isRegister()) {
     emitter_.moveRegister(kind, destination, source.reg());
   } else {
-    emitter_.moveConstant(kind, destination, source.value());
+    emitter_.moveConstant(kind, destination, source);
+  }
+}
+
+void MacroAssembler::Emitter::moveConstant(Kind kind, Register destination, Operand constant) {
+  if (constant.isNumber()) {
+    moveNumber(kind, destination, constant.value());
+  } else {
+    moveSymbol(Kind::kInt, destination, constant);
   }
 }
 
 Register MacroAssembler::Emitter::inRegister(Kind kind, Operand operand) {
   if (operand.isRegister()) return operand.reg();
-  moveConstant(kind, kSecondScratch, operand.value());
+  moveConstant(kind, kSecondScratch, operand);
   return kSecondScratch;
 }
 
-void MacroAssembler::callLeaf(const void* function, std::span<const Operand> arguments,
+void MacroAssembler::callLeaf(Operand function, std::span<const Operand> arguments,
                               Register result) {
   passNativeArguments(*this, arguments);
-  move(Kind::kLong, kScratch, Operand::pointer(function));
+  if (function.isNumber()) {
+    move(Kind::kLong, kScratch, function);
+  } else {
+    emitter_.moveSymbol(Kind::kLong, kScratch, function);
+  }
   call(kScratch);
   if (result == Register::kNone) return;
   move(Kind::kLong, result, isFloat(result) ? kFloatResult : kNativeResults[0]);

@@ -13,7 +13,7 @@
 #include <initializer_list>
 #include <span>
 
-#include "jit/assembler/operands.h"
+#include "jit/assembler/machine_code.h"
 #include "jit/assembler/registers.h"
 #include "vm/classfile/descriptor.h"
 
@@ -86,6 +86,9 @@ struct AssemblerSwitches {
 
 inline constinit AssemblerSwitches assemblerSwitches;
 
+// Differs between two runs unless they would encode every operation alike.
+uint64_t encodingVariant();
+
 class MacroAssembler {
  public:
   // Cheap, as buffers are reused. `longBranches` is for a second attempt, after fitsItsBranches has
@@ -98,11 +101,10 @@ class MacroAssembler {
   // The instructions so far, without constants and tables.
   uint32_t offset() const;
   uint32_t offsetOf(Label label) const;
-  // Appends constants and tables, and returns the size of the whole. May be repeated.
-  size_t finish();
+  // Appends constants and tables. May be repeated. The result lives as long as this does, and is of
+  // use only if fitsItsBranches.
+  MachineCode finish();
   bool fitsItsBranches() const;
-  // After finish: copies the code to where it will run, and makes it visible to instruction fetch.
-  void copyTo(std::byte* destination);
 
   // Control.
   Label newLabel();
@@ -145,9 +147,9 @@ class MacroAssembler {
   // A C function that reaches no safepoint and does not throw. Only kNativePreserved survive.
   // Arguments that are float registers are passed as such; `result` may be kNone. It gets all 64
   // bits, so a function with a general result returns a pointer or a 64-bit integer.
-  void callLeaf(const void* function, std::span<const Operand> arguments, Register result);
+  void callLeaf(Operand function, std::span<const Operand> arguments, Register result);
   void callLeaf(const void* function, std::initializer_list<Operand> arguments, Register result) {
-    callLeaf(function, std::span(arguments.begin(), arguments.size()), result);
+    callLeaf(Operand::pointer(function), std::span(arguments.begin(), arguments.size()), result);
   }
   // Calls a stub made by runtimeStub (stubs.h) with at most three general arguments. Returns the
   // offset of the return address. All 64 bits of the function's result go to `result`, of either
@@ -163,8 +165,8 @@ class MacroAssembler {
             Ordering ordering = Ordering::kPlain);
   // Without a write barrier. A boolean is stored as the byte that it is given.
   void store(BasicType type, Address address, Operand value, Ordering ordering = Ordering::kPlain);
-  // The write barrier for a reference that was stored at `address`.
-  void dirtyCard(Address address);
+  // Marks the card of `address`. The table is a near constant, and starts a page.
+  void dirtyCard(Address address, Operand table);
   // Not atomic.
   void addToMemory(Kind kind, Address address, int32_t amount);
 

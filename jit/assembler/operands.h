@@ -3,6 +3,7 @@
 
 #include <array>
 #include <bit>
+#include <cassert>
 #include <cstdint>
 #include <initializer_list>
 
@@ -59,20 +60,41 @@ class RegisterSet {
   uint64_t bits_ = 0;
 };
 
+// Marks a constant or an address that differs from run to run. The assembler encodes it at full
+// width and notes a Relocation, so that the code can be saved. Whoever makes one knows what it
+// names.
+enum class Symbol : uint16_t { kNone, kOwnCode, kFirstNamed };
+
+constexpr size_t indexOf(Symbol named) {
+  return static_cast<size_t>(named) - static_cast<size_t>(Symbol::kFirstNamed);
+}
+
 // A register or a constant. A float or double constant is its bits.
 class Operand {
  public:
   constexpr Operand(Register reg) : register_(reg) {}
   constexpr Operand(int64_t value) : value_(value) {}
+  // Legal as a call's argument, and in a move, a store or a comparison. It fits 32 bits, unless it
+  // is the function of callLeaf.
+  constexpr Operand(int64_t value, Symbol symbol) : value_(value), symbol_(symbol) {}
   static Operand pointer(const void* address) { return reinterpret_cast<int64_t>(address); }
 
   constexpr bool isRegister() const { return register_ != Register::kNone; }
   constexpr Register reg() const { return register_; }
-  constexpr int64_t value() const { return value_; }
+  constexpr Symbol symbol() const { return symbol_; }
+  // A constant whose encoding may depend on its value.
+  constexpr bool isNumber() const { return !isRegister() && symbol_ == Symbol::kNone; }
+  constexpr int64_t value() const {
+    assert(symbol_ == Symbol::kNone);
+    return value_;
+  }
+  // Of any constant.
+  constexpr int64_t valueInThisRun() const { return value_; }
 
  private:
   int64_t value_ = 0;
   Register register_ = Register::kNone;
+  Symbol symbol_ = Symbol::kNone;
 };
 
 // base + (index << shift) + offset. Either register may be absent, and all 64 bits of both count.
@@ -81,9 +103,16 @@ struct Address {
   int32_t offset = 0;
   Register index = Register::kNone;
   uint8_t shift = 0;
+  Symbol symbol = Symbol::kNone;  // of the offset; legal in loads, stores and dirtyCard only
 
   static Address at(Register base, size_t offset) { return {base, static_cast<int32_t>(offset)}; }
   static Address near(const void* place) { return at(Register::kNone, nearAddress(place)); }
+  // The operand is a register or a near address.
+  static Address from(Operand base, int32_t offset = 0) {
+    if (base.isRegister()) return {base.reg(), offset};
+    return {.offset = static_cast<int32_t>(base.valueInThisRun()) + offset,
+            .symbol = base.symbol()};
+  }
 };
 
 enum class Label : uint32_t { kNone = UINT32_MAX };

@@ -43,6 +43,7 @@ struct ArgumentPlace {
   constexpr Address inCallee() const {
     return {kFramePointer, static_cast<int32_t>(16 + 8 * index)};
   }
+  constexpr bool operator==(const ArgumentPlace&) const = default;
 };
 
 // Gives each argument its place, from the first to the last.

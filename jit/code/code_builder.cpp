@@ -1,14 +1,16 @@
 #include "jit/code/code_builder.h"
 
+#include <limits>
 #include <utility>
 
 #include "jit/code/code_cache.h"
-#include "vm/base/arena.h"
+#include "jit/code/code_memory.h"
 
 namespace breve::jit {
 
 CodeBuilder::CodeBuilder(BuildOptions options)
     : MacroAssembler(options.longBranches),
+      isRelocatable_(options.isRelocatable),
       notes_(options.keepsNotes ? std::make_unique<CodeNotes>() : nullptr) {
   constexpr size_t kUsualCount = 32;
   deferred_.reserve(kUsualCount);
@@ -22,12 +24,17 @@ void CodeBuilder::beginSection(std::string_view title) {
   comment(title);
 }
 
-Operand CodeBuilder::constant(const Class& type) {
-  return Operand::pointer(named(&type, [&] { return "class " + type.externalName(); }));
-}
-
-Operand CodeBuilder::constant(const Method& method) {
-  return Operand::pointer(named(&method, [&] { return method.qualifiedName(); }));
+Operand CodeBuilder::refer(const Referent& referent) {
+  const int64_t value = valueOf(referent);
+  if (notes_) {
+    if (std::string name = nameOf(referent); !name.empty())
+      notes_->names.try_emplace(value, std::move(name));
+  }
+  const size_t symbol = static_cast<size_t>(Symbol::kFirstNamed) + referents_.size();
+  isRelocatable_ &= symbol <= std::numeric_limits<std::underlying_type_t<Symbol>>::max();
+  if (!isRelocatable_) return value;
+  referents_.push_back(referent);
+  return {value, static_cast<Symbol>(symbol)};
 }
 
 RootSet CodeBuilder::takeRoots() {
@@ -58,18 +65,21 @@ void CodeBuilder::emitDeferred() {
   deferred_.clear();
 }
 
-CompiledMethod* CodeBuilder::install(Method& method, const FrameLayout& frame) {
+MachineCode CodeBuilder::finish() {
   if (notes_) notes_->instructionsEnd = offset();
-  Arena& arena = *method.holder->arena;
+  return MacroAssembler::finish();
+}
+
+CompiledMethod& install(Method& method, FinishedCode code) {
+  Arena& arena = CodeMemory::arenaFor(method);
   CompiledMethod& compiled = *arena.make<CompiledMethod>();
   compiled.method = &method;
-  compiled.frame = frame;
-  if (!sites_.empty()) compiled.sites = arena.copy<Site>(sites_);
-  if (!roots_.empty()) compiled.roots = arena.copy<Root>(roots_);
-  compiled.code = installCode(*this, compiled);
-  if (compiled.code.empty()) return nullptr;
-  compiled.notes = notes_.release();
-  return &compiled;
+  compiled.frame = code.frame;
+  if (!code.sites.empty()) compiled.sites = arena.copy<Site>(code.sites);
+  if (!code.roots.empty()) compiled.roots = arena.copy<Root>(code.roots);
+  compiled.code = installCode(code.machine, compiled);
+  compiled.notes = code.notes.release();
+  return compiled;
 }
 
 }  // namespace breve::jit

@@ -11,6 +11,7 @@
 #include "jit/assembler/macro_assembler.h"
 #include "jit/code/code_notes.h"
 #include "jit/code/compiled_method.h"
+#include "jit/code/referent.h"
 #include "vm/base/function_ref.h"
 
 namespace breve::jit {
@@ -24,6 +25,7 @@ struct RootSet {
 struct BuildOptions {
   bool keepsNotes = false;
   bool longBranches = false;
+  bool isRelocatable = false;  // so that it can be saved
 };
 
 class CodeBuilder : public MacroAssembler {
@@ -52,14 +54,21 @@ class CodeBuilder : public MacroAssembler {
     if (notes_) comment(write());
   }
 
-  // Addresses of metadata enter the code through these, so that a listing can name them.
-  Operand constant(const Class& type);
-  Operand constant(const Method& method);
+  // All that differs from run to run enters the code through these, so that a listing can name it
+  // and saved code can be relocated.
+  Operand refer(const Referent& referent);
+  Operand constant(const Class& type) { return refer(referent::ClassAddress{&type}); }
+  Operand constant(const Method& method) { return refer(referent::MethodAddress{&method}); }
+  // Code that holds any other address cannot be saved.
   template <typename Namer>
   const void* named(const void* address, Namer name) {
+    isRelocatable_ = false;
     if (notes_) notes_->names.try_emplace(reinterpret_cast<uint64_t>(address), name());
     return address;
   }
+  bool isRelocatable() const { return isRelocatable_; }
+  // By the index of their symbols.
+  std::vector<Referent> takeReferents() { return std::move(referents_); }
 
   void addRoot(Root root) { gathered_.push_back(root); }
   RootSet takeRoots();
@@ -76,8 +85,11 @@ class CodeBuilder : public MacroAssembler {
   }
   void emitDeferred();
 
-  // Null if the code cache is full, or if the branches do not reach (see fitsItsBranches).
-  CompiledMethod* install(Method& method, const FrameLayout& frame);
+  // Also completes the notes. Nothing may be emitted afterwards.
+  MachineCode finish();
+  std::span<const Site> sites() const { return sites_; }
+  std::span<const Root> roots() const { return roots_; }
+  std::unique_ptr<CodeNotes> takeNotes() { return std::move(notes_); }
 
  private:
   using Closure = std::unique_ptr<void, void (*)(void*)>;
@@ -103,6 +115,8 @@ class CodeBuilder : public MacroAssembler {
 
   Place place_;
   bool isSlowPath_ = false;
+  bool isRelocatable_;
+  std::vector<Referent> referents_;
   std::array<std::byte, kOwnMemory> ownMemory_;
   std::pmr::monotonic_buffer_resource memory_{ownMemory_.data(), ownMemory_.size()};
   std::pmr::vector<Deferred> deferred_{&memory_};
@@ -112,5 +126,17 @@ class CodeBuilder : public MacroAssembler {
   std::pmr::vector<Root> roots_{&memory_};
   std::unique_ptr<CodeNotes> notes_;
 };
+
+// What a compiler hands over.
+struct FinishedCode {
+  MachineCode machine;
+  FrameLayout frame;
+  std::span<const Site> sites;
+  std::span<const Root> roots = {};
+  std::unique_ptr<CodeNotes> notes = {};
+};
+
+// Throws CodeCacheFull.
+CompiledMethod& install(Method& method, FinishedCode code);
 
 }  // namespace breve::jit

@@ -148,10 +148,8 @@ std::optional<size_t> allocateBlock(size_t size) {
   return freeSpace.take(size);
 }
 
-std::span<const std::byte> install(MacroAssembler& assembler, const void* owner,
-                                   size_t nameLength) {
-  const size_t codeSize = assembler.finish();
-  if (!assembler.fitsItsBranches()) return {};
+std::span<const std::byte> install(MachineCode machine, const void* owner, size_t nameLength) {
+  const size_t codeSize = machine.bytes.size();
   const size_t size = blockSize(codeSize);
   const std::optional<size_t> start = allocateBlock(size);
   if (!start) throw CodeCacheFull{codeSize};
@@ -161,7 +159,7 @@ std::span<const std::byte> install(MacroAssembler& assembler, const void* owner,
   std::byte* block = cacheStart.load() + *start;
   new (block) Header{owner, static_cast<uint32_t>(codeSize), static_cast<uint32_t>(nameLength)};
   std::byte* code = block + sizeof(Header);
-  assembler.copyTo(code);
+  machine.copyTo(code);
 
   for (size_t chunk = *start / kChunkSize + 1; chunk * kChunkSize < *start + size; ++chunk) {
     chunks[chunk].earlierStart.store(static_cast<uint32_t>(*start), std::memory_order_relaxed);
@@ -172,16 +170,16 @@ std::span<const std::byte> install(MacroAssembler& assembler, const void* owner,
 
 }  // namespace
 
-std::span<const std::byte> installCode(MacroAssembler& assembler, CompiledMethod& owner) {
-  return install(assembler, &owner, 0);
+std::span<const std::byte> installCode(MachineCode machine, CompiledMethod& owner) {
+  return install(machine, &owner, 0);
 }
 
 const std::byte* installStub(MacroAssembler& assembler, std::string_view name) {
   assert(!name.empty());
+  const MachineCode machine = assembler.finish();
+  if (!assembler.fitsItsBranches()) fatal("the branches of a stub do not reach");
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the length goes with it
-  const std::byte* code = install(assembler, name.data(), name.size()).data();
-  if (code == nullptr) fatal("the branches of a stub do not reach");
-  return code;
+  return install(machine, name.data(), name.size()).data();
 }
 
 void forEachStub(FunctionRef<void(std::string_view name, std::span<const std::byte> code)> visit) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 
+#include "jit/assembler/machine_code.h"
 #include "vm/base/function_ref.h"
 
 namespace breve::jit {
@@ -16,9 +17,8 @@ struct CodeCacheFull {
   size_t codeSize;  // that did not fit
 };
 
-// Finishes the assembler's code and copies it in, or throws CodeCacheFull. Empty if the assembler's
-// fitsItsBranches now says no.
-std::span<const std::byte> installCode(MacroAssembler& assembler, CompiledMethod& owner);
+// Copies the code in, or throws CodeCacheFull.
+std::span<const std::byte> installCode(MachineCode machine, CompiledMethod& owner);
 // The same for a stub, which is never freed. `name` is a literal. The smallest cache holds them
 // all.
 const std::byte* installStub(MacroAssembler& assembler, std::string_view name);

@@ -89,7 +89,6 @@ std::vector<ListedInstruction> listCode(const CompiledMethod& code, Syntax synta
     }
     if (const auto known = notes.names.find(address); known != notes.names.end())
       return fmt::format("<{}>", known->second);
-    if (address == reinterpret_cast<uint64_t>(cardTable)) return "<card table>";
     const std::string_view stub = stubNameAt(reinterpret_cast<const void*>(address));
     return stub.empty() ? "" : fmt::format("<stub: {}>", stub);
   };

@@ -115,7 +115,7 @@ void emitFindInterface(CodeBuilder& code, ProbeRegisters registers, ClassOperand
   static_assert(sizeof(InterfaceEntry) == 8 && offsetof(InterfaceEntry, interface) == 0);
 
   if (interface.known != nullptr) {
-    code.move(Kind::kInt, index, static_cast<int32_t>(interface.known->interfaceHash));
+    code.move(Kind::kInt, index, code.refer(referent::InterfaceHash{interface.known}));
   } else {
     code.load(BasicType::kInt, index, Address::at(interface.reg, offsetof(Class, interfaceHash)));
   }
@@ -208,14 +208,17 @@ void emitTakeException(CodeBuilder& code, Register destination) {
   code.store(BasicType::kLong, pending, 0);
 }
 
+void emitWriteBarrier(CodeBuilder& code, Address address) {
+  code.comment("write barrier");
+  code.dirtyCard(address, code.refer(referent::CardTable{}));
+}
+
 void emitHeapStore(CodeBuilder& code, BasicType type, Address address, Operand value,
                    Ordering ordering, bool checksNull) {
   code.store(type, address, value, ordering);
   if (checksNull) code.recordNullCheck();
   // A constant is null or a mirror, and neither is ever young.
-  if (type != BasicType::kReference || !value.isRegister()) return;
-  code.comment("write barrier");
-  code.dirtyCard(address);
+  if (type == BasicType::kReference && value.isRegister()) emitWriteBarrier(code, address);
 }
 
 }  // namespace breve::jit

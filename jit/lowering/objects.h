@@ -45,6 +45,9 @@ void emitMonitorExit(CodeBuilder& code, Register object, std::array<Register, 3>
 // At the start of a handler.
 void emitTakeException(CodeBuilder& code, Register destination);
 
+// Tells the collector that a reference has been stored there. All compiled code does it by this.
+void emitWriteBarrier(CodeBuilder& code, Address address);
+
 // A store to a field or element, with the write barrier if it needs one.
 void emitHeapStore(CodeBuilder& code, BasicType type, Address address, Operand value,
                    Ordering ordering, bool checksNull);

@@ -43,26 +43,65 @@ std::optional<bool> verdict(int possible, Condition condition) {
 
 // The object of `object.getClass()`, or null.
 Node* objectWhoseMirrorIs(const Node& node) {
-  const auto loads = [](const Node& load, Kind from, size_t offset) {
-    return load.op == Op::kLoad && load.access() == Access::kImmutable &&
-           load.inputs[0]->kind == from && std::cmp_equal(load.value, offset);
-  };
-  const bool matches = loads(node, Kind::kInt, offsetof(Class, mirror)) &&
-                       loads(*node.inputs[0], Kind::kReference, offsetof(Object, type));
+  const bool matches = node.is<op::MirrorOf>() && node.inputs[0]->is<op::ClassOf>();
   return matches ? current(node.inputs[0]->inputs[0]) : nullptr;
 }
 
-}  // namespace
+Predicate withCurrentInputs(Predicate predicate) {
+  return {predicate.test, current(predicate.left), current(predicate.right)};
+}
 
-Range Range::of(BasicType type) {
-  switch (type) {
-    case BasicType::kBoolean: return {0, 1};
-    case BasicType::kByte: return {INT8_MIN, INT8_MAX};
-    case BasicType::kChar: return {0, UINT16_MAX};
-    case BasicType::kShort: return {INT16_MIN, INT16_MAX};
-    default: return {};
+// Puts constants on the right, and looks through a value that is itself the outcome of a test.
+void canonicalize(Predicate& predicate) {
+  Test& test = predicate.test;
+  if (test.isOfType()) {
+    if (predicate.right != nullptr && predicate.right->is<op::ClassConstant>())
+      test.type = std::exchange(predicate.right, nullptr)->as<op::ClassConstant>().type;
+    return;
+  }
+  if (predicate.left->isFloating() && !predicate.right->isFloating()) {
+    std::swap(predicate.left, predicate.right);
+    test.condition = mirrored(test.condition);
+  }
+  const Node& left = *predicate.left;
+  const Node& right = *predicate.right;
+  if (left.is<op::TestValue>() && test.condition <= kNotEqual &&
+      (right.isConstant(0) || right.isConstant(1))) {
+    const Predicate inner = withCurrentInputs(left.predicate());
+    predicate = (test.condition == kEqual) == right.isConstant(1) ? inner : !inner;
+    canonicalize(predicate);
+  } else if (left.is<op::Compare>() && right.isConstant(0) && !isUnsigned(test.condition)) {
+    const int unordered = left.as<op::Compare>().ifUnordered < 0 ? kIsLess : kIsGreater;
+    test.otherwise = (outcomesOf(test.condition) & unordered) != 0;
+    predicate = withCurrentInputs({test, left.inputs[0], left.inputs[1]});
+    canonicalize(predicate);
+  } else if (Node* object = objectWhoseMirrorIs(left);
+             object != nullptr && right.is<op::MirrorConstant>()) {
+    // getClass has seen to null.
+    predicate = {{.kind = TestKind::kExact,
+                  .condition = test.condition,
+                  .type = right.as<op::MirrorConstant>().type},
+                 object};
   }
 }
+
+// What an operation's declaration tells of its result.
+Range declaredRange(const Node& node) {
+  const auto rangeOf = []<typename Op>(const Op& typed) -> Range {
+    if constexpr (std::is_same_v<Op, op::ArrayLength>) return {0, INT32_MAX - 2};
+    if constexpr (std::is_same_v<Op, op::TestValue>) return {0, 1};
+    if constexpr (std::is_same_v<Op, op::Compare>) return {-1, 1};
+    if constexpr (std::is_same_v<Op, op::ClassConstant>) return {1, INT32_MAX};
+    if constexpr (std::is_same_v<Op, op::Phi>) return typed.range;
+    if constexpr (std::is_same_v<Op, op::Narrow>) return Range::of(typed.type);
+    if constexpr (std::is_same_v<Op, op::Load>) return Range::of(typed.place.type);
+    if constexpr (requires { typed.method; }) return Range::of(typed.method->result);
+    return {};
+  };
+  return visitOperation(rangeOf, node.operation);
+}
+
+}  // namespace
 
 template <typename Visitor>
 void Reducer::forEachFact(const Node& node, Visitor visit) const {
@@ -72,18 +111,17 @@ void Reducer::forEachFact(const Node& node, Visitor visit) const {
   }
 }
 
-void Reducer::addFact(Node& node, Test test, const Node* other, const Class* type) {
-  if (!node.isFloating()) node.facts = graph_.make<Fact>(block, test, other, type, node.facts);
+void Reducer::addFact(Node& node, Test test, const Node* other) {
+  if (!node.isFloating()) node.facts = graph_.make<Fact>(block, test, other, node.facts);
 }
 
-void Reducer::assume(const Node& tester, bool outcome) {
-  const Test test = outcome ? tester.test : !tester.test;
-  Node& left = *tester.inputs[0];
-  if (test.kind != TestKind::kCompare) {
-    addFact(left, test, nullptr, static_cast<const Class*>(tester.subject));
-  } else if (!isFloat(tester.operandKind)) {
-    addFact(left, test, tester.inputs[1], nullptr);
-    addFact(*tester.inputs[1], {test.kind, mirrored(test.condition)}, &left, nullptr);
+void Reducer::assume(const Predicate& predicate) {
+  const auto& [test, left, right] = predicate;
+  if (test.isOfType()) {
+    addFact(*left, test, nullptr);
+  } else if (!isFloat(left->kind)) {
+    addFact(*left, test, right);
+    addFact(*right, {test.kind, mirrored(test.condition)}, left);
   }
 }
 
@@ -95,9 +133,9 @@ Type Reducer::typeOf(const Node& node) const {
       return;
     }
     known.isNonNull |= !fact.test.otherwise;
-    if (fact.test.condition != kEqual || fact.type == nullptr || known.isExact) return;
-    const Type tested =
-        fact.test.kind == TestKind::kExact ? Type{fact.type, true} : inquiry_.typeOf(*fact.type);
+    if (fact.test.condition != kEqual || fact.test.type == nullptr || known.isExact) return;
+    const Type tested = fact.test.kind == TestKind::kExact ? Type{fact.test.type, true}
+                                                           : inquiry_.typeOf(*fact.test.type);
     if (tested.type != nullptr &&
         (tested.isExact || known.type == nullptr || tested.type->isSubtypeOf(*known.type))) {
       known = {tested.type, tested.isExact, known.isNonNull};
@@ -108,19 +146,12 @@ Type Reducer::typeOf(const Node& node) const {
 
 Range Reducer::structuralRange(const Node& node, int depth) const {
   using enum BinaryOperation;
-  if (node.isArrayLength()) return {0, INT32_MAX - 2};
-  if (node.op == Op::kLoad || node.op == Op::kNarrow || node.op == Op::kCall)
-    return Range::of(node.memoryType);
-  if (node.op == Op::kTest) return {0, 1};
-  if (node.op == Op::kCompare) return {-1, 1};
-  if (node.op == Op::kPhi)
-    return node.isNatural && node.memoryType == BasicType::kVoid ? Range{0, INT32_MAX}
-                                                                 : Range::of(node.memoryType);
-  if (node.op != Op::kBinary || depth == kDeepestRange) return {};
+  if (!node.is<op::Binary>()) return declaredRange(node);
+  if (depth == kDeepestRange) return {};
   const Range left = rangeOf(*node.inputs[0], depth + 1);
   const Range right = rangeOf(*node.inputs[1], depth + 1);
   const int64_t distance = right.low == right.high ? right.low & 31 : 0;
-  switch (node.binary()) {
+  switch (node.as<op::Binary>().operation) {
     case kAdd: return {left.low + right.low, left.high + right.high};
     case kSubtract: return {left.low - right.high, left.high - right.low};
     case kAnd:
@@ -144,7 +175,7 @@ Range Reducer::structuralRange(const Node& node, int depth) const {
 }
 
 Range Reducer::rangeOf(const Node& node, int depth) const {
-  if (node.isConstant()) return {node.value, node.value};
+  if (node.isConstant()) return {node.bits(), node.bits()};
   Range range = structuralRange(node, depth);
   if (!range.isWithin({})) range = {};  // it may wrap around
   forEachFact(node, [&](const Fact& fact) {
@@ -163,59 +194,22 @@ Range Reducer::rangeOf(const Node& node, int depth) const {
   return range.low <= range.high ? range : Range{};  // in dead code
 }
 
-void Reducer::canonicalize(Node& tester) {
-  if (tester.test.kind == TestKind::kInstance && tester.subject == nullptr &&
-      tester.inputs[1]->isConstant()) {
-    tester.subject = tester.inputs[1]->subject;
-    tester.inputs = tester.inputs.first(1);
-  }
-  if (tester.test.kind != TestKind::kCompare) return;
-  Condition& condition = tester.test.condition;
-  if (tester.inputs[0]->isFloating() && !tester.inputs[1]->isFloating()) {
-    std::swap(tester.inputs[0], tester.inputs[1]);
-    condition = mirrored(condition);
-  }
-  const Node& left = *tester.inputs[0];
-  const Node& right = *tester.inputs[1];
-  const auto takeInputs = [&] {
-    tester.operandKind = left.operandKind;
-    tester.inputs = tester.inputs.first(left.inputs.size());
-    std::ranges::transform(left.inputs, tester.inputs.begin(), current);
-    canonicalize(tester);
-  };
-  if (left.op == Op::kTest && condition <= kNotEqual &&
-      (right.isConstant(0) || right.isConstant(1))) {
-    tester.test = (condition == kEqual) == right.isConstant(1) ? left.test : !left.test;
-    tester.subject = left.subject;
-    takeInputs();
-  } else if (left.op == Op::kCompare && right.isConstant(0) && !isUnsigned(condition)) {
-    tester.test.otherwise = (outcomesOf(condition) & (left.value < 0 ? kIsLess : kIsGreater)) != 0;
-    takeInputs();
-  } else if (Node* object = objectWhoseMirrorIs(left);
-             object != nullptr && right.isConstant() && right.subject != nullptr) {
-    tester.test.kind = TestKind::kExact;
-    tester.test.otherwise = false;  // getClass has seen to null
-    tester.subject = right.subject;
-    tester.inputs = tester.inputs.first(1);
-    tester.inputs[0] = object;
-  }
-}
-
 // Whether an object that is not null passes as "is".
-std::optional<bool> Reducer::decideType(Node& tester) const {
-  const Node& object = *tester.inputs[0];
+std::optional<bool> Reducer::decideType(Predicate& predicate) const {
+  const Node& object = *predicate.left;
+  Test& test = predicate.test;
   const Type known = typeOf(object);
-  tester.checksNull = !known.isNonNull && tester.test.kind == TestKind::kInstance;
-  if (tester.subject == nullptr) return std::nullopt;
-  const auto& wanted = tester.about<Class>();
-  const bool asksExact = tester.test.kind == TestKind::kExact;
+  test.checksNull = !known.isNonNull && test.kind == TestKind::kInstance;
+  if (test.type == nullptr) return std::nullopt;
+  const Class& wanted = *test.type;
+  const bool asksExact = test.kind == TestKind::kExact;
   std::optional<bool> answer = asksExact ? known.isExactly(wanted) : known.isInstanceOf(wanted);
   if (answer) return answer;
   forEachFact(object, [&](const Fact& fact) {
-    if (fact.test.kind != tester.test.kind || fact.type == nullptr) return;
-    if (fact.test.condition == kEqual && fact.type->isSubtypeOf(wanted) && !asksExact)
+    if (fact.test.kind != test.kind || fact.test.type == nullptr) return;
+    if (fact.test.condition == kEqual && fact.test.type->isSubtypeOf(wanted) && !asksExact)
       answer = true;
-    if (fact.test.condition == kNotEqual && fact.type == &wanted) answer = false;
+    if (fact.test.condition == kNotEqual && fact.test.type == &wanted) answer = false;
   });
   return answer;
 }
@@ -225,7 +219,7 @@ std::optional<bool> Reducer::decideReferences(const Node& left, const Node& righ
   if (&left == &right) return true;
   if (left.isFloating() && right.isFloating()) return false;
   if (right.isConstant(0) && typeOf(left).isNonNull) return false;
-  if (left.isAllocation() && (right.isAllocation() || right.isFloating())) return false;
+  if (left.has(kAllocates) && right.has(kAllocates | kFloats)) return false;
   std::optional<bool> answer;
   forEachFact(left, [&](const Fact& fact) {
     if (fact.other == &right) answer = fact.test.condition == kEqual;
@@ -233,10 +227,10 @@ std::optional<bool> Reducer::decideReferences(const Node& left, const Node& righ
   return answer;
 }
 
-std::optional<bool> Reducer::decideIntegers(const Node& tester) const {
-  const Node& left = *tester.inputs[0];
-  const Node& right = *tester.inputs[1];
-  const Condition condition = tester.test.condition;
+std::optional<bool> Reducer::decideIntegers(const Predicate& comparison) const {
+  const Node& left = *comparison.left;
+  const Node& right = *comparison.right;
+  const Condition condition = comparison.test.condition;
   if (&left == &right) return verdict(kIsEqual, condition);
   const auto rangeAsKnown = [&](const Node& node) {
     return node.kind == Kind::kInt || node.isConstant() ? rangeOf(node)
@@ -260,28 +254,33 @@ std::optional<bool> Reducer::decideIntegers(const Node& tester) const {
   return verdict(possible, condition);
 }
 
-std::optional<bool> Reducer::decide(Node& tester) {
-  canonicalize(tester);
-  if (isFloat(tester.operandKind)) return std::nullopt;
-  const bool asksIs = tester.test.condition == kEqual;
-  if (tester.test.kind != TestKind::kCompare) {
-    if (tester.inputs[0]->isConstant(0)) return tester.test.otherwise;
-    const std::optional<bool> is = decideType(tester);
+std::optional<bool> Reducer::decide(Predicate& predicate) {
+  canonicalize(predicate);
+  const Test& test = predicate.test;
+  const Kind kind = predicate.left->kind;
+  if (isFloat(kind)) return std::nullopt;
+  const bool asksIs = test.condition == kEqual;
+  if (test.isOfType()) {
+    if (predicate.left->isConstant(0)) return test.otherwise;
+    const std::optional<bool> is = decideType(predicate);
     if (!is) return std::nullopt;
-    if (!tester.checksNull || (*is == asksIs) == tester.test.otherwise) return *is == asksIs;
+    if (!test.checksNull || (*is == asksIs) == test.otherwise) return *is == asksIs;
     // All that is left to ask is whether it is null.
-    tester.test = {.condition = tester.test.otherwise ? kEqual : kNotEqual};
-    tester.subject = nullptr;
-    tester.checksNull = false;
-    Node* object = tester.inputs[0];
-    tester.inputs = graph_.makeArray<Node*>(2);
-    tester.inputs[0] = object;
-    tester.inputs[1] = graph_.constant(Kind::kReference, 0);
-    return decide(tester);
+    predicate = Predicate::compare(predicate.left, test.otherwise ? kEqual : kNotEqual,
+                                   graph_.constant(Kind::kReference, 0));
+    return decide(predicate);
   }
-  if (tester.operandKind != Kind::kReference) return decideIntegers(tester);
-  const std::optional<bool> same = decideReferences(*tester.inputs[0], *tester.inputs[1]);
+  if (kind != Kind::kReference) return decideIntegers(predicate);
+  const std::optional<bool> same = decideReferences(*predicate.left, *predicate.right);
   return same ? std::optional(*same == asksIs) : std::nullopt;
+}
+
+std::optional<bool> Reducer::decide(Node& tester) {
+  const Predicate original = tester.predicate();
+  Predicate simplest = original;
+  const std::optional<bool> outcome = decide(simplest);
+  if (simplest != original) graph_.setPredicate(tester, simplest);
+  return outcome;
 }
 
 }  // namespace breve::jit

@@ -38,14 +38,19 @@ std::optional<int64_t> evaluate(BinaryOperation operation, T left, T right) {
 
 // Of `x << n | x >>> width - n`, the left shift.
 const Node* rotationIn(const Node& node) {
-  const auto [up, down] =
-      std::minmax(node.inputs[0], node.inputs[1],
-                  [](const Node* a, const Node* b) { return a->variant < b->variant; });
+  const size_t side = node.inputs[0]->isBinary(kShiftLeft) ? 0 : 1;
+  const Node* up = node.inputs[side];
+  const Node* down = node.inputs[1 - side];
   const bool matches =
       up->isBinary(kShiftLeft) && down->isBinary(kShiftRightUnsigned) &&
       up->inputs[0] == down->inputs[0] && up->inputs[1]->isConstant() &&
-      down->inputs[1]->isConstant(32 * slotCount(node.kind) - up->inputs[1]->value);
+      down->inputs[1]->isConstant(32 * slotCount(node.kind) - up->inputs[1]->bits());
   return matches ? up : nullptr;
+}
+
+// Null unless the node is a constant Class.
+const Class* classIn(const Node& node) {
+  return node.is<op::ClassConstant>() ? node.as<op::ClassConstant>().type : nullptr;
 }
 
 }  // namespace
@@ -53,18 +58,14 @@ const Node* rotationIn(const Node& node) {
 Node* Reducer::binary(const Node& like, BinaryOperation operation, Node* left, int64_t right) {
   const bool isShift =
       (operation >= kShiftLeft && operation <= kShiftRightUnsigned) || operation == kRotateLeft;
-  const Node model{.op = Op::kBinary,
-                   .kind = like.kind,
-                   .variant = static_cast<uint8_t>(operation),
-                   .bci = like.bci,
-                   .scope = like.scope};
   return add(graph_.newNode(
-      model, {current(left), graph_.constant(isShift ? Kind::kInt : like.kind, right)}));
+      op::Binary{operation},
+      {current(left), graph_.constant(isShift ? Kind::kInt : like.kind, right)}, like.origin()));
 }
 
 Node* Reducer::foldWithConstant(Node& node, int64_t constant) {
   Node* left = node.inputs[0];
-  const BinaryOperation operation = node.binary();
+  const BinaryOperation operation = node.as<op::Binary>().operation;
   const auto bits = static_cast<uint64_t>(constant);
   const bool isPowerOfTwo = constant > 0 && std::has_single_bit(bits);
   const auto range = [&] { return node.kind == Kind::kInt ? rangeOf(*left) : Range{}; };
@@ -74,7 +75,7 @@ Node* Reducer::foldWithConstant(Node& node, int64_t constant) {
     case kSubtract: return binary(node, kAdd, left, java::negate(constant));
     case kAdd:
       if (inner != nullptr)
-        return binary(node, kAdd, left->inputs[0], static_cast<int64_t>(bits + inner->value));
+        return binary(node, kAdd, left->inputs[0], static_cast<int64_t>(bits + inner->bits()));
       return constant == 0 ? left : nullptr;
     case kMultiply:
       if (constant == 0) return node.inputs[1];
@@ -89,7 +90,7 @@ Node* Reducer::foldWithConstant(Node& node, int64_t constant) {
       if (constant == 0) return node.inputs[1];
       if (constant == -1 || (std::has_single_bit(bits + 1) && range().isWithin({0, constant})))
         return left;
-      return inner != nullptr ? binary(node, kAnd, left->inputs[0], constant & inner->value)
+      return inner != nullptr ? binary(node, kAnd, left->inputs[0], constant & inner->bits())
                               : nullptr;
     case kShiftLeft:
     case kShiftRight:
@@ -100,21 +101,21 @@ Node* Reducer::foldWithConstant(Node& node, int64_t constant) {
   }
 }
 
-Node* Reducer::foldBinary(Node& node) {
+Node* Reducer::fold(const op::Binary& binary, Node& node) {
   if (isFloat(node.kind)) return nullptr;
-  const BinaryOperation operation = node.binary();
+  const BinaryOperation operation = binary.operation;
   if (commutes(operation) && node.inputs[0]->isConstant())
     std::swap(node.inputs[0], node.inputs[1]);
   const Node& left = *node.inputs[0];
   const Node& right = *node.inputs[1];
   if (left.isConstant() && right.isConstant()) {
     const auto value = node.kind == Kind::kInt
-                           ? evaluate(operation, static_cast<int32_t>(left.value),
-                                      static_cast<int32_t>(right.value))
-                           : evaluate(operation, left.value, right.value);
+                           ? evaluate(operation, static_cast<int32_t>(left.bits()),
+                                      static_cast<int32_t>(right.bits()))
+                           : evaluate(operation, left.bits(), right.bits());
     return value ? graph_.constant(node.kind, *value) : nullptr;
   }
-  if (right.isConstant()) return foldWithConstant(node, right.value);
+  if (right.isConstant()) return foldWithConstant(node, right.bits());
   if (&left == &right && (operation == kSubtract || operation == kXor))
     return graph_.constant(node.kind, 0);
   if (operation == kSubtract && left.isBinary(kAdd) && left.inputs[0] == &right)
@@ -122,46 +123,88 @@ Node* Reducer::foldBinary(Node& node) {
   const Node* rotation = operation == kOr ? rotationIn(node) : nullptr;
   return rotation == nullptr
              ? nullptr
-             : binary(node, kRotateLeft, rotation->inputs[0], rotation->inputs[1]->value);
+             : this->binary(node, kRotateLeft, rotation->inputs[0], rotation->inputs[1]->bits());
 }
 
-Node* Reducer::foldConversion(const Node& node) {
-  Node* input = node.inputs[0];
-  if (input->op == Op::kConvert && input->operandKind == Kind::kInt && input->kind == Kind::kLong &&
-      node.kind == Kind::kInt) {
-    return current(input->inputs[0]);
+Node* Reducer::fold(const op::Unary& unary, Node& node) {
+  const Node& input = *node.inputs[0];
+  if (unary.operation != UnaryOperation::kNegate || isFloat(node.kind) || !input.isConstant())
+    return nullptr;
+  return graph_.constant(node.kind, java::negate(input.bits()));
+}
+
+Node* Reducer::fold(const op::Convert& convert, Node& node) {
+  const Node& input = *node.inputs[0];
+  const Kind to = convert.result;
+  if (input.is<op::Convert>() && input.inputs[0]->kind == Kind::kInt && input.kind == Kind::kLong &&
+      to == Kind::kInt) {
+    return current(input.inputs[0]);
   }
-  if (!input->isConstant() || isFloat(input->kind)) return nullptr;
-  if (node.kind == Kind::kFloat)
-    return graph_.constant(node.kind, std::bit_cast<int32_t>(static_cast<float>(input->value)));
-  if (node.kind == Kind::kDouble)
-    return graph_.constant(node.kind, std::bit_cast<int64_t>(static_cast<double>(input->value)));
-  return graph_.constant(node.kind, input->value);
+  if (!input.isConstant() || isFloat(input.kind)) return nullptr;
+  if (to == Kind::kFloat)
+    return graph_.constant(to, std::bit_cast<int32_t>(static_cast<float>(input.bits())));
+  if (to == Kind::kDouble)
+    return graph_.constant(to, std::bit_cast<int64_t>(static_cast<double>(input.bits())));
+  return graph_.constant(to, input.bits());
 }
 
+Node* Reducer::fold(const op::Narrow& narrow, Node& node) {
+  Node* input = node.inputs[0];
+  if (input->isConstant())
+    return graph_.constant(Kind::kInt,
+                           narrowResult(narrow.type, static_cast<int32_t>(input->bits())));
+  return rangeOf(*input).isWithin(Range::of(narrow.type)) ? input : nullptr;
+}
+
+Node* Reducer::fold(const op::MoveBits& move, Node& node) {
+  const Node& input = *node.inputs[0];
+  if (input.is<op::MoveBits>()) return current(input.inputs[0]);
+  return input.isConstant() ? graph_.constant(move.result, input.bits()) : nullptr;
+}
+
+Node* Reducer::fold(const op::TestValue& /*test*/, Node& node) {
+  const std::optional<bool> outcome = decide(node);
+  return outcome ? graph_.constant(Kind::kInt, *outcome ? 1 : 0) : nullptr;
+}
+
+Node* Reducer::fold(const op::ArrayLength& /*length*/, Node& node) {
+  const Node& array = *node.inputs[0];
+  if (array.is<op::NewArray>()) return current(array.inputs[0]);
+  Object* object = Inquiry::objectOf(array);
+  // Dead code may take any object for an array.
+  return object != nullptr && object->type->isArray()
+             ? graph_.constant(Kind::kInt, object->asArray()->length)
+             : nullptr;
+}
+
+Node* Reducer::fold(const op::ClassOf& /*classOf*/, Node& node) {
+  const Type known = typeOf(*node.inputs[0]);
+  return known.isExact ? inquiry_.classConstant(*known.type) : nullptr;
+}
+
+Node* Reducer::fold(const op::MirroredClass& /*mirrored*/, Node& node) {
+  const Class* type = Inquiry::mirroredBy(*node.inputs[0]);
+  return type == nullptr ? nullptr : inquiry_.classConstant(*type);
+}
+
+Node* Reducer::fold(const op::MirrorOf& /*mirrorOf*/, Node& node) {
+  const Class* type = classIn(*node.inputs[0]);
+  return type == nullptr ? nullptr : inquiry_.mirrorConstant(*type);
+}
+
+Node* Reducer::fold(const op::ComponentOf& /*componentOf*/, Node& node) {
+  const Class* type = classIn(*node.inputs[0]);
+  return type == nullptr || !type->isArray() ? nullptr : inquiry_.classConstant(*type->component);
+}
+
+Node* Reducer::fold(const op::HasFinalizer& /*hasFinalizer*/, Node& node) {
+  const Class* type = classIn(*node.inputs[0]);
+  return type == nullptr ? nullptr : graph_.constant(Kind::kInt, type->hasFinalizer ? 1 : 0);
+}
+
+// The operation is copied, as folding may change the node.
 Node* Reducer::fold(Node& node) {
-  Node* input = node.inputs[0];
-  switch (node.op) {
-    case Op::kBinary: return foldBinary(node);
-    case Op::kConvert: return foldConversion(node);
-    case Op::kMoveBits:
-      if (input->op == Op::kMoveBits) return current(input->inputs[0]);
-      return input->isConstant() ? graph_.constant(node.kind, input->value) : nullptr;
-    case Op::kNarrow:
-      if (input->isConstant())
-        return graph_.constant(Kind::kInt,
-                               narrowResult(node.memoryType, static_cast<int32_t>(input->value)));
-      return rangeOf(*input).isWithin(Range::of(node.memoryType)) ? input : nullptr;
-    case Op::kUnary:
-      if (node.unary() != UnaryOperation::kNegate || isFloat(node.kind) || !input->isConstant())
-        return nullptr;
-      return graph_.constant(node.kind, java::negate(input->value));
-    case Op::kTest: {
-      const std::optional<bool> outcome = decide(node);
-      return outcome ? graph_.constant(Kind::kInt, *outcome ? 1 : 0) : nullptr;
-    }
-    default: return nullptr;
-  }
+  return visitOperation([&](auto typed) { return this->fold(typed, node); }, node.operation);
 }
 
 }  // namespace breve::jit

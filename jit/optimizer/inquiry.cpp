@@ -31,9 +31,19 @@ Question aboutSite(Query query, const Method& caller, const CallSite& site) {
           .second = site.bci};
 }
 
+HeldObject& heldBy(const Node& constant) { return *constant.as<op::ObjectConstant>().held; }
+
 Class& ownerOf(const Node& constant) {
-  return constant.op == Op::kObject ? *constant.about<ObjectConstant>().owner
-                                    : *Inquiry::mirroredBy(constant);
+  return constant.is<op::ObjectConstant>() ? *heldBy(constant).owner
+                                           : classOfMirror(Inquiry::objectOf(constant));
+}
+
+// The node among `known` that is this operation of this class, or null.
+template <typename Op>
+Node* findConstant(const std::vector<Node*>& known, const Class& type) {
+  const auto found =
+      std::ranges::find(known, &type, [](const Node* node) { return node->as<Op>().type; });
+  return found == known.end() ? nullptr : *found;
 }
 
 }  // namespace
@@ -124,17 +134,14 @@ const Class& Inquiry::mention(const Class& type) {
   return type;  // NOLINT(bugprone-return-const-ref-from-parameter): no Class is a temporary
 }
 
-// Apart from the int of the same value, since the address differs from run to run.
 Node* Inquiry::classConstant(const Class& type) {
-  const auto known = std::ranges::find(classes_, &type, &Node::subject);
-  if (known != classes_.end()) return *known;
-  return classes_.emplace_back(
-      graph_.newNode({.kind = Kind::kInt, .value = nearAddress(&type), .subject = &mention(type)}));
+  if (Node* known = findConstant<op::ClassConstant>(classes_, type)) return known;
+  return classes_.emplace_back(graph_.newNode(op::ClassConstant{&mention(type)}));
 }
 
 Node* Inquiry::mirrorConstant(const Class& type) {
-  Node* node = graph_.constant(Kind::kReference, nearAddress(mention(type).mirror));
-  node->subject = &type;
+  if (Node* known = findConstant<op::MirrorConstant>(mirrors_, type)) return known;
+  Node* node = mirrors_.emplace_back(graph_.newNode(op::MirrorConstant{&mention(type)}));
   node->type = {type.mirror->type, true, true};
   return node;
 }
@@ -147,26 +154,20 @@ Node* Inquiry::objectConstant(Object* object, Class& owner, const Reference* pla
     if (objectOf(*known) == object) return known;
   }
   mention(owner);
-  const auto* constant = graph_.make<ObjectConstant>(hold(object), &owner, place, stableDimensions);
-  const Type type{&mention(*object->type), true, true};
-  return objects_.emplace_back(graph_.newNode(
-      {.op = Op::kObject, .kind = Kind::kReference, .subject = constant, .type = type}));
+  auto* held = graph_.make<HeldObject>(hold(object), &owner, place, stableDimensions);
+  Node* node = objects_.emplace_back(graph_.newNode(op::ObjectConstant{held}));
+  node->type = {&mention(*object->type), true, true};
+  return node;
 }
 
 Object* Inquiry::objectOf(const Node& node) {
-  if (node.op == Op::kObject) return node.about<ObjectConstant>().object.get();
-  return node.isConstant() && node.kind == Kind::kReference ? reinterpret_cast<Object*>(node.value)
-                                                            : nullptr;
+  if (node.is<op::ObjectConstant>()) return heldBy(node).object.get();
+  const Class* mirrored = mirroredBy(node);
+  return mirrored == nullptr ? nullptr : mirrored->mirror.get();
 }
 
-Class* Inquiry::mirroredBy(const Node& node) {
-  return node.isConstant() && objectOf(node) != nullptr ? &classOfMirror(objectOf(node)) : nullptr;
-}
-
-void Inquiry::anchor(const Node& constant) {
-  if (constant.op != Op::kObject) return;
-  auto& object = const_cast<ObjectConstant&>(constant.about<ObjectConstant>());
-  if (object.place == nullptr) object.place = object.owner->keep(thread_, object.object);
+const Class* Inquiry::mirroredBy(const Node& node) {
+  return node.is<op::MirrorConstant>() ? node.as<op::MirrorConstant>().type : nullptr;
 }
 
 Type Inquiry::typeOf(const Class& type) {
@@ -199,10 +200,11 @@ bool Inquiry::isImmutable(const Field& field) { return isImmutableField(field); 
 Node* Inquiry::valueAt(const Node& base, size_t offset, BasicType type, bool mustBeSet,
                        uint32_t stableDimensions) {
   // Code may load a constant from the final field of a mirror, which never moves.
-  const bool isPlaceFixed = base.isConstant() && !mustBeSet;
+  const bool isMirror = base.is<op::MirrorConstant>();
+  const bool isPlaceFixed = isMirror && !mustBeSet;
   const Question question{Query::kValueAt,
                           mirroredBy(base),
-                          base.isConstant() ? nullptr : objectOf(base),
+                          isMirror ? nullptr : objectOf(base),
                           offset,
                           static_cast<uint64_t>(type),
                           isPlaceFixed ? 1U : 0U};
@@ -224,8 +226,7 @@ Node* Inquiry::foldField(const Node& base, const Field& field) {
     Node* target =
         isMutable && !foldsCallSites ? nullptr : valueAt(base, field.offset, field.type, true);
     if (target != nullptr && isMutable) {
-      assumptions_.callSites.push_back(
-          {base.about<ObjectConstant>().object, target->about<ObjectConstant>().object});
+      assumptions_.callSites.push_back({heldBy(base).object, heldBy(*target).object});
     }
     return target;
   }
@@ -235,7 +236,7 @@ Node* Inquiry::foldField(const Node& base, const Field& field) {
   // A mirror's own final fields are the VM's.
   const bool isFixed = isStatic ? isFixedStatic(field) && isInitialized(*field.holder)
                                 : isImmutable(field) || isAssumedFixed ||
-                                      (base.isConstant() && field.flags.isFinal());
+                                      (base.is<op::MirrorConstant>() && field.flags.isFinal());
   if (!isFixed && !isStable) return nullptr;
   const auto dimensions =
       static_cast<uint32_t>(isStable ? field.descriptor().find_first_not_of('[') : 0);
@@ -246,19 +247,17 @@ Node* Inquiry::foldField(const Node& base, const Field& field) {
   return value;
 }
 
-Node* Inquiry::foldElement(const Node& load, Object* array) {
-  const Node& base = *load.inputs[0];
-  const uint32_t dimensions =
-      base.op == Op::kObject ? base.about<ObjectConstant>().stableDimensions : 0;
-  if (dimensions == 0 || load.index() != nullptr || !array->type->isArray()) return nullptr;
-  const uint32_t shift = array->type->elementShift;
-  const int64_t position = load.value - kArrayBaseOffset;
-  const bool isInside = position >= 0 && position + (1 << sizeShift(load.memoryType)) <=
-                                             int64_t{array->asArray()->length} << shift;
+Node* Inquiry::foldElement(const Node& base, const Place& place) {
+  Object* array = objectOf(base);
+  const uint32_t dimensions = base.is<op::ObjectConstant>() ? heldBy(base).stableDimensions : 0;
+  if (dimensions == 0 || !array->type->isArray()) return nullptr;
+  const int64_t position = int64_t{place.offset} - kArrayBaseOffset;
+  const int64_t size = int64_t{array->asArray()->length} << array->type->elementShift;
+  const bool isInside = position >= 0 && position + (1 << sizeShift(place.type)) <= size;
   if (!isInside ||
-      (load.memoryType == BasicType::kReference) != (array->type->shape == Shape::kReferenceArray))
+      (place.type == BasicType::kReference) != (array->type->shape == Shape::kReferenceArray))
     return nullptr;
-  Node* value = valueAt(base, load.value, load.memoryType, true, dimensions - 1);
+  Node* value = valueAt(base, place.offset, place.type, true, dimensions - 1);
   if (value != nullptr && transcript_ && value->kind != Kind::kReference)
     transcript_->spoil();  // see mayHoldData
   return value;
@@ -266,26 +265,12 @@ Node* Inquiry::foldElement(const Node& load, Object* array) {
 
 Node* Inquiry::foldLoad(const Node& load) {
   const Node& base = *load.inputs[0];
-  if (base.kind == Kind::kInt) {
-    if (!base.isConstant() || base.subject == nullptr) return nullptr;
-    const auto& type = base.about<Class>();
-    if (load.value == offsetof(Class, mirror)) return mirrorConstant(type);
-    return load.value == offsetof(Class, component) && type.isArray()
-               ? classConstant(*type.component)
-               : nullptr;
-  }
-  Object* object = objectOf(base);
-  if (object == nullptr) return nullptr;
-  switch (load.access()) {
-    case Access::kField: return foldField(base, load.about<Field>());
-    case Access::kElement: return foldElement(load, object);
-    case Access::kImmutable:
-      if (base.isConstant() && load.value == mirroredClassOffset)
-        return classConstant(classOfMirror(object));
-      return load.isArrayLength() && object->type->isArray()
-                 ? graph_.constant(Kind::kInt, object->asArray()->length)
-                 : nullptr;
-    case Access::kRaw: return nullptr;
+  if (objectOf(base) == nullptr || load.index() != nullptr) return nullptr;
+  const Place& place = load.place();
+  switch (place.aliasing) {
+    case Aliasing::kField: return foldField(base, *place.field);
+    case Aliasing::kElement: return foldElement(base, place);
+    case Aliasing::kRaw: return nullptr;
   }
 }
 

@@ -13,13 +13,6 @@
 
 namespace breve::jit {
 
-struct ObjectConstant {
-  Handle object;
-  Class* owner;                      // from whose constants or statics it was reached
-  const Reference* place = nullptr;  // from which code loads it
-  uint32_t stableDimensions = 0;     // of an array whose elements never change once they are set
-};
-
 class Inquiry {
  public:
   Inquiry(Thread& thread, Graph& graph);
@@ -56,7 +49,7 @@ class Inquiry {
   // Null unless the node is a constant that is not null. Stale after a safepoint.
   static Object* objectOf(const Node& node);
   // Null unless the node is the constant mirror of a class.
-  static Class* mirroredBy(const Node& node);
+  static const Class* mirroredBy(const Node& node);
 
   // What a verified value of this descriptor is, in a member of `user`.
   Type declaredType(std::string_view descriptor, const Class& user);
@@ -73,8 +66,6 @@ class Inquiry {
   // Whether mutable call sites are taken to keep their targets.
   bool foldsCallSites = true;
 
-  // Gives the node a place, if it is an object constant. A safepoint.
-  void anchor(const Node& constant);
   Assumptions& assumptions() { return assumptions_; }
 
  private:
@@ -82,7 +73,7 @@ class Inquiry {
   Node* objectConstant(Object* object, Class& owner, const Reference* place,
                        uint32_t stableDimensions);
   Node* foldField(const Node& base, const Field& field);
-  Node* foldElement(const Node& load, Object* array);
+  Node* foldElement(const Node& base, const Place& place);
   std::optional<Answer> ask(const Question& question);
   // Null if the value must be set and is not.
   Node* valueAt(const Node& base, size_t offset, BasicType type, bool mustBeSet,
@@ -93,6 +84,7 @@ class Inquiry {
   const size_t firstLocalReference_;
   std::vector<Node*> objects_;
   std::vector<Node*> classes_;
+  std::vector<Node*> mirrors_;
   Assumptions assumptions_;
   std::optional<Transcript> transcript_;
 };

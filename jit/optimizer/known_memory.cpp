@@ -9,8 +9,8 @@ constexpr size_t kMostEntries = 40;
 // What existed before an object was allocated is another object.
 bool areDistinct(const Node& a, const Node& b) {
   const auto precedes = [](const Node& older, const Node& allocation) {
-    return allocation.isAllocation() &&
-           (older.isFloating() || older.isAllocation() || older.id < allocation.id);
+    return allocation.has(kAllocates) &&
+           (older.has(kFloats | kAllocates) || older.id < allocation.id);
   };
   return &a != &b && (precedes(a, b) || precedes(b, a));
 }
@@ -18,14 +18,8 @@ bool areDistinct(const Node& a, const Node& b) {
 }  // namespace
 
 KnownMemory::Entry KnownMemory::placeOf(const Node& access) {
-  const bool isField = access.access() == Access::kField;
-  return {access.inputs[0],
-          access.index(),
-          isField ? access.subject : nullptr,
-          static_cast<int32_t>(access.value),
-          access.memoryType,
-          false,
-          nullptr};
+  const Place& place = access.place();
+  return {access.inputs[0], access.index(), place.field, place.offset, place.type, false, nullptr};
 }
 
 Node* KnownMemory::find(const Node& access) const {
@@ -39,11 +33,17 @@ Node* KnownMemory::find(const Node& access) const {
   return nullptr;
 }
 
-void KnownMemory::remember(const Node& access, Node* value) {
+void KnownMemory::rememberField(const Node& object, const Field& field, Node* value) {
+  remember(
+      {&object, nullptr, &field, static_cast<int32_t>(field.offset), field.type, false, nullptr},
+      value);
+}
+
+void KnownMemory::remember(Entry place, Node* value) {
   if (entries_.size() == kMostEntries) entries_.erase(entries_.begin());
-  Entry& entry = entries_.emplace_back(placeOf(access));
-  entry.value = value;
-  entry.isImmutable = entry.field != nullptr && Inquiry::isImmutable(access.about<Field>());
+  place.value = value;
+  place.isImmutable = place.field != nullptr && Inquiry::isImmutable(*place.field);
+  entries_.push_back(place);
 }
 
 void KnownMemory::forgetAliasesOf(const Node& store) {

@@ -3,14 +3,14 @@
 #include <fmt/core.h>
 
 #include "jit/assembler/vector_assembler.h"
-#include "jit/code/code_cache.h"
 #include "jit/optimizer/backend/code_generator.h"
 #include "jit/optimizer/builder/builder.h"
-#include "jit/optimizer/passes/passes.h"
+#include "jit/optimizer/ir/printer.h"
+#include "jit/optimizer/pipeline.h"
+#include "jit/optimizer/switches.h"
 #include "jit/routines/routines.h"
 #include "jit/saved/code_archive.h"
-#include "jit/saved/schedule_archive.h"
-#include "vm/base/fatal.h"
+#include "jit/saved/code_record.h"
 #include "vm/threads/thread.h"
 
 namespace breve::jit {
@@ -19,25 +19,30 @@ namespace {
 // A longer method would keep the others waiting.
 constexpr uint32_t kLargestMethod = 16'000;
 constexpr size_t kMostRestarts = 4;
-constexpr int kMostEscapeRounds = 3;
 // A method that has been compiled this often takes its cold branches and call sites as they come.
 constexpr uint32_t kAttemptsWithSpeculation = 6;
 
 bool isSaved(const OptimizeRequest& request) {
-  return codeArchive != nullptr && !request.keepsNotes;
+  return codeArchive != nullptr && !request.keepsNotes && optimizerSwitches.areUsual();
 }
 
 Digest keyOf(const OptimizeRequest& request) {
   const Class& holder = *request.method->holder;
-  // A vector loop is the only thing in a graph that depends on the CPU's features.
-  return holder.identity.then({{static_cast<uint64_t>(request.method - holder.methods.data()),
-                                VectorAssembler::size(), request.loopEntry.value_or(UINT32_MAX)}});
+  const auto position = static_cast<uint64_t>(request.method - holder.methods.data());
+  return holder.identity.then({{position, request.loopEntry.value_or(UINT32_MAX)}})
+      .then({{encodingVariant(), VectorAssembler::size()}});
 }
 
-// Of an object constant's place, a mirror, or a removed object's class.
-const void* addressOf(const Node& named) {
-  if (named.op == Op::kObject) return named.about<ObjectConstant>().place;
-  return named.isConstant() ? reinterpret_cast<const void*>(named.value) : named.subject;
+// Counts the compilation, and names the last one that is let through.
+bool isWithinLimit(const OptimizeRequest& request) {
+  static constinit std::atomic<uint64_t> count = 0;
+  const uint64_t number = ++count;
+  if (number == optimizerSwitches.limit) {
+    fmt::print(stderr, "breve: optimization {} is of {}{}\n", number,
+               request.method->qualifiedName(),
+               request.loopEntry ? fmt::format(", from the loop at {}", *request.loopEntry) : "");
+  }
+  return number <= optimizerSwitches.limit;
 }
 
 class Compilation {
@@ -55,106 +60,93 @@ class Compilation {
   void run(CodeUser use) {
     if (isSaved(request_)) inquiry_.record(*request_.method->holder);
     Builder::build(context_, *request_.method, request_.loopEntry);
-    improve();
-    graph_.forEachUse([&](const Node* value) { inquiry_.anchor(*value); });
-    {
-      const SafeRegion region(inquiry_.thread());
-      schedule_ = allocateRegisters(graph_);
-    }
-    for (const Scope& scope : context_.scopes) {
-      schedule_.scopes.push_back(
-          {scope.method, static_cast<uint16_t>(scope.parent == nullptr ? 0 : scope.parent->index),
-           scope.callerBci});
-    }
-    if (use(generate(), inquiry_.assumptions(),
-            request_.method->body->bytecode.size + context_.inlinedBytes))
-      save();
+    runPasses(graph_, inquiry_, *request_.method);
+    graph_.forEachUse([&](const Node* value) {
+      if (const auto* object = value->tryAs<op::ObjectConstant>()) object->held->anchor(thread());
+    });
+    GeneratedCode code = generate();
+    std::optional<std::vector<uint8_t>> record = recordOf(code);
+    const size_t bytecodeSize = request_.method->body->bytecode.size + context_.inlinedBytes;
+    if (use(place(code), inquiry_.assumptions(), bytecodeSize) && record)
+      codeArchive->keep(keyOf(request_), *std::move(record));
   }
 
   // False if what an earlier run saved does not hold in this one, or not yet.
   bool restore(const uint8_t* saved, CodeUser use) {
-    const Transcript transcript(inquiry_.thread(), *request_.method->holder, saved);
+    const Transcript transcript(thread(), *request_.method->holder, saved);
     if (!transcript.holds()) return false;
     for (const Class* type : transcript.classes()) inquiry_.mention(*type);
-    for (const Node* object :
-         loadSchedule(graph_, schedule_, inquiry_.assumptions(), transcript, saved))
-      inquiry_.anchor(*object);
-    for (const InlinedScope& scope : schedule_.scopes) bodyOf(*scope.method);
-    return use(generate(), inquiry_.assumptions(), 0);
+    const GeneratedCode code = readCode(thread(), saved, transcript, inquiry_.assumptions());
+    for (const InlinedScope& scope : code.scopes) bodyOf(*scope.method);
+    return use(place(code), inquiry_.assumptions(), 0);
   }
 
  private:
-  void afterPass(std::string_view pass) const {
-    inquiry_.thread().checkStack();
-    if (!settings.checkOptimizer) return;
-    const std::string fault = findFault(graph_);
-    if (!fault.empty())
-      fatal(fmt::format("after {} of {}, {}:\n{}", pass, request_.method->qualifiedName(), fault,
-                        describe(graph_)));
+  Thread& thread() const { return inquiry_.thread(); }
+
+  GeneratedCode generate() {
+    const SafeRegion region(thread());
+    Schedule schedule = allocateRegisters(graph_);
+    GeneratedCode code;
+    if (!emit(schedule, false, code) && !emit(schedule, true, code))
+      throw Bailout{"its branches do not reach"};
+    code.states = std::move(schedule.states);
+    for (const Node* named : schedule.namedInStates)
+      code.namedInStates.push_back(referentOf(*named));
+    for (const Scope& scope : context_.scopes) {
+      const auto parent = static_cast<uint16_t>(scope.parent == nullptr ? 0 : scope.parent->index);
+      code.scopes.push_back({scope.method, parent, scope.callerBci});
+    }
+    if (notes_) {
+      notes_->scopes = code.scopes;
+      notes_->inlining = inlining_;
+      if (CodeNotes::keepsGraphs) notes_->graph = describe(graph_);
+    }
+    return code;
   }
 
-  void improve() {
-    graph_.order();
-    removeRedundantPhis(graph_);
-    afterPass("building");
-    const bool hasThreaded = threadJumps(graph_, inquiry_);
-    if (sharpenCasts(graph_) || hasThreaded || !graph_.loops.empty()) simplify(graph_, inquiry_);
-    afterPass("threading");
-    for (int round = 0; round < kMostEscapeRounds && removeAllocations(graph_); ++round) {
-      afterPass("escape analysis");
-      simplify(graph_, inquiry_);
-    }
-    if (!graph_.loops.empty()) {
-      hoistInvariants(graph_);
-      afterPass("hoisting");
-      simplify(graph_, inquiry_);
-      removeRangeChecks(graph_);
-      removePollsOfShortLoops(graph_);
-      simplify(graph_, inquiry_);
-    }
-    chooseTestForms(graph_);
-    vectorizeLoops(graph_);
-    removeDeadCode(graph_);
-    unrollLoops(graph_);
-    afterPass("the last pass");
-    prepareForCode(graph_);
+  // False if some branch does not reach.
+  bool emit(const Schedule& schedule, bool longBranches, GeneratedCode& code) {
+    CodeBuilder builder({request_.keepsNotes, longBranches, inquiry_.transcript() != nullptr});
+    CodeGenerator generator(graph_, schedule, builder);
+    code.frameSize = generator.frameSize();
+    if (code.frameSize > kLargestFrame) throw Bailout{"its frame is larger than 16 KiB"};
+    code.points = generator.run();
+    const MachineCode machine = builder.finish();
+    code.bytes.assign(machine.bytes.begin(), machine.bytes.end());
+    code.relocations.assign(machine.relocations.begin(), machine.relocations.end());
+    code.referents = builder.takeReferents();
+    code.sites.assign(builder.sites().begin(), builder.sites().end());
+    notes_ = builder.takeNotes();
+    isRelocatable_ = builder.isRelocatable();
+    return builder.fitsItsBranches();
   }
 
-  void save() {
+  // Nothing if the code is not to be saved.
+  std::optional<std::vector<uint8_t>> recordOf(GeneratedCode& code) {
     Transcript* transcript = inquiry_.transcript();
-    if (transcript == nullptr) return;
-    std::vector<uint8_t> bytes = transcript->finish();
-    if (saveSchedule(graph_, schedule_, inquiry_.assumptions(), *transcript, bytes))
-      codeArchive->keep(keyOf(request_), std::move(bytes));
+    if (transcript == nullptr || !isRelocatable_) return std::nullopt;
+    std::vector<uint8_t> record = transcript->finish();
+    if (!writeCode(code, inquiry_.assumptions(), *transcript, record)) return std::nullopt;
+    return record;
   }
 
-  CompiledMethod& generate() {
-    const SafeRegion region(inquiry_.thread());
+  // Puts the code in the code cache.
+  CompiledMethod& place(const GeneratedCode& code) {
     auto optimized = std::make_unique<OptimizedCode>();
     optimized->loopEntry = request_.loopEntry;
     optimized->classes = inquiry_.assumptions().classes;
-    optimized->scopes = schedule_.scopes;
-    optimized->states = schedule_.states;
-    for (const Node* named : schedule_.namedInStates)
-      optimized->addresses.emplace_back(addressOf(*named));
-    for (const bool longBranches : {false, true}) {
-      CodeBuilder code({request_.keepsNotes, longBranches});
-      optimized->points.clear();
-      const uint32_t frameSize = generateCode(graph_, schedule_, code, *optimized);
-      if (frameSize > kLargestFrame) throw Bailout{"its frame is larger than 16 KiB"};
-      if (CodeNotes* notes = code.notes()) {
-        notes->scopes = optimized->scopes;
-        notes->inlining = inlining_;
-        if (CodeNotes::keepsGraphs) notes->graph = describe(graph_);
-      }
-      if (CompiledMethod* compiled = code.install(*request_.method, {.size = frameSize})) {
-        optimized->points.shrink_to_fit();
-        compiled->optimized = optimized.release();
-        return *compiled;
-      }
-      if (code.fitsItsBranches()) break;
-    }
-    throw Bailout{"the code cache is full"};
+    optimized->scopes = code.scopes;
+    optimized->points = code.points;
+    optimized->states = code.states;
+    for (const Referent& named : code.namedInStates)
+      optimized->addresses.emplace_back(reinterpret_cast<const void*>(valueOf(named)));
+    CompiledMethod& compiled = install(*request_.method, {.machine = {code.bytes, code.relocations},
+                                                          .frame = {.size = code.frameSize},
+                                                          .sites = code.sites,
+                                                          .notes = std::move(notes_)});
+    compiled.optimized = optimized.release();
+    return compiled;
   }
 
   const OptimizeRequest& request_;
@@ -162,7 +154,8 @@ class Compilation {
   Inquiry inquiry_;
   std::vector<InliningNote> inlining_;
   BuildContext context_;
-  Schedule schedule_;
+  std::unique_ptr<CodeNotes> notes_;
+  bool isRelocatable_ = false;
 };
 
 bool restoreSaved(Thread& thread, const OptimizeRequest& request, CodeUser use) {
@@ -178,6 +171,7 @@ OptimizeResult optimize(Thread& thread, const OptimizeRequest& request, CodeUser
   const Method& method = *request.method;
   if (method.body->bytecode.size > kLargestMethod) return {"it is too large"};
   if (findRoutine(method) != nullptr) return {"a routine stands in for it"};
+  if (!isWithinLimit(request)) return {"it is beyond -XX:OptimizerLimit"};
   std::vector<const Method*> excluded;
   while (true) {
     try {

@@ -1,105 +1,91 @@
 #include "jit/optimizer/reducer.h"
 
 namespace breve::jit {
-namespace {
-
-bool areEquivalent(const Node& a, const Node& b) {
-  return a.op == b.op && a.kind == b.kind && a.operandKind == b.operandKind &&
-         a.variant == b.variant && a.memoryType == b.memoryType && a.value == b.value &&
-         a.subject == b.subject && a.test.kind == b.test.kind &&
-         a.test.condition == b.test.condition && a.test.otherwise == b.test.otherwise &&
-         std::ranges::equal(a.inputs, b.inputs);
-}
-
-}  // namespace
 
 Node* Reducer::add(Node* node) {
   if (node->isPure()) {
     Node* folded = fold(*node);
     return folded != nullptr ? folded : number(node);
   }
-  if (node->op == Op::kLoad) return addLoad(node);
-  if (node->op == Op::kStore) return addStore(node);
-  if (node->op == Op::kGuard) {
+  if (node->has(kReads)) return addLoad(node);
+  if (node->has(kWrites)) return addStore(node);
+  if (node->is<op::Guard>()) {
     if (decide(*node) == true) return nullptr;
-    assume(*node, true);
+    assume(node->predicate());
   }
   Graph::append(*block, node);
-  if (node->clobbersMemory()) memory.forgetMutable();
-  if (node->op == Op::kNew) rememberZeroes(node);
+  if (node->has(kClobbersMemory)) memory.forgetMutable();
+  if (node->is<op::New>()) rememberZeroes(node);
   return node;
 }
 
+// Value numbering: a pure node is needless below one with the same operation and inputs.
 Node* Reducer::number(Node* node) {
-  size_t hash = static_cast<size_t>(node->op) * 31 + node->variant + node->value;
+  size_t hash = node->operation.index();
   for (const Node* input : node->inputs) hash = hash * 131 + input->id;
   Node*& first = equivalents_[hash % equivalents_.size()];
   for (Node* known = first; known != nullptr; known = known->nextEquivalent) {
-    if (areEquivalent(*known, *node) && known->block->dominates(*block)) return known;
+    if (std::ranges::equal(known->inputs, node->inputs) &&
+        areSame(known->operation, node->operation) && known->block->dominates(*block))
+      return known;
   }
   node->nextEquivalent = std::exchange(first, node);
   Graph::append(*block, node);
   return node;
 }
 
+// A constant index becomes part of the offset.
 void Reducer::foldIndex(Node& access) {
   constexpr int64_t kLargestFolded = 1 << 24;
   const Node* index = access.index();
-  if (index == nullptr || !index->isConstant() || index->value < 0 || index->value > kLargestFolded)
+  if (index == nullptr || !index->isConstant() || index->bits() < 0 ||
+      index->bits() > kLargestFolded)
     return;
-  access.value += index->value << access.shift;
-  access.shift = 0;
-  access.inputs[1] = access.inputs.back();
-  access.inputs = access.inputs.first(access.inputs.size() - 1);
+  Place place = access.place();
+  place.offset += static_cast<int32_t>(index->bits() << std::exchange(place.shift, 0));
+  if (access.has(kReads)) {
+    access.become(op::Load{place}, 1);
+  } else {
+    access.inputs[1] = access.inputs[2];
+    access.become(op::Store{place}, 2);
+  }
 }
 
 Node* Reducer::addLoad(Node* load) {
   foldIndex(*load);
-  Node& base = *load->inputs[0];
   if (Node* constant = inquiry_.foldLoad(*load)) return constant;
-  if (load->access() == Access::kImmutable) {
-    if (load->isArrayLength() && base.op == Op::kNewArray) return current(base.inputs[0]);
-    const bool isClassWord = base.kind == Kind::kReference && load->value == offsetof(Object, type);
-    if (const Type type = isClassWord ? typeOf(base) : Type{}; type.isExact)
-      return inquiry_.classConstant(*type.type);
-    return number(load);
-  }
-  const bool isPlain = load->access() != Access::kRaw && load->ordering == Ordering::kPlain;
-  if (Node* known = isPlain ? memory.find(*load) : nullptr) return known;
+  const bool isTracked = load->place().isTracked();
+  if (Node* known = isTracked ? memory.find(*load) : nullptr) return known;
   Graph::append(*block, load);
-  if (load->clobbersMemory()) memory.forgetMutable();
-  if (isPlain) memory.remember(*load, load);
+  if (load->has(kClobbersMemory)) memory.forgetMutable();
+  if (isTracked) memory.remember(*load, load);
   return load;
 }
 
 Node* Reducer::addStore(Node* store) {
   foldIndex(*store);
   Node* value = store->inputs.back();
-  const bool isPlain = store->access() != Access::kRaw && store->ordering == Ordering::kPlain;
-  if (isPlain && memory.find(*store) == value) return nullptr;
+  const Place& place = store->place();
+  if (place.isTracked() && memory.find(*store) == value) return nullptr;
   Graph::append(*block, store);
-  if (store->clobbersMemory()) memory.forgetMutable();
+  if (store->has(kClobbersMemory)) memory.forgetMutable();
   memory.forgetAliasesOf(*store);
   const bool isKeptWhole =
-      value->kind != Kind::kInt || rangeOf(*value).isWithin(Range::of(store->memoryType));
-  if (isPlain && isKeptWhole) memory.remember(*store, value);
+      value->kind != Kind::kInt || rangeOf(*value).isWithin(Range::of(place.type));
+  if (place.isTracked() && isKeptWhole) memory.remember(*store, value);
   return store;
 }
 
 void Reducer::rememberZeroes(Node* allocation) {
   constexpr int kMostFields = 10;
   int count = 0;
-  Node load{
-      .op = Op::kLoad, .variant = static_cast<uint8_t>(Access::kField), .inputs = {&allocation, 1}};
-  for (const Class* type = &allocation->about<Class>(); type != nullptr; type = type->superclass) {
+  for (const Class* type = allocation->as<op::New>().type; type != nullptr;
+       type = type->superclass) {
     for (const Field& field : type->fields) {
       // A constructor that is not inlined would write an immutable field unseen.
       if (field.flags.isStatic() || field.flags.isFinal()) continue;
       if (++count > kMostFields) return;
-      load.memoryType = field.type;
-      load.value = field.offset;
-      load.subject = &field;
-      memory.remember(load, graph_.constant(kindOf(field.type), 0));
+      memory.rememberField(*allocation, field, graph_.constant(kindOf(field.type), 0));
     }
   }
 }

@@ -15,25 +15,16 @@ namespace breve::jit {
 struct Fact {
   const BasicBlock* block;
   Test test;
-  const Node* other;
-  const Class* type;
+  const Node* other;  // for a comparison
   Fact* next;
-};
-
-// Bounds of an int, both included.
-struct Range {
-  int64_t low = INT32_MIN;
-  int64_t high = INT32_MAX;
-
-  static Range of(BasicType type);
-  bool isWithin(Range other) const { return low >= other.low && high <= other.high; }
 };
 
 // The values that places in the heap are known to hold at one point.
 class KnownMemory {
  public:
   Node* find(const Node& access) const;
-  void remember(const Node& access, Node* value);
+  void remember(const Node& access, Node* value) { remember(placeOf(access), value); }
+  void rememberField(const Node& object, const Field& field, Node* value);
   void forgetAliasesOf(const Node& store);
   void forgetMutable();
   void intersect(const KnownMemory& other);
@@ -42,7 +33,7 @@ class KnownMemory {
   struct Entry {
     const Node* base;
     const Node* index;
-    const void* field;  // null for an element
+    const Field* field;  // null for an element
     int32_t offset;
     BasicType type;
     bool isImmutable;
@@ -52,6 +43,7 @@ class KnownMemory {
   };
 
   static Entry placeOf(const Node& access);
+  void remember(Entry place, Node* value);
 
   std::vector<Entry> entries_;
 };
@@ -63,9 +55,11 @@ class Reducer {
   // The node, now at the end of `block`; or what stands for it; or null if it need not run.
   Node* add(Node* node);
 
-  // The outcome of the node's test, if it is known. Also puts the test in its simplest form.
+  // The outcome, if it is known. Also puts the predicate, or the node's, in its simplest form.
+  std::optional<bool> decide(Predicate& predicate);
   std::optional<bool> decide(Node& tester);
-  void assume(const Node& tester, bool outcome);
+  // The predicate holds from here on.
+  void assume(const Predicate& predicate);
 
   Type typeOf(const Node& node) const;
   Range rangeOf(const Node& node, int depth = 0) const;
@@ -76,18 +70,31 @@ class Reducer {
  private:
   template <typename Visitor>
   void forEachFact(const Node& node, Visitor visit) const;
-  void addFact(Node& node, Test test, const Node* other, const Class* type);
-  void canonicalize(Node& tester);
-  std::optional<bool> decideType(Node& tester) const;
+  void addFact(Node& node, Test test, const Node* other);
+  std::optional<bool> decideType(Predicate& predicate) const;
   std::optional<bool> decideReferences(const Node& left, const Node& right) const;
-  std::optional<bool> decideIntegers(const Node& tester) const;
+  std::optional<bool> decideIntegers(const Predicate& comparison) const;
   Range structuralRange(const Node& node, int depth) const;
 
-  // folding.cpp
+  // folding.cpp. Each gives a simpler node with the same value, or null.
   Node* fold(Node& node);
-  Node* foldBinary(Node& node);
+  template <typename Op>
+  Node* fold(const Op& /*operation*/, Node& /*node*/) {
+    return nullptr;
+  }
+  Node* fold(const op::Binary& binary, Node& node);
+  Node* fold(const op::Unary& unary, Node& node);
+  Node* fold(const op::Convert& convert, Node& node);
+  Node* fold(const op::Narrow& narrow, Node& node);
+  Node* fold(const op::MoveBits& move, Node& node);
+  Node* fold(const op::TestValue& test, Node& node);
+  Node* fold(const op::ArrayLength& length, Node& node);
+  Node* fold(const op::ClassOf& classOf, Node& node);
+  Node* fold(const op::MirroredClass& mirrored, Node& node);
+  Node* fold(const op::MirrorOf& mirrorOf, Node& node);
+  Node* fold(const op::ComponentOf& componentOf, Node& node);
+  Node* fold(const op::HasFinalizer& hasFinalizer, Node& node);
   Node* foldWithConstant(Node& node, int64_t constant);
-  Node* foldConversion(const Node& node);
   Node* binary(const Node& like, BinaryOperation operation, Node* left, int64_t right);
 
   Node* number(Node* node);

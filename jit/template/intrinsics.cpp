@@ -99,7 +99,7 @@ void Templates::tryRoutine(const Routine& routine) {
   const Register answer = resultRegister(kindOf(method_.result));
   const Label declined = code_.newLabel();
   code_.comment("try the routine");
-  code_.callLeaf(routine.function(), arguments, answer);
+  code_.callLeaf(code_.refer(referent::RoutineAddress{&routine}), arguments, answer);
   if (!isFloat(answer))
     code_.branch(Condition::kLess, Kind::kLong, answer, 0, declined, Reach::kShort);
   code_.leaveFrameAndReturn();
@@ -128,7 +128,7 @@ void Templates::unsafeAccess(const Intrinsic& intrinsic, const Method& target) {
     case kExchange: code_.exchange(type, destination, place, value); break;
     default: code_.fetchAndAdd(type, destination, place, value);
   }
-  if (!loads && type == BasicType::kReference) code_.dirtyCard(place);
+  if (!loads && type == BasicType::kReference) emitWriteBarrier(code_, place);
   frame_.push(kind, destination);
 }
 

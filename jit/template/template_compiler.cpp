@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "jit/code/calling_convention.h"
+#include "jit/code/code_memory.h"
 #include "jit/lowering/arithmetic_opcodes.h"
 #include "jit/routines/routines.h"
 #include "jit/template/templates.h"
@@ -47,9 +48,8 @@ CompileResult compileWithTemplates(Method& method, bool keepsNotes) {
   for (const bool longBranches : {false, true}) {
     Templates templates(method, layout, {keepsNotes, longBranches});
     if (CompiledMethod* compiled = templates.compile()) return {.compiled = compiled};
-    if (templates.fitsItsBranches()) break;
   }
-  return {.refusal = "the code cache is full"};
+  return {.refusal = "its branches do not reach"};
 }
 
 Templates::Templates(Method& method, const FrameLayout& layout, BuildOptions options)
@@ -75,18 +75,20 @@ CompiledMethod* Templates::compile() {
   }
   code_.emitDeferred();
   if (flow_) emitLandings();
-  Arena& arena = *method_.holder->arena;
+  const MachineCode machine = code_.finish();
+  if (!code_.fitsItsBranches()) return nullptr;
+  Arena& arena = CodeMemory::arenaFor(method_);
   const auto copy = [&](const std::vector<EntryPoint>& entries) {
     return entries.empty() ? std::span<EntryPoint>() : arena.copy<EntryPoint>(entries);
   };
   const auto handlers = copy(handlers_);
   const auto loops = copy(loops_);
-  CompiledMethod* compiled = code_.install(method_, layout_);
-  if (compiled == nullptr) return nullptr;
-  compiled->handlers = handlers;
-  compiled->loops = loops;
-  compiled->loopPrologue = loopPrologue_;
-  return compiled;
+  CompiledMethod& compiled =
+      install(method_, {machine, layout_, code_.sites(), code_.roots(), code_.takeNotes()});
+  compiled.handlers = handlers;
+  compiled.loops = loops;
+  compiled.loopPrologue = loopPrologue_;
+  return &compiled;
 }
 
 void Templates::prologue() {

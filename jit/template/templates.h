@@ -19,9 +19,8 @@ class Templates {
  public:
   Templates(Method& method, const FrameLayout& layout, BuildOptions options);
 
-  // Null if the code could not be installed.
+  // Null if some branch does not reach.
   CompiledMethod* compile();
-  bool fitsItsBranches() const { return code_.fitsItsBranches(); }
 
  private:
   // What every edge into a block provides: the operands in their slots, and these locals.

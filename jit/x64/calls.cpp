@@ -38,7 +38,7 @@ void MacroAssembler::call(Register target) { emitter_.call(gp(target)); }
 void MacroAssembler::call(const void* nearCode) {
   static constexpr std::array<uint8_t, 5> kRelativeCall = {0xe8};
   emitter_.embed(kRelativeCall.data(), kRelativeCall.size());
-  emitter_.buffer.setDistance(Field::kDistance32, offset() - 4, nearCode);
+  emitter_.buffer.setDistance(FieldForm::kDistance32, offset() - 4, nearCode);
 }
 
 MachineState machineStateOf(const void* context) {

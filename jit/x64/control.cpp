@@ -34,7 +34,7 @@ bool takesShortForm(const Emitter& emitter, Label target, Reach reach) {
 void emitShort(Emitter& emitter, uint8_t opcode, Label target) {
   const std::array<uint8_t, kShortJumpSize> bytes = {opcode};
   emitter.embed(bytes.data(), bytes.size());
-  emitter.buffer.setDistance(Field::kDistance8, emitter.buffer.offset() - 1, target);
+  emitter.buffer.setDistance(FieldForm::kDistance8, emitter.buffer.offset() - 1, target);
 }
 
 template <size_t kOpcodeSize, typename Target>
@@ -42,13 +42,18 @@ void emitLong(Emitter& emitter, std::array<uint8_t, kOpcodeSize> opcode, Target 
   std::array<uint8_t, kOpcodeSize + 4> bytes{};
   std::copy(opcode.begin(), opcode.end(), bytes.begin());
   emitter.embed(bytes.data(), bytes.size());
-  emitter.buffer.setDistance(Field::kDistance32, emitter.buffer.offset() - 4, target);
+  emitter.buffer.setDistance(FieldForm::kDistance32, emitter.buffer.offset() - 4, target);
 }
 
 // `left` is a register or memory, and `lowByte` its first byte.
 void emitComparison(Emitter& emitter, Condition condition, Kind kind, const asmjit::Operand& left,
                     const asmjit::Operand& lowByte, Operand right) {
   const Inst instruction = testsBits(condition) ? Inst::kIdTest : Inst::kIdCmp;
+  if (right.symbol() != Symbol::kNone) {
+    emitter.emit(instruction, left, right.valueInThisRun());
+    emitter.noteField(right);
+    return;
+  }
   const int64_t value = signedValue(kind, right.value());
   if (right.isRegister() || !fitsSigned(value, 32)) {
     emitter.emit(instruction, left, gp(emitter.inRegister(kind, right), kind));
@@ -80,7 +85,7 @@ void Emitter::jumpIf(CondCode condition, Label target, Reach reach) {
 
 CondCode Emitter::compare(Condition condition, Kind kind, Register left, Operand right) {
   const x86::Gp reg = gp(left, kind);
-  if (!right.isRegister() && right.value() == 0 && !testsBits(condition)) {
+  if (right.isNumber() && right.value() == 0 && !testsBits(condition)) {
     test(reg, reg);
   } else {
     emitComparison(*this, condition, kind, reg, reg.r8(), right);
@@ -112,7 +117,7 @@ void MacroAssembler::jump(const void* nearCode) { emitLong<1>(emitter_, {kLongJu
 
 void MacroAssembler::jumpThroughTable(Register index, std::span<const Label> targets) {
   load(BasicType::kInt, kScratch, {.index = index, .shift = 2});
-  emitter_.buffer.setAddress(Field::kAddress32, offset() - 4, emitter_.buffer.table(targets));
+  emitter_.buffer.setAddress(FieldForm::kAddress32, offset() - 4, emitter_.buffer.table(targets));
   jump(kScratch);
 }
 

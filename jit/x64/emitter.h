@@ -20,7 +20,7 @@ inline constexpr Register kSecondScratch{11};  // r11
 inline constexpr Register kFloatScratch{kFirstFloatRegister + 15};
 
 // A distance counts from the end of the field, so the field must end its instruction.
-enum class Field : uint8_t { kDistance8, kDistance32, kAddress32 };
+enum class FieldForm : uint8_t { kDistance8, kDistance32, kAddress32, kAddress64 };
 
 // Instruction fetch on x86-64 is coherent with stores.
 inline void publishInstructions(std::span<std::byte> /*code*/) {}
@@ -37,8 +37,8 @@ inline x86::Xmm xmm(Register reg) {
 }
 
 inline x86::Mem memory(Address address, uint32_t size) {
-  const auto [base, offset, index, shift] = address;
-  assert(shift <= 3);
+  const auto [base, offset, index, shift, symbol] = address;
+  assert(shift <= 3 && symbol == Symbol::kNone);
   if (index == Register::kNone) {
     if (base == Register::kNone) return x86::ptr_abs(static_cast<uint64_t>(offset), size);
     return x86::ptr(gp(base), offset, size);
@@ -59,6 +59,9 @@ struct FloatInstruction {
   Inst avxDouble;
 };
 
+// A bit for each optional feature of the CPU that instructions are chosen by.
+uint64_t featuresInUse();
+
 struct MacroAssembler::Emitter final : x86::Assembler {
   void begin(bool withLongBranches);
 
@@ -76,7 +79,10 @@ struct MacroAssembler::Emitter final : x86::Assembler {
   void compareFloats(Kind kind, Register left, Register right);
 
   // These leave the flags undefined.
-  void moveConstant(Kind kind, Register destination, int64_t value);
+  void moveConstant(Kind kind, Register destination, Operand constant);
+  void moveNumber(Kind kind, Register destination, int64_t value);
+  // With a field of 32 or 64 bits, by the kind.
+  void moveSymbol(Kind kind, Register destination, Operand symbolic);
   void moveRegister(Kind kind, Register destination, Register source);
   // The operand's own register, or kSecondScratch with the constant in it.
   Register inRegister(Kind kind, Operand operand);
@@ -84,8 +90,12 @@ struct MacroAssembler::Emitter final : x86::Assembler {
   // Makes the instruction just emitted, whose last operand is pooled(), refer to these bits.
   static x86::Mem pooled(uint32_t size) { return x86::ptr(x86::rip, 0, size); }
   void referToConstant(uint64_t bits) {
-    buffer.setDistance(Field::kDistance32, buffer.offset() - 4, buffer.constant(bits));
+    buffer.setDistance(FieldForm::kDistance32, buffer.offset() - 4, buffer.constant(bits));
   }
+
+  // If the constant is symbolic, notes its field: the 32 bits that end `bytesAfter` before the end
+  // of the instruction just emitted.
+  void noteField(Operand constant, uint32_t bytesAfter = 0);
 
   CodeBuffer buffer{*this};
   bool longBranches = false;

@@ -1,4 +1,7 @@
 // Moves, loads, stores and atomics on x86-64, where every load acquires and every store releases.
+#include <algorithm>
+#include <utility>
+
 #include "jit/x64/emitter.h"
 #include "vm/heap/object.h"
 
@@ -16,6 +19,11 @@ constexpr FloatInstruction kBitMove = {Inst::kIdMovd, Inst::kIdMovq, Inst::kIdVm
 constexpr int32_t kFenceOffset = -64;
 
 x86::Mem placeOf(BasicType type, Address address) { return memory(address, 1U << sizeShift(type)); }
+
+// Parts an address from its symbol, for an instruction that then notes the field.
+Operand takeSymbol(Address& address) {
+  return {address.offset, std::exchange(address.symbol, Symbol::kNone)};
+}
 
 x86::Gp partOf(BasicType type, Register reg) {
   if (sizeShift(type) == 0) return gp(reg).r8();
@@ -53,7 +61,15 @@ void emitCompareAndSwap(Emitter& emitter, BasicType type, Address address, Regis
 
 }  // namespace
 
-void Emitter::moveConstant(Kind kind, Register destination, int64_t value) {
+void Emitter::moveSymbol(Kind kind, Register destination, Operand symbolic) {
+  const uint32_t size = bitsIn(kind) / 8;
+  const int64_t tooLargeToShorten = isWide(kind) ? INT64_MAX : INT32_MAX;
+  mov(gp(destination, kind), tooLargeToShorten);
+  buffer.setConstant(isWide(kind) ? FieldForm::kAddress64 : FieldForm::kAddress32,
+                     buffer.offset() - size, symbolic);
+}
+
+void Emitter::moveNumber(Kind kind, Register destination, int64_t value) {
   const uint64_t bits = unsignedValue(kind, value);
   if (isFloat(destination)) {
     if (bits == 0) {
@@ -83,20 +99,24 @@ void Emitter::moveRegister(Kind kind, Register destination, Register source) {
 }
 
 void MacroAssembler::loadAddress(Register destination, Address address) {
+  const Operand offset = takeSymbol(address);
   if (address.index == Register::kNone && address.base == Register::kNone) {
-    move(Kind::kLong, destination, address.offset);
+    move(Kind::kLong, destination, offset);
   } else if (address.index == Register::kNone && address.offset == 0) {
     move(Kind::kLong, destination, address.base);
   } else {
     emitter_.lea(gp(destination), memory(address, 0));
+    emitter_.noteField(offset);
   }
 }
 
 void MacroAssembler::load(BasicType type, Register destination, Address address,
                           Ordering /*ordering*/) {
+  const Operand offset = takeSymbol(address);
   const x86::Mem place = placeOf(type, address);
   if (isFloat(destination)) {
     emitter_.emit(emitter_.select(kScalarMove, storedKind(type)), xmm(destination), place);
+    emitter_.noteField(offset);
     return;
   }
   const x86::Gp result = gp(destination, storedKind(type));
@@ -107,27 +127,39 @@ void MacroAssembler::load(BasicType type, Register destination, Address address,
     case BasicType::kShort: emitter_.movsx(result, place); break;
     default: emitter_.mov(result, place);
   }
+  emitter_.noteField(offset);
   if (type == BasicType::kReference) emitter_.shl(gp(destination), kReferenceShift);
 }
 
 void MacroAssembler::store(BasicType type, Address address, Operand value, Ordering ordering) {
+  const Operand offset = takeSymbol(address);
   const x86::Mem place = placeOf(type, address);
+  if (value.symbol() != Symbol::kNone &&
+      (type == BasicType::kReference || ordering == Ordering::kVolatile))
+    value = emitter_.inRegister(Kind::kLong, value);
+  const int64_t immediate = storedConstant(type, value.valueInThisRun());
+  uint32_t immediateSize = 0;
   if (ordering == Ordering::kVolatile) {
     copyStoredForm(emitter_, type, kScratch, value);
     emitter_.xchg(place, partOf(type, kScratch));
-  } else if (!value.isRegister() && fitsSigned(storedConstant(type, value.value()), 32)) {
-    emitter_.mov(place, storedConstant(type, value.value()));
+  } else if (!value.isRegister() && fitsSigned(immediate, 32)) {
+    emitter_.mov(place, immediate);
+    immediateSize = std::min(1U << sizeShift(type), 4U);
   } else if (value.isRegister() && isFloat(value.reg())) {
     emitter_.emit(emitter_.select(kScalarMove, storedKind(type)), place, xmm(value.reg()));
   } else {
     emitter_.mov(place, partOf(type, storedForm(emitter_, type, value, kScratch)));
   }
+  emitter_.noteField(offset, immediateSize);
+  emitter_.noteField(value);
 }
 
-void MacroAssembler::dirtyCard(Address address) {
+void MacroAssembler::dirtyCard(Address address, Operand table) {
   loadAddress(kScratch, address);
   emitter_.shr(gp(kScratch), kCardShift);
-  store(BasicType::kByte, Address::at(kScratch, nearAddress(cardTable)), kDirtyCard);
+  Address card = Address::from(table);
+  card.base = kScratch;
+  store(BasicType::kByte, card, kDirtyCard);
 }
 
 void MacroAssembler::addToMemory(Kind kind, Address address, int32_t amount) {

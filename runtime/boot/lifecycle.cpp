@@ -6,10 +6,9 @@
 #include <cstdlib>
 #include <tuple>
 
-#include "jit/assembler/macro_assembler.h"
-#include "jit/jit.h"
 #include "runtime/agents/agents.h"
 #include "runtime/boot/boot_classes.h"
+#include "runtime/boot/compilers.h"
 #include "runtime/boot/configuration.h"
 #include "runtime/boot/crash_report.h"
 #include "runtime/boot/fault_handler.h"
@@ -63,14 +62,6 @@ void raiseDescriptorLimit() {
   if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur == limit.rlim_max) return;
   limit.rlim_cur = limit.rlim_max;
   std::ignore = setrlimit(RLIMIT_NOFILE, &limit);
-}
-
-void startCompiler() {
-  if (settings.topTier == Tier::kInterpreter) return;
-  const Options& options = configuration().options;
-  jit::assemblerSwitches = {.baselineCpu = options.baselineCpu, .farForms = options.farForms};
-  jit::start();
-  jit::printCodeOf(options.printCodePattern, stderr);
 }
 
 // The class's initializer stores zeros, which must be replaced before Unsafe copies them.
@@ -145,7 +136,7 @@ Thread& boot() {
   startHistory();
   startRecollecting();
   host = new RuntimeHost;
-  startCompiler();
+  startCompilers(configuration().options);
   if (configuration().options.writesPerfMap) startPerfMap();
   const ReportRequest& report = configuration().options.report;
   if (!report.file.empty()) startRecording(report);

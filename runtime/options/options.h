@@ -105,6 +105,9 @@ struct Options {
   LegacyFlags legacy;
   bool baselineCpu = false;  // these two become jit::assemblerSwitches
   bool farForms = false;
+  std::string disabledPasses;  // these three become jit::optimizerSwitches
+  std::string printPassesPattern;
+  std::optional<uint32_t> optimizerLimit;
   ReportRequest report;
   bool writesPerfMap = false;
   std::vector<ModulePatch> patches;

@@ -110,5 +110,39 @@ TEST_P(Graphs, AreAsTheCommentsSay) {
 INSTANTIATE_TEST_SUITE_P(Optimizer, Graphs, testing::ValuesIn(programsWithGraphs()),
                          [](const auto& info) { return info.param; });
 
+Outcome runEscapes(const Words& options) {
+  const Words common = {"-XX:+EagerOptimizer",  "-XX:-BackgroundCompilation",
+                        "-Xshare:off",          "-cp",
+                        classesOf("optimizer"), "Escapes"};
+  return run(javaCommand(Machine::kBreve, options + common));
+}
+
+TEST(OptimizerSwitches, PrintEachPassThatIsNotDisabled) {
+  const Outcome outcome =
+      runEscapes({"-XX:PrintPasses=Escapes::*", "-XX:DisablePasses=escape-analysis,selects"});
+  ASSERT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(outcome.errors, testing::HasSubstr(" after building:\nB0 v"));
+  EXPECT_THAT(outcome.errors, testing::HasSubstr(" after jump-threading:"));
+  EXPECT_THAT(outcome.errors,
+              testing::Not(testing::ContainsRegex(" after (escape-analysis|selects):")));
+}
+
+TEST(OptimizerSwitches, RefuseAnUnknownPass) {
+  const Outcome outcome = runEscapes({"-XX:DisablePasses=hoisting,dead-code"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.errors,
+              testing::HasSubstr("no pass 'dead-code'. The passes are jump-threading, "));
+}
+
+TEST(OptimizerSwitches, StopAtTheLimitAndNameTheLastMethod) {
+  const ScratchFolder scratch;
+  const Outcome outcome = runEscapes({"-XX:OptimizerLimit=3", "-Xlog:jit:file=" + scratch / "log"});
+  ASSERT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(outcome.errors, testing::MatchesRegex("breve: optimization 3 is of [^ ]+::.*"));
+  EXPECT_THAT(splitLines(readFile(scratch / "log")),
+              testing::Contains(testing::ContainsRegex("compiled .*tier=optimizer"))
+                  .Times(testing::AllOf(testing::Gt(0), testing::Le(3))));
+}
+
 }  // namespace
 }  // namespace breve::test

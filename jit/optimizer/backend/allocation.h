@@ -56,33 +56,33 @@ struct Schedule {
   std::vector<Move> moves;
   uint32_t slots = 0;
   uint32_t outgoing = 0;
-  // For OptimizedCode: its states, the constants and removed objects behind its addresses, and its
-  // scopes.
+  // For OptimizedCode: its states, and the constants and removed objects behind its addresses.
   std::vector<uint8_t> states;
   std::vector<const Node*> namedInStates;
-  std::vector<InlinedScope> scopes;
 };
 
-// Leaves the scopes empty.
 Schedule allocateRegisters(Graph& graph);
 
-// What an operation needs of its registers.
+// Where an operation wants its inputs.
+enum class Passing : uint8_t {
+  kInRegisters,
+  kAnywhere,
+  kAsArguments,            // of a Java call
+  kAsArgumentsThenMember,  // the same, but with the last in kMethodRegister
+  kOnStack,
+};
+
+// What an operation needs of the register allocator. Its emitter says: see emitters.cpp.
 struct Demands {
-  uint8_t immediateInputs =
-      0;  // a bit for each input that need not be in a register if it is a kConstant
+  uint8_t immediateInputs = 0;  // a bit for each input that needs no register if it is an immediate
   uint8_t temporaries = 0;
   bool keepsResultApart = false;  // from its inputs
   uint8_t floatTemporaries = 0;
+  Passing passing = Passing::kInRegisters;
+  Register result = Register::kNone;  // if it must be a certain one
+  RegisterSet preserved = {};         // by an operation that clobbers the others
+
+  bool passesArguments() const { return passing >= Passing::kAsArguments; }
 };
-Demands demandsOf(const Node& node);
-
-inline ArgumentPlace parameterPlace(const Node& parameter) {
-  return {ArgumentPlace::Area{parameter.variant}, static_cast<uint32_t>(parameter.value)};
-}
-
-// Whether the inputs are passed as a Java call's are.
-inline bool passesArguments(const Node& node) {
-  return node.op == Op::kCall && node.call() != CallKind::kRuntime;
-}
 
 }  // namespace breve::jit

@@ -72,7 +72,7 @@ void Liveness::findUses(const Graph& graph) {
     for (const BasicBlock* block : graph.blocks) {
       for (const Node* node : block->nodes) {
         for (const Node* input : node->inputs) {
-          if (needsPlace(*input) && node->op != Op::kCall)
+          if (needsPlace(*input) && !node->has(kRunsJava))
             visit(*input, Use{positionOf(*node), block->frequency});
         }
       }

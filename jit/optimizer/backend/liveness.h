@@ -38,7 +38,9 @@ class ValueSet {
 };
 
 // Whether a value needs a register or a slot at all.
-inline bool needsPlace(const Node& value) { return !value.isFloating() && !value.isVirtual; }
+inline bool needsPlace(const Node& value) {
+  return !value.isFloating() && !value.is<op::RemovedObject>();
+}
 
 class Liveness {
  public:
@@ -58,7 +60,7 @@ class Liveness {
   uint32_t endOf(const Loop& loop) const { return starts_[loop.end] - 1; }
   static uint32_t positionOf(const Node& node) { return 2 * node.id + 2 * node.block->index + 1; }
   static uint32_t statePositionOf(const Node& node) {
-    return positionOf(node) + (node.isSafepoint() ? 1 : 0);
+    return positionOf(node) + (node.has(kSafepoint) ? 1 : 0);
   }
 
   // Without the block's own phis.

@@ -6,6 +6,7 @@
 
 #include "jit/code/calling_convention.h"
 #include "jit/optimizer/backend/allocation.h"
+#include "jit/optimizer/backend/emitters.h"
 #include "jit/optimizer/backend/liveness.h"
 #include "jit/optimizer/backend/state_encoder.h"
 
@@ -85,9 +86,9 @@ class RegisterAllocator {
   void findHints() {
     for (size_t id = liveness_.valueCount(); id-- > 0;) {
       const Node& node = liveness_.value(id);
+      if (!node.has(kRunsJava) && !node.is<op::Return>()) continue;
       ArgumentPlacer placer;
       for (const Node* input : node.inputs) {
-        if (!passesArguments(node) && node.op != Op::kReturn) break;
         const ArgumentPlace place = placer.next(input->kind);
         if (needsPlace(*input) && !place.isOnStack()) of(*input).hint = place.reg();
       }
@@ -158,7 +159,8 @@ class RegisterAllocator {
   // The uses that a register at the header would serve end at the first usual call.
   uint32_t registerHorizon(const Loop& loop, bool& calls) const {
     for (const BasicBlock* block : graph_.blocksOf(loop)) {
-      const auto call = std::ranges::find_if(block->nodes, &Node::clobbersRegisters);
+      const auto call = std::ranges::find_if(
+          block->nodes, [](const Node* node) { return node->has(kClobbersRegisters); });
       if (call == block->nodes.end()) continue;
       calls = true;
       if (block->frequency >= kUsualCallShare * loop.header->frequency)
@@ -224,9 +226,9 @@ class RegisterAllocator {
     for (const Node* input : phi.inputs) {
       if (!needsPlace(*input) || input->id <= block_->phis[0]->id) continue;
       // A phi may have one input, or itself, on each of a thousand edges.
-      const bool isHeaderPhi = input->block == block_ && input->op == Op::kPhi;
+      const bool isHeaderPhi = input->block == block_ && input->is<op::Phi>();
       if (isHeaderPhi || std::exchange(of(*input).hint, reg) == reg) continue;
-      if (input->op == Op::kPhi && depth > 0) hintInputs(*input, reg, depth - 1);
+      if (input->is<op::Phi>() && depth > 0) hintInputs(*input, reg, depth - 1);
     }
   }
 
@@ -234,7 +236,7 @@ class RegisterAllocator {
     const PathState& end = atEnd_[from.index];
     const size_t edge = to.positionOf(from);
     const auto provide = [&](const Node& value, Location place) {
-      const Node& source = value.op == Op::kPhi && value.block == &to ? *value.inputs[edge] : value;
+      const Node& source = value.is<op::Phi>() && value.block == &to ? *value.inputs[edge] : value;
       parallel_.push_back({place,
                            locate(source, source.isFloating() ? Register::kNone : end.find(source)),
                            value.kind});
@@ -259,7 +261,7 @@ class RegisterAllocator {
     uint32_t& slot = of(value).slot;
     if (slot == kNoSlot) {
       const uint32_t defined =
-          value.op == Op::kPhi ? liveness_.startOf(*value.block) : Liveness::positionOf(value);
+          value.is<op::Phi>() ? liveness_.startOf(*value.block) : Liveness::positionOf(value);
       slot = static_cast<uint32_t>(
           std::ranges::find_if(slotFreeAfter_, [&](uint32_t end) { return end < defined; }) -
           slotFreeAfter_.begin());
@@ -345,7 +347,7 @@ class RegisterAllocator {
 
   // Nodes.
 
-  void placeInputs(const Node& node, Placement& placement, Demands demands) {
+  void placeInputs(const Node& node, Placement& placement, const Demands& demands) {
     for (const Node* input : node.inputs) {
       if (needsPlace(*input) && of(*input).reg != Register::kNone) reserved_.add(of(*input).reg);
     }
@@ -353,7 +355,8 @@ class RegisterAllocator {
       const Node& input = *node.inputs[i];
       Register& reg = placement.inputs[i];
       reg = input.isFloating() ? Register::kNone : of(input).reg;
-      if (reg != Register::kNone || (input.isConstant() && (demands.immediateInputs >> i & 1) != 0))
+      if (reg != Register::kNone ||
+          (input.isImmediate() && (demands.immediateInputs >> i & 1) != 0))
         continue;
       reg = take(input.kind, input.isFloating() ? Register::kNone : of(input).hint);
       result_.moves.push_back({Location::in(reg), locate(input), input.kind});
@@ -361,17 +364,15 @@ class RegisterAllocator {
     }
   }
 
-  void placeArguments(const Node& call) {
-    const bool endsWithMember = call.call() == CallKind::kPrimitive &&
-                                call.about<Method>().kind != MethodKind::kInvokeBasic;
+  void placeArguments(const Node& call, Passing passing) {
     ArgumentPlacer placer;
     uint32_t outgoing = 0;
     for (size_t i = 0; i < call.inputs.size(); ++i) {
       const Node& input = *call.inputs[i];
       Location place = Location::in(kMethodRegister);
-      if (!endsWithMember || i + 1 != call.inputs.size()) {
+      if (passing != Passing::kAsArgumentsThenMember || i + 1 != call.inputs.size()) {
         const ArgumentPlace next = placer.next(input.kind);
-        const bool isOnStack = next.isOnStack() || call.call() == CallKind::kNewMultiArray;
+        const bool isOnStack = next.isOnStack() || passing == Passing::kOnStack;
         place =
             isOnStack ? Location{Location::Area::kOutgoing, outgoing++} : Location::in(next.reg());
       }
@@ -388,7 +389,7 @@ class RegisterAllocator {
       if (value.kind == Kind::kReference && of(value).liveUntil >= Liveness::statePositionOf(node))
         roots_.push_back(place);
     };
-    if (node.isSafepoint() || node.virtuals != nullptr || node.op == Op::kMonitorExit) {
+    if (node.has(kSafepoint | kThrows) || node.virtuals != nullptr) {
       for (const Register reg : state_.occupied)
         addRoot(*state_.holders[indexOf(reg)], Location::in(reg));
       state_.stored.forEach(
@@ -397,10 +398,9 @@ class RegisterAllocator {
     return encoder_.encode(node, roots_, [&](const Node& value) { return locate(value); });
   }
 
-  Register placeResult(const Node& node, const Placement& placement) {
-    if (node.clobbersRegisters()) return resultRegister(node.kind);
-    if (node.op == Op::kParameter && !parameterPlace(node).isOnStack())
-      return parameterPlace(node).reg();
+  Register placeResult(const Node& node, const Placement& placement, const Demands& demands) {
+    if (node.has(kClobbersRegisters)) return resultRegister(node.kind);
+    if (demands.result != Register::kNone) return demands.result;
     releaseDeadBefore(position_ + 1);
     reserved_ = {};
     const Register hint = of(node).hint;
@@ -415,24 +415,23 @@ class RegisterAllocator {
     reserved_ = {};
     releaseDeadBefore(position_);
     const Demands demands = demandsOf(node);
-    if (!passesArguments(node) && node.op != Op::kKeepAlive) placeInputs(node, placement, demands);
+    if (demands.passing == Passing::kInRegisters) placeInputs(node, placement, demands);
     placement.temporaries.fill(Register::kNone);
     for (size_t i = 0; i < demands.temporaries; ++i) placement.temporaries[i] = take(Kind::kInt);
     for (size_t i = 0; i < demands.floatTemporaries; ++i)
       placement.floatTemporaries.add(take(Kind::kDouble));
     if (demands.keepsResultApart) placement.result = take(node.kind, of(node).hint);
-    if (node.clobbersRegisters()) {
-      const RegisterSet lost =
-          state_.occupied - (node.op == Op::kLeafCall ? kNativePreserved : RegisterSet{});
+    if (node.has(kClobbersRegisters)) {
+      const RegisterSet lost = state_.occupied - demands.preserved;
       for (const Register reg : lost) {
         if (of(*state_.holders[indexOf(reg)]).liveUntil > position_) store(reg);
       }
-      if (passesArguments(node)) placeArguments(node);
+      if (demands.passesArguments()) placeArguments(node, demands.passing);
       for (const Register reg : lost) release(reg);
     }
     if (node.state != nullptr) placement.state = encodeState(node);
     if (node.kind != Kind::kVoid) {
-      if (!demands.keepsResultApart) placement.result = placeResult(node, placement);
+      if (!demands.keepsResultApart) placement.result = placeResult(node, placement, demands);
       assign(node, placement.result);
     }
     placement.before.end = moveCount();

@@ -16,19 +16,19 @@ void StateEncoder::put(Location place) {
   if (place.constant == nullptr) {
     put(place.area == Location::Area::kRegister ? ValueTag::kRegister : ValueTag::kSlot,
         place.index);
-  } else if (place.constant->subject != nullptr && place.constant->kind == Kind::kReference) {
-    put(place.constant->op == Op::kObject ? ValueTag::kReferenceAt : ValueTag::kMirror,
-        numberOf(*place.constant));
-  } else {
+  } else if (place.constant->isConstant()) {
     put(ValueTag::kConstant);
-    put(foldSign(place.constant->value));
+    put(foldSign(place.constant->bits()));
+  } else {
+    put(place.constant->is<op::MirrorConstant>() ? ValueTag::kMirror : ValueTag::kReferenceAt,
+        numberOf(*place.constant));
   }
 }
 
 void StateEncoder::put(const Node* value, const Node& user, Locator locate) {
   if (value == nullptr) {
     put(ValueTag::kDead);
-  } else if (value->isVirtual) {
+  } else if (value->is<op::RemovedObject>()) {
     uint64_t index = 0;
     for (const VirtualObject* object = user.virtuals; object->allocation != value;
          object = object->next)
@@ -50,8 +50,7 @@ uint32_t StateEncoder::encode(const Node& node, std::span<const Location> roots,
   put(objects);
   for (const VirtualObject* object = node.virtuals; object != nullptr; object = object->next) {
     put(numberOf(*object->allocation));
-    put(object->allocation->op == Op::kNewArray ? current(object->allocation->inputs[0])->value
-                                                : 0);
+    put(object->allocation->as<op::RemovedObject>().length);
   }
   for (const VirtualObject* object = node.virtuals; object != nullptr; object = object->next) {
     put(object->members.size());

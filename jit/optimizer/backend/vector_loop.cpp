@@ -17,7 +17,7 @@ class VectorLoopEmitter {
       : code_(code),
         vectors_(code),
         node_(node),
-        program_(node.about<VectorProgram>()),
+        program_(*node.as<op::VectorLoop>().program),
         placement_(placement) {
     auto* next = registers_.data();
     for (const Register reg : placement.floatTemporaries) *next++ = reg;
@@ -131,12 +131,6 @@ class VectorLoopEmitter {
 };
 
 }  // namespace
-
-Demands demandsOfVectorLoop(const Node& node) {
-  return {.temporaries = 1,
-          .keepsResultApart = node.kind != Kind::kVoid,
-          .floatTemporaries = node.about<VectorProgram>().registers};
-}
 
 void emitVectorLoop(MacroAssembler& code, const Node& node, const Placement& placement) {
   VectorLoopEmitter(code, node, placement).run();

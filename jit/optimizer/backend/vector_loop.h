@@ -5,7 +5,6 @@
 
 namespace breve::jit {
 
-Demands demandsOfVectorLoop(const Node& node);
 void emitVectorLoop(MacroAssembler& code, const Node& node, const Placement& placement);
 
 }  // namespace breve::jit

@@ -55,12 +55,7 @@ void Builder::build(BuildContext& context, Method& method, std::optional<uint32_
     std::vector<Node*> parameters;
     ArgumentPlacer placer;
     const auto addParameter = [&](Kind kind, Type type) {
-      const ArgumentPlace place = placer.next(kind);
-      parameters.push_back(builder.add({.op = Op::kParameter,
-                                        .kind = kind,
-                                        .variant = static_cast<uint8_t>(place.area),
-                                        .value = place.index,
-                                        .type = type}));
+      parameters.push_back(builder.addOfType(type, op::Parameter{kind, placer.next(kind)}));
     };
     if (!method.flags.isStatic()) {
       const Type holder = context.inquiry.typeOf(*method.holder);
@@ -70,9 +65,10 @@ void Builder::build(BuildContext& context, Method& method, std::optional<uint32_
       addParameter(kindOf(type), context.inquiry.declaredType(type, *method.holder));
     });
     // Loading one from the stack takes a register, which no other may still be waiting in.
-    std::ranges::sort(context.reducer.block->nodes, {}, &Node::variant);
+    std::ranges::sort(context.reducer.block->nodes, {},
+                      [](const Node* node) { return node->as<op::Parameter>().place.area; });
     builder.takeArguments(parameters);
-    builder.add({.op = Op::kPoll, .value = 1, .state = builder.stateAt(0)});
+    builder.add(op::Poll{op::Poll::Site::kEntry}, {}, builder.stateAt(0));
   }
   builder.run();
 }
@@ -91,15 +87,9 @@ void Builder::takeArguments(Arguments arguments) {
 // The one parameter is the address of the frame's slots.
 void Builder::takeInterpretedFrame(const Block& header) {
   bci_ = header.start;
-  Node* slots = add({.op = Op::kParameter, .kind = Kind::kLong});
-  const auto take = [&](size_t slot, Kind kind) {
-    if (kind == Kind::kVoid) return;
-    values_[slot] = add({.op = Op::kLoad,
-                         .kind = kind,
-                         .variant = static_cast<uint8_t>(Access::kRaw),
-                         .memoryType = frameTypeOf(kind),
-                         .value = static_cast<int64_t>(slot * sizeof(Slot))},
-                        {slots});
+  Node* slots = add(op::Parameter{Kind::kLong, ArgumentPlacer().next(Kind::kLong)});
+  const auto take = [&](uint32_t slot, Kind kind) {
+    if (kind != Kind::kVoid) values_[slot] = add(op::InheritedSlot{kind, slot}, {slots});
   };
   for (uint32_t local = 0; local < body_.maxLocals; ++local) {
     if (plan_.liveBefore(bci_)[local]) take(local, plan_.kindOfLocal(header, local));
@@ -137,7 +127,7 @@ void Builder::readBlock() {
     depthBefore_ = depth_;
     stateBefore_ = nullptr;
     if (settings.stressDeopt && (bci_ == block.start || (next.info().flags & kCanThrow) != 0)) {
-      add({.op = Op::kStress, .state = stateBefore()});
+      add(op::Stress{}, {}, stateBefore());
     }
     instruction(next);
   }
@@ -145,9 +135,9 @@ void Builder::readBlock() {
 }
 
 void Builder::enterLoop(Junction& junction) {
-  add({.op = Op::kLoopEntry, .state = stateAt(bci_)});
+  add(op::LoopEntry{}, {}, stateAt(bci_));
   BasicBlock& preheader = *reducer_.block;
-  terminate(make({.op = Op::kGoto}));
+  terminate(make(op::Goto{}));
   const float counted = frequencyPerCount_ * static_cast<float>(plan_.countAt(bci_));
   BasicBlock& header = *graph_.newBlock(counted > 0 ? std::max(counted, preheader.frequency)
                                                     : preheader.frequency * kUsualIterations);
@@ -161,10 +151,10 @@ void Builder::enterLoop(Junction& junction) {
     if (value == nullptr || slot == body_.maxLocals ||
         (slot < body_.maxLocals && !step_->assigned[slot]))
       continue;
-    value = graph_.newPhi(header, value->kind, {&value, 1});
+    value = graph_.newPhi(header, {value});
     junction.phiSlots.push_back(slot);
   }
-  add({.op = Op::kPoll, .state = stateAt(bci_)});
+  add(op::Poll{op::Poll::Site::kLoop}, {}, stateAt(bci_));
 }
 
 Builder::Path Builder::suspend() {
@@ -183,7 +173,7 @@ void Builder::resume(Path path) {
 // What holds of each input on its own path holds of the phi.
 void Builder::describePhi(Node& phi, const std::vector<Path>& paths) {
   std::optional<Type> type;
-  Range range{0, 0};
+  Range range{INT32_MAX, INT32_MIN};
   for (size_t i = 0; i < paths.size(); ++i) {
     const Node& input = *phi.inputs[i];
     reducer_.block = paths[i].block;
@@ -194,9 +184,7 @@ void Builder::describePhi(Node& phi, const std::vector<Path>& paths) {
       type = type ? type->merge(reducer_.typeOf(input)) : reducer_.typeOf(input);
     }
   }
-  phi.isNatural = range.low >= 0;
-  if (range.isWithin(Range::of(BasicType::kChar)))
-    phi.memoryType = range.high <= 1 ? BasicType::kBoolean : BasicType::kChar;
+  if (phi.kind == Kind::kInt) phi.as<op::Phi>().range = range;
   phi.type = type.value_or(Type{});
   phi.type.isNonNull &=
       std::ranges::none_of(phi.inputs, [](const Node* input) { return input->isConstant(0); });
@@ -213,11 +201,11 @@ bool Builder::merge(std::vector<Path>& paths) {
                              [&](const Path& path) { return path.values[slot]; });
       if (std::ranges::count(inputs, inputs[0]) == std::ssize(inputs)) continue;
       for (const Node* input : inputs) requireKind(input, inputs[0]);
-      first.values[slot] = graph_.newPhi(block, inputs[0]->kind, inputs);
+      first.values[slot] = graph_.newPhi(block, inputs);
       describePhi(*first.values[slot], paths);
     }
     for (const Path& path : paths) {
-      Graph::append(*path.block, make({.op = Op::kGoto}));
+      Graph::append(*path.block, make(op::Goto{}));
       Graph::link(*path.block, block);
       block.frequency += path.block->frequency;
       if (&path != &first) first.memory.intersect(path.memory);
@@ -240,7 +228,7 @@ void Builder::continueAt(uint32_t bci) {
     junction.paths.push_back(std::move(path));
     return;
   }
-  Graph::append(*path.block, make({.op = Op::kGoto}));
+  Graph::append(*path.block, make(op::Goto{}));
   Graph::link(*path.block, *junction.header);
   for (size_t i = 0; i < junction.phiSlots.size(); ++i) {
     Node& phi = *junction.header->phis[i];
@@ -281,12 +269,6 @@ FrameState* Builder::captureState(uint32_t bci, uint32_t depth, bool awaitsResul
 FrameState* Builder::stateBefore() {
   if (stateBefore_ == nullptr) stateBefore_ = captureState(bci_, depthBefore_, false);
   return stateBefore_;
-}
-
-Node* Builder::make(Node model, Arguments inputs) {
-  model.scope = &scope_;
-  model.bci = bci_;
-  return graph_.newNode(model, inputs);
 }
 
 void Builder::push(Node* value) {

@@ -82,13 +82,29 @@ class Builder {
   FrameState* stateAt(uint32_t bci) { return captureState(bci, depth_, false); }
   FrameState* stateInCall() { return captureState(bci_, depth_, true); }
 
-  Node* make(Node model, std::initializer_list<Node*> inputs = {}) {
-    return make(model, Arguments(inputs.begin(), inputs.size()));
+  Origin origin() const { return {&scope_, bci_}; }
+  // In no block yet.
+  template <typename Op>
+  Node* make(const Op& operation, Inputs inputs = {}, FrameState* state = nullptr) {
+    Node* node = graph_.newNode(operation, inputs, origin());
+    node->state = state;
+    return node;
   }
-  Node* make(Node model, Arguments inputs);
-  Node* add(const Node& model, std::initializer_list<Node*> inputs = {}) {
-    return reducer_.add(make(model, inputs));
+  // These three give what the Reducer puts in the new node's place.
+  template <typename Op>
+  Node* add(const Op& operation, Inputs inputs = {}, FrameState* state = nullptr) {
+    return reducer_.add(make(operation, inputs, state));
   }
+  template <typename Op>
+  Node* addOfType(Type type, const Op& operation, Inputs inputs = {}, FrameState* state = nullptr) {
+    Node* node = make(operation, inputs, state);
+    node->type = type;
+    return reducer_.add(node);
+  }
+  Node* evaluate(const Predicate& predicate) {
+    return reducer_.add(graph_.newTester(op::TestValue{}, predicate, origin()));
+  }
+  Node* null() { return graph_.constant(Kind::kReference, 0); }
   Node* integer(int64_t value) { return graph_.constant(Kind::kInt, value); }
   Node*& lock() { return values_[body_.maxLocals]; }
   Node** operands() { return &values_[body_.maxLocals + 1]; }
@@ -109,29 +125,31 @@ class Builder {
   void returnFromMethod(Node* result);
 
   // control.cpp
-  Node* comparison(Op op, Condition condition, Node* left, Node* right);
-  Node* typeTest(Op op, TestKind kind, Node* object, const Class& type, bool passesNull);
-  void branch(Node* test, uint32_t target);
-  bool branchAsValue(Node* test, uint32_t target);
+  Predicate typeTest(TestKind kind, Node* object, const Class& type, bool passesNull);
+  // Goes to `target` where the predicate holds.
+  void branch(Predicate predicate, uint32_t target);
+  bool branchAsValue(const Predicate& predicate, uint32_t target);
   void takeEdge(uint32_t target);
   void branchOnSwitch(const SwitchTable& table);
-  // Ends the block with the test, goes on where it holds, and returns the path on which it fails.
-  // Either may turn out not to exist.
-  std::optional<Path> split(Node* test, float likelihood);
-  void guard(Node* test, DeoptCause cause);
-  // Speculates that the test holds, or else calls the stub, which throws.
-  void check(Node* test, DeoptCause cause, const void* stub, std::initializer_list<Node*> operands);
-  void throwUnless(Node* test, const void* stub, std::initializer_list<Node*> operands);
+  // Ends the block with the predicate, goes on where it holds, and returns the path on which it
+  // fails. Either may turn out not to exist.
+  std::optional<Path> split(Predicate predicate, float likelihood);
+  void guard(Predicate predicate, DeoptCause cause);
+  void addGuard(const Predicate& predicate, DeoptCause cause, FrameState* state);
+  // Speculates that the predicate holds, or else calls the stub, which throws.
+  void check(const Predicate& predicate, DeoptCause cause, const void* stub, Inputs operands);
+  void throwUnless(const Predicate& predicate, const void* stub, Inputs operands);
   void checkNull(Node* object);
   void deoptimize(DeoptCause cause, FrameState* state);
   void giveUpUnresolved();
   bool hasHotHandler() const;
   void catchAfterCall();
   void dispatchException(Node* exception);
-  void throwThrough(const void* stub, Arguments operands, bool mayBeCaught);
+  void throwThrough(const void* stub, Inputs operands, bool mayBeCaught);
 
   // objects.cpp
-  Node* loadImmutable(Node* base, size_t offset, Kind kind = Kind::kInt);
+  Node* lengthOf(Node* array) { return add(op::ArrayLength{}, {array}); }
+  Node* classOf(Node* object) { return add(op::ClassOf{}, {object}); }
   Node* loadField(Node* object, const Field& field, Ordering ordering);
   void storeField(Node* object, const Field& field, Node* value, Ordering ordering);
   void accessField(const Instruction& instruction);
@@ -154,7 +172,8 @@ class Builder {
   void callByTable(Method& resolved, const Class* required, bool isFixed, Arguments arguments);
   void callPrimitive(Method& primitive, Arguments arguments);
   void callMethod(Method& target, Arguments arguments);
-  void emitCall(CallKind kind, const void* subject, const Method& shape, Arguments arguments);
+  void callDirectly(const Method& target, Inputs arguments);
+  void finishCall(Node* call, const Method& shape);
   void pushResult(Node* result);
 
   // inlining.cpp
@@ -170,7 +189,7 @@ class Builder {
   void constructObject(Method& constructor, Node* object);
   void identityHash(Method& target, Node* object);
   bool cloneArray(Node* array);
-  Node* callRoutine(const Routine& routine, Kind kind, Arguments arguments);
+  Node* callRoutine(const Routine& routine, Kind kind, Inputs arguments);
   bool tryRoutine(Method& target, Arguments arguments);
 
   BuildContext& context_;

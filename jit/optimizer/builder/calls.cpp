@@ -2,7 +2,6 @@
 // Each of these functions pushes the result, unless the path has ended.
 #include <functional>
 
-#include "jit/lowering/dispatch.h"
 #include "jit/optimizer/builder/builder.h"
 #include "vm/execution/directives.h"
 
@@ -105,7 +104,7 @@ void Builder::callByProfile(Method& resolved, const Class* required, const CallS
 
   std::vector<Path> returned;
   for (const Receiver& seen : receivers) {
-    Node* test = typeTest(Op::kGuard, TestKind::kExact, arguments[0], *seen.entry.receiver, false);
+    const Predicate test = typeTest(TestKind::kExact, arguments[0], *seen.entry.receiver, false);
     std::optional<Path> other;
     if (speculates && &seen == &receivers.back()) {
       guard(test, cause);
@@ -129,8 +128,9 @@ void Builder::callByTable(Method& resolved, const Class* required, bool isFixed,
   if (context_.notes != nullptr)
     context_.notes->push_back({scope_.index, bci_, &resolved, "it has no likely receiver"});
   if (required != nullptr) inquiry_.mention(*required);
-  emitCall(CallKind::kByTable, graph_.make<TableCall>(&resolved, required, isFixed), resolved,
-           arguments);
+  using enum op::VirtualCall::Selection;
+  const op::VirtualCall call{&resolved, required, isFixed ? kFixed : kByReceiver, callResult_};
+  finishCall(make(call, arguments, stateInCall()), resolved);
 }
 
 void Builder::callPrimitive(Method& primitive, Arguments arguments) {
@@ -138,8 +138,8 @@ void Builder::callPrimitive(Method& primitive, Arguments arguments) {
   if (primitive.kind != kLinkToStatic) checkNull(arguments[0]);
   if (!isLive()) return;
   const Node& constant = *(primitive.kind == kInvokeBasic ? arguments.front() : arguments.back());
-  if (constant.op != Op::kObject) {
-    emitCall(CallKind::kPrimitive, &primitive, primitive, arguments);
+  if (!constant.is<op::ObjectConstant>()) {
+    finishCall(make(op::HandleCall{&primitive, callResult_}, arguments, stateInCall()), primitive);
     return;
   }
   Method& target = inquiry_.targetOfPrimitive(constant, primitive.kind == kInvokeBasic);
@@ -156,26 +156,22 @@ void Builder::callMethod(Method& target, Arguments arguments) {
   if (target.kind >= MethodKind::kInvokeBasic) {
     callPrimitive(target, arguments);
   } else if (directivesFor(target).isBlackhole) {
-    for (Node* argument : arguments) add({.op = Op::kKeepAlive}, {argument});
+    for (Node* argument : arguments) add(op::KeepAlive{}, {argument});
   } else if (!tryIntrinsic(target, arguments) && !tryInline(target, arguments)) {
-    emitCall(CallKind::kDirect, &target, target, arguments);
+    callDirectly(target, arguments);
   }
 }
 
-void Builder::emitCall(CallKind kind, const void* subject, const Method& shape,
-                       Arguments arguments) {
+void Builder::callDirectly(const Method& target, Inputs arguments) {
+  finishCall(make(op::Call{&target, callResult_}, arguments, stateInCall()), target);
+}
+
+// `shape` is a method with the descriptor of the one that will run.
+void Builder::finishCall(Node* call, const Method& shape) {
   inquiry_.mention(*shape.holder);
-  const Type type = callResult_ == Kind::kReference
-                        ? inquiry_.declaredType(returnType(shape.descriptor()), *shape.holder)
-                        : Type{};
-  Node* call = reducer_.add(make({.op = Op::kCall,
-                                  .kind = callResult_,
-                                  .variant = static_cast<uint8_t>(kind),
-                                  .memoryType = shape.result,
-                                  .subject = subject,
-                                  .state = stateInCall(),
-                                  .type = type},
-                                 arguments));
+  if (call->kind == Kind::kReference)
+    call->type = inquiry_.declaredType(returnType(shape.descriptor()), *shape.holder);
+  reducer_.add(call);
   catchAfterCall();
   pushResult(call);
 }

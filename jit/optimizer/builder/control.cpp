@@ -9,44 +9,30 @@ namespace {
 constexpr float kRare = 1e-4F;
 
 // A phi of constants in the same block: `threadJumps` will spare its predecessors the test.
-bool testsMergedConstants(const Node& test, const BasicBlock& block) {
-  const Node& tested = *test.inputs[0];
-  return tested.op == Op::kPhi && tested.block == &block && block.nodes.empty() &&
+bool testsMergedConstants(const Predicate& predicate, const BasicBlock& block) {
+  const Node& tested = *predicate.left;
+  return tested.is<op::Phi>() && tested.block == &block && block.nodes.empty() &&
          std::ranges::any_of(tested.inputs, &Node::isFloating);
 }
 
 }  // namespace
 
-Node* Builder::comparison(Op op, Condition condition, Node* left, Node* right) {
-  return make({.op = op,
-               .kind = op == Op::kTest ? Kind::kInt : Kind::kVoid,
-               .operandKind = left->kind,
-               .test = {.condition = condition}},
-              {left, right});
+Predicate Builder::typeTest(TestKind kind, Node* object, const Class& type, bool passesNull) {
+  return {{.kind = kind, .otherwise = passesNull, .type = &inquiry_.mention(type)}, object};
 }
 
-Node* Builder::typeTest(Op op, TestKind kind, Node* object, const Class& type, bool passesNull) {
-  return make({.op = op,
-               .kind = op == Op::kTest ? Kind::kInt : Kind::kVoid,
-               .operandKind = Kind::kReference,
-               .test = {kind, Condition::kEqual, passesNull},
-               .subject = &inquiry_.mention(type)},
-              {object});
-}
-
-std::optional<Builder::Path> Builder::split(Node* test, float likelihood) {
-  test->op = Op::kBranch;
-  if (const std::optional<bool> outcome = reducer_.decide(*test)) {
+std::optional<Builder::Path> Builder::split(Predicate predicate, float likelihood) {
+  if (const std::optional<bool> outcome = reducer_.decide(predicate)) {
     return *outcome ? std::nullopt : std::optional(suspend());
   }
   BasicBlock& from = *reducer_.block;
-  terminate(test);
+  terminate(graph_.newTester(op::Branch{}, predicate, origin()));
   const KnownMemory memory = reducer_.memory;
   enterEdge(from, from.frequency * likelihood, memory);
-  reducer_.assume(*test, true);
+  reducer_.assume(predicate);
   BasicBlock* holds = reducer_.block;
   enterEdge(from, from.frequency * (1 - likelihood), memory);
-  reducer_.assume(*test, false);
+  reducer_.assume(!predicate);
   Path fails = suspend();
   reducer_.block = holds;
   return fails;
@@ -62,7 +48,7 @@ void Builder::takeEdge(uint32_t target) {
 
 // javac's way to make a boolean: `if L; iconst_1; goto M; L: iconst_0; M:`, or with the constants
 // exchanged.
-bool Builder::branchAsValue(Node* test, uint32_t target) {
+bool Builder::branchAsValue(const Predicate& predicate, uint32_t target) {
   using enum Opcode;
   if (target != nextBci_ + 4 || target + 1 >= body_.bytecode.size) return false;
   const Opcode first = body_.instructionAt(nextBci_).opcode();
@@ -75,25 +61,20 @@ bool Builder::branchAsValue(Node* test, uint32_t target) {
   if (plan_.steps()[plan_.stepAt(target, *step_)].isLoopHeader ||
       plan_.steps()[plan_.stepAt(nextBci_, *step_)].isLoopHeader)
     return false;
-  test->op = Op::kTest;
-  test->kind = Kind::kInt;
-  if (first == kIconst1) test->test = !test->test;
-  push(reducer_.add(test));
+  push(evaluate(first == kIconst1 ? !predicate : predicate));
   continueAt(target + 1);
   return true;
 }
 
-void Builder::branch(Node* test, uint32_t target) {
-  if (branchAsValue(test, target)) return;
+void Builder::branch(Predicate predicate, uint32_t target) {
+  if (branchAsValue(predicate, target)) return;
   const Block& block = *step_->block;
   const bool isTakenCold = plan_.isCold(block, target);
   const bool hasOneColdWay = isTakenCold != plan_.isCold(block, nextBci_);
-  if (hasOneColdWay && !reducer_.decide(*test) && !testsMergedConstants(*test, *reducer_.block)) {
-    test->op = Op::kGuard;
-    test->cause = DeoptCause::kColdBranch;
-    if (isTakenCold) test->test = !test->test;
-    test->state = stateAt(isTakenCold ? target : nextBci_);
-    reducer_.add(test);
+  if (hasOneColdWay && !reducer_.decide(predicate) &&
+      !testsMergedConstants(predicate, *reducer_.block)) {
+    addGuard(isTakenCold ? !predicate : predicate, DeoptCause::kColdBranch,
+             stateAt(isTakenCold ? target : nextBci_));
     continueAt(isTakenCold ? nextBci_ : target);
     return;
   }
@@ -104,7 +85,7 @@ void Builder::branch(Node* test, uint32_t target) {
   float likelihood = runs == 0 ? 0.5F : std::min(taken, passed) / runs;
   if (std::min(taken, passed) >= runs && runs != 0) likelihood = 0.5F;
   if (taken > passed) likelihood = 1 - likelihood;
-  std::optional<Path> other = split(test, std::clamp(likelihood, kRare, 1 - kRare));
+  std::optional<Path> other = split(predicate, std::clamp(likelihood, kRare, 1 - kRare));
   if (isLive()) takeEdge(target);
   if (!other) return;
   resume(std::move(*other));
@@ -130,7 +111,7 @@ void Builder::branchOnSwitch(const SwitchTable& table) {
     return;
   }
   BasicBlock& from = *reducer_.block;
-  terminate(make({.op = Op::kSwitch, .subject = cases}, {key}));
+  terminate(make(op::Switch{cases}, {key}));
   const KnownMemory memory = reducer_.memory;
   const auto runs = static_cast<float>(plan_.countAt(step_->block->start));
   for (const uint32_t target : targets) {
@@ -141,42 +122,43 @@ void Builder::branchOnSwitch(const SwitchTable& table) {
   }
 }
 
-void Builder::guard(Node* test, DeoptCause cause) {
-  test->op = Op::kGuard;
-  test->cause = cause;
-  if (reducer_.decide(*test) == true) return;
-  test->state = stateBefore();
-  reducer_.add(test);
+void Builder::guard(Predicate predicate, DeoptCause cause) {
+  if (reducer_.decide(predicate) != true) addGuard(predicate, cause, stateBefore());
 }
 
-void Builder::check(Node* test, DeoptCause cause, const void* stub,
-                    std::initializer_list<Node*> operands) {
+void Builder::addGuard(const Predicate& predicate, DeoptCause cause, FrameState* state) {
+  Node* node = graph_.newTester(op::Guard{.cause = cause}, predicate, origin());
+  node->state = state;
+  reducer_.add(node);
+}
+
+void Builder::check(const Predicate& predicate, DeoptCause cause, const void* stub,
+                    Inputs operands) {
   if (!isLive()) return;
   if (hasFailed(body_, bci_, cause)) {
-    throwUnless(test, stub, operands);
+    throwUnless(predicate, stub, operands);
   } else {
-    guard(test, cause);
+    guard(predicate, cause);
   }
 }
 
-void Builder::throwUnless(Node* test, const void* stub, std::initializer_list<Node*> operands) {
-  std::optional<Path> fails = split(test, 1 - kRare);
+void Builder::throwUnless(const Predicate& predicate, const void* stub, Inputs operands) {
+  std::optional<Path> fails = split(predicate, 1 - kRare);
   if (!fails) return;
   std::optional<Path> holds = isLive() ? std::optional(suspend()) : std::nullopt;
   resume(std::move(*fails));
-  throwThrough(stub, {operands.begin(), operands.size()}, true);
+  throwThrough(stub, operands, true);
   if (holds) resume(std::move(*holds));
 }
 
 void Builder::checkNull(Node* object) {
   if (!isLive() || reducer_.typeOf(*object).isNonNull) return;
-  Node* test =
-      comparison(Op::kGuard, Condition::kNotEqual, object, graph_.constant(Kind::kReference, 0));
-  check(test, DeoptCause::kNullCheck, runtimeCalls().throwNullPointer, {});
+  check(Predicate::compare(object, Condition::kNotEqual, null()), DeoptCause::kNullCheck,
+        runtimeCalls().throwNullPointer, {});
 }
 
 void Builder::deoptimize(DeoptCause cause, FrameState* state) {
-  terminate(make({.op = Op::kDeoptimize, .cause = cause, .state = state}));
+  terminate(make(op::Deoptimize{cause}, {}, state));
 }
 
 // If the interpreter has been here before, resolution fails or a class is still being initialized.
@@ -198,18 +180,17 @@ bool Builder::hasHotHandler() const {
 void Builder::catchAfterCall() {
   if (!hasHotHandler()) return;
   BasicBlock& from = *reducer_.block;
-  terminate(make({.op = Op::kTry}));
+  terminate(make(op::Try{}));
   const KnownMemory memory = reducer_.memory;
   enterEdge(from, from.frequency, memory);
   Path returned = suspend();
   enterEdge(from, from.frequency * kRare * 100, memory);
-  dispatchException(
-      add({.op = Op::kCaught, .kind = Kind::kReference, .type = {.isNonNull = true}}));
+  dispatchException(addOfType({.isNonNull = true}, op::Caught{}));
   resume(std::move(returned));
 }
 
 void Builder::dispatchException(Node* exception) {
-  const auto rethrow = [&] { throwThrough(runtimeCalls().throwObject, {&exception, 1}, false); };
+  const auto rethrow = [&] { throwThrough(runtimeCalls().throwObject, {exception}, false); };
   if (!hasHotHandler()) {
     rethrow();
     return;
@@ -224,7 +205,7 @@ void Builder::dispatchException(Node* exception) {
     const Class* type = catchesAll ? nullptr : inquiry_.poolClass(*method_.holder, entry.catchType);
     std::optional<Path> other;
     if (type != nullptr)
-      other = split(typeTest(Op::kBranch, TestKind::kInstance, exception, *type, false), 0.5F);
+      other = split(typeTest(TestKind::kInstance, exception, *type, false), 0.5F);
     if (isLive() && (catchesAll || type != nullptr) && plan_.isHotHandler(entry.handler))
       continueAt(entry.handler);
     if (isLive()) rethrow();
@@ -232,7 +213,7 @@ void Builder::dispatchException(Node* exception) {
   }
   if (isLive() && caller_ != nullptr && caller_->hasHotHandler()) {
     // The state is the caller's, as this method's handlers have had their turn.
-    if (lock() != nullptr) add({.op = Op::kMonitorExit, .state = callerState_}, {lock()});
+    if (lock() != nullptr) add(op::MonitorExit{}, {lock()}, callerState_);
     caller_->dispatchException(exception);
   }
   if (isLive()) rethrow();
@@ -240,14 +221,10 @@ void Builder::dispatchException(Node* exception) {
   depth_ = depth;
 }
 
-void Builder::throwThrough(const void* stub, Arguments operands, bool mayBeCaught) {
-  reducer_.add(make({.op = Op::kCall,
-                     .variant = static_cast<uint8_t>(CallKind::kRuntime),
-                     .subject = stub,
-                     .state = captureState(bci_, 0, false)},
-                    operands));
+void Builder::throwThrough(const void* stub, Inputs operands, bool mayBeCaught) {
+  add(op::Throw{stub}, operands, captureState(bci_, 0, false));
   if (mayBeCaught) catchAfterCall();
-  terminate(make({.op = Op::kUnreachable}));
+  terminate(make(op::Unreachable{}));
 }
 
 }  // namespace breve::jit

@@ -14,10 +14,10 @@ namespace breve::jit {
 // NOLINTNEXTLINE(readability-function-cognitive-complexity,readability-function-size): a table
 void Builder::instruction(const Instruction& instruction) {
   using enum Opcode;
-  const Opcode op = instruction.opcode();
-  const auto in = [op](Opcode first, Opcode last) { return isBetween(op, first, last); };
+  const Opcode opcode = instruction.opcode();
+  const auto in = [opcode](Opcode first, Opcode last) { return isBetween(opcode, first, last); };
   const auto branchOn = [&](Opcode equal, Node* right) {
-    branch(comparison(Op::kBranch, static_cast<Condition>(op - equal), pop(), right),
+    branch(Predicate::compare(pop(), static_cast<Condition>(opcode - equal), right),
            instruction.branchTarget());
   };
 
@@ -30,42 +30,42 @@ void Builder::instruction(const Instruction& instruction) {
   }
   else if (instruction.isInvoke()) invoke(instruction);
   else if (in(kGetstatic, kPutfield)) accessField(instruction);
-  else if (isShuffle(op)) depth_ = static_cast<uint32_t>(applyShuffle(shuffleOf(op), operands() + depth_) - operands());
+  else if (isShuffle(opcode)) depth_ = static_cast<uint32_t>(applyShuffle(shuffleOf(opcode), operands() + depth_) - operands());
   else if (in(kAconstNull, kSipush)) push(graph_.constant(kindOf(instruction.info().pushes), constantOf(instruction)));
   else if (in(kLdc, kLdc2W)) loadConstant(instruction.poolIndex());
-  else if (in(kIadd, kDcmpg)) arithmetic(op);
+  else if (in(kIadd, kDcmpg)) arithmetic(opcode);
 
   else if (in(kIfeq, kIfle)) branchOn(kIfeq, integer(0));
   else if (in(kIfIcmpeq, kIfIcmple)) branchOn(kIfIcmpeq, pop());
   else if (in(kIfAcmpeq, kIfAcmpne)) branchOn(kIfAcmpeq, pop());
-  else if (in(kIfnull, kIfnonnull)) branchOn(kIfnull, graph_.constant(Kind::kReference, 0));
-  else if (op == kGoto || op == kGotoW) continueAt(instruction.branchTarget());
+  else if (in(kIfnull, kIfnonnull)) branchOn(kIfnull, null());
+  else if (opcode == kGoto || opcode == kGotoW) continueAt(instruction.branchTarget());
   else if (instruction.isSwitch()) branchOnSwitch(instruction.switchTable());
-  else if (in(kIreturn, kReturn)) returnFromMethod(op == kReturn ? nullptr : pop());
+  else if (in(kIreturn, kReturn)) returnFromMethod(opcode == kReturn ? nullptr : pop());
 
-  else if (in(kIaload, kSaload)) loadElement(elementTypeOf(op));
-  else if (in(kIastore, kSastore)) storeElement(elementTypeOf(op));
-  else if (in(kNew, kAnewarray) || op == kMultianewarray) allocate(instruction);
-  else if (in(kCheckcast, kInstanceof)) checkType(instruction.poolIndex(), op == kCheckcast);
-  else if (op != kNop) {
+  else if (in(kIaload, kSaload)) loadElement(elementTypeOf(opcode));
+  else if (in(kIastore, kSastore)) storeElement(elementTypeOf(opcode));
+  else if (in(kNew, kAnewarray) || opcode == kMultianewarray) allocate(instruction);
+  else if (in(kCheckcast, kInstanceof)) checkType(instruction.poolIndex(), opcode == kCheckcast);
+  else if (opcode != kNop) {
     Node* object = pop();
     checkNull(object);
     if (!isLive()) return;
-    if (op == kArraylength) push(loadImmutable(object, kArrayLengthOffset));
-    else if (op == kAthrow) dispatchException(object);
-    else if (op == kMonitorenter) enterMonitor(object, nextBci_);
-    else add({.op = Op::kMonitorExit, .state = stateBefore()}, {object});
+    if (opcode == kArraylength) push(lengthOf(object));
+    else if (opcode == kAthrow) dispatchException(object);
+    else if (opcode == kMonitorenter) enterMonitor(object, nextBci_);
+    else add(op::MonitorExit{}, {object}, stateBefore());
   }
   // clang-format on
 }
 
 Node* Builder::binary(BinaryOperation operation, Node* left, Node* right) {
-  return add(binaryNode(operation, left->kind), {left, right});
+  return add(op::Binary{operation}, {left, right});
 }
 
 Node* Builder::narrow(BasicType type, Node* value) {
   if (value->kind != Kind::kInt || type == BasicType::kInt) return value;
-  return add({.op = Op::kNarrow, .kind = Kind::kInt, .memoryType = type}, {value});
+  return add(op::Narrow{type}, {value});
 }
 
 void Builder::arithmetic(Opcode opcode) {
@@ -74,25 +74,19 @@ void Builder::arithmetic(Opcode opcode) {
   const Kind kind = meaning.kind;
   Node* last = pop();
   if (meaning.family == kNegate) {
-    push(add({.op = Op::kUnary,
-              .kind = kind,
-              .operandKind = kind,
-              .variant = static_cast<uint8_t>(UnaryOperation::kNegate)},
-             {last}));
+    push(add(op::Unary{UnaryOperation::kNegate, kind}, {last}));
   } else if (meaning.family == kConvert) {
-    push(add({.op = Op::kConvert, .kind = meaning.result, .operandKind = kind}, {last}));
+    push(add(op::Convert{meaning.result}, {last}));
   } else if (meaning.family == kNarrow) {
     push(narrow(meaning.narrowed, last));
   } else if (meaning.family == kCompare) {
-    push(add(
-        {.op = Op::kCompare, .kind = Kind::kInt, .operandKind = kind, .value = meaning.ifUnordered},
-        {pop(), last}));
+    push(add(op::Compare{meaning.ifUnordered}, {pop(), last}));
   } else if (isFloat(kind) && meaning.operation == BinaryOperation::kRemainder) {
-    push(callRoutine(remainderRoutine(kind), kind, std::array{pop(), last}));
+    push(callRoutine(remainderRoutine(kind), kind, {pop(), last}));
   } else {
     Node* first = pop();
     if (divides(meaning.operation) && !isFloat(kind)) {
-      check(comparison(Op::kGuard, Condition::kNotEqual, last, graph_.constant(kind, 0)),
+      check(Predicate::compare(last, Condition::kNotEqual, graph_.constant(kind, 0)),
             DeoptCause::kDivisionByZero, runtimeCalls().throwDivisionByZero, {});
     }
     if (isLive()) push(binary(meaning.operation, first, last));
@@ -118,11 +112,11 @@ void Builder::loadConstant(PoolIndex index) {
 
 void Builder::returnFromMethod(Node* result) {
   if (result != nullptr) result = narrow(method_.result, result);
-  if (lock() != nullptr) add({.op = Op::kMonitorExit, .state = stateBefore()}, {lock()});
+  if (lock() != nullptr) add(op::MonitorExit{}, {lock()}, stateBefore());
   if (method_.isConstructor() && hasFinalInstanceField(*method_.holder))
-    add({.op = Op::kFence, .variant = static_cast<uint8_t>(Fence::kStoreStore)});
+    add(op::MemoryFence{Fence::kStoreStore});
   if (caller_ == nullptr) {
-    terminate(result == nullptr ? make({.op = Op::kReturn}) : make({.op = Op::kReturn}, {result}));
+    terminate(result == nullptr ? make(op::Return{}) : make(op::Return{}, {result}));
     return;
   }
   std::ranges::fill(values_, nullptr);

@@ -5,6 +5,7 @@
 #include "jit/routines/routines.h"
 #include "vm/classes/loader.h"
 #include "vm/execution/instructions.h"
+#include "vm/library/core_names.h"
 #include "vm/library/reference_names.h"
 
 namespace breve::jit {
@@ -17,19 +18,11 @@ const Field* fieldAt(Type object, const Node& offset, BasicType type) {
   if (!offset.isConstant() || !object.isNonNull) return nullptr;
   for (const Class* holder = object.type; holder != nullptr; holder = holder->superclass) {
     for (const Field& field : holder->fields) {
-      if (!field.flags.isStatic() && field.offset == offset.value && field.type == type)
+      if (!field.flags.isStatic() && field.offset == offset.bits() && field.type == type)
         return &field;
     }
   }
   return nullptr;
-}
-
-Node rawAccess(Op op, BasicType type, size_t offset) {
-  return {.op = op,
-          .kind = op == Op::kLoad ? kindOf(type) : Kind::kVoid,
-          .variant = static_cast<uint8_t>(Access::kRaw),
-          .memoryType = type,
-          .value = static_cast<int64_t>(offset)};
 }
 
 bool isPrimitiveArray(Type known) {
@@ -60,54 +53,43 @@ Node* Builder::sharedIntrinsic(const Intrinsic& intrinsic, const Method& target,
   const Kind kind = kindOf(target.result);
   switch (intrinsic.action) {
     case kBinary: return binary(intrinsic.binary, arguments[0], arguments[1]);
-    case kUnary:
-      return add({.op = Op::kUnary,
-                  .kind = kind,
-                  .operandKind = arguments[0]->kind,
-                  .variant = static_cast<uint8_t>(intrinsic.unary)},
-                 {arguments[0]});
-    case kMoveBits: return add({.op = Op::kMoveBits, .kind = kind}, {arguments[0]});
+    case kUnary: return add(op::Unary{intrinsic.unary, kind}, arguments);
+    case kMoveBits: return add(op::MoveBits{kind}, arguments);
     case kGetClass:
-      return loadImmutable(loadImmutable(arguments[0], offsetof(Object, type)),
-                           offsetof(Class, mirror), kind);
+      return addOfType({library::mirror.ifLoaded(), true, true}, op::MirrorOf{},
+                       {classOf(arguments[0])});
     case kRefersTo: {
-      Node* referent =
-          add(rawAccess(Op::kLoad, BasicType::kReference, library::referenceReferent.offset()),
-              {arguments[0]});
-      return reducer_.add(comparison(Op::kTest, Condition::kEqual, referent, arguments[1]));
+      const Place place = Place::raw(BasicType::kReference, library::referenceReferent.offset());
+      Node* referent = add(op::Load{place}, {arguments[0]});
+      return evaluate(Predicate::compare(referent, Condition::kEqual, arguments[1]));
     }
     case kGetChar:
     case kPutChar: {
-      // Raw, since the same memory is also reached as bytes.
-      Node access = rawAccess(intrinsic.action == kGetChar ? Op::kLoad : Op::kStore,
-                              BasicType::kChar, kArrayBaseOffset);
-      access.shift = 1;
-      return reducer_.add(make(access, arguments));
+      Place place = Place::ofElement(BasicType::kChar);
+      place.aliasing = Aliasing::kRaw;  // the same memory is also reached as bytes
+      return intrinsic.action == kGetChar ? add(op::Load{place}, arguments)
+                                          : add(op::Store{place}, arguments);
     }
     case kCurrentThread:
     case kCarrierThread:
-      return add({.op = Op::kCurrentThread,
-                  .kind = kind,
-                  .value = static_cast<int64_t>(offsetOfThread(intrinsic)),
-                  .type = inquiry_.declaredType(returnType(target.descriptor()), *target.holder)});
-    case kFence: return add({.op = Op::kFence, .variant = static_cast<uint8_t>(intrinsic.fence)});
+      return addOfType(inquiry_.declaredType(returnType(target.descriptor()), *target.holder),
+                       op::ThreadObject{static_cast<uint32_t>(offsetOfThread(intrinsic))});
+    case kFence: return add(op::MemoryFence{intrinsic.fence});
     default: return unsafeAccess(intrinsic, target, arguments.subspan(1));
   }
 }
 
 Node* Builder::unsafeAccess(const Intrinsic& intrinsic, const Method& target, Arguments arguments) {
   const BasicType type = accessedType(intrinsic, target);
-  const Kind kind = kindOf(target.result);
   Node* base = arguments[0];
   Node* offset = arguments[1];
-  if (intrinsic.action > kStore) {
-    const auto variant =
-        static_cast<uint8_t>(static_cast<int>(intrinsic.action) - static_cast<int>(kCompareAndSet));
-    Node* atomic =
-        make({.op = Op::kAtomic, .kind = kind, .variant = variant, .memoryType = type}, arguments);
-    if (intrinsic.action == kCompareAndSet) std::swap(atomic->inputs[2], atomic->inputs[3]);
-    return reducer_.add(atomic);
-  }
+  using Atomic = op::Atomic::Action;
+  if (intrinsic.action == kCompareAndSet)
+    return add(op::Atomic{Atomic::kCompareAndSet, type},
+               {base, offset, arguments[3], arguments[2]});
+  if (intrinsic.action == kExchange) return add(op::Atomic{Atomic::kExchange, type}, arguments);
+  if (intrinsic.action == kFetchAndAdd)
+    return add(op::Atomic{Atomic::kFetchAndAdd, type}, arguments);
   const Field* field =
       intrinsic.isOpaque ? nullptr : fieldAt(reducer_.typeOf(*base), *offset, type);
   if (field != nullptr && !field->flags.isFinal() && intrinsic.action == kStore) {
@@ -116,27 +98,23 @@ Node* Builder::unsafeAccess(const Intrinsic& intrinsic, const Method& target, Ar
   }
   if (field != nullptr && intrinsic.action == kLoad)
     return loadField(base, *field, intrinsic.ordering);
-  Node access = rawAccess(intrinsic.action == kLoad ? Op::kLoad : Op::kStore, type, 0);
-  access.ordering = intrinsic.ordering;
-  return reducer_.add(make(access, arguments));
+  const Place place = Place::raw(type, 0, intrinsic.ordering);
+  return intrinsic.action == kLoad ? add(op::Load{place}, arguments)
+                                   : add(op::Store{place}, arguments);
 }
 
 bool Builder::classIntrinsic(const Method& target, Arguments arguments) {
   const std::string_view name = target.name();
   if (name == "isInstance") {
-    const Node test{.op = Op::kTest,
-                    .kind = Kind::kInt,
-                    .operandKind = Kind::kReference,
-                    .test = {TestKind::kInstance}};
-    pushResult(add(test, {arguments[1], loadImmutable(arguments[0], mirroredClassOffset)}));
+    pushResult(
+        evaluate({{TestKind::kInstance}, arguments[1], add(op::MirroredClass{}, {arguments[0]})}));
     return true;
   }
   const Class* type = arguments.empty() ? nullptr : Inquiry::mirroredBy(*arguments[0]);
   if (type == nullptr) {
     if (name != "isArray") return false;
-    Node* component =
-        loadImmutable(loadImmutable(arguments[0], mirroredClassOffset), offsetof(Class, component));
-    pushResult(reducer_.add(comparison(Op::kTest, Condition::kNotEqual, component, integer(0))));
+    Node* component = add(op::ComponentOf{}, {add(op::MirroredClass{}, {arguments[0]})});
+    pushResult(evaluate(Predicate::compare(component, Condition::kNotEqual, integer(0))));
     return true;
   }
   std::optional<bool> answer;
@@ -152,18 +130,13 @@ bool Builder::classIntrinsic(const Method& target, Arguments arguments) {
 
 // The real call is needed only for an object that has a finalizer.
 void Builder::constructObject(Method& constructor, Node* object) {
-  const auto call = [&] { emitCall(CallKind::kDirect, &constructor, constructor, {&object, 1}); };
+  const auto call = [&] { callDirectly(constructor, {object}); };
   if (const Type known = reducer_.typeOf(*object); known.isExact) {
     if (known.type->hasFinalizer) call();
     return;
   }
-  Node* hasFinalizer = add({.op = Op::kLoad,
-                            .kind = Kind::kInt,
-                            .variant = static_cast<uint8_t>(Access::kImmutable),
-                            .memoryType = BasicType::kBoolean,
-                            .value = offsetof(Class, hasFinalizer)},
-                           {loadImmutable(object, offsetof(Object, type))});
-  Node* test = comparison(Op::kGuard, Condition::kEqual, hasFinalizer, integer(0));
+  const Predicate test =
+      Predicate::compare(add(op::HasFinalizer{}, {classOf(object)}), Condition::kEqual, integer(0));
   if (!hasFailed(body_, bci_, DeoptCause::kTypeCheck)) {
     guard(test, DeoptCause::kTypeCheck);
     return;
@@ -181,29 +154,23 @@ void Builder::constructObject(Method& constructor, Node* object) {
 
 // An object that has a hash keeps it in its header.
 void Builder::identityHash(Method& target, Node* object) {
-  Node* status = add(rawAccess(Op::kLoad, BasicType::kInt, offsetof(Object, status)), {object});
+  Node* status = add(op::Load{Place::raw(BasicType::kInt, offsetof(Object, status))}, {object});
   Node* hash = binary(BinaryOperation::kShiftRightUnsigned, status, integer(Object::kHashShift));
   std::vector<Path> paths;
   std::optional<Path> unhashed =
-      split(comparison(Op::kBranch, Condition::kNotEqual, hash, integer(0)), 0.99F);
+      split(Predicate::compare(hash, Condition::kNotEqual, integer(0)), 0.99F);
   pushResult(hash);
   paths.push_back(suspend());
   if (unhashed) {
     resume(std::move(*unhashed));
-    emitCall(CallKind::kDirect, &target, target, {&object, 1});
+    callDirectly(target, {object});
     paths.push_back(suspend());
   }
   merge(paths);
 }
 
-Node* Builder::callRoutine(const Routine& routine, Kind kind, Arguments arguments) {
-  const Access access =
-      routine.effect == Routine::Effect::kWrites ? Access::kRaw : Access::kImmutable;
-  return reducer_.add(make({.op = Op::kLeafCall,
-                            .kind = kind,
-                            .variant = static_cast<uint8_t>(access),
-                            .value = routine.number()},
-                           arguments));
+Node* Builder::callRoutine(const Routine& routine, Kind kind, Inputs arguments) {
+  return add(op::LeafCall{&routine, kind}, arguments);
 }
 
 // Where the routine has declined before, or is not for calling from here, the method's own code
@@ -214,7 +181,7 @@ bool Builder::tryRoutine(Method& target, Arguments arguments) {
   const Kind kind = kindOf(target.result);
   if (routine->effect == Routine::Effect::kUsesThread || kind == Kind::kReference ||
       hasFailed(body_, bci_, DeoptCause::kRangeCheck)) {
-    emitCall(CallKind::kDirect, &target, target, arguments);
+    callDirectly(target, arguments);
     return true;
   }
   if (target.name() == "arraycopy") {
@@ -224,22 +191,19 @@ bool Builder::tryRoutine(Method& target, Arguments arguments) {
   }
   Node* answer = callRoutine(*routine, isFloat(kind) ? kind : Kind::kLong, arguments);
   if (routine->effect != Routine::Effect::kTotal)
-    guard(
-        comparison(Op::kGuard, Condition::kGreaterOrEqual, answer, graph_.constant(Kind::kLong, 0)),
-        DeoptCause::kRangeCheck);
-  pushResult(kind == Kind::kInt
-                 ? add({.op = Op::kConvert, .kind = kind, .operandKind = Kind::kLong}, {answer})
-                 : answer);
+    guard(Predicate::compare(answer, Condition::kGreaterOrEqual, graph_.constant(Kind::kLong, 0)),
+          DeoptCause::kRangeCheck);
+  pushResult(kind == Kind::kInt ? add(op::Convert{kind}, {answer}) : answer);
   return true;
 }
 
 bool Builder::cloneArray(Node* array) {
   const Type known = reducer_.typeOf(*array);
   if (!isPrimitiveArray(known)) return false;
-  Node* length = loadImmutable(array, kArrayLengthOffset);
+  Node* length = lengthOf(array);
   Node* copy = newArray(*known.type, length);
   callRoutine(primitiveCopyRoutine(known.type->elementShift), Kind::kLong,
-              std::array{array, integer(0), copy, integer(0), length});
+              {array, integer(0), copy, integer(0), length});
   pushResult(copy);
   return true;
 }
@@ -255,7 +219,7 @@ bool Builder::libraryIntrinsic(Method& target, Arguments arguments) {
       (is("java/lang/System", "identityHashCode") && reducer_.typeOf(*arguments[0]).isNonNull)) {
     identityHash(target, arguments[0]);
   } else if (is("java/lang/ref/Reference", "reachabilityFence")) {
-    add({.op = Op::kKeepAlive}, {arguments[0]});
+    add(op::KeepAlive{}, {arguments[0]});
   } else if (is("java/lang/invoke/MethodHandleImpl", "isCompileConstant")) {
     pushResult(integer(arguments[0]->isFloating() ? 1 : 0));
   } else if (is("java/lang/invoke/MethodHandleImpl", "profileBoolean")) {

@@ -9,19 +9,11 @@
 namespace breve::jit {
 namespace {
 
-Node elementAccess(Op op, BasicType type) {
-  const uint32_t shift = sizeShift(type);
-  return {.op = op,
-          .kind = op == Op::kLoad ? kindOf(type) : Kind::kVoid,
-          .variant = static_cast<uint8_t>(Access::kElement),
-          .memoryType = type,
-          .shift = static_cast<uint8_t>(shift),
-          .value = kArrayBaseOffset};
-}
-
-// The collector clears a referent at any safepoint.
-Access accessOf(const Field& field) {
-  return field.holder == library::reference.ifLoaded() ? Access::kRaw : Access::kField;
+Place placeOf(const Field& field, Ordering ordering, bool mustBeReadAnew = false) {
+  // The collector clears a referent at any safepoint.
+  return mustBeReadAnew || field.holder == library::reference.ifLoaded()
+             ? Place::raw(field.type, field.offset, ordering)
+             : Place::ofField(field, ordering);
 }
 
 // Another thread may close a memory scope while this one stands at any safepoint outside a @Scoped
@@ -33,42 +25,15 @@ bool mayTellOfClosing(const Field& field, const Scope* scope) {
 
 }  // namespace
 
-// A mirror, as a Class gives it, is a near address.
-Node* Builder::loadImmutable(Node* base, size_t offset, Kind kind) {
-  const Type type =
-      kind == Kind::kReference ? Type{library::mirror.ifLoaded(), true, true} : Type{};
-  return add({.op = Op::kLoad,
-              .kind = kind,
-              .variant = static_cast<uint8_t>(Access::kImmutable),
-              .memoryType = BasicType::kInt,
-              .value = static_cast<int64_t>(offset),
-              .type = type},
-             {base});
-}
-
 Node* Builder::loadField(Node* object, const Field& field, Ordering ordering) {
   inquiry_.mention(*field.holder);
-  const Access access = mayTellOfClosing(field, &scope_) ? Access::kRaw : accessOf(field);
-  return add({.op = Op::kLoad,
-              .kind = kindOf(field.type),
-              .variant = static_cast<uint8_t>(access),
-              .memoryType = field.type,
-              .ordering = ordering,
-              .value = field.offset,
-              .subject = &field,
-              .type = inquiry_.declaredType(field.descriptor(), *field.holder)},
-             {object});
+  return addOfType(inquiry_.declaredType(field.descriptor(), *field.holder),
+                   op::Load{placeOf(field, ordering, mayTellOfClosing(field, &scope_))}, {object});
 }
 
 void Builder::storeField(Node* object, const Field& field, Node* value, Ordering ordering) {
   inquiry_.mention(*field.holder);
-  add({.op = Op::kStore,
-       .variant = static_cast<uint8_t>(accessOf(field)),
-       .memoryType = field.type,
-       .ordering = ordering,
-       .value = field.offset,
-       .subject = &field},
-      {object, narrow(field.type, value)});
+  add(op::Store{placeOf(field, ordering)}, {object, narrow(field.type, value)});
 }
 
 void Builder::accessField(const Instruction& instruction) {
@@ -95,9 +60,8 @@ void Builder::accessField(const Instruction& instruction) {
 void Builder::checkElement(Node* array, Node* index) {
   checkNull(array);
   if (!isLive()) return;
-  Node* test =
-      comparison(Op::kGuard, Condition::kBelow, index, loadImmutable(array, kArrayLengthOffset));
-  check(test, DeoptCause::kRangeCheck, runtimeCalls().throwIndexOutOfBounds, {array, index});
+  check(Predicate::compare(index, Condition::kBelow, lengthOf(array)), DeoptCause::kRangeCheck,
+        runtimeCalls().throwIndexOutOfBounds, {array, index});
 }
 
 void Builder::loadElement(BasicType type) {
@@ -105,19 +69,20 @@ void Builder::loadElement(BasicType type) {
   Node* array = pop();
   checkElement(array, index);
   if (!isLive()) return;
-  Node load = elementAccess(Op::kLoad, type);
+  Type element;
   const Class* arrayType = reducer_.typeOf(*array).type;
   if (type == BasicType::kReference && arrayType != nullptr &&
       arrayType->shape == Shape::kReferenceArray) {
-    load.type = inquiry_.typeOf(*arrayType->component);
+    element = inquiry_.typeOf(*arrayType->component);
   }
-  push(add(load, {array, index}));
+  push(addOfType(element, op::Load{Place::ofElement(type)}, {array, index}));
 }
 
 // An array is usually of the very class that it is declared to be.
 void Builder::checkStore(Node* array, Node* value) {
   if (!isLive() || value->isConstant(0)) return;
-  if (value->op == Op::kLoad && value->access() == Access::kElement && value->inputs[0] == array)
+  if (value->is<op::Load>() && value->place().aliasing == Aliasing::kElement &&
+      value->inputs[0] == array)
     return;
   const Type known = reducer_.typeOf(*array);
   const bool isReferenceArray =
@@ -125,14 +90,11 @@ void Builder::checkStore(Node* array, Node* value) {
   const Class* likely =
       isReferenceArray ? known.type : library::object.ifLoaded()->arrayClass.acquire();
   if (likely != nullptr && !known.isExact && !hasFailed(body_, bci_, DeoptCause::kArrayClass)) {
-    guard(typeTest(Op::kGuard, TestKind::kExact, array, *likely, false), DeoptCause::kArrayClass);
+    guard(typeTest(TestKind::kExact, array, *likely, false), DeoptCause::kArrayClass);
   }
-  Node* component =
-      loadImmutable(loadImmutable(array, offsetof(Object, type)), offsetof(Class, component));
-  Node* test = make({.op = Op::kGuard,
-                     .operandKind = Kind::kReference,
-                     .test = {TestKind::kInstance, Condition::kEqual, true}},
-                    {value, component});
+  const Predicate test{{.kind = TestKind::kInstance, .otherwise = true},
+                       value,
+                       add(op::ComponentOf{}, {classOf(array)})};
   check(test, DeoptCause::kTypeCheck, runtimeCalls().throwArrayStore, {value});
 }
 
@@ -147,29 +109,21 @@ void Builder::storeElement(BasicType type) {
   if (type == BasicType::kByte &&
       !reducer_.rangeOf(*value).isWithin(Range::of(BasicType::kBoolean))) {
     // The mask is all ones for a byte[], and 1 for a boolean[].
-    Node* isBytes = reducer_.add(typeTest(Op::kTest, TestKind::kExact, array, bytes, false));
+    Node* isBytes = evaluate(typeTest(TestKind::kExact, array, bytes, false));
     value = binary(BinaryOperation::kAnd, value,
                    binary(BinaryOperation::kOr,
                           binary(BinaryOperation::kSubtract, integer(0), isBytes), integer(1)));
   }
-  add(elementAccess(Op::kStore, type), {array, index, value});
+  add(op::Store{Place::ofElement(type)}, {array, index, value});
 }
 
 Node* Builder::newInstance(const Class& type) {
-  return add({.op = Op::kNew,
-              .kind = Kind::kReference,
-              .subject = &inquiry_.mention(type),
-              .state = stateBefore(),
-              .type = {&type, true, true}});
+  return addOfType({&type, true, true}, op::New{&inquiry_.mention(type)}, {}, stateBefore());
 }
 
 Node* Builder::newArray(const Class& type, Node* length) {
-  return add({.op = Op::kNewArray,
-              .kind = Kind::kReference,
-              .subject = &inquiry_.mention(type),
-              .state = stateBefore(),
-              .type = {&type, true, true}},
-             {length});
+  return addOfType({&type, true, true}, op::NewArray{&inquiry_.mention(type)}, {length},
+                   stateBefore());
 }
 
 void Builder::allocate(const Instruction& instruction) {
@@ -187,19 +141,15 @@ void Builder::allocate(const Instruction& instruction) {
     Node* length = pop();
     // The allocation itself has no edge to a handler.
     if (hasHotHandler()) {
-      throwUnless(comparison(Op::kBranch, Condition::kGreaterOrEqual, length, integer(0)),
+      throwUnless(Predicate::compare(length, Condition::kGreaterOrEqual, integer(0)),
                   runtimeCalls().allocateOfClass, {inquiry_.classConstant(*type), length});
     }
     if (isLive()) push(newArray(*type, length));
   } else {
     const uint32_t dimensions = instruction.u8(3);
     depth_ -= dimensions;
-    Node* array = reducer_.add(make({.op = Op::kCall,
-                                     .kind = Kind::kReference,
-                                     .variant = static_cast<uint8_t>(CallKind::kNewMultiArray),
-                                     .state = stateBefore(),
-                                     .type = {&inquiry_.mention(*type), true, true}},
-                                    Arguments(operands() + depth_, dimensions)));
+    Node* array = addOfType({&inquiry_.mention(*type), true, true}, op::NewMultiArray{},
+                            Arguments(operands() + depth_, dimensions), stateBefore());
     catchAfterCall();
     push(array);
   }
@@ -211,21 +161,20 @@ void Builder::checkType(PoolIndex index, bool casts) {
   if (type == nullptr) {
     // Null needs no class, so this is all that has come so far.
     if (hasFailed(body_, bci_, DeoptCause::kUnresolved)) giveUpUnresolved();
-    Node* null = graph_.constant(Kind::kReference, 0);
-    guard(comparison(Op::kGuard, Condition::kEqual, object, null), DeoptCause::kUnresolved);
-    push(casts ? null : integer(0));
+    guard(Predicate::compare(object, Condition::kEqual, null()), DeoptCause::kUnresolved);
+    push(casts ? null() : integer(0));
   } else if (casts) {
-    check(typeTest(Op::kGuard, TestKind::kInstance, object, *type, true), DeoptCause::kTypeCheck,
+    check(typeTest(TestKind::kInstance, object, *type, true), DeoptCause::kTypeCheck,
           runtimeCalls().throwClassCast, {object, inquiry_.classConstant(*type)});
     push(object);
   } else {
-    push(reducer_.add(typeTest(Op::kTest, TestKind::kInstance, object, *type, false)));
+    push(evaluate(typeTest(TestKind::kInstance, object, *type, false)));
   }
 }
 
 // If the code is invalidated while it waits, it goes on in the interpreter as the owner.
 void Builder::enterMonitor(Node* object, uint32_t resumeAt) {
-  add({.op = Op::kMonitorEnter, .state = stateAt(resumeAt)}, {object});
+  add(op::MonitorEnter{}, {object}, stateAt(resumeAt));
 }
 
 }  // namespace breve::jit

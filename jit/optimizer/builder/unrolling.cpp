@@ -25,7 +25,7 @@ bool Builder::isWorthUnrolling() {
                instruction.opcode() == Opcode::kBipush) {
       operands.push_back(integer(constantOf(instruction)));
     } else if (instruction.opcode() == Opcode::kArraylength && !operands.empty() &&
-               operands.back()->op == Op::kNewArray) {
+               operands.back()->is<op::NewArray>()) {
       operands.back() = operands.back()->inputs[0];
     } else {
       return false;
@@ -45,7 +45,7 @@ bool Builder::isWorthUnrolling() {
       if (body_.instructionAt(bci).isInvoke()) bytes += kMostUnrolledBytes / kMostIterations;
     }
   }
-  const int64_t iterations = operands[1]->value - operands[0]->value;
+  const int64_t iterations = operands[1]->bits() - operands[0]->bits();
   return iterations <= kMostIterations && iterations * bytes <= kMostUnrolledBytes;
 }
 

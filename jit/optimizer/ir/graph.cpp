@@ -12,19 +12,6 @@ const BasicBlock* ancestorAt(const BasicBlock* block, uint32_t depth) {
 
 }  // namespace
 
-bool Node::clobbersMemory() const {
-  switch (op) {
-    case Op::kLoad: return ordering != Ordering::kPlain;
-    case Op::kStore: return access() == Access::kRaw || ordering == Ordering::kVolatile;
-    case Op::kFence: return fence() != Fence::kStoreStore && fence() != Fence::kRelease;
-    case Op::kCall: return call() != CallKind::kNewMultiArray;
-    case Op::kLeafCall: return access() == Access::kRaw;
-    case Op::kAtomic:
-    case Op::kMonitorEnter: return true;
-    default: return false;
-  }
-}
-
 bool BasicBlock::dominates(const BasicBlock& other) const {
   return ancestorAt(&other, depth) == this;
 }
@@ -50,16 +37,36 @@ void BasicBlock::removePredecessor(const BasicBlock& predecessor) {
   }
 }
 
-Node* Graph::newNode(const Node& model, std::span<Node* const> inputs) {
-  Node* node = make<Node>(model);
+std::span<Node*> Graph::copyOf(Inputs inputs) {
+  auto* first = static_cast<Node**>(pool_.allocate(inputs.size_bytes(), alignof(Node*)));
+  return {first, std::ranges::copy(inputs, first).out};
+}
+
+Node* Graph::copyNode(const Node& original, Inputs inputs) {
+  Node* node = make<Node>(original);
   node->id = nodeCount_++;
-  node->inputs = makeArray<Node*>(inputs.size());
-  std::ranges::copy(inputs, node->inputs.begin());
+  node->inputs = copyOf(inputs);
   return node;
 }
 
-Node* Graph::newPhi(BasicBlock& block, Kind kind, std::span<Node* const> inputs) {
-  return block.phis.emplace_back(newNode({.op = Op::kPhi, .kind = kind, .block = &block}, inputs));
+void Graph::setPredicate(Node& tester, const Predicate& predicate) {
+  const size_t inputCount = predicate.right == nullptr ? 1 : 2;
+  if (inputCount > tester.inputs.size()) tester.inputs = makeArray<Node*>(inputCount);
+  tester.inputs[0] = predicate.left;
+  if (predicate.right != nullptr) tester.inputs[1] = predicate.right;
+  const auto setTest = [&](auto typed) {
+    if constexpr (requires { typed.test; }) {
+      typed.test = predicate.test;
+      tester.become(typed, inputCount);
+    }
+  };
+  visitOperation(setTest, tester.operation);
+}
+
+Node* Graph::newPhi(BasicBlock& block, Inputs inputs) {
+  Node* phi = block.phis.emplace_back(newNode(op::Phi{}, inputs));
+  phi->block = &block;
+  return phi;
 }
 
 Node* Graph::constant(Kind kind, int64_t bits) {
@@ -67,7 +74,7 @@ Node* Graph::constant(Kind kind, int64_t bits) {
   for (auto [known, end] = constants_.equal_range(bits); known != end; ++known) {
     if (known->second->kind == kind) return known->second;
   }
-  return constants_.emplace(bits, newNode({.kind = kind, .value = bits}))->second;
+  return constants_.emplace(bits, newNode(op::Constant{kind, bits}))->second;
 }
 
 BasicBlock* Graph::newBlock(float frequency) {

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <initializer_list>
 #include <memory_resource>
-#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -17,6 +16,14 @@ namespace breve::jit {
 
 template <typename T>
 using List = std::pmr::vector<T>;
+
+// The inputs of a new node, as a braced list or as any array.
+struct Inputs : std::span<Node* const> {
+  using span::span;
+  Inputs() = default;
+  Inputs(std::span<Node* const> nodes) : span(nodes) {}
+  Inputs(std::initializer_list<Node*> nodes) : span(nodes.begin(), nodes.size()) {}
+};
 
 struct Loop;
 
@@ -79,11 +86,23 @@ class Graph {
   }
 
   // In no block yet.
-  Node* newNode(const Node& model, std::span<Node* const> inputs);
-  Node* newNode(const Node& model, std::initializer_list<Node*> inputs = {}) {
-    return newNode(model, std::span(inputs.begin(), inputs.size()));
+  template <typename Op>
+  Node* newNode(const Op& operation, Inputs inputs = {}, Origin origin = {}) {
+    return new (pool_.allocate(sizeof(Node), alignof(Node)))
+        Node(operation, copyOf(inputs), nodeCount_++, origin);
   }
-  Node* newPhi(BasicBlock& block, Kind kind, std::span<Node* const> inputs);
+  // An operation with a member `test`, which it takes from the predicate along with its inputs.
+  template <typename Op>
+  Node* newTester(Op operation, const Predicate& predicate, Origin origin) {
+    operation.test = predicate.test;
+    const std::array inputs = {predicate.left, predicate.right};
+    return newNode(operation, std::span(inputs).first(predicate.right == nullptr ? 1 : 2), origin);
+  }
+  // With the same state, and in no block yet.
+  Node* copyNode(const Node& original, Inputs inputs);
+  // For a node whose inputs are just those of its test.
+  void setPredicate(Node& tester, const Predicate& predicate);
+  Node* newPhi(BasicBlock& block, Inputs inputs);
   // An int or a float is sign-extended.
   Node* constant(Kind kind, int64_t bits);
   uint32_t nodeCount() const { return nodeCount_; }
@@ -116,6 +135,8 @@ class Graph {
   }
 
  private:
+  std::span<Node*> copyOf(Inputs inputs);
+
   std::pmr::monotonic_buffer_resource pool_{32 * 1024};
   uint32_t nodeCount_ = 0;
   std::pmr::unordered_multimap<int64_t, Node*> constants_{&pool_};
@@ -124,11 +145,5 @@ class Graph {
   List<BasicBlock*> blocks{&pool_};  // the entry is first
   List<Loop*> loops{&pool_};         // inner before outer
 };
-
-// For people, and for tests of what the optimizer made of a method.
-std::string describe(const Graph& graph);
-
-// What is wrong with an ordered graph, or nothing.
-std::string findFault(const Graph& graph);
 
 }  // namespace breve::jit

@@ -1,8 +1,6 @@
-// The subject of an Op::kVectorLoop: what it does for `lanes` iterations of a loop at once. The
+// The payload of an op::VectorLoop: what it does for `lanes` iterations of a loop at once. The
 // node's first input is the number of iterations, a multiple of `lanes` that may be zero. The
 // others are invariants, and the addresses that the first iteration reaches.
-//
-// It holds only numbers.
 #pragma once
 
 #include <array>

@@ -8,16 +8,18 @@ namespace {
 constexpr size_t kFarthestCheck = 6;
 
 bool isCast(const Node& node) {
-  return node.op == Op::kGuard && node.test.kind == TestKind::kInstance &&
-         node.cause == DeoptCause::kTypeCheck && node.subject != nullptr &&
+  const auto* guard = node.tryAs<op::Guard>();
+  return guard != nullptr && guard->test.kind == TestKind::kInstance &&
+         guard->cause == DeoptCause::kTypeCheck && guard->test.type != nullptr &&
          !hasFailed(*node.scope->method->body, node.state->bci, DeoptCause::kSharperCheck);
 }
 
 bool implies(const Node& check, const Node& cast) {
-  if (check.op != Op::kGuard || check.inputs[0] != cast.inputs[0]) return false;
+  if (!check.is<op::Guard>() || check.inputs[0] != cast.inputs[0]) return false;
+  const Test& test = *check.test();
   return check.isNullCheck() ||
-         (check.test.kind == TestKind::kExact && check.test.condition == Condition::kEqual &&
-          check.about<Class>().isSubtypeOf(cast.about<Class>()));
+         (test.kind == TestKind::kExact && test.condition == Condition::kEqual &&
+          test.type->isSubtypeOf(*cast.test()->type));
 }
 
 }  // namespace
@@ -30,13 +32,13 @@ bool sharpenCasts(Graph& graph) {
       const Node& cast = *nodes[i];
       if (!isCast(cast)) continue;
       // A test of the class needs the object not to be null, so that check moves first.
-      bool mayBeNull = cast.checksNull;
+      bool mayBeNull = cast.test()->checksNull;
       for (size_t next = i + 1; next < std::min(nodes.size(), i + kFarthestCheck); ++next) {
         Node& check = *nodes[next];
         if (!implies(check, cast) || (mayBeNull && !check.isNullCheck())) continue;
         check.state = cast.state;
         check.virtuals = cast.virtuals;
-        check.cause = DeoptCause::kSharperCheck;
+        check.as<op::Guard>().cause = DeoptCause::kSharperCheck;
         std::rotate(&nodes[i], &nodes[next], &nodes[next] + 1);
         ++i;
         mayBeNull = false;

@@ -4,9 +4,8 @@ namespace breve::jit {
 namespace {
 
 // Guards come before loads, so a plain load has no effect of its own.
-bool hasEffect(const Node& node) {
-  if (node.op == Op::kLoad) return node.ordering != Ordering::kPlain;
-  return node.op > Op::kCurrentThread;
+bool isNeededOnlyForItsResult(const Node& node) {
+  return node.effects.areWithin(kStaysInPlace | kDereferences | kFaultsOnNull | kReads);
 }
 
 }  // namespace
@@ -15,14 +14,14 @@ void removeDeadCode(Graph& graph) {
   std::vector<bool> isLive(graph.nodeCount());
   std::vector<const Node*> waiting;
   const auto keep = [&](const Node* node) {
-    if (isLive[node->id] || node->isVirtual) return;
+    if (isLive[node->id] || node->is<op::RemovedObject>()) return;
     isLive[node->id] = true;
     waiting.push_back(node);
   };
   for (BasicBlock* block : graph.blocks) {
-    std::erase_if(block->nodes, [](const Node* node) { return node->op == Op::kLoopEntry; });
+    std::erase_if(block->nodes, [](const Node* node) { return node->is<op::LoopEntry>(); });
     for (const Node* node : block->nodes) {
-      if (hasEffect(*node)) keep(node);
+      if (!isNeededOnlyForItsResult(*node)) keep(node);
     }
   }
   StateVisitor states;

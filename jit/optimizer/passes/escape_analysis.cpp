@@ -14,32 +14,44 @@ constexpr size_t kMostValues = 256;
 
 struct Candidate {
   Node* allocation;
+  op::RemovedObject removed;
   List<VirtualObject::Member> members;
   bool escapes = false;
   size_t first = 0;  // of its values
 
   size_t lockCount() const { return first + members.size(); }
   auto find(const Node& access) const {
-    return std::ranges::find(members, access.value, &VirtualObject::Member::offset);
+    return std::ranges::find(members, access.place().offset, &VirtualObject::Member::offset);
   }
 };
 
-bool couldBeRemoved(const Node& node) {
-  if (node.op == Op::kNew) return node.about<Class>().shape == Shape::kPlain;
-  return node.op == Op::kNewArray && node.inputs[0]->isConstant() && node.inputs[0]->value >= 0 &&
-         node.inputs[0]->value <= kLongestArray;
+// What the node would become. Nothing unless it is an allocation that could be removed.
+std::optional<op::RemovedObject> asRemovable(const Node& node) {
+  if (const auto* instance = node.tryAs<op::New>())
+    return instance->type->shape == Shape::kPlain
+               ? std::optional<op::RemovedObject>({instance->type, 0})
+               : std::nullopt;
+  if (!node.is<op::NewArray>() || !node.inputs[0]->isConstant()) return std::nullopt;
+  const int64_t length = node.inputs[0]->bits();
+  if (length < 0 || length > kLongestArray) return std::nullopt;
+  return op::RemovedObject{node.as<op::NewArray>().type, static_cast<int32_t>(length)};
 }
 
 // Dead code may access an object as what it is not.
-bool fitsObject(const Node& access, const Node& allocation) {
-  const auto& type = allocation.about<Class>();
+bool fitsObject(const Node& access, op::RemovedObject object) {
+  const Class& type = *object.type;
+  const Place& place = access.place();
   if (access.index() != nullptr) return false;
-  if (access.access() == Access::kField) return type.isSubtypeOf(*access.about<Field>().holder);
-  if (access.access() != Access::kElement || !type.isArray()) return false;
+  if (place.aliasing == Aliasing::kField) return type.isSubtypeOf(*place.field->holder);
+  if (place.aliasing != Aliasing::kElement || !type.isArray()) return false;
   const BasicType element = type.component->basicType;
-  const int64_t index = (access.value - kArrayBaseOffset) >> type.elementShift;
-  return access.memoryType == (element == BasicType::kBoolean ? BasicType::kByte : element) &&
-         index >= 0 && index < allocation.inputs[0]->value;
+  const int64_t index = (int64_t{place.offset} - kArrayBaseOffset) >> type.elementShift;
+  return place.type == (element == BasicType::kBoolean ? BasicType::kByte : element) &&
+         index >= 0 && index < object.length;
+}
+
+bool usesMonitor(const Node& node) {
+  return node.is<op::MonitorEnter>() || node.is<op::MonitorExit>();
 }
 
 class ScalarReplacement {
@@ -73,12 +85,11 @@ class ScalarReplacement {
   void noteUses(const Node& user) {
     for (size_t i = 0; i < user.inputs.size(); ++i) {
       Candidate* object = candidateOf(user.inputs[i]);
-      if (object == nullptr || user.op == Op::kMonitorEnter || user.op == Op::kMonitorExit)
-        continue;
-      const bool accesses = i == 0 && (user.op == Op::kLoad || user.op == Op::kStore) &&
-                            fitsObject(user, *object->allocation);
+      if (object == nullptr || usesMonitor(user)) continue;
+      const bool accesses =
+          i == 0 && user.has(kReads | kWrites) && fitsObject(user, object->removed);
       if (accesses && object->find(user) == object->members.end())
-        object->members.push_back({static_cast<uint32_t>(user.value), user.memoryType});
+        object->members.push_back({static_cast<uint32_t>(user.place().offset), user.place().type});
       object->escapes = !accesses || object->members.size() > kMostMembers;
     }
   }
@@ -87,9 +98,9 @@ class ScalarReplacement {
     std::vector<Candidate*> candidates;
     for (const BasicBlock* block : graph_.blocks) {
       for (Node* node : block->nodes) {
-        if (couldBeRemoved(*node))
+        if (const auto removed = asRemovable(*node))
           candidates.push_back(candidateOf_[node->id] = graph_.make<Candidate>(
-                                   node, List<VirtualObject::Member>(graph_.pool())));
+                                   node, *removed, List<VirtualObject::Member>(graph_.pool())));
         noteUses(*node);
       }
     }
@@ -118,51 +129,43 @@ class ScalarReplacement {
         values_[value] = nullptr;
       } else if (block.isLoopHeader() ||
                  std::ranges::count(inputs, inputs[0]) != std::ssize(inputs)) {
-        values_[value] = graph_.newPhi(block, inputs[0]->kind, inputs);
+        values_[value] = graph_.newPhi(block, inputs);
         if (block.isLoopHeader()) loopPhis_.emplace_back(values_[value], value);
       }
     }
   }
 
-  Node* append(BasicBlock& block, Node model, const Node& origin,
-               std::initializer_list<Node*> inputs) {
-    model.scope = origin.scope;
-    model.bci = origin.bci;
-    Graph::append(block, graph_.newNode(model, inputs));
+  template <typename Op>
+  Node* append(BasicBlock& block, const Op& operation, Inputs inputs, const Node& origin) {
+    Graph::append(block, graph_.newNode(operation, inputs, origin.origin()));
     return block.nodes.back();
   }
 
   void rewrite(BasicBlock& block, Node& node) {
     Candidate* object =
-        candidateOf(node.isAllocation() || node.inputs.empty() ? &node : node.inputs[0]);
+        candidateOf(node.has(kAllocates) || node.inputs.empty() ? &node : node.inputs[0]);
     if (object == nullptr) {
       snapshot(node);
       Graph::append(block, &node);
-    } else if (node.isAllocation()) {
-      node.isVirtual = true;
+    } else if (node.has(kAllocates)) {
+      node.become(object->removed, 0);
       for (size_t i = 0; i < object->members.size(); ++i)
         values_[object->first + i] = graph_.constant(kindOf(object->members[i].type), 0);
       values_[object->lockCount()] = graph_.constant(Kind::kInt, 0);
-    } else if (node.op == Op::kLoad || node.op == Op::kStore) {
+    } else if (node.has(kReads | kWrites)) {
       Node*& member = values_[object->first + (object->find(node) - object->members.begin())];
-      if (node.op == Op::kLoad) {
+      if (node.has(kReads)) {
         node.replacement = member;
         return;
       }
       member = node.inputs.back();
-      if (sizeShift(node.memoryType) < 2)
-        member =
-            append(block, {.op = Op::kNarrow, .kind = Kind::kInt, .memoryType = node.memoryType},
-                   node, {member});
+      if (const BasicType type = node.place().type; sizeShift(type) < 2)
+        member = append(block, op::Narrow{type}, {member}, node);
     } else {
-      countMonitor(block, node, values_[object->lockCount()]);
+      Node*& entries = values_[object->lockCount()];
+      Node* change = graph_.constant(Kind::kInt, node.is<op::MonitorEnter>() ? 1 : -1);
+      entries = append(block, op::Binary{BinaryOperation::kAdd}, {entries, change}, node);
     }
-  }
-
-  void countMonitor(BasicBlock& block, const Node& node, Node*& count) {
-    const bool enters = node.op == Op::kMonitorEnter;
-    count = append(block, binaryNode(BinaryOperation::kAdd, Kind::kInt), node,
-                   {count, graph_.constant(Kind::kInt, enters ? 1 : -1)});
   }
 
   void snapshot(Node& node) {

@@ -16,8 +16,8 @@ class Hoister {
   Hoister(Graph& graph, const Loop& loop) : graph_(graph), loop_(loop), preheader_(graph, loop) {
     for (const BasicBlock* block : graph.blocksOf(loop)) {
       for (const Node* node : block->nodes) {
-        clobbersMemory_ |= node->clobbersMemory();
-        if (node->op == Op::kStore) stores_.push_back(node);
+        clobbersMemory_ |= node->has(kClobbersMemory);
+        if (node->has(kWrites)) stores_.push_back(node);
       }
     }
   }
@@ -30,12 +30,13 @@ class Hoister {
       // A guard on a path that some iterations avoid may be false before the loop for good reason.
       const bool guards = isUsual && mayGuard && runsInEveryIteration(loop_, *block);
       std::erase_if(block->nodes, [&](Node* node) {
-        if (isUsual && (node->op != Op::kGuard || guards) && canMove(*node)) {
-          node->op == Op::kGuard ? preheader_.adoptGuard(node, DeoptCause::kLoopPredicate)
-                                 : preheader_.adopt(node);
+        const bool isGuard = node->is<op::Guard>();
+        if (isUsual && (!isGuard || guards) && canMove(*node)) {
+          isGuard ? preheader_.adoptGuard(node, DeoptCause::kLoopPredicate)
+                  : preheader_.adopt(node);
           return true;
         }
-        if (node->hasTest() && node->op != Op::kTest) noteStayingTest(*node);
+        if (node->isCheck()) noteStayingTest(*node);
         return false;
       });
     }
@@ -49,7 +50,7 @@ class Hoister {
 
   // What follows a test may be safe only because of it.
   void noteStayingTest(const Node& test) {
-    if (test.operandKind == Kind::kReference) {
+    if (test.inputs[0]->kind == Kind::kReference) {
       tested_.push_back(test.inputs[0]);
     } else if (hasInvariantInputs(test)) {
       hasTestedIntegers_ = true;
@@ -58,7 +59,7 @@ class Hoister {
       for (const Node* input : test.inputs) {
         if (input->isFloating() || !loop_.isInvariant(*input)) continue;
         tested_.push_back(input);
-        if (input->isArrayLength()) measured_.push_back(input->inputs[0]);
+        if (input->is<op::ArrayLength>()) measured_.push_back(input->inputs[0]);
       }
     }
   }
@@ -67,7 +68,7 @@ class Hoister {
   bool mayBeBounded(const Node& value, int depth = 0) const {
     if (hasTestedIntegers_ || depth > kDeepestOperand || std::ranges::count(tested_, &value) != 0)
       return true;
-    return value.op == Op::kBinary && std::ranges::any_of(value.inputs, [&](const Node* input) {
+    return value.is<op::Binary>() && std::ranges::any_of(value.inputs, [&](const Node* input) {
              return mayBeBounded(*input, depth + 1);
            });
   }
@@ -75,32 +76,29 @@ class Hoister {
   bool mayBeOutOfBounds(const Node& load) const {
     const Node& array = *load.inputs[0];
     return hasTestedIntegers_ || std::ranges::count(measured_, &array) != 0 ||
-           (array.op == Op::kNewArray && mayBeBounded(*array.inputs[0])) ||
+           (array.is<op::NewArray>() && mayBeBounded(*array.inputs[0])) ||
            (load.index() != nullptr && mayBeBounded(*load.index()));
   }
 
-  bool isWrittenInLoop(const Node& load) const {
-    if (load.access() == Access::kImmutable) return false;
-    if (load.access() == Access::kRaw || load.ordering != Ordering::kPlain) return true;
-    const bool isField = load.access() == Access::kField;
+  bool isWrittenInLoop(const Place& place) const {
+    if (!place.isTracked()) return true;
     const auto aliases = [&](const Node* store) {
-      return store->access() == load.access() &&
-             (isField ? store->subject == load.subject : store->memoryType == load.memoryType);
+      const Place& written = store->place();
+      return written.aliasing == place.aliasing && written.field == place.field &&
+             written.type == place.type;
     };
-    return (clobbersMemory_ && !(isField && Inquiry::isImmutable(load.about<Field>()))) ||
-           std::ranges::any_of(stores_, aliases);
+    const bool isImmutable = place.field != nullptr && Inquiry::isImmutable(*place.field);
+    return (clobbersMemory_ && !isImmutable) || std::ranges::any_of(stores_, aliases);
   }
 
   bool canMove(const Node& node) const {
-    if ((!node.isPure() && node.op != Op::kLoad && node.op != Op::kGuard) ||
-        !hasInvariantInputs(node))
-      return false;
-    const bool readsObject =
-        node.op == Op::kLoad || (node.hasTest() && node.test.kind != TestKind::kCompare);
-    if (readsObject && std::ranges::count(tested_, node.inputs[0]) != 0) return false;
-    if (node.op == Op::kLoad)
-      return !isWrittenInLoop(node) &&
-             (node.access() != Access::kElement || !mayBeOutOfBounds(node));
+    const bool isMovable =
+        node.effects.areWithin(kDereferences | kFaultsOnNull | kReads) || node.is<op::Guard>();
+    if (!isMovable || !hasInvariantInputs(node)) return false;
+    if (node.has(kDereferences) && std::ranges::count(tested_, node.inputs[0]) != 0) return false;
+    if (node.has(kReads))
+      return !isWrittenInLoop(node.place()) &&
+             (node.place().aliasing != Aliasing::kElement || !mayBeOutOfBounds(node));
     return !node.dividesIntegers() || !mayBeBounded(*node.inputs[1]);
   }
 

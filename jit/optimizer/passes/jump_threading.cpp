@@ -9,8 +9,8 @@ namespace {
 bool onlyTestsItsPhi(const BasicBlock& block) {
   if (block.phis.size() != 1 || block.nodes.size() != 1 || block.isLoopHeader()) return false;
   const Node& branch = block.terminator();
-  return branch.op == Op::kBranch && branch.test.kind == TestKind::kCompare &&
-         branch.inputs[0] == block.phis[0] && branch.inputs[1]->isConstant();
+  return branch.is<op::Branch>() && !branch.test()->isOfType() &&
+         branch.inputs[0] == block.phis[0] && branch.inputs[1]->isImmediate();
 }
 
 // By id, and no further than two.
@@ -24,9 +24,7 @@ std::vector<uint8_t> countUses(const Graph& graph) {
 BasicBlock* openSuccessor(Graph& graph, BasicBlock& block, size_t which) {
   BasicBlock* successor = block.successors[which];
   BasicBlock* edge = graph.newBlock(successor->frequency);
-  Graph::append(*edge, graph.newNode({.op = Op::kGoto,
-                                      .bci = block.terminator().bci,
-                                      .scope = block.terminator().scope}));
+  Graph::append(*edge, graph.newNode(op::Goto{}, {}, block.terminator().origin()));
   edge->predecessors.push_back(&block);
   edge->successors.push_back(successor);
   block.successors[which] = successor->predecessors[0] = edge;
@@ -36,10 +34,9 @@ BasicBlock* openSuccessor(Graph& graph, BasicBlock& block, size_t which) {
 bool thread(Graph& graph, Reducer& reducer, BasicBlock& block) {
   std::array<BasicBlock*, 2> outcomes = {};
   for (size_t i = block.predecessors.size(); i-- > 0;) {
-    std::array inputs = {block.phis[0]->inputs[i], block.terminator().inputs[1]};
-    if (!inputs[0]->isFloating()) continue;
-    Node test = block.terminator();
-    test.inputs = inputs;
+    Predicate test = block.terminator().predicate();
+    test.left = block.phis[0]->inputs[i];
+    if (!test.left->isFloating()) continue;
     const std::optional<bool> holds = reducer.decide(test);
     if (!holds) continue;
     BasicBlock*& outcome = outcomes[*holds ? 0 : 1];

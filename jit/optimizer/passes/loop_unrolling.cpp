@@ -23,8 +23,7 @@ constexpr int64_t kLargestStep = 1 << 10;
 constexpr int kDeepestIndex = 4;
 
 bool canCopy(const Node& node) {
-  return node.isPure() || node.op == Op::kSelect || node.op == Op::kLoad || node.op == Op::kStore ||
-         node.op == Op::kGuard || node.op == Op::kPoll;
+  return node.isPure() || node.has(kReads | kWrites) || node.is<op::Guard>() || node.is<op::Poll>();
 }
 
 // What an iteration does beside its test. Empty unless there is one path through the loop.
@@ -33,7 +32,7 @@ std::vector<const Node*> bodyOf(const Graph& graph, const Loop& loop, const Coun
   for (const BasicBlock* block : graph.blocksOf(loop)) {
     if (block->predecessors.size() != (block == loop.header ? 2 : 1)) return {};
     for (const Node* node : block->nodes) {
-      if (node == counter.test || node->op == Op::kGoto) continue;
+      if (node == counter.test || node->is<op::Goto>()) continue;
       if (!canCopy(*node)) return {};
       body.push_back(node);
     }
@@ -65,7 +64,8 @@ class Unroller {
 
     fillHeader(header, addLimit(preheader));
     for (int64_t copy = 0; copy < copies_; ++copy) addIteration(copies, body, copy);
-    for (BasicBlock* block : {&copies, &exit}) Graph::append(*block, make({.op = Op::kGoto}, {}));
+    for (BasicBlock* block : {&copies, &exit})
+      Graph::append(*block, graph_.newNode(op::Goto{}, {}, origin()));
     for (Node* oldPhi : loop_.header->phis) {
       Node* newPhi = firstValues_[oldPhi];
       newPhi->inputs[1] = values_[oldPhi];
@@ -77,14 +77,11 @@ class Unroller {
   }
 
  private:
-  Node* make(Node model, std::initializer_list<Node*> inputs) {
-    model.scope = counter_.test->scope;
-    model.bci = counter_.test->bci;
-    return graph_.newNode(model, inputs);
-  }
+  Origin origin() const { return counter_.test->origin(); }
 
   Node* makeBinary(BinaryOperation operation, Node* left, int64_t right) {
-    return make(binaryNode(operation, Kind::kInt), {left, graph_.constant(Kind::kInt, right)});
+    return graph_.newNode(op::Binary{operation}, {left, graph_.constant(Kind::kInt, right)},
+                          origin());
   }
 
   // The new loop's limit: nearer by the steps between the first copy and the last, or else at the
@@ -93,7 +90,8 @@ class Unroller {
     const int64_t reach = (copies_ - 1) * counter_.step;
     const bool rises = reach > 0;
     const int64_t bound = (rises ? INT32_MIN : INT32_MAX) + reach;
-    if (const int64_t limit = counter_.limit->value; counter_.limit->isConstant()) {
+    if (counter_.limit->isConstant()) {
+      const int64_t limit = counter_.limit->bits();
       return graph_.constant(Kind::kInt,
                              (rises ? std::max(limit, bound) : std::min(limit, bound)) - reach);
     }
@@ -107,18 +105,18 @@ class Unroller {
   // Its phis get their back edges once the copies are made.
   void fillHeader(BasicBlock& header, Node* limit) {
     for (const Node* phi : loop_.header->phis) {
-      values_[phi] = graph_.newPhi(header, phi->kind, phi->inputs);
+      values_[phi] = graph_.newPhi(header, phi->inputs);
       values_[phi]->type = phi->type;
     }
     firstValues_ = values_;
-    const Test stays{.condition = counter_.step > 0 ? Condition::kLess : Condition::kGreater};
-    Graph::append(header, make({.op = Op::kBranch, .operandKind = Kind::kInt, .test = stays},
-                               {values_[counter_.index], limit}));
+    const Predicate stays = Predicate::compare(
+        values_[counter_.index], counter_.step > 0 ? Condition::kLess : Condition::kGreater, limit);
+    Graph::append(header, graph_.newTester(op::Branch{}, stays, origin()));
   }
 
   // What each iteration adds to an int. Zero if that is not known.
   int64_t advanceOf(const Node& node, int depth = 0) const {
-    if (node.op == Op::kPhi) return stepOf(node, loop_);
+    if (node.is<op::Phi>()) return stepOf(node, loop_);
     if (!node.isBinary(kAdd) || node.kind != Kind::kInt || depth == kDeepestIndex) return 0;
     for (const size_t side : {0, 1}) {
       if (loop_.isInvariant(*node.inputs[side]))
@@ -156,31 +154,31 @@ class Unroller {
 
   Node* copyOf(const Node& old, int64_t copy) {
     // Each counter is reckoned from the header, so that no copy waits for the one before.
-    if (old.isBinary(kAdd) && old.inputs[0]->op == Op::kPhi && old.inputs[1]->isConstant()) {
+    if (old.isBinary(kAdd) && old.inputs[0]->is<op::Phi>() && old.inputs[1]->isConstant()) {
       if (const int64_t step = stepOf(*old.inputs[0], loop_); step != 0)
-        return makeBinary(kAdd, firstValues_[old.inputs[0]], copy * step + old.inputs[1]->value);
+        return makeBinary(kAdd, firstValues_[old.inputs[0]], copy * step + old.inputs[1]->bits());
     }
-    Node* node = graph_.newNode(old, valuesOf(old.inputs));
+    Node* node = graph_.copyNode(old, valuesOf(old.inputs));
     node->state = copyOf(old.state);
     node->virtuals = copyOf(old.virtuals);
-    if (copy != 0 && (old.op == Op::kLoad || old.op == Op::kStore)) shareIndex(*node, old, copy);
+    if (copy != 0 && old.has(kReads | kWrites)) shareIndex(*node, old, copy);
     return node;
   }
 
   // Reaches an element through the first copy's index. Both indices are within the array, so
   // nothing wraps around between them.
   void shareIndex(Node& access, const Node& old, int64_t copy) {
-    if (old.access() != Access::kElement || old.index() == nullptr) return;
+    if (old.place().aliasing != Aliasing::kElement || old.index() == nullptr) return;
     const int64_t advance = advanceOf(*old.index());
     if (advance == 0 || std::abs(advance) > kLargestStep) return;
     access.inputs[1] = firstValues_[old.index()];
-    access.value += copy * advance * (int64_t{1} << old.shift);
+    access.place().offset += static_cast<int32_t>(copy * advance * (1 << old.place().shift));
   }
 
   void addIteration(BasicBlock& block, std::span<const Node* const> body, int64_t copy) {
     states_.clear();
     for (const Node* old : body) {
-      if (old->op == Op::kPoll && copy != 0) continue;
+      if (old->is<op::Poll>() && copy != 0) continue;
       Graph::append(block, values_[old] = copyOf(*old, copy));
     }
     if (copy == 0) firstValues_ = values_;
@@ -203,7 +201,7 @@ class Unroller {
 bool unroll(Graph& graph, const Loop& loop) {
   const BasicBlock& preheader = loop.preheader();
   if (loop.header->frequency < kFewestIterations * preheader.frequency ||
-      std::ranges::count(preheader.nodes, Op::kVectorLoop, &Node::op) != 0)
+      std::ranges::any_of(preheader.nodes, &Node::is<op::VectorLoop>))
     return false;
   for (const CountedLoop& counter : findCounters(loop)) {
     const std::vector<const Node*> body = bodyOf(graph, loop, counter);

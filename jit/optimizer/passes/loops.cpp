@@ -10,7 +10,7 @@ using enum Condition;
 
 // Null unless every back edge adds the same invariant to the phi.
 Node* strideOf(const Node& phi, const Loop& loop) {
-  if (phi.op != Op::kPhi || phi.block != loop.header || phi.kind != Kind::kInt) return nullptr;
+  if (!phi.is<op::Phi>() || phi.block != loop.header || phi.kind != Kind::kInt) return nullptr;
   const Node* next = phi.inputs[1];
   const bool isSame = std::ranges::count(phi.inputs.subspan(1), next) == std::ssize(phi.inputs) - 1;
   return isSame && next->isBinary(BinaryOperation::kAdd) && next->inputs[0] == &phi &&
@@ -29,21 +29,20 @@ std::optional<CountedLoop> asCounter(const Loop& loop, const Node& test) {
 
 const Node& entryOf(const BasicBlock& preheader) {
   auto backwards = std::views::reverse(preheader.nodes);
-  return **std::ranges::find(backwards, Op::kLoopEntry, &Node::op);
+  return **std::ranges::find_if(backwards, &Node::is<op::LoopEntry>);
 }
 
 }  // namespace
 
 int64_t stepOf(const Node& phi, const Loop& loop) {
   const Node* stride = strideOf(phi, loop);
-  return stride != nullptr && stride->isConstant() ? stride->value : 0;
+  return stride != nullptr && stride->isConstant() ? stride->bits() : 0;
 }
 
 std::optional<LimitTest> asLimitTest(const Loop& loop, const Node& test) {
-  if (test.op == Op::kTest || !test.hasTest() || test.operandKind != Kind::kInt)
-    return std::nullopt;
-  Condition stays = test.test.condition;
-  if (test.op == Op::kBranch) {
+  if (!test.isCheck() || test.inputs[0]->kind != Kind::kInt) return std::nullopt;
+  Condition stays = test.test()->condition;
+  if (test.is<op::Branch>()) {
     const auto& successors = test.block->successors;
     if (loop.contains(*successors[0]) == loop.contains(*successors[1])) return std::nullopt;
     if (loop.contains(*successors[1])) stays = negated(stays);
@@ -71,27 +70,15 @@ void Preheader::adopt(Node* node) {
 }
 
 void Preheader::adoptGuard(Node* guard, DeoptCause cause) {
-  guard->cause = cause;
+  guard->as<op::Guard>().cause = cause;
   guard->state = entry_.state;
   guard->virtuals = entry_.virtuals;
   adopt(guard);
 }
 
-Node* Preheader::add(Node model, std::span<Node* const> inputs) {
-  model.scope = entry_.scope;
-  model.bci = entry_.bci;
-  Node* node = graph_.newNode(model, inputs);
-  adopt(node);
-  return node;
-}
-
 void Preheader::guard(Condition condition, Node* left, Node* right, DeoptCause cause) {
-  const Node model{.op = Op::kGuard,
-                   .operandKind = left->kind,
-                   .test = {.condition = condition},
-                   .bci = entry_.bci,
-                   .scope = entry_.scope};
-  adoptGuard(graph_.newNode(model, {left, right}), cause);
+  const Predicate predicate = Predicate::compare(left, condition, right);
+  adoptGuard(graph_.newTester(op::Guard{}, predicate, entry_.origin()), cause);
 }
 
 bool CountedLoop::hasPassedAt(const Node& node) const {

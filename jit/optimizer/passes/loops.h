@@ -17,9 +17,11 @@ class Preheader {
   bool mayGuard(DeoptCause cause) const;
   void adopt(Node* node);
   void adoptGuard(Node* guard, DeoptCause cause);
-  Node* add(Node model, std::span<Node* const> inputs);
-  Node* add(const Node& model, std::initializer_list<Node*> inputs) {
-    return add(model, std::span(inputs.begin(), inputs.size()));
+  template <typename Op>
+  Node* add(const Op& operation, Inputs inputs) {
+    Node* node = graph_.newNode(operation, inputs, entry_.origin());
+    adopt(node);
+    return node;
   }
   void guard(Condition condition, Node* left, Node* right, DeoptCause cause);
 

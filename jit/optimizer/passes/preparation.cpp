@@ -1,4 +1,3 @@
-#include "jit/code/compiled_method.h"
 #include "jit/optimizer/passes/passes.h"
 
 namespace breve::jit {
@@ -12,14 +11,13 @@ void foldNullChecks(BasicBlock& block) {
   for (size_t i = 0; i + 1 < block.nodes.size(); ++i) {
     const Node& check = *block.nodes[i];
     Node& next = *block.nodes[i + 1];
-    if (!check.isNullCheck() || next.inputs.empty() || next.inputs[0] != check.inputs[0]) continue;
-    const bool isAccess = (next.op == Op::kLoad || next.op == Op::kStore) &&
-                          next.index() == nullptr && next.access() != Access::kElement &&
-                          next.value < kNullRegion;
-    const bool isClassCheck = next.op == Op::kGuard && next.test.kind != TestKind::kCompare &&
-                              !next.checksNull && next.state == check.state;
-    if (!isAccess && !isClassCheck) continue;
-    next.faultCause = check.cause;
+    if (!check.isNullCheck() || !next.has(kFaultsOnNull) || next.inputs[0] != check.inputs[0])
+      continue;
+    // An index could lead out of the null region, and a node has room for one state only.
+    if ((next.has(kReads | kWrites) && next.index() != nullptr) ||
+        (next.state != nullptr && next.state != check.state))
+      continue;
+    next.faultCause = check.as<op::Guard>().cause;
     next.state = check.state;
     next.virtuals = check.virtuals;
     block.nodes[i] = nullptr;
@@ -27,20 +25,26 @@ void foldNullChecks(BasicBlock& block) {
   std::erase(block.nodes, nullptr);
 }
 
+bool makesYoungObject(const Node& node) {
+  return node.is<op::New>() || (node.is<op::NewArray>() && node.inputs[0]->isConstant() &&
+                                node.inputs[0]->bits() <= kLongestYoungArray);
+}
+
 // An object is young until the next safepoint, so stores into it need no barrier.
 void placeBarriers(BasicBlock& block, const Node*& youngest) {
   for (Node* node : block.nodes) {
-    if (node->isSafepoint()) {
-      const bool isSmall =
-          node->op == Op::kNew || (node->op == Op::kNewArray && node->inputs[0]->isConstant() &&
-                                   node->inputs[0]->value <= kLongestYoungArray);
-      youngest = isSmall ? node : nullptr;
-    } else if ((node->op == Op::kStore || node->op == Op::kAtomic) &&
-               node->memoryType == BasicType::kReference) {
-      node->needsBarrier = node->op == Op::kAtomic ||
-                           (node->inputs[0] != youngest && !node->inputs.back()->isConstant());
+    if (node->has(kSafepoint)) {
+      youngest = makesYoungObject(*node) ? node : nullptr;
+    } else if (node->has(kWrites) && node->place().type == BasicType::kReference) {
+      // An immediate is null or a mirror, and neither is ever young.
+      if (node->inputs[0] != youngest && !node->inputs.back()->isImmediate())
+        node->as<op::Store>().barrier = Barrier::kCard;
     }
   }
+}
+
+bool isEntryPoll(const Node* node) {
+  return node->is<op::Poll>() && node->as<op::Poll>().site == op::Poll::Site::kEntry;
 }
 
 }  // namespace
@@ -54,14 +58,12 @@ void prepareForCode(Graph& graph) {
       youngest[block->index] = youngest[block->predecessors[0]->index];
     placeBarriers(*block, youngest[block->index]);
     checksStack |=
-        block->loop != nullptr || std::ranges::any_of(block->nodes, [](const Node* node) {
-          return node->op == Op::kCall && node->call() != CallKind::kRuntime;
-        });
+        block->loop != nullptr ||
+        std::ranges::any_of(block->nodes, [](const Node* node) { return node->has(kRunsJava); });
   }
   // Only a method that calls can recurse. A loop's poll would find the stack exhausted too, but
   // with half of the method's work done.
-  if (!checksStack)
-    std::erase_if(graph.blocks[0]->nodes, [](const Node* node) { return node->isEntryPoll(); });
+  if (!checksStack) std::erase_if(graph.blocks[0]->nodes, isEntryPoll);
 }
 
 }  // namespace breve::jit

@@ -25,7 +25,7 @@ std::optional<Offset> offsetOf(const Node* node, const Loop& loop, const Node* i
     if (!loop.isInvariant(*term) || (!term->isConstant() && offset.invariant != nullptr))
       return std::nullopt;
     if (term->isConstant()) {
-      offset.constant += term->value;
+      offset.constant += term->bits();
     } else {
       offset.invariant = term;
     }
@@ -45,7 +45,7 @@ class Predicator {
       if (!runsInEveryIteration(loop_, *block)) continue;
       std::vector<const Node*> replaced;
       for (const Node* node : block->nodes) {
-        if (node->op == Op::kGuard && node != counter_.test && replace(*node))
+        if (node->is<op::Guard>() && node != counter_.test && replace(*node))
           replaced.push_back(node);
       }
       std::erase_if(block->nodes,
@@ -57,11 +57,10 @@ class Predicator {
   // In 64 bits, where it cannot wrap around.
   Node* widened(Node* value, Offset offset) {
     const auto widen = [&](Node* narrow) {
-      return preheader_.add({.op = Op::kConvert, .kind = Kind::kLong, .operandKind = Kind::kInt},
-                            {narrow});
+      return preheader_.add(op::Convert{Kind::kLong}, {narrow});
     };
     const auto add = [&](Node* left, Node* right) {
-      return preheader_.add(binaryNode(kAdd, Kind::kLong), {left, right});
+      return preheader_.add(op::Binary{kAdd}, {left, right});
     };
     Node* sum = add(widen(value), graph_.constant(Kind::kLong, offset.constant));
     return offset.invariant == nullptr ? sum : add(sum, widen(offset.invariant));
@@ -75,12 +74,11 @@ class Predicator {
 
   // The library's own checks of an index are signed.
   bool replace(const Node& guard) {
-    const Condition condition = guard.test.condition;
+    const Condition condition = guard.test()->condition;
+    if (guard.inputs[0]->kind != Kind::kInt) return false;
     const bool isMirrored = condition == kAbove || condition == kGreater;
     const bool isNatural = condition == kGreaterOrEqual && guard.inputs[1]->isConstant(0);
-    if (guard.operandKind != Kind::kInt ||
-        (!isMirrored && !isNatural && condition != kBelow && condition != kLess))
-      return false;
+    if (!isMirrored && !isNatural && condition != kBelow && condition != kLess) return false;
     Node* length =
         isNatural ? graph_.constant(Kind::kInt, INT32_MAX) : guard.inputs[isMirrored ? 0 : 1];
     const auto offset = offsetOf(guard.inputs[isMirrored ? 1 : 0], loop_, counter_.index);
@@ -116,8 +114,8 @@ void removeRangeChecks(Graph& graph) {
   for (const Loop* loop : graph.loops) {
     for (const CountedLoop& counter : findCounters(*loop)) {
       const Node& start = *counter.start();
-      if (counter.step > 0 && !counter.mayOverflow() && start.isConstant() && start.value >= 0)
-        counter.index->isNatural = true;
+      if (counter.step > 0 && !counter.mayOverflow() && start.isConstant() && start.bits() >= 0)
+        counter.index->as<op::Phi>().range.low = 0;
       if (loop->header->frequency >= kFewestIterations * loop->preheader().frequency)
         Predicator(graph, *loop, counter).run();
     }

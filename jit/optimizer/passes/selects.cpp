@@ -11,9 +11,9 @@ constexpr size_t kMostSelects = 2;
 
 bool isCheap(const Node* node) {
   if (isFloat(node->kind)) return false;
-  if (node->op == Op::kBinary) return !node->dividesIntegers();
-  return node->op == Op::kNarrow || node->op == Op::kUnary || node->op == Op::kSelect ||
-         (node->op == Op::kConvert && !isFloat(node->operandKind));
+  if (node->is<op::Binary>()) return !node->dividesIntegers();
+  return node->is<op::Narrow>() || node->is<op::Unary>() || node->is<op::Select>() ||
+         (node->is<op::Convert>() && !isFloat(node->inputs[0]->kind));
 }
 
 bool isCheapArm(const BasicBlock& arm, const BasicBlock& fork) {
@@ -28,8 +28,8 @@ bool joinsCheapArms(const BasicBlock& join) {
     return false;
   const BasicBlock& fork = *join.dominator;
   const Node& branch = fork.terminator();
-  return branch.op == Op::kBranch && branch.test.kind == TestKind::kCompare &&
-         !isFloat(branch.operandKind) &&
+  return branch.is<op::Branch>() && !branch.test()->isOfType() &&
+         !isFloat(branch.inputs[0]->kind) &&
          std::ranges::none_of(join.phis, [](const Node* phi) { return isFloat(phi->kind); }) &&
          std::ranges::all_of(join.predecessors,
                              [&](const BasicBlock* arm) { return isCheapArm(*arm, fork); });
@@ -44,15 +44,13 @@ void flatten(Graph& graph, BasicBlock& join) {
   }
   const size_t ifTrue = join.positionOf(*fork.successors[0]);
   for (Node* phi : join.phis) {
-    Node model = *branch;
-    model.op = Op::kSelect;
-    model.kind = phi->kind;
-    phi->replacement = graph.newNode(model, {branch->inputs[0], branch->inputs[1],
-                                             phi->inputs[ifTrue], phi->inputs[1 - ifTrue]});
+    phi->replacement = graph.newNode(
+        op::Select{*branch->test(), phi->kind},
+        {branch->inputs[0], branch->inputs[1], phi->inputs[ifTrue], phi->inputs[1 - ifTrue]},
+        branch->origin());
     Graph::append(fork, phi->replacement);
   }
-  branch->op = Op::kGoto;
-  branch->inputs = {};
+  branch->become(op::Goto{}, 0);
   Graph::append(fork, branch);
   join.phis.clear();
   join.predecessors.clear();
@@ -61,16 +59,16 @@ void flatten(Graph& graph, BasicBlock& join) {
 }
 
 // `(x & mask) == 0` is one instruction.
-void testBits(Node& tester) {
-  const bool comparesWithZero = tester.test.kind == TestKind::kCompare &&
-                                tester.test.condition <= Condition::kNotEqual &&
+void testBits(Node& tester, Test& test) {
+  const bool comparesWithZero = test.kind == TestKind::kCompare &&
+                                test.condition <= Condition::kNotEqual &&
                                 tester.inputs[1]->isConstant(0);
   const Node& masked = *tester.inputs[0];
   if (!comparesWithZero || !masked.isBinary(BinaryOperation::kAnd) ||
       !masked.inputs[1]->isConstant())
     return;
-  tester.test.condition = tester.test.condition == Condition::kEqual ? Condition::kNoBitsShared
-                                                                     : Condition::kAnyBitShared;
+  test.condition =
+      test.condition == Condition::kEqual ? Condition::kNoBitsShared : Condition::kAnyBitShared;
   tester.inputs[0] = masked.inputs[0];
   tester.inputs[1] = masked.inputs[1];
 }
@@ -90,7 +88,7 @@ void chooseTestForms(Graph& graph) {
   }
   for (const BasicBlock* block : graph.blocks) {
     for (Node* node : block->nodes) {
-      if (node->hasTest() || node->op == Op::kSelect) testBits(*node);
+      if (Test* test = node->test()) testBits(*node, *test);
     }
   }
 }

@@ -20,7 +20,7 @@ struct Requirement {
 
   bool isRefuted() const {
     return value->isConstant() &&
-           (condition == kLessOrEqual ? value->value > bound : value->value < bound);
+           (condition == kLessOrEqual ? value->bits() > bound : value->bits() < bound);
   }
 };
 
@@ -29,7 +29,7 @@ bool isSmallAndInnermost(const Graph& graph, const Loop& loop) {
   for (const BasicBlock* block : graph.blocksOf(loop)) {
     size += block->nodes.size();
     const auto mayTakeLong = [](const Node* node) {
-      return node->op != Op::kPoll && (node->isSafepoint() || node->clobbersRegisters());
+      return !node->is<op::Poll>() && node->has(kSafepoint | kClobbersRegisters);
     };
     if (block->loop != &loop || size > kMostNodes || std::ranges::any_of(block->nodes, mayTakeLong))
       return false;
@@ -58,7 +58,7 @@ void removePoll(Graph& graph, const Loop& loop) {
     if (requirements.empty()) continue;
     for (const auto [value, condition, bound] : requirements)
       preheader.guard(condition, value, graph.constant(Kind::kInt, bound), DeoptCause::kLongLoop);
-    std::erase_if(loop.header->nodes, [](const Node* node) { return node->op == Op::kPoll; });
+    std::erase_if(loop.header->nodes, [](const Node* node) { return node->is<op::Poll>(); });
     return;
   }
 }

@@ -65,19 +65,19 @@ class Simplifier {
     }
     if (block.predecessors.size() != 1) return;
     const BasicBlock& from = *block.predecessors[0];
-    if (from.terminator().op == Op::kBranch)
-      reducer_.assume(from.terminator(), from.successors[0] == &block);
+    if (!from.terminator().is<op::Branch>()) return;
+    const Predicate predicate = from.terminator().predicate();
+    reducer_.assume(from.successors[0] == &block ? predicate : !predicate);
   }
 
   void foldBranch(BasicBlock& block) {
     Node& branch = block.terminator();
     const std::optional<bool> outcome =
-        branch.op == Op::kBranch ? reducer_.decide(branch) : std::nullopt;
+        branch.is<op::Branch>() ? reducer_.decide(branch) : std::nullopt;
     if (!outcome) return;
     block.successors.erase(block.successors.begin() + (*outcome ? 1 : 0));
     block.successors[0]->frequency = block.frequency;
-    branch.op = Op::kGoto;
-    branch.inputs = {};
+    branch.become(op::Goto{}, 0);
   }
 
   Graph& graph_;

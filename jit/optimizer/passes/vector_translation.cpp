@@ -23,8 +23,9 @@ constexpr int kDeepestIndex = 4;
 // Less a narrowing that drops only bits which the store drops too.
 Node& storedBy(const Node& store) {
   Node& value = *store.inputs.back();
-  const bool isNeedless = value.op == Op::kNarrow && value.memoryType != BasicType::kBoolean &&
-                          sizeShift(value.memoryType) >= sizeShift(store.memoryType);
+  const auto* narrow = value.tryAs<op::Narrow>();
+  const bool isNeedless = narrow != nullptr && narrow->type != BasicType::kBoolean &&
+                          sizeShift(narrow->type) >= sizeShift(store.place().type);
   return isNeedless ? *value.inputs[0] : value;
 }
 
@@ -76,9 +77,9 @@ class Translator {
     needed_.insert(simple_.terms.begin(), simple_.terms.end());
     for (size_t i = simple_.nodes.size(); i-- > 0;) {
       Node* node = simple_.nodes[i];
-      if (node->op == Op::kStore) {
+      if (node->has(kWrites)) {
         needed_.insert({node, &storedBy(*node)});
-      } else if (node->op != Op::kLoad && needed_.contains(node)) {
+      } else if (!node->has(kReads) && needed_.contains(node)) {
         needed_.insert(node->inputs.begin(), node->inputs.end());
       }
     }
@@ -128,7 +129,7 @@ class Translator {
   int64_t inputFor(Node& node) {
     const auto isSame = [&](const Node* other) {
       const bool areAccesses = !loop_.isInvariant(node) && !loop_.isInvariant(*other) &&
-                               node.op != Op::kPhi && other->op != Op::kPhi;
+                               node.has(kReads | kWrites) && other->has(kReads | kWrites);
       return areAccesses && reachSamePlace(*other, node);
     };
     std::vector<Node*>& inputs = result_.inputs;
@@ -142,7 +143,7 @@ class Translator {
   // One that is not computed in the loop gets its lanes at its first use.
   Value valueOf(Node& node) {
     if (const auto known = values_.find(&node); known != values_.end()) return known->second;
-    if (node.isConstant()) return values_[&node] = constant(laneOf(node), node.value);
+    if (node.isConstant()) return values_[&node] = constant(laneOf(node), node.bits());
     const bool isCounter = !loop_.isInvariant(node);
     if (isCounter && (isNarrow() || !simple_.counts(node))) return fail();
     const Value value =
@@ -157,26 +158,24 @@ class Translator {
 
   Value translate(Node& node) {
     const Lane lane = laneOf(node);
-    if (node.op == Op::kLoad || node.op == Op::kStore) return access(node);
-    if (node.op == Op::kBinary) return translateBinary(node, lane);
+    if (node.has(kReads | kWrites)) return access(node);
+    if (node.is<op::Binary>()) return translateBinary(node, lane);
     if (node.inputs.size() != 1) return fail();
+    const Node& input = *node.inputs[0];
     const Value operand = valueOf(*node.inputs[0]);
-    switch (node.op) {
-      case Op::kMoveBits: return isNarrow() ? fail() : operand;
-      case Op::kUnary: return translateUnary(node.unary(), lane, operand);
-      case Op::kNarrow: return translateNarrow(node.memoryType, operand);
-      case Op::kConvert: {
-        const Lane from = laneOf(*node.inputs[0]);
-        const bool isPossible =
-            from == Lane::kInt || isFloat(node.kind) == isFloat(node.operandKind);
-        return isPossible && !isNarrow() ? convert(from, lane, operand) : fail();
-      }
-      default: return fail();
-    }
+    if (node.is<op::MoveBits>()) return isNarrow() ? fail() : operand;
+    if (const auto* unary = node.tryAs<op::Unary>())
+      return translateUnary(unary->operation, lane, operand);
+    if (const auto* narrow = node.tryAs<op::Narrow>())
+      return translateNarrow(narrow->type, operand);
+    if (!node.is<op::Convert>() || isNarrow()) return fail();
+    const bool isPossible =
+        laneOf(input) == Lane::kInt || isFloat(node.kind) == isFloat(input.kind);
+    return isPossible ? convert(laneOf(input), lane, operand) : fail();
   }
 
   Value translateBinary(const Node& node, Lane lane) {
-    const BinaryOperation operation = node.binary();
+    const BinaryOperation operation = node.as<op::Binary>().operation;
     const Value left = valueOf(*node.inputs[0]);
     const bool rotates = operation == kRotateLeft || operation == kRotateRight;
     if (!rotates && (operation < kShiftLeft || operation > kShiftRightUnsigned))
@@ -184,7 +183,7 @@ class Translator {
     if (!node.inputs[1]->isConstant()) return fail();
     const int64_t mask = 32 * slotCount(node.kind) - 1;
     const int64_t distance =
-        operation == kRotateRight ? -node.inputs[1]->value : node.inputs[1]->value;
+        operation == kRotateRight ? -node.inputs[1]->bits() : node.inputs[1]->bits();
     if (!rotates) return shift(operation, lane, left, distance & mask);
     const Value upper = shift(kShiftLeft, lane, left, distance & mask);
     return binary(kOr, lane, upper, shift(kShiftRightUnsigned, lane, left, -distance & mask));
@@ -213,19 +212,19 @@ class Translator {
   }
 
   Value access(Node& node) {
-    Lane stored = node.memoryType;
+    Lane stored = node.place().type;
     const bool isFixed =
-        node.op == Op::kLoad && std::ranges::all_of(node.inputs, [&](const Node* input) {
+        node.has(kReads) && std::ranges::all_of(node.inputs, [&](const Node* input) {
           return loop_.isInvariant(*input);
         });
-    if (node.access() != Access::kElement || stored == Lane::kReference ||
+    if (node.place().aliasing != Aliasing::kElement || stored == Lane::kReference ||
         (!isFixed && !simple_.walks(node)) ||
         (isNarrow() && sizeShift(stored) != sizeShift(intLane_)))
       return fail();
     result_.accesses.push_back(&node);
     const int64_t address = inputFor(node);
     const bool isWidened = kindOf(stored) == Kind::kInt && sizeShift(stored) < sizeShift(intLane_);
-    if (node.op == Op::kLoad) {
+    if (node.has(kReads)) {
       Value value = fresh(
           {.action = isFixed ? Action::kElement : Action::kLoad, .lane = stored, .value = address},
           isFixed ? prelude_ : body_);
@@ -295,7 +294,7 @@ class Translator {
 
 bool SimpleLoop::counts(const Node& node, int depth) const {
   if (loop.isInvariant(node) || node.kind != Kind::kInt || depth == kDeepestIndex) return false;
-  if (node.op == Op::kPhi) return stepOf(node, loop) == 1;
+  if (node.is<op::Phi>()) return stepOf(node, loop) == 1;
   if (!node.isBinary(kAdd) && !node.isBinary(kSubtract)) return false;
   if (loop.isInvariant(*node.inputs[1])) return counts(*node.inputs[0], depth + 1);
   return node.isBinary(kAdd) && loop.isInvariant(*node.inputs[0]) &&

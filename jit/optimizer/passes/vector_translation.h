@@ -26,7 +26,7 @@ struct SimpleLoop {
 };
 
 inline bool areInStep(const Node& access, const Node& other) {
-  return access.index() == other.index() && access.value == other.value;
+  return access.index() == other.index() && access.place().offset == other.place().offset;
 }
 inline bool reachSamePlace(const Node& access, const Node& other) {
   return access.inputs[0] == other.inputs[0] && areInStep(access, other);

@@ -29,10 +29,9 @@ struct Bound {
 };
 
 std::optional<Bound> boundOf(const SimpleLoop& simple, const Node& test) {
-  if (test.test.kind != TestKind::kCompare || test.operandKind != Kind::kInt) return std::nullopt;
-  const bool isReversed =
-      test.op == Op::kBranch && simple.loop.contains(*test.block->successors[1]);
-  const Condition stays = isReversed ? negated(test.test.condition) : test.test.condition;
+  if (test.inputs[0]->kind != Kind::kInt) return std::nullopt;
+  const bool isReversed = test.is<op::Branch>() && simple.loop.contains(*test.block->successors[1]);
+  const Condition stays = isReversed ? negated(test.test()->condition) : test.test()->condition;
   const bool isLess = stays == kLess || stays == kLessOrEqual || stays == kBelow;
   const bool isGreater = stays == kGreater || stays == kGreaterOrEqual || stays == kAbove;
   const Bound bound{test.inputs[isLess ? 0 : 1], test.inputs[isLess ? 1 : 0],
@@ -58,22 +57,24 @@ bool gatherTerms(SimpleLoop& simple, const Node& node, int depth) {
 bool findReduction(SimpleLoop& simple, Node& phi) {
   if (simple.accumulator != nullptr || (phi.kind != Kind::kInt && phi.kind != Kind::kLong))
     return false;
+  const auto* combining = phi.inputs[1]->tryAs<op::Binary>();
+  if (combining == nullptr) return false;
   simple.accumulator = &phi;
-  simple.reduction = phi.inputs[1]->binary();
+  simple.reduction = combining->operation;
   constexpr std::array kAssociative = {kAdd, kMultiply, kAnd, kOr, kXor, kMinimum, kMaximum};
   return std::ranges::count(kAssociative, simple.reduction) != 0 &&
          gatherTerms(simple, *phi.inputs[1], 0);
 }
 
 bool admit(SimpleLoop& simple, Node& node) {
-  if (node.op == Op::kGuard || node.op == Op::kBranch) {
+  if (node.isCheck()) {
     simple.tests.push_back(&node);
     return boundOf(simple, node).has_value();
   }
   simple.nodes.push_back(&node);
-  return simple.nodes.size() <= kMostNodes && node.ordering == Ordering::kPlain &&
-         (node.isPure() || node.op == Op::kLoad || node.op == Op::kStore || node.op == Op::kPoll ||
-          node.op == Op::kGoto);
+  if (simple.nodes.size() > kMostNodes) return false;
+  if (node.has(kReads | kWrites)) return node.place().ordering == Ordering::kPlain;
+  return node.isPure() || node.is<op::Poll>() || node.is<op::Goto>();
 }
 
 std::optional<SimpleLoop> asSimple(const Graph& graph, const Loop& loop) {
@@ -97,19 +98,16 @@ class Vectorizer {
 
   void run() {
     Node* count = avoidOverlaps(countPassingIterations());
-    count = preheader_.add({.op = Op::kConvert, .kind = Kind::kInt, .operandKind = Kind::kLong},
-                           {count});
+    count = preheader_.add(op::Convert{Kind::kInt}, {count});
     std::vector<Node*> inputs = {count};
     for (Node* input : translation_.inputs) {
-      const bool isValue = simple_.loop.isInvariant(*input) || input->op == Op::kPhi;
+      const bool isValue = simple_.loop.isInvariant(*input) || input->is<op::Phi>();
       inputs.push_back(isValue ? firstValueOf(input) : addressOf(*input));
     }
     Node* accumulator = simple_.accumulator;
-    Node* reduced =
-        preheader_.add({.op = Op::kVectorLoop,
-                        .kind = accumulator == nullptr ? Kind::kVoid : accumulator->kind,
-                        .subject = graph_.make<VectorProgram>(translation_.program)},
-                       inputs);
+    const op::VectorLoop vectorLoop{graph_.make<VectorProgram>(translation_.program),
+                                    accumulator == nullptr ? Kind::kVoid : accumulator->kind};
+    Node* reduced = preheader_.add(vectorLoop, inputs);
     for (Node* phi : simple_.loop.header->phis) {
       Node*& start = phi->inputs[0];
       const int64_t step = stepOf(*phi, simple_.loop);
@@ -122,7 +120,7 @@ class Vectorizer {
  private:
   Node* binary(BinaryOperation operation, Node* left, Node* right) {
     if ((operation == kAdd || operation == kSubtract) && right->isConstant(0)) return left;
-    return preheader_.add(binaryNode(operation, left->kind), {left, right});
+    return preheader_.add(op::Binary{operation}, {left, right});
   }
   Node* binary(BinaryOperation operation, Node* left, int64_t right) {
     return binary(operation, left, graph_.constant(left->kind, right));
@@ -130,32 +128,32 @@ class Vectorizer {
 
   Node* widen(Node* value, bool isUnsigned = false) {
     if (value->isConstant())
-      return graph_.constant(Kind::kLong, isUnsigned ? value->value & UINT32_MAX : value->value);
-    Node* wide = preheader_.add(
-        {.op = Op::kConvert, .kind = Kind::kLong, .operandKind = Kind::kInt}, {value});
+      return graph_.constant(Kind::kLong, isUnsigned ? value->bits() & UINT32_MAX : value->bits());
+    Node* wide = preheader_.add(op::Convert{Kind::kLong}, {value});
     return isUnsigned ? binary(kAnd, wide, UINT32_MAX) : wide;
   }
 
   // Of an invariant or of something that counts.
   Node* firstValueOf(Node* node) {
     if (simple_.loop.isInvariant(*node)) return node;
-    if (node->op == Op::kPhi) return node->inputs[0];
+    if (node->is<op::Phi>()) return node->inputs[0];
     Node* left = firstValueOf(node->inputs[0]);
-    return binary(node->binary(), left, firstValueOf(node->inputs[1]));
+    return binary(node->as<op::Binary>().operation, left, firstValueOf(node->inputs[1]));
   }
 
   Node* addressOf(const Node& access) {
     for (const auto& [known, address] : addresses_) {
       if (reachSamePlace(*known, access)) return address;
     }
-    Node* address = preheader_.add({.op = Op::kMoveBits, .kind = Kind::kLong}, {access.inputs[0]});
-    int64_t offset = access.value;
+    Node* address = preheader_.add(op::MoveBits{Kind::kLong}, {access.inputs[0]});
+    const Place& place = access.place();
+    int64_t offset = place.offset;
     if (Node* index = access.index() == nullptr ? nullptr : widen(firstValueOf(access.index()))) {
       if (index->isConstant()) {
-        offset += index->value << access.shift;
+        offset += index->bits() << place.shift;
       } else {
         address = binary(kAdd, address,
-                         binary(kShiftLeft, index, graph_.constant(Kind::kInt, access.shift)));
+                         binary(kShiftLeft, index, graph_.constant(Kind::kInt, place.shift)));
       }
     }
     return addresses_.emplace_back(&access, binary(kAdd, address, offset)).second;
@@ -179,21 +177,18 @@ class Vectorizer {
   // wrong if the later one runs a little ahead. A fixed element is read only once.
   Node* avoidOverlaps(Node* count) {
     const auto dropIfBelow = [&](Node* distance, Node* size) {
-      count = preheader_.add({.op = Op::kSelect,
-                              .kind = Kind::kLong,
-                              .operandKind = Kind::kLong,
-                              .test = {.condition = kBelow}},
+      count = preheader_.add(op::Select{{.condition = kBelow}, Kind::kLong},
                              {distance, size, graph_.constant(Kind::kLong, 0), count});
     };
     const std::vector<Node*>& accesses = translation_.accesses;
     for (size_t i = 0; i < accesses.size(); ++i) {
       for (const Node* later : std::span(accesses).subspan(i + 1)) {
         const Node* earlier = accesses[i];
-        const bool writes = earlier->op == Op::kStore || later->op == Op::kStore;
-        if (!writes || earlier->memoryType != later->memoryType || areInStep(*earlier, *later))
+        const bool writes = earlier->has(kWrites) || later->has(kWrites);
+        if (!writes || earlier->place().type != later->place().type || areInStep(*earlier, *later))
           continue;
         if (!simple_.walks(*earlier)) std::swap(earlier, later);
-        const uint32_t shift = sizeShift(earlier->memoryType);
+        const uint32_t shift = sizeShift(earlier->place().type);
         Node* ahead = addressOf(*later);
         Node* distance = binary(kSubtract, ahead, addressOf(*earlier));
         if (simple_.walks(*later)) {

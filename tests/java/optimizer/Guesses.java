@@ -52,7 +52,7 @@ public class Guesses {
 
   // graph: receiver
   // deoptimizes: receiver receiver-again
-  // holds: call indirect
+  // holds: = virtual-call
   static int receiver(Valued valued) { return valued.value(); }
 
   // graph: arrayClass

@@ -4,7 +4,7 @@ public class Loops {
 
   // graph: upwards
   // holds: in-loop.* load element
-  // lacks: in-loop.* (guard (range|null)-check|load immutable)
+  // lacks: in-loop.* (guard (range|null)-check|array-length)
   static int upwards(int[] array, int end) {
     int sum = 0;
     for (int i = 0; i < end; i++) sum += array[i];

@@ -16,6 +16,9 @@ namespace breve::jit {
 
 using Emit = FunctionRef<void(MacroAssembler&)>;
 
+// A symbolic constant that has another value while it is assembled, as if in an earlier run.
+Operand relocatedTo(int64_t value);
+
 // Installs code until it goes out of scope.
 class TestCode {
  public:

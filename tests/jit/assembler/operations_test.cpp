@@ -336,6 +336,51 @@ TEST_P(Operations, Store) {
   });
 }
 
+TEST_P(Operations, RelocatesAddresses) {
+  repeat(3000, [&] {
+    const BasicType type = typeNumbered(below(kTypeCount));
+    Place place = anyPlace(type);
+    if (place.address.base != Register::kNone) return;
+    const Address relocated = Address::from(relocatedTo(place.address.offset));
+    place.address.offset = relocated.offset;
+    place.address.symbol = relocated.symbol;
+    const Operand value = inputOrConstant(kindOf(type));
+    const Register destination = anyRegister(kindOf(type));
+    const Ordering ordering = oneOf({Ordering::kPlain, Ordering::kVolatile});
+    if (below(2) == 0) {
+      expect(destination, kindOf(type), read(type, place.before));
+      run([&](MacroAssembler& masm) { masm.load(type, destination, place.address, ordering); });
+    } else {
+      write(type, place.after, valueOf(kindOf(type), value));
+      run([&](MacroAssembler& masm) { masm.store(type, place.address, value, ordering); });
+    }
+  });
+}
+
+TEST_P(Operations, RelocatesConstants) {
+  repeat(1000, [&] {
+    const BasicType type = oneOf({BasicType::kInt, BasicType::kLong, BasicType::kReference});
+    const Place place = anyPlace(type);
+    const auto near = static_cast<int64_t>(kMiB + 8 * below(kMiB));
+    const Register compared = input(kindOf(type));
+    const bool isEqual = compared != place.address.base && compared != place.address.index;
+    if (isEqual) set(compared, near);
+    const auto ordering = static_cast<Ordering>(below(3));
+    const Register destination = anyRegister(kindOf(type));
+    write(type, place.after, near);
+    expect(destination, kindOf(type), near);
+    runBranch(isEqual, [&](MacroAssembler& masm, Label taken) {
+      const Label differs = masm.newLabel();
+      masm.store(type, place.address, relocatedTo(near), ordering);
+      masm.branch(Condition::kNotEqual, kindOf(type), compared, relocatedTo(near), differs);
+      masm.move(kindOf(type), destination, relocatedTo(near));
+      masm.jump(taken);
+      masm.bind(differs);
+      masm.move(kindOf(type), destination, relocatedTo(near));
+    });
+  });
+}
+
 TEST_P(Operations, AddToMemory) {
   repeat(500, [&] {
     const BasicType type = oneOf({BasicType::kInt, BasicType::kLong});
@@ -348,7 +393,7 @@ TEST_P(Operations, AddToMemory) {
 
 TEST_P(Operations, LoadAddressAndDirtyCard) {
   static const auto cards = reserveBelow(kNearLimit, kNearLimit >> kCardShift);
-  uint8_t* const realTable = std::exchange(cardTable, reinterpret_cast<uint8_t*>(cards.data()));
+  auto* const table = reinterpret_cast<uint8_t*>(cards.data());
   repeat(600, [&] {
     const Address address = anyPlace(BasicType::kReference).address;
     const auto part = [&](Register reg) {
@@ -357,14 +402,15 @@ TEST_P(Operations, LoadAddressAndDirtyCard) {
     const uint64_t sum =
         part(address.base) + (part(address.index) << address.shift) + address.offset;
     const Register destination = anyRegister(Kind::kLong);
+    const bool isRelocated = below(2) == 0;
     expect(destination, Kind::kLong, sum);
     run([&](MacroAssembler& masm) {
-      masm.dirtyCard(address);
+      masm.dirtyCard(address,
+                     isRelocated ? relocatedTo(nearAddress(table)) : Operand::pointer(table));
       masm.loadAddress(destination, address);
     });
-    EXPECT_EQ(std::exchange(cardTable[sum >> kCardShift], 0), kDirtyCard);
+    EXPECT_EQ(std::exchange(table[sum >> kCardShift], 0), kDirtyCard);
   });
-  cardTable = realTable;
 }
 
 TEST_P(Operations, CompareAndSwap) {

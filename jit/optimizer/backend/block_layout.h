@@ -1,0 +1,30 @@
+// The order in which a graph's blocks are emitted.
+#pragma once
+
+#include <vector>
+
+#include "jit/optimizer/backend/allocation.h"
+
+namespace breve::jit {
+
+class BlockLayout {
+ public:
+  BlockLayout(const Graph& graph, const Schedule& schedule);
+
+  // The usual blocks, and then the rare ones. Blocks that would only jump are left out.
+  const std::vector<const BasicBlock*>& blocks() const { return blocks_; }
+  // Whether the block at that position is where a usual loop begins in memory.
+  bool startsHotLoop(size_t position) const;
+  // Where a jump to the block really goes.
+  const BasicBlock* destinationOf(const BasicBlock* block) const;
+
+ private:
+  bool onlyJumps(const BasicBlock& block) const;
+  void rotate(const Loop& loop);
+
+  const Schedule& schedule_;
+  std::vector<const BasicBlock*> blocks_;
+  size_t hotCount_ = 0;
+};
+
+}  // namespace breve::jit

@@ -1,0 +1,225 @@
+// Each pass on a small graph: what it must do there, and what it must leave alone.
+#include "jit/optimizer/passes/passes.h"
+
+#include "jit/assembler/vector_assembler.h"
+#include "tests/jit/optimizer/graph_test.h"
+
+namespace breve::jit {
+namespace {
+
+using enum BinaryOperation;
+using enum Condition;
+using testing::AllOf;
+
+const Place kIntElement = Place::ofElement(BasicType::kInt);
+
+class Passes : public GraphTest {
+ protected:
+  void checkIndex(Node* index, Node* length) {
+    guard(Predicate::compare(index, kBelow, length), DeoptCause::kRangeCheck);
+  }
+
+  // for (...) array[index] = array[index] + 1
+  void incrementAll() {
+    Node* array = parameter(Kind::kReference);
+    countTo(add(op::ArrayLength{}, {array}), [&](Node* index) {
+      Node* element = add(op::Load{kIntElement}, {array, index});
+      add(op::Store{kIntElement}, {array, index, binary(kAdd, element, integer(1))});
+    });
+    add(op::Return{});
+  }
+
+  Class& object = newClass("Object");
+  Class& box = newClass("Box", &object);
+  const Place count = newField(box, "count", BasicType::kInt);
+  const Place content = newField(box, "content", BasicType::kReference);
+};
+
+TEST_F(Passes, SimplifyFoldsConstantsAndMergesEqualNodes) {
+  Node* x = parameter(Kind::kInt);
+  Node* eight = binary(kAdd, integer(3), integer(5));
+  Node* first = binary(kMultiply, x, eight);
+  add(op::Return{}, {binary(kOr, first, binary(kSubtract, binary(kMultiply, x, eight), x))});
+  EXPECT_THAT(after(simplify), AllOf(HasLines(1, "shift-left v0 3"), HasLines(0, "multiply|add")));
+}
+
+TEST_F(Passes, SimplifyReadsAFieldAgainOnlyAfterAFence) {
+  Node* holder = parameter(Kind::kReference);
+  add(op::Store{count}, {holder, integer(7)});
+  Node* known = add(op::Load{count}, {holder});
+  add(op::MemoryFence{Fence::kAcquire});
+  add(op::Return{}, {binary(kAdd, add(op::Load{count}, {holder}), known)});
+  EXPECT_THAT(after(simplify), AllOf(HasLines(1, "load field"), HasLines(1, "add v[0-9]+ 7")));
+}
+
+TEST_F(Passes, SimplifyDropsABranchThatAGuardHasDecided) {
+  Node* x = parameter(Kind::kInt);
+  guard(Predicate::compare(x, kGreater, integer(10)), DeoptCause::kColdBranch);
+  Node* result = join(branch(Predicate::compare(x, kLess, integer(0))), integer(1), integer(2));
+  add(op::Return{}, {result});
+  EXPECT_THAT(after(simplify), AllOf(HasLines(0, "= branch|phi"), HasLines(1, "return 2")));
+}
+
+TEST_F(Passes, JumpThreadingSkipsATestOfMergedConstants) {
+  Node* x = parameter(Kind::kInt);
+  Node* flag = join(branch(Predicate::compare(x, kLess, integer(0))), integer(1), integer(0));
+  const Fork again = branch(Predicate::compare(flag, kNotEqual, integer(0)));
+  add(op::Return{}, {join(again, x, integer(5))});
+  EXPECT_THAT(after(threadJumps), AllOf(HasLines(1, "branch <"), HasLines(0, "branch !=")));
+}
+
+TEST_F(Passes, CastMergingPutsTheSharperChecksFirst) {
+  Node* value = parameter(Kind::kReference);
+  guard({{TestKind::kInstance, kEqual, true, true, &object}, value}, DeoptCause::kTypeCheck);
+  checkNull(value);
+  guard({{.kind = TestKind::kExact, .type = &box}, value}, DeoptCause::kReceiver);
+  add(op::Return{});
+  EXPECT_THAT(after(sharpenCasts),
+              testing::ContainsRegex("sharper-check != .*sharper-check exactly Box.*type-check"));
+}
+
+TEST_F(Passes, EscapeAnalysisTurnsFieldsIntoValues) {
+  Node* x = parameter(Kind::kInt);
+  Node* made = add(op::New{&box});
+  locals = {made};
+  add(op::MonitorEnter{}, {made});
+  add(op::Store{count}, {made, x});
+  const Node* check = guard(Predicate::compare(x, kGreater, integer(0)), DeoptCause::kColdBranch);
+  add(op::MonitorExit{}, {made});
+  add(op::Return{}, {add(op::Load{count}, {made})});
+  EXPECT_THAT(after(removeAllocations),
+              AllOf(HasLines(0, "= (new|load|store|monitor)"), HasLines(1, "return v0")));
+  ASSERT_NE(check->virtuals, nullptr);
+  EXPECT_EQ(check->virtuals->values[0], x);
+}
+
+TEST_F(Passes, EscapeAnalysisLeavesAnObjectThatIsStoredElsewhere) {
+  Node* holder = parameter(Kind::kReference);
+  add(op::Store{content}, {holder, add(op::New{&box})});
+  add(op::Return{});
+  EXPECT_THAT(after(removeAllocations), HasLines(1, "= new Box"));
+}
+
+TEST_F(Passes, HoistingMovesAGuardAndTheLoadThatItProtects) {
+  Node* holder = parameter(Kind::kReference);
+  countTo(parameter(Kind::kInt), [&](Node* /*index*/) {
+    checkNull(holder);
+    add(op::KeepAlive{}, {add(op::Load{count}, {holder})});
+  });
+  add(op::Return{});
+  EXPECT_THAT(after(hoistInvariants),
+              AllOf(HasLines(0, "in-loop.*(guard|load)"), HasLines(1, "guard loop-predicate"),
+                    HasLines(1, "in-loop.*keep-alive")));
+}
+
+TEST_F(Passes, HoistingLeavesALoadOfWhatTheLoopWrites) {
+  Node* first = parameter(Kind::kReference);
+  Node* second = parameter(Kind::kReference);
+  countTo(parameter(Kind::kInt), [&](Node* index) {
+    add(op::Store{count}, {second, binary(kAdd, index, add(op::Load{count}, {first}))});
+  });
+  add(op::Return{});
+  EXPECT_THAT(after(hoistInvariants), HasLines(1, "in-loop.*load field"));
+}
+
+TEST_F(Passes, HoistingLeavesALoadBelowAGuardThatHasFailedBeforeTheLoop) {
+  noteFailure(DeoptCause::kLoopPredicate);
+  Node* holder = parameter(Kind::kReference);
+  countTo(parameter(Kind::kInt), [&](Node* /*index*/) {
+    checkNull(holder);
+    add(op::KeepAlive{}, {add(op::Load{count}, {holder})});
+  });
+  add(op::Return{});
+  EXPECT_THAT(after(hoistInvariants), HasLines(2, "in-loop.*(guard|load)"));
+}
+
+TEST_F(Passes, RangeChecksOfACounterMoveBeforeItsLoop) {
+  Node* length = parameter(Kind::kInt);
+  countTo(parameter(Kind::kInt), [&](Node* index) {
+    checkIndex(index, length);
+    checkIndex(binary(kMultiply, index, index), length);
+  });
+  add(op::Return{});
+  EXPECT_THAT(after(removeRangeChecks),
+              AllOf(HasLines(1, "in-loop.*range-check"), HasLines(2, "^B0 .*range-check")));
+}
+
+TEST_F(Passes, AShortLoopLosesItsPoll) {
+  incrementAll();
+  EXPECT_THAT(after(removePollsOfShortLoops),
+              AllOf(HasLines(0, "poll"), HasLines(4, "guard long-loop")));
+}
+
+TEST_F(Passes, ALoopThatHasRunLongKeepsItsPoll) {
+  noteFailure(DeoptCause::kLongLoop);
+  incrementAll();
+  EXPECT_THAT(after(removePollsOfShortLoops), HasLines(1, "poll"));
+}
+
+TEST_F(Passes, OnlyAnUnpredictableBranchBecomesASelect) {
+  Node* x = parameter(Kind::kInt);
+  Node* y = join(branch(Predicate::compare(x, kLess, integer(0))), integer(0), x);
+  Node* z = join(branch(Predicate::compare(y, kGreater, integer(9)), 0.01F), integer(9), y);
+  add(op::Return{}, {z});
+  EXPECT_THAT(after(chooseTestForms), AllOf(HasLines(1, "select <"), HasLines(1, "branch >")));
+}
+
+TEST_F(Passes, VectorizingPutsAVectorLoopBeforeTheLoop) {
+  if (VectorAssembler::size() == 0) GTEST_SKIP() << "this CPU has no vectors";
+  incrementAll();
+  EXPECT_THAT(after(vectorizeLoops),
+              AllOf(HasLines(1, "^B0 .*vector-loop"), HasLines(1, "in-loop.*store element")));
+}
+
+TEST_F(Passes, VectorizingLeavesALoopThatStoresAField) {
+  Node* holder = parameter(Kind::kReference);
+  countTo(parameter(Kind::kInt), [&](Node* index) { add(op::Store{count}, {holder, index}); });
+  add(op::Return{});
+  EXPECT_THAT(after(vectorizeLoops), HasLines(0, "vector-loop"));
+}
+
+TEST_F(Passes, DeadCodeGoesUnlessItHasAnEffectOrAStateNamesIt) {
+  Node* holder = parameter(Kind::kReference);
+  Node* loaded = add(op::Load{count}, {holder});
+  binary(kMultiply, loaded, loaded);
+  add(op::Load{Place::ofField(*content.field, Ordering::kVolatile)}, {holder});
+  locals = {add(op::ClassOf{}, {holder})};
+  checkNull(holder);
+  add(op::Return{});
+  EXPECT_THAT(after(removeDeadCode),
+              AllOf(HasLines(0, "multiply|field count"), HasLines(3, "content|class-of|guard")));
+}
+
+TEST_F(Passes, UnrollingCopiesTheBodyButNotThePoll) {
+  incrementAll();
+  EXPECT_THAT(after(unrollLoops), AllOf(HasLines(5, "store element"),
+                                        HasLines(1, "store element \\+28"), HasLines(2, "poll")));
+}
+
+TEST_F(Passes, PreparationFoldsANullCheckIntoTheAccessAfterIt) {
+  Node* holder = parameter(Kind::kReference);
+  Node* array = parameter(Kind::kReference);
+  checkNull(holder);
+  Node* index = add(op::Load{count}, {holder});
+  checkNull(array);
+  add(op::Return{}, {add(op::Load{kIntElement}, {array, index})});
+  EXPECT_THAT(after(prepareForCode), HasLines(1, "guard null-check != v1"));
+  EXPECT_EQ(index->faultCause, DeoptCause::kNullCheck);
+}
+
+TEST_F(Passes, PreparationSparesANewObjectItsBarriersUntilASafepoint) {
+  Node* value = parameter(Kind::kReference);
+  Node* made = add(op::New{&box});
+  const Node* early = add(op::Store{content}, {made, value});
+  add(op::Poll{op::Poll::Site::kLoop});
+  const Node* late = add(op::Store{content}, {made, value});
+  const Node* clearing = add(op::Store{content}, {made, null()});
+  add(op::Return{});
+  after(prepareForCode);
+  EXPECT_EQ(early->as<op::Store>().barrier, Barrier::kNone);
+  EXPECT_EQ(late->as<op::Store>().barrier, Barrier::kCard);
+  EXPECT_EQ(clearing->as<op::Store>().barrier, Barrier::kNone);
+}
+
+}  // namespace
+}  // namespace breve::jit
