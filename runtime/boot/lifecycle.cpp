@@ -137,9 +137,9 @@ Thread& boot() {
   startRecollecting();
   host = new RuntimeHost;
   startCompilers(configuration().options);
-  if (configuration().options.writesPerfMap) startPerfMap();
   const ReportRequest& report = configuration().options.report;
   if (!report.file.empty()) startRecording(report);
+  if (configuration().options.writesPerfMap) startPerfMap();
   Thread& thread = Thread::attach();
   const uint32_t hashSeed = thread.hashState;
   guarded(thread, [&] { startLibrary(thread); });

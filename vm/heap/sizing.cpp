@@ -32,6 +32,8 @@ constexpr size_t kMappedPerHeapByte = 8;
 constexpr size_t kInitialEden = 4 * kMiB;
 // Holds any object that is not a large array.
 constexpr size_t kSmallestEden = 640 * kKiB;
+// What deoptimization can rebuild does not shrink with the heap's limit.
+constexpr size_t kLeastOverdraft = 128 * kMiB;
 // Eden may always grow this far, and beyond it to a part of the tenured data.
 constexpr size_t kModestEden = 32 * kMiB;
 constexpr size_t kTenuredPerEden = 2;
@@ -118,13 +120,15 @@ HeapLimits HeapLimits::from(const Settings& options, uint64_t machineMemory, siz
         edenWithin(std::max(kInitialEden, limits.initial / kHeapPerEden), limits.maxEden);
   }
 
-  // Large arrays leave holes, so where addresses allow they get twice the limit to themselves.
+  // Large arrays leave holes and deoptimization may overdraw, so where addresses allow there is
+  // room for twice the limit beyond it.
   Reservation& reservation = limits.reservation;
   reservation.pinned = kPinnedReservation;
   reservation.eden = alignUp(limits.maxEden, kHugePageSize);
   reservation.survivor = alignUp(limits.maxEden / kEdenPerSurvivor, kHugePageSize);
   const size_t rest = kAddressSpace - reservation.eden - 2 * reservation.survivor;
-  reservation.tenured = alignUp(std::min(3 * max, rest), kHugePageSize);
+  reservation.tenured =
+      alignUp(std::min(max + std::max(2 * max, kLeastOverdraft), rest), kHugePageSize);
   return limits;
 }
 
