@@ -11,10 +11,6 @@
 namespace breve::jit {
 namespace {
 
-bool isLinked(const Class& type) {
-  return type.state.load(std::memory_order_acquire) != ClassState::kLoaded;
-}
-
 // The cache holds none of a program's data, so code in which such a value is folded is not saved.
 // That leaves flags, and the library's own settings and offsets.
 bool mayHoldData(const Field& field) {
@@ -280,7 +276,7 @@ Method* Inquiry::uniqueTarget(Type receiver, Method& resolved) {
     if (resolved.holder->isInterface() || receiver.isExact) return nullptr;
     type = resolved.holder;
   }
-  Method* target = isLinked(*type) ? selectMethod(*type, resolved) : nullptr;
+  Method* target = type->isLinked() ? selectMethod(*type, resolved) : nullptr;
   if (target == nullptr || target->kind > MethodKind::kNative) return nullptr;
   if (receiver.isExact || type->isArray()) return target;
   // Only the overriding of classes' methods is tracked.

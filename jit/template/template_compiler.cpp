@@ -65,7 +65,10 @@ CompiledMethod* Templates::compile() {
   if (method_.kind == MethodKind::kBytecode) flow_.emplace(method_);
   if (flow_ && settings.topTier == Tier::kOptimizer) {
     profile_ = &profileOf(method_);
-    profile_->counts = method_.holder->arena->makeArray<Counter>(flow_->blocks().size() + 1);
+    // A method whose code was evicted goes on with the counts that it has.
+    if (profile_->counts.size == 0) {
+      profile_->counts = method_.holder->arena->makeArray<Counter>(flow_->blocks().size() + 1);
+    }
   }
   prologue();
   if (method_.kind == MethodKind::kNative) {

@@ -86,6 +86,12 @@ size_t parseLimit(const Argument& argument) {
   return size && *size > uint64_t{INT64_MAX} ? 0 : parseSize(argument);
 }
 
+// For a time, where scripts give a huge number for "never".
+uint32_t parseLongTime(const Argument& argument) {
+  const auto time = wholeNumberIn(argument.value);
+  return time && *time > uint64_t{INT32_MAX} ? INT32_MAX : parseCount(argument);
+}
+
 // As a percentage.
 double parseFraction(const Argument& argument) {
   const uint32_t divisor = parseCount(argument);
@@ -348,7 +354,8 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-XX:InitialRAMFraction=", kValue, kLegacy<&LegacyFlags::initialRamPercentage, parseFraction>},
     {"-XX:+AggressiveHeap", kSwitch, kLegacy<&LegacyFlags::aggressiveHeap, isOn>},
     {"-XX:ErgoHeapSizeLimit=", kValue, parse<&Settings::maxDefaultHeap, parseLimit>},
-    {"-XX:SoftRefLRUPolicyMSPerMB=", kValue, parse<&Settings::softMillisecondsPerMiB, parseCount>},
+    {"-XX:SoftRefLRUPolicyMSPerMB=", kValue,
+     parse<&Settings::softMillisecondsPerMiB, parseLongTime>},
     {"-XX:MaxDirectMemorySize=", kValue, setSizeProperty<"sun.nio.MaxDirectMemorySize">},
     {"-XX:AutoBoxCacheMax=", kValue, setSizeProperty<"java.lang.Integer.IntegerCache.high">},
     {"-XX:+DisableExplicitGC", kSwitch, parse<&Settings::explicitGc, isOff>},
@@ -368,7 +375,7 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-XX:ErrorFile=", kValue, kCrash<&CrashActions::file, parseFileName>},
     {"-XX:+ErrorFileToStdout", kSwitch, kCrash<&CrashActions::reportsToStdout, isOn>},
     {"-XX:+ErrorFileToStderr", kSwitch, kCrash<&CrashActions::reportsToStderr, isOn>},
-    {"-XX:ErrorLogTimeout=", kValue, kCrash<&CrashActions::reportSeconds, parseCount>},
+    {"-XX:ErrorLogTimeout=", kValue, kCrash<&CrashActions::reportSeconds, parseLongTime>},
     {"-XX:+SuppressFatalErrorMessage", kSwitch, kCrash<&CrashActions::reports, isOff>},
     {"-XX:+CreateCoredumpOnCrash", kSwitch, kCrash<&CrashActions::dumpsCore, isOn>},
     {"-XX:+CreateMinidumpOnCrash", kSwitch, kCrash<&CrashActions::dumpsCore, isOn>},

@@ -49,6 +49,7 @@ TEST(HotSpotFlags, WholeNumbersHaveManySpellings) {
     EXPECT_EQ(wholeNumberIn(fmt::format("{:#X}k", number)), number << 10);
   }
   EXPECT_EQ(parse("-XX:MaxMetaspaceSize=18446744073709551615").settings.maxMetadata, 0U);
+  EXPECT_EQ(parse("-XX:SoftRefLRUPolicyMSPerMB=1t").settings.softMillisecondsPerMiB, INT32_MAX);
 }
 
 TEST(HotSpotFlags, APercentageOverridesAFraction) {
