@@ -7,7 +7,6 @@
 #include <atomic>
 #include <bit>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <set>
 #include <utility>
@@ -16,6 +15,7 @@
 #include "vm/base/address_space.h"
 #include "vm/base/fatal.h"
 #include "vm/base/metadata_tally.h"
+#include "vm/base/mutex.h"
 #include "vm/base/settings.h"
 
 namespace breve::jit {
@@ -115,7 +115,7 @@ class FreeSpace {
 constinit std::atomic<std::byte*> cacheStart = nullptr;
 constinit std::array<Chunk, kCapacity / kChunkSize> chunks{};
 
-constinit std::mutex spaceLock;
+constinit Mutex<LockRank::kCodeSpace> spaceLock;
 FreeSpace freeSpace;
 
 size_t offsetInCache(const void* address) {

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <map>
-#include <mutex>
 #include <unordered_set>
 
 #include "jit/code/code_memory.h"
 #include "jit/engine/compiled_frames.h"
 #include "jit/engine/tier_up.h"
 #include "vm/base/events.h"
+#include "vm/base/lock_ranks.h"
+#include "vm/base/mutex.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/execution/fixed_fields.h"
 #include "vm/execution/overrides.h"
 #include "vm/heap/heap.h"
@@ -26,17 +28,18 @@ struct Entry {
   std::vector<int32_t> callSites;  // by identity hash: a collision only costs a compilation
 };
 
-// Orders the changes of assumptions against the installing of code. It is held across safepoints.
-std::mutex changing;
+// Orders the changes of assumptions against the installing of code.
+Mutex<LockRank::kAssumptions> changing;
 std::unordered_set<int32_t> watchedCallSites;  // under `changing`
 
-// For all that follows, and never held across a safepoint.
-std::mutex registry;
+// Guards the variables that follow.
+Mutex<LockRank::kOptimizedCode> registry;
 std::vector<Entry> entries;
 std::map<std::pair<const Method*, uint32_t>, const CompiledMethod*> loopCodes;
 size_t retiredBytes = 0;
 
 bool retireLocked(const CompiledMethod& code) {
+  registry.assertHeld();
   if (std::exchange(code.optimized->isRetired, true)) return false;
   retiredBytes += code.code.size();
   if (const auto loop = code.optimized->loopEntry) {
@@ -49,6 +52,7 @@ bool retireLocked(const CompiledMethod& code) {
 
 template <typename Predicate>
 void freeIf(Predicate isDone) {
+  registry.assertHeld();
   std::erase_if(entries, [&](const Entry& entry) {
     if (!isDone(*entry.code)) return false;
     retireLocked(*entry.code);
@@ -58,8 +62,10 @@ void freeIf(Predicate isDone) {
 }
 
 // Nothing tells of a call site's death, so from time to time only those that code relies on are
-// kept. Both mutexes are held.
+// kept.
 void forgetUnwatchedCallSites() {
+  changing.assertHeld();
+  registry.assertHeld();
   constexpr size_t kLeastGrowth = 1024;
   static size_t nextSize = kLeastGrowth;
   if (watchedCallSites.size() < nextSize) return;
@@ -69,9 +75,9 @@ void forgetUnwatchedCallSites() {
   nextSize = 2 * watchedCallSites.size() + kLeastGrowth;
 }
 
-// `changing` is held.
 template <typename Predicate>
 void invalidateIf(Thread& thread, DeoptCause cause, Predicate depends) {
+  changing.assertHeld();
   bool mayBeRunning = false;
   {
     const std::scoped_lock lock(registry);
@@ -81,7 +87,7 @@ void invalidateIf(Thread& thread, DeoptCause cause, Predicate depends) {
       mayBeRunning = true;
       if (!retireLocked(*entry.code)) continue;
       publish(Deoptimized{entry.code->method, entry.code->method, 0, cause, false});
-      // A method is overridden only once, but a target may change without end.
+      // A call site's target may change again and again, so recompiling for it backs off.
       if (cause == DeoptCause::kCallSiteTarget) postponeOptimizing(*entry.code->method);
     }
   }
@@ -118,7 +124,7 @@ bool putToUse(Thread& thread, CompiledMethod& code, const Assumptions& assumptio
     watchedCallSites.insert(entry.callSites.emplace_back(identityHash(thread, call.site.get())));
   forgetUnwatchedCallSites();
 
-  // Threads that compile for themselves may each bring a version.
+  // Without background compilation, several threads may optimize the same method. The last wins.
   const auto loop = code.optimized->loopEntry;
   const auto known = loop ? loopCodes.find({code.method, *loop}) : loopCodes.end();
   if (known != loopCodes.end()) retireLocked(*known->second);
@@ -132,6 +138,7 @@ bool putToUse(Thread& thread, CompiledMethod& code, const Assumptions& assumptio
 }
 
 const CompiledMethod* findLoopCode(const Method& method, uint32_t bci) {
+  const NoSafepoint noSafepoint;
   const std::scoped_lock lock(registry);
   const auto found = loopCodes.find({&method, bci});
   return found == loopCodes.end() ? nullptr : found->second;
@@ -168,6 +175,7 @@ void changeCallSite(Thread& thread, Handle site, FunctionRef<void()> storeTarget
 }
 
 void forgetOptimizedCode(FunctionRef<bool(const Class&)> isDying) {
+  assertWorldStopped();
   const std::scoped_lock lock(registry);
   freeIf([&](const CompiledMethod& code) {
     return std::ranges::any_of(code.optimized->classes,

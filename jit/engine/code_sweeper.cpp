@@ -11,6 +11,7 @@
 #include "jit/deopt/dependencies.h"
 #include "jit/engine/compilation.h"
 #include "jit/engine/compiled_frames.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/loader.h"
 #include "vm/heap/heap.h"
 #include "vm/library/exceptions.h"
@@ -119,6 +120,7 @@ void runSweeper(size_t codeSize) {
 }  // namespace
 
 void askForRoom(size_t codeSize) {
+  const NoSafepoint noSafepoint;
   if (isSweeping.exchange(true)) return;
   try {
     std::thread(runSweeper, codeSize).detach();

@@ -1,7 +1,6 @@
 #include "jit/engine/compilation.h"
 
 #include <algorithm>
-#include <mutex>
 #include <new>
 #include <utility>
 #include <vector>
@@ -9,6 +8,9 @@
 #include "jit/code/code_memory.h"
 #include "jit/engine/code_sweeper.h"
 #include "jit/template/template_compiler.h"
+#include "vm/base/lock_ranks.h"
+#include "vm/base/mutex.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/execution/profile.h"
 #include "vm/execution/tiering.h"
 #include "vm/execution/tuning.h"
@@ -16,7 +18,7 @@
 namespace breve::jit {
 namespace {
 
-std::mutex compiling;
+Mutex<LockRank::kTemplateCompiler> compiling;
 std::vector<CodeObserver> observers;
 
 CompiledMethod* tryToCompile(Method& method) {
@@ -42,6 +44,7 @@ CompiledMethod* tryToCompile(Method& method) {
 }
 
 bool compileAndInstall(Method& method, CompileReason reason) {
+  compiling.assertHeld();
   if (isAwaitingRoom()) return false;
   const auto start = uptime();
   CompiledMethod* compiled = tryToCompile(method);
@@ -65,8 +68,9 @@ bool wantsNotes(const Method& method) {
 
 void announce(const CompiledMethod& code, CompileReason reason, std::chrono::nanoseconds duration,
               size_t bytecodeSize) {
+  const NoSafepoint noSafepoint;
   if (code.method->body->hasLackedRoom) noteRecompilation(duration);
-  static constinit std::mutex announcing;
+  static constinit Mutex<LockRank::kCodeObservers> announcing;
   const std::scoped_lock lock(announcing);
   publish(MethodCompiled{code.method, code.tier(), reason, code.code.data(), code.code.size(),
                          duration, bytecodeSize});
@@ -76,29 +80,33 @@ void announce(const CompiledMethod& code, CompileReason reason, std::chrono::nan
 }
 
 bool compile(Method& method, CompileReason reason) {
+  const NoSafepoint noSafepoint;
   const std::scoped_lock lock(compiling);
   return currentCode(method) != nullptr || compileAndInstall(method, reason);
 }
 
 bool canRefresh(const CompiledMethod& code) {
-  // Where there is an optimizer, that is what hot code gets.
+  // With the optimizer on, hot code is optimized rather than compiled from templates again.
   return settings.topTier == Tier::kTemplate && code.version < tuning::kMostRecompilations &&
          currentCode(*code.method) == &code &&
          !code.method->body->isRefused.load(std::memory_order_relaxed);
 }
 
 void refresh(const CompiledMethod& code) {
+  const NoSafepoint noSafepoint;
   if (!canRefresh(code)) return;
   const std::scoped_lock lock(compiling);
   if (canRefresh(code)) compileAndInstall(*code.method, CompileReason::kStale);
 }
 
 void discardCode(Method& method) {
+  const NoSafepoint noSafepoint;
   for (CompiledMethod* code = currentCode(method); code != nullptr;)
     destroy(*std::exchange(code, code->replaced));
 }
 
 void evictCode(Method& method) {
+  assertWorldStopped();
   discardCode(method);
   method.body->hasLackedRoom = true;
   if (Profile* profile = method.body->profile) profile->callLimit = tuning::callsBeforeOptimizing();

@@ -146,6 +146,7 @@ const CompiledMethod* optimizedCode(const Method& method) {
 
 void forEachOptimizedFrame(const ThreadState& thread, FunctionRef<void(const CompiledFrame&)> visit,
                            size_t mostFrames) {
+  Thread::assertCallerOrStopped(thread);
   ExitFrame* exit = thread.compiledExit;
   for (const InterpreterFrame* frame = thread.topFrame;; frame = frame->caller) {
     while (exit != nullptr) {

@@ -74,6 +74,7 @@ class CompilingEngine final : public Engine {
 }  // namespace
 
 Slot enterCompiled(Thread& thread, Method& method, const void* code, const Arguments& arguments) {
+  thread.assertMayReachSafepoint();
   ExitFrame* const exit = thread.compiledExit;
   const Results results = stubs.enterCompiled(thread, method, code, arguments);
   thread.compiledExit = exit;

@@ -7,6 +7,7 @@
 #include "jit/engine/tier_up.h"
 #include "jit/lowering/dispatch.h"
 #include "vm/base/arena.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/resolution.h"
 #include "vm/execution/instructions.h"
 #include "vm/execution/tuning.h"
@@ -180,6 +181,7 @@ void generateRuntimeCalls() {
 const RuntimeCalls& runtimeCalls() { return calls; }
 
 Method* selectForStub(const ExitFrame* stubFrame, CallSite& site, Class& receiver) noexcept {
+  const NoSafepoint noSafepoint;
   rejectedReceiver = &receiver;
   if (!settings.inlineCaches) return selectTarget(site, receiver);
   const CompiledMethod& caller = *compiledMethodAt(stubFrame->returnAddress - 1);

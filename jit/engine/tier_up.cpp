@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -15,6 +14,7 @@
 #include "jit/engine/crossings.h"
 #include "jit/optimizer/optimizer.h"
 #include "vm/analysis/control_flow.h"
+#include "vm/base/mutex.h"
 #include "vm/execution/tuning.h"
 #include "vm/library/exceptions.h"
 
@@ -59,9 +59,9 @@ class CompilerThread {
 
   void takeNext(Thread& thread) {
     const SafeRegion region(thread);
-    std::unique_lock lock(mutex_);
+    const std::lock_guard lock(mutex_);
     current_ = {};
-    hasWork_.wait(lock, [&] { return !waiting_.empty(); });
+    mutex_.await(hasWork_, [&] { return !waiting_.empty(); });
     const auto next = std::ranges::max_element(waiting_, {}, &Request::urgency);
     current_ = *next;
     waiting_.erase(next);
@@ -86,7 +86,7 @@ class CompilerThread {
     }
   }
 
-  std::mutex mutex_;
+  Mutex<LockRank::kOptimizerQueue> mutex_;
   std::condition_variable hasWork_;
   std::vector<Request> waiting_;
   Request current_{};
@@ -118,7 +118,7 @@ void tierUpInLoop(Thread& thread, const CompiledFrame& frame, Profile& profile) 
   Method& method = frame.method();
   const uint32_t bci = frame.site.bci;
   if (!profile.isRefused && ++profile.loopChecks >= profile.loopLimit) {
-    // Where short loops add up, the next call is soon enough.
+    // A method that is called often is optimized from its entry: on-stack replacement can wait.
     const bool isCalledOften = profile.calls().get() >= tuning::kFewestCallsWithoutLoopEntry;
     if (isCalledOften && optimizedCode(method) == nullptr) ask(thread, method, std::nullopt);
     const bool goesOn = profile.loopChecks >= profile.loopLimit + tuning::kLoopChecksBeforeEntry;

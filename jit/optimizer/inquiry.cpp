@@ -50,10 +50,12 @@ Inquiry::Inquiry(Thread& thread, Graph& graph)
 Inquiry::~Inquiry() { thread_.localReferences.resize(firstLocalReference_); }
 
 Handle Inquiry::hold(Object* object) {
+  thread_.assertRunning();
   return Handle(&thread_.localReferences.emplace_back(object));
 }
 
 std::optional<Answer> Inquiry::ask(const Question& question) {
+  thread_.assertRunning();
   const std::optional<Answer> given = answer(question);
   if (given && transcript_) transcript_->note(question, *given);
   return given;
@@ -195,6 +197,7 @@ bool Inquiry::isImmutable(const Field& field) { return isImmutableField(field); 
 
 Node* Inquiry::valueAt(const Node& base, size_t offset, BasicType type, bool mustBeSet,
                        uint32_t stableDimensions) {
+  thread_.assertRunning();
   // Code may load a constant from the final field of a mirror, which never moves.
   const bool isMirror = base.is<op::MirrorConstant>();
   const bool isPlaceFixed = isMirror && !mustBeSet;
@@ -271,6 +274,7 @@ Node* Inquiry::foldLoad(const Node& load) {
 }
 
 Method* Inquiry::uniqueTarget(Type receiver, Method& resolved) {
+  thread_.assertRunning();
   const Class* type = receiver.type;
   if (type == nullptr || !type->isSubtypeOf(*resolved.holder)) {
     if (resolved.holder->isInterface() || receiver.isExact) return nullptr;

@@ -1,5 +1,6 @@
 // The answers that this run gives. Both the optimizer and the check of saved code ask here.
 #include "jit/saved/transcript.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolution.h"
 #include "vm/execution/method_body.h"
@@ -60,6 +61,7 @@ Answer valueAt(const Question& question) {
 }  // namespace
 
 std::optional<Answer> answer(const Question& question) {
+  const NoSafepoint noSafepoint;
   const Class* type = question.type;
   switch (question.query) {
     case Query::kEnd: return std::nullopt;

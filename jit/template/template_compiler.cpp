@@ -8,6 +8,7 @@
 #include "jit/routines/routines.h"
 #include "jit/template/templates.h"
 #include "vm/base/arena.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/execution/instructions.h"
 
 namespace breve::jit {
@@ -42,6 +43,7 @@ bool writesReceiver(const MethodBody& body) {
 }  // namespace
 
 CompileResult compileWithTemplates(Method& method, bool keepsNotes) {
+  const NoSafepoint noSafepoint;
   if (!method.body->hasStructuredLocking) return {.refusal = "its monitors do not pair up"};
   const FrameLayout layout = layOut(*method.body);
   if (layout.size > kLargestFrame) return {.refusal = "its frame is larger than 16 KiB"};

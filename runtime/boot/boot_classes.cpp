@@ -10,6 +10,7 @@
 #include "runtime/cache/boot_image.h"
 #include "runtime/cache/cache.h"
 #include "vm/base/fatal.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/modules.h"
 
@@ -127,6 +128,7 @@ BootClasses::BootClasses()
 }
 
 std::optional<BootClassFile> BootClasses::find(std::string_view className) const {
+  const NoSafepoint noSafepoint;
   const size_t slash = className.rfind('/');
   const std::string_view package = className.substr(0, slash == std::string_view::npos ? 0 : slash);
   const std::string fileName = fmt::format("{}.class", className);

@@ -1,13 +1,13 @@
 // Where the boot loader's class files come from. Any thread may search, and it is no safepoint.
 #pragma once
 
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "vm/base/mutex.h"
 #include "vm/execution/host.h"
 
 namespace breve::runtime {
@@ -26,7 +26,7 @@ class SearchPath {
     void* jar;  // null for a folder
   };
 
-  mutable std::mutex mutex_;
+  mutable Mutex<LockRank::kBootSearchPath> mutex_;
   std::vector<Entry> entries_;
 };
 

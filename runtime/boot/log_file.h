@@ -3,12 +3,12 @@
 #pragma once
 
 #include <cstdio>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "runtime/options/log_options.h"
+#include "vm/base/mutex.h"
 
 namespace breve::runtime {
 
@@ -25,7 +25,7 @@ class LogFile {
   std::string archiveName(uint32_t number) const;
   uint32_t firstArchive() const;
 
-  std::mutex mutex_;
+  Mutex<LockRank::kLogFile> mutex_;
   std::string path_;
   LogRotation rotation_;
   FILE* file_ = nullptr;

@@ -6,13 +6,13 @@
 #include <atomic>
 #include <ctime>
 #include <memory>
-#include <mutex>
 
 #include "runtime/boot/log_file.h"
 #include "runtime/boot/messages.h"
 #include "runtime/options/values.h"
 #include "vm/base/address_space.h"
 #include "vm/base/events.h"
+#include "vm/base/mutex.h"
 #include "vm/classes/class.h"
 #include "vm/execution/call_site.h"
 #include "vm/execution/profile.h"
@@ -215,7 +215,7 @@ bool isLogged(LogTopic topic) {
 }
 
 void setLogged(LogTopic topic, bool isOn) {
-  static std::mutex mutex;
+  static Mutex<LockRank::kLogTopics> mutex;
   const std::lock_guard lock(mutex);
   EnumSet<LogTopic> muted = mutedTopics;
   muted.set(topic, !isOn);

@@ -81,6 +81,7 @@ void BootImage::save() {
 }
 
 void BootImage::saveLocked() {
+  mutex_.assertHeld();
   const auto offered = std::exchange(offered_, std::nullopt);
   const std::span<std::byte> range = offered ? reserveImageRange() : std::span<std::byte>();
   if (range.empty()) return;

@@ -2,12 +2,12 @@
 // Any thread may call, and it is no safepoint.
 #pragma once
 
-#include <mutex>
 #include <optional>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "vm/base/mutex.h"
 #include "vm/classes/class.h"
 
 namespace breve::runtime {
@@ -30,7 +30,7 @@ class BootImage {
 
   std::unordered_map<std::string_view, Class*> mapped_;  // constant
 
-  std::mutex mutex_;
+  Mutex<LockRank::kBootImage> mutex_;
   std::optional<std::vector<std::vector<uint8_t>>> offered_;
 };
 

@@ -4,12 +4,14 @@
 
 #include "runtime/cache/questions.h"
 #include "vm/base/events.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/class.h"
 
 namespace breve::runtime {
 
 const ClassFile& CheckedClasses::parse(Bytes bytes, Digest content, Arena& arena,
                                        const ParseOptions& options) {
+  const NoSafepoint noSafepoint;
   const Digest key =
       content.then({{options.honourHints ? 1U : 0U, options.previewFeatures ? 1U : 0U}});
   if (const std::optional<Bytes> tables = records_.find(key)) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "vm/base/no_safepoint.h"
 #include "vm/execution/profile.h"
 
 namespace breve::runtime {
@@ -22,7 +23,7 @@ Digest keyOf(const Method& method) {
   return method.holder->content.then({{position}});
 }
 
-// The others depend on how far a run has come, and not on what the method does.
+// Whether a failed guess is worth saving. Two causes describe only this run, not the method.
 bool isLasting(DeoptCause cause) {
   return cause != DeoptCause::kUnresolved && cause != DeoptCause::kStress;
 }
@@ -34,12 +35,14 @@ std::optional<Bytes> HotMethods::find(const Method& method) {
 }
 
 bool HotMethods::wasHot(const Method& method) {
+  const NoSafepoint noSafepoint;
   const bool isKnown = find(method).has_value();
   if (isKnown) ++recalled_;
   return isKnown;
 }
 
 void HotMethods::recallFailures(Method& method) {
+  const NoSafepoint noSafepoint;
   for (Decoder failures(find(method).value_or(Bytes())); !failures.atEnd();) {
     const auto [bci, cause] = failures.get<FailedGuess>();
     recordFailure(method, bci, static_cast<DeoptCause>(cause));

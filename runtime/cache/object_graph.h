@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "runtime/cache/encoding.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/class.h"
 
 namespace breve::runtime {
@@ -28,7 +29,7 @@ void forEachStaticObject(const Class& type, Visitor visit) {
   }
 }
 
-// There must be no safepoint while one exists.
+// It holds plain pointers to objects, so it forbids safepoints while it exists.
 class GraphWriter {
  public:
   // `cleared` are fields that are written as null. The objects that `owners` hold in their static
@@ -45,6 +46,7 @@ class GraphWriter {
   void describe(Object* object);
   void copyContent(Object* object);
 
+  [[no_unique_address]] NoSafepoint noSafepoint_;
   std::span<const Field* const> cleared_;
   std::unordered_map<Object*, const Field*> constants_;
   std::vector<Object*> objects_{nullptr};

@@ -4,6 +4,7 @@
 
 #include "runtime/cache/cache.h"
 #include "vm/base/address_space.h"
+#include "vm/base/no_safepoint.h"
 
 namespace breve::runtime {
 namespace {
@@ -47,6 +48,7 @@ void RecordTable::put(Digest key, Encoder record) {
 }
 
 void RecordTable::save() {
+  const NoSafepoint noSafepoint;
   Encoder encoder;
   {
     const std::scoped_lock lock(mutex_);

@@ -4,13 +4,13 @@
 #pragma once
 
 #include <deque>
-#include <mutex>
 #include <optional>
 #include <string_view>
 #include <unordered_map>
 
 #include "runtime/cache/encoding.h"
 #include "vm/base/digest.h"
+#include "vm/base/mutex.h"
 
 namespace breve::runtime {
 
@@ -35,7 +35,7 @@ class RecordTable {
   };
 
   std::string_view kind_;
-  std::mutex mutex_;
+  Mutex<LockRank::kRecordTable> mutex_;
   std::unordered_map<Digest, Row, Digest::Hash> rows_;
   std::deque<Encoder> added_;
   size_t addedBytes_ = 0;

@@ -27,6 +27,7 @@ constexpr size_t kFewestBytesWorthWriting = 4 * kKiB;
 }  // namespace
 
 void SavedCode::read() {
+  mutex_.assertHeld();
   if (std::exchange(isRead_, true)) return;
   const auto entry = cache()->store.read(kKind, cache()->program);
   if (!entry) return;

@@ -2,10 +2,10 @@
 // optimizer's thread, so a short run never opens it.
 #pragma once
 
-#include <mutex>
 #include <unordered_map>
 
 #include "jit/saved/code_archive.h"
+#include "vm/base/mutex.h"
 
 namespace breve::runtime {
 
@@ -26,10 +26,9 @@ class SavedCode final : public jit::CodeArchive {
     bool wasUsed = false;
   };
 
-  // The caller holds the mutex.
   void read();
 
-  std::mutex mutex_;
+  Mutex<LockRank::kSavedCode> mutex_;
   std::unordered_map<Digest, Record, Digest::Hash> records_;
   bool isRead_ = false;
   size_t savedBytes_ = 0;

@@ -24,6 +24,7 @@
 #include "vm/base/address_space.h"
 #include "vm/base/events.h"
 #include "vm/base/near.h"
+#include "vm/base/no_safepoint.h"
 
 namespace breve::runtime {
 namespace {
@@ -197,6 +198,7 @@ Store Store::ofInstallation(std::string folder) {
 }
 
 std::optional<Content> Store::read(std::string_view kind, Digest key, Place place) const {
+  const NoSafepoint noSafepoint;
   const std::string name = nameOf(kind, key);
   const std::string path = folder_ + '/' + name;
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
@@ -234,6 +236,7 @@ std::optional<Content> Store::read(std::string_view kind, Digest key, Place plac
 }
 
 bool Store::write(std::string_view kind, Digest key, Content content) const {
+  const NoSafepoint noSafepoint;
   const std::string name = nameOf(kind, key);
   const size_t size = sizeof(Header) + content.size();
   std::string_view failure;

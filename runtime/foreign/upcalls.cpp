@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <memory>
-#include <mutex>
 
 #include "runtime/foreign/call_plan.h"
 #include "runtime/jni/environment.h"
 #include "runtime/natives/builtin.h"
 #include "vm/base/fatal.h"
+#include "vm/base/mutex.h"
 #include "vm/base/system_calls.h"
 #include "vm/invoke/linkage.h"
 #include "vm/library/foreign_names.h"
@@ -112,7 +112,7 @@ class Thunks {
     return true;
   }
 
-  std::mutex mutex_;
+  Mutex<LockRank::kUpcallThunks> mutex_;
   std::vector<std::byte*> free_;
 };
 

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include "runtime/jni/function_table.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/base/system_calls.h"
 
 namespace breve::runtime {
@@ -57,6 +58,8 @@ Environment& Environment::create(Thread& thread) {
 }
 
 jobject Environment::newLocal(Object* object) {
+  thread_->assertRunning();
+  const NoSafepoint noSafepoint;
   if (object == nullptr) return nullptr;
   Object** place = deletedPlace();
   if (place == nullptr) place = &thread_->localReferences.emplace_back();
@@ -65,6 +68,8 @@ jobject Environment::newLocal(Object* object) {
 }
 
 void Environment::deleteLocal(jobject reference) {
+  thread_->assertRunning();
+  const NoSafepoint noSafepoint;
   if (reference == nullptr) return;
   *reinterpret_cast<Object**>(reference) = nullptr;
   ++frames_.back().deleted;
@@ -89,10 +94,14 @@ Object** Environment::deletedPlace() {
 }
 
 void Environment::pushFrame(Opener opener) {
+  thread_->assertRunning();
+  const NoSafepoint noSafepoint;
   frames_.push_back({thread_->localReferences.size(), opener});
 }
 
 void Environment::popFrame() {
+  thread_->assertRunning();
+  const NoSafepoint noSafepoint;
   thread_->localReferences.resize(frames_.back().base);
   frames_.pop_back();
 }

@@ -85,20 +85,19 @@ JNIEXPORT jlong JVM_MaxObjectInspectionAge() {
 // A path has one form on Unix.
 JNIEXPORT char* JVM_NativePath(char* path) { return path; }
 
-JNIEXPORT void* JVM_RawMonitorCreate() { return new (std::nothrow) std::recursive_mutex; }
+// The JDK's native code takes these, in an order of its own.
+using RawMonitor = std::recursive_mutex;  // lint: unranked
 
-JNIEXPORT void JVM_RawMonitorDestroy(void* monitor) {
-  delete static_cast<std::recursive_mutex*>(monitor);
-}
+JNIEXPORT void* JVM_RawMonitorCreate() { return new (std::nothrow) RawMonitor; }
+
+JNIEXPORT void JVM_RawMonitorDestroy(void* monitor) { delete static_cast<RawMonitor*>(monitor); }
 
 JNIEXPORT jint JVM_RawMonitorEnter(void* monitor) {
-  static_cast<std::recursive_mutex*>(monitor)->lock();
+  static_cast<RawMonitor*>(monitor)->lock();
   return JNI_OK;
 }
 
-JNIEXPORT void JVM_RawMonitorExit(void* monitor) {
-  static_cast<std::recursive_mutex*>(monitor)->unlock();
-}
+JNIEXPORT void JVM_RawMonitorExit(void* monitor) { static_cast<RawMonitor*>(monitor)->unlock(); }
 
 // Unlike vsnprintf, gives -1 for text that does not fit.
 JNIEXPORT int jio_vsnprintf(char* buffer, size_t size, const char* format, va_list values) {

@@ -1,11 +1,12 @@
 #include "runtime/management/history.h"
 
 #include <algorithm>
-#include <mutex>
 
 #include "jit/code/code_cache.h"
 #include "vm/base/arena.h"
 #include "vm/base/events.h"
+#include "vm/base/mutex.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/metaspace_limit.h"
 #include "vm/threads/thread.h"
 
@@ -16,7 +17,7 @@ namespace {
 constexpr size_t kLongestQueue = 1024;
 
 struct History {
-  std::mutex mutex;
+  Mutex<LockRank::kMemoryHistory> mutex;
   PoolUsages peaks{};
   std::array<std::optional<CollectionRecord>, 2> last;  // young, then full
   bool isWatched = false;
@@ -27,8 +28,8 @@ constinit History history;
 constinit std::atomic<uint32_t> wakeups = 0;
 constinit std::atomic<int64_t> compileNanoseconds = 0;
 
-// The caller holds the mutex.
 void notePeaks(const PoolUsages& usages) {
+  history.mutex.assertHeld();
   for (size_t pool = 0; pool < kPoolCount; ++pool) {
     SpaceUsage& peak = history.peaks[pool];
     const SpaceUsage& now = usages[pool];
@@ -83,6 +84,7 @@ void startHistory() {
 }
 
 PoolUsages currentUsages() {
+  const NoSafepoint noSafepoint;
   const HeapStatistics heap = heapStatistics();
   // Beside a limit, the pool shows what counts towards it.
   const size_t metadata =

@@ -1,5 +1,6 @@
 #include "runtime/management/thread_view.h"
 
+#include "vm/base/lock_ranks.h"
 #include "vm/continuations/continuation.h"
 #include "vm/continuations/frozen_stack.h"
 #include "vm/continuations/unmounted_monitors.h"
@@ -27,6 +28,7 @@ Object* ThreadView::chunk() const {
 }
 
 ThreadActivity ThreadView::activity() const {
+  assertWorldStopped();
   if (thread_ == nullptr) return {.status = library::statusWhileUnmounted(javaThread_)};
   ThreadActivity activity = thread_->activity;
   activity.monitor = {};
@@ -35,11 +37,13 @@ ThreadActivity ThreadView::activity() const {
 }
 
 Object* ThreadView::awaitedMonitor() const {
+  assertWorldStopped();
   if (thread_ != nullptr) return isOnTop() ? thread_->activity.monitor.get() : nullptr;
   return chunk() == nullptr ? nullptr : breve::awaitedMonitor(chunk());
 }
 
 std::vector<Object*> ThreadView::locks() const {
+  assertWorldStopped();
   if (thread_ == nullptr) return frozenLocks(chunk());
   std::span entries = thread_->heldLocks();
   if (const RunningContinuation* running = virtualContinuationOn(*thread_)) {
@@ -52,6 +56,7 @@ std::vector<Object*> ThreadView::locks() const {
 }
 
 void ThreadView::forEachFrame(FrameVisitor visit) const {
+  assertWorldStopped();
   if (thread_ == nullptr) {
     visitFrozenFrames(chunk(), visit);
   } else if (isVirtual()) {

@@ -7,6 +7,7 @@
 
 #include "jit/code/code_cache.h"
 #include "jit/code/stubs.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/class.h"
 #include "vm/execution/frames.h"
 #include "vm/library/exceptions.h"
@@ -29,16 +30,20 @@ bool isInUnsafe(const Thread& thread) {
 }  // namespace
 
 void accessBlock(Thread& thread, FunctionRef<void()> access) {
-  sigjmp_buf abandoned;
-  // Saving the signal mask would take a system call, so the handler restores it.
-  if (sigsetjmp(abandoned, 0) != 0) {
-    raise(thread, library::internalError, "a fault occurred in an unsafe memory access operation");
+  {
+    const NoSafepoint noSafepoint;  // made before sigsetjmp, so that the jump does not skip its end
+    sigjmp_buf abandoned;
+    // Saving the signal mask would take a system call, so the handler restores it.
+    if (sigsetjmp(abandoned, 0) == 0) {
+      blockAccess = &abandoned;
+      std::atomic_signal_fence(std::memory_order_seq_cst);
+      access();
+      std::atomic_signal_fence(std::memory_order_seq_cst);
+      blockAccess = nullptr;
+      return;
+    }
   }
-  blockAccess = &abandoned;
-  std::atomic_signal_fence(std::memory_order_seq_cst);
-  access();
-  std::atomic_signal_fence(std::memory_order_seq_cst);
-  blockAccess = nullptr;
+  raise(thread, library::internalError, "a fault occurred in an unsafe memory access operation");
 }
 
 bool recoverFromBusError(Thread& thread, const siginfo_t& fault, void* context) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "runtime/reflection/attributes.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/loader.h"
 #include "vm/invoke/method_type.h"
@@ -77,16 +78,19 @@ bool listsEnumConstants(const Method& method) {
 }  // namespace
 
 Field& fieldOfReflected(Object* field) {
+  const NoSafepoint noSafepoint;
   const auto& layout = library::reflectedField;
   return classOfMirror(layout.holder.get(field)).fields[layout.slot.get(field)];
 }
 
 Method& methodOfReflected(Object* executable) {
+  const NoSafepoint noSafepoint;
   const auto& layout = layoutOf(executable);
   return classOfMirror(layout.holder.get(executable)).methods[layout.slot.get(executable)];
 }
 
 Array* parameterTypesOf(Object* executable) {
+  const NoSafepoint noSafepoint;
   return layoutOf(executable).parameterTypes.get(executable)->asArray();
 }
 

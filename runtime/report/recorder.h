@@ -4,11 +4,11 @@
 // its class is unloaded.
 #pragma once
 
-#include <mutex>
 #include <thread>
 
 #include "runtime/options/options.h"
 #include "runtime/report/profile.h"
+#include "vm/base/mutex.h"
 
 namespace breve::runtime {
 
@@ -56,7 +56,7 @@ class Recorder {
   void describeClasses();
 
   const ReportRequest& request_;
-  std::mutex mutex_;
+  Mutex<LockRank::kRecorder> mutex_;
   Phase phase_ = Phase::kRunning;
   std::thread::id endingThread_;
   report::Run run_;

@@ -18,6 +18,7 @@
 #include "runtime/report/recorder.h"
 #include "runtime/report/subjects.h"
 #include "vm/base/fatal.h"
+#include "vm/base/mutex.h"
 #include "vm/execution/engine.h"
 #include "vm/heap/heap.h"
 #include "vm/library/exceptions.h"
@@ -33,7 +34,7 @@ struct Recording {
   Recorder recorder{request};
   pid_t process = getpid();
   // A second thread that ends the VM waits here until the report is written.
-  std::mutex finishing{};
+  Mutex<LockRank::kReportWriting> finishing{};
   std::atomic<const Thread*> finisher = nullptr;
 };
 
@@ -60,7 +61,8 @@ void force(Thread& thread, Method& method, Tier tier) {
 // A method that never ran has no body from which to show its bytecode.
 void prepareMethods(Thread& thread, const ReportRequest& request) {
   const std::vector<Method*> methods = methodsMatching(request.methods);
-  // Optimizing is a safepoint, so their classes are kept, for the little time that the VM has left.
+  // Optimizing is a safepoint, at which a class could be unloaded. These roots are never freed,
+  // since the VM is about to end.
   for (const Method* method : methods) newGlobalRoot(method->holder->mirror);
   for (Method* method : methods) {
     if (method->kind != MethodKind::kBytecode) continue;

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "jit/listing/pattern.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/loader.h"
 #include "vm/library/exceptions.h"
@@ -93,6 +94,7 @@ std::string prepareClasses(Thread& thread, std::string_view pattern) {
 }
 
 std::vector<Class*> classesMatching(std::string_view pattern) {
+  const NoSafepoint noSafepoint;
   std::vector<Class*> found;
   std::vector<Class*> exact;
   forEachNamedClass([&](Class& type, const std::string& name) {
@@ -103,6 +105,7 @@ std::vector<Class*> classesMatching(std::string_view pattern) {
 }
 
 std::vector<Method*> methodsMatching(std::string_view pattern) {
+  const NoSafepoint noSafepoint;
   std::vector<Method*> found;
   forEachNamedMethod([&](Method& method, const jit::MethodName& name) {
     if (jit::matchesPattern(name, pattern)) found.push_back(&method);
@@ -111,6 +114,7 @@ std::vector<Method*> methodsMatching(std::string_view pattern) {
 }
 
 std::vector<Class*> classesNear(std::string_view pattern) {
+  const NoSafepoint noSafepoint;
   Nearest<Class> nearest;
   forEachNamedClass([&](Class& type, const std::string& name) {
     nearest.offer(type, type, jit::distanceFromClass(name, pattern));

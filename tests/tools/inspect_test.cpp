@@ -75,7 +75,7 @@ TEST_F(Inspect, ChargesARoutinesTimeToTheMethodThatItStandsFor) {
 TEST_F(Inspect, ListsSourceBytecodeAndNamedMachineCode) {
   const Words arguments = program({"-XX:TopTier=template", "Busy", "spin"});
   expectOutput(
-      inspect(Words{"--method", "Busy::work"} + arguments),
+      inspect(Words{"--method", "Busy::work", "--all-versions"} + arguments),
       {"Busy.java:15  if \\(i == 500\\) cell.content = cell;", "putfield Busy.Cell.content",
        "; field Busy.Cell.content", "; write barrier", "<card table>", "safepoint poll",
        "Slow paths", "<stub: check stack>", "L[0-9a-f]+:", "[0-9]% +[0-9a-f]{4}  [a-z]"});

@@ -6,9 +6,9 @@
 
 #include <algorithm>
 #include <functional>
-#include <mutex>
 #include <numeric>
 
+#include "vm/base/mutex.h"
 #include "vm/base/near.h"
 #include "vm/base/system_calls.h"
 
@@ -71,7 +71,7 @@ void zeroPages(std::span<std::byte> pages) {
   }
 }
 
-constinit std::mutex reserving;
+constinit Mutex<LockRank::kAddressSpace> reserving;
 constinit Zone nearZone(kImageAddress + kImageSize);
 constinit Zone farZone(kNearLimit);
 

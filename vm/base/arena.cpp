@@ -8,6 +8,7 @@
 
 #include "vm/base/address_space.h"
 #include "vm/base/metadata_tally.h"
+#include "vm/base/mutex.h"
 #include "vm/base/near.h"
 #include "vm/base/page_supply.h"
 
@@ -106,7 +107,7 @@ class MetadataSpace {
     return {before.data(), endOf(range)};
   }
 
-  std::mutex mutex_;
+  Mutex<LockRank::kMetadataSpace> mutex_;
   std::map<std::byte*, Range> freeByAddress_;
   std::set<std::pair<size_t, std::byte*>> freeBySize_;
   std::atomic<size_t> taken_ = 0;

@@ -5,11 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <string_view>
 #include <type_traits>
 #include <utility>
+
+#include "vm/base/mutex.h"
 
 namespace breve {
 
@@ -63,7 +64,7 @@ class Arena {
 
   std::span<std::byte> addChunk(size_t room);
 
-  std::mutex mutex_;
+  Mutex<LockRank::kArena> mutex_;
   Chunk* chunks_ = nullptr;
   std::byte* top_ = nullptr;
   std::byte* end_ = nullptr;

@@ -1,13 +1,14 @@
 #include "vm/base/events.h"
 
-#include <mutex>
 #include <vector>
+
+#include "vm/base/mutex.h"
 
 namespace breve {
 namespace {
 
 const auto startTime = std::chrono::steady_clock::now();
-std::mutex publishing;
+Mutex<LockRank::kEvents> publishing;
 std::vector<std::function<void(const Event&)>> listeners;
 
 }  // namespace

@@ -7,9 +7,9 @@
 #include <condition_variable>
 #include <csignal>
 #include <deque>
-#include <mutex>
 #include <tuple>
 
+#include "vm/base/mutex.h"
 #include "vm/base/system_calls.h"
 
 namespace breve {
@@ -60,8 +60,8 @@ class Supplier {
 
   // Requests take turns, so that a long one does not delay an urgent one.
   std::span<std::byte> awaitPart() {
-    std::unique_lock lock(mutex_);
-    requested_.wait(lock, [this] { return !requests_.empty(); });
+    const std::lock_guard lock(mutex_);
+    mutex_.await(requested_, [this] { return !requests_.empty(); });
     const std::span<std::byte> range = requests_.front();
     requests_.pop_front();
     if (range.size() <= kHugePageSize) return range;
@@ -69,7 +69,7 @@ class Supplier {
     return range.first(kHugePageSize);
   }
 
-  std::mutex mutex_;
+  Mutex<LockRank::kPageSupply> mutex_;
   std::condition_variable requested_;
   std::deque<std::span<std::byte>> requests_;
   bool running_;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/modules.h"
 #include "vm/classes/resolution.h"
@@ -60,6 +61,7 @@ bool inSamePackage(const Class& first, const Class& second) {
 }
 
 bool canAccess(const Class& accessor, const Class& type) {
+  const NoSafepoint noSafepoint;
   if (accessor.isReflectionAccessor || type.element().isPrimitive()) return true;
   if (!type.flags.isPublic()) return inSamePackage(accessor, type);
   const Module& from = accessor.module();

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/access.h"
 #include "vm/classes/registry.h"
 
@@ -58,6 +59,7 @@ bool bind(Loader& first, Loader& second, std::string_view name) {
 
 std::optional<std::string> imposeConstraints(const Class& user, const Member& member,
                                              std::string_view action) {
+  const NoSafepoint noSafepoint;
   const Class& holder = *member.holder.get();
   if (user.loader == holder.loader) return std::nullopt;
 
@@ -83,6 +85,7 @@ std::optional<std::string> imposeConstraints(const Class& user, const Member& me
 }
 
 bool satisfyConstraint(Loader& loader, const Class& type) {
+  registry().mutex.assertHeld();
   const auto& constraints = loader.tables().constraints;
   const auto found = constraints.find(type.name);
   if (found == constraints.end()) return true;

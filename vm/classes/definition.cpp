@@ -1,6 +1,7 @@
 // Deriving a class from a class file (JVMS 5.3.5).
 #include <fmt/core.h>
 
+#include "vm/base/no_safepoint.h"
 #include "vm/base/settings.h"
 #include "vm/classes/access.h"
 #include "vm/classes/creation.h"
@@ -192,6 +193,7 @@ Class& beginClass(const ClassFile& file, Digest content, Loader& loader, Arena& 
 }
 
 void completeClass(Class& type, int32_t interfaceNumber) {
+  const NoSafepoint noSafepoint;
   if (settings.identifiesClasses) type.identity = identityOf(type);
   indexSupertypes(type, interfaceNumber);
   createMembers(type);

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/class.h"
 
 namespace breve {
@@ -10,6 +11,7 @@ namespace breve {
 // Never a safepoint. Null only if `resolved` is an interface's and the receiver lacks that
 // interface. Any other failure selects a Method whose kind makes calling it throw.
 inline Method* selectMethod(const Class& receiver, Method& resolved) {
+  const NoSafepoint noSafepoint;
   if (resolved.slot == Method::kNoSlot) return &resolved;
   if (!resolved.holder->isInterface()) return receiver.vtable.get()[resolved.slot];
   const InterfaceEntry* entry = receiver.findInterface(*resolved.holder);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "vm/base/arena.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/access.h"
 #include "vm/classes/constraints.h"
 #include "vm/classes/dispatch.h"
@@ -146,6 +147,7 @@ void buildInterfaceTables(Class& type) {
 }  // namespace
 
 void buildDispatchTables(Class& type) {
+  const NoSafepoint noSafepoint;
   buildVtable(type);
   if (type.superclass != nullptr && !type.isInterface()) buildInterfaceTables(type);
 }

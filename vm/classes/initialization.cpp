@@ -2,10 +2,10 @@
 #include <fmt/core.h>
 
 #include <condition_variable>
-#include <mutex>
 #include <unordered_set>
 
 #include "vm/base/arena.h"
+#include "vm/base/mutex.h"
 #include "vm/classes/failure.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/resolution.h"
@@ -27,7 +27,7 @@ struct InitializationFailure {
 
 namespace {
 
-constinit std::mutex stateMutex;
+constinit Mutex<LockRank::kInitialization> stateMutex;
 std::condition_variable stateChanged;
 
 // Steps 1, 2 and 6. Returns the state that the class had: if that is kLinked, it is this thread's
@@ -39,8 +39,8 @@ ClassState claim(Thread& thread, Class& type) {
       type.initializer = &thread;
     if (state != ClassState::kInitializing) return state;
     const SafeRegion waiting(thread);
-    std::unique_lock lock(stateMutex);
-    stateChanged.wait(lock, [&] { return type.state != ClassState::kInitializing; });
+    const std::lock_guard lock(stateMutex);
+    stateMutex.await(stateChanged, [&] { return type.state != ClassState::kInitializing; });
   }
 }
 
@@ -86,7 +86,7 @@ void initializeSupertypes(Thread& thread, const Class& type) {
   initializeInterfaces(thread, type, seen);
 }
 
-// The stack's limit or the heap's may be what went wrong, so the words are noted without either.
+// The failure may be a full stack or heap, so recording its text must need neither.
 void noteFailure(Thread& thread, Class& type) {
   Object* thrown = thread.pendingException;
   std::string text = "Exception " + thrown->type->externalName();

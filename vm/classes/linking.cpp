@@ -1,8 +1,7 @@
 #include "vm/classes/linking.h"
 
-#include <mutex>
-
 #include "vm/base/arena.h"
+#include "vm/base/mutex.h"
 #include "vm/classes/access.h"
 #include "vm/classes/creation.h"
 #include "vm/classes/dispatch.h"
@@ -69,7 +68,7 @@ void buildTablesOnce(Class& type) {
 }
 
 void prepare(Thread& thread, Class& type) {
-  static constinit std::mutex mutex;
+  static constinit Mutex<LockRank::kLinking> mutex;
   {
     const std::lock_guard lock(mutex);
     buildTablesOnce(type);
@@ -83,6 +82,7 @@ void prepare(Thread& thread, Class& type) {
 }  // namespace
 
 void link(Thread& thread, Class& type) {
+  thread.assertMayReachSafepoint();
   if (type.isLinked()) return;
   const Rooted mirror(thread, type.mirror);
   thread.checkStack();

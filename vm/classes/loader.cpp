@@ -1,6 +1,7 @@
 #include "vm/classes/loader.h"
 
 #include "vm/base/fatal.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/creation.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/registry.h"
@@ -16,8 +17,8 @@ namespace {
 
 constexpr size_t kLongestName = UINT16_MAX;
 
-// The caller holds the registry's mutex.
 Loader& enrol(const std::shared_ptr<Loader>& loader) {
+  registry().mutex.assertHeld();
   loader->tables().self = loader;
   registry().loaders.push_back(loader);
   return *loader;
@@ -125,6 +126,7 @@ Loader* Loader::ifMade(Object* javaLoader) {
 }
 
 Loader& Loader::of(Object* javaLoader) {
+  const NoSafepoint noSafepoint;
   if (Loader* known = ifMade(javaLoader)) return *known;
 
   const auto fresh = makeTallied<Loader>(javaLoader);
@@ -141,6 +143,7 @@ bool Loader::isPermanent() const { return role_ <= Role::kApplication; }
 Arena& Loader::arena() { return tables_->arena; }
 
 Class* Loader::findLoaded(std::string_view name) const {
+  const NoSafepoint noSafepoint;
   if (name.starts_with('[')) {
     Class* type = findElement(name, [&](std::string_view element) { return findLoaded(element); });
     for (size_t i = 0; type != nullptr && name[i] == '['; ++i) type = type->arrayClass.acquire();

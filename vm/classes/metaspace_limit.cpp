@@ -1,8 +1,8 @@
 #include "vm/classes/metaspace_limit.h"
 
 #include <algorithm>
-#include <mutex>
 
+#include "vm/base/mutex.h"
 #include "vm/base/settings.h"
 #include "vm/classfile/class_file.h"
 #include "vm/heap/collector.h"
@@ -20,7 +20,7 @@ constexpr size_t kBytesPerMethod = 144;
 constexpr size_t kOverdraft = 256 * kKiB;
 
 // Guards the total and every account.
-constinit std::mutex mutex;
+constinit Mutex<LockRank::kMetaspaceLimit> mutex;
 size_t total = 0;
 
 size_t bytesOf(const ClassFile& file) {

@@ -1,7 +1,7 @@
 // The java.lang.Class of a class, and the objects that it keeps alive for the class.
 #include <algorithm>
-#include <mutex>
 
+#include "vm/base/mutex.h"
 #include "vm/classes/creation.h"
 #include "vm/classes/modules.h"
 #include "vm/classes/source_modifiers.h"
@@ -17,7 +17,7 @@ constexpr int32_t kHeaderElements = kArrayBaseOffset / sizeof(Reference);
 constexpr int32_t kFirstChunkLength = 8 - kHeaderElements;
 constexpr int32_t kLongestChunk = 256 - kHeaderElements;
 
-constinit std::mutex keepMutex;
+constinit Mutex<LockRank::kKeptObjects> keepMutex;
 
 Array* newestChunk(const Class& type) {
   return static_cast<Array*>(library::loading::mirrorKept.get(type.mirror.get()));
@@ -49,6 +49,7 @@ Object* createMirror(Thread& thread, Class& type) {
 }
 
 const Reference* Class::keep(Thread& thread, Handle object) {
+  thread.assertMayReachSafepoint();
   std::unique_lock lock(keepMutex);
   if (!hasRoom(*this)) {
     const int32_t length = nextChunkLength(newestChunk(*this));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "vm/base/mutex.h"
 #include "vm/classes/registry.h"
 #include "vm/heap/collector.h"
 #include "vm/library/exceptions.h"
@@ -30,14 +31,15 @@ Module& moduleOf(Thread& thread, Handle javaModule, std::string_view role) {
   return *module;
 }
 
-// The caller holds the registry's mutex.
 Package* findPackage(const Loader& loader, std::string_view name) {
+  registry().mutex.assertHeld();
   const auto found = loader.tables().packages.find(name);
   return found == loader.tables().packages.end() ? nullptr : &found->second;
 }
 
-// Why the loader cannot have this module, if it cannot. The caller holds the registry's mutex.
+// Why the loader cannot have this module, if it cannot.
 std::optional<std::string> findClash(const Module& module, std::span<const std::string> packages) {
+  registry().mutex.assertHeld();
   for (const Module& other : module.loader->tables().modules) {
     if (other.name == module.name && other.javaModule)
       return fmt::format("Module {} is already defined", module.name);
@@ -82,7 +84,7 @@ Module& enter(Thread& thread, Module module, Handle javaModule,
 }
 
 void keepWithLoader(Object* javaLoader, Object* javaModule) {
-  static constinit std::mutex mutex;
+  static constinit Mutex<LockRank::kLoaderModules> mutex;
   const std::lock_guard lock(mutex);
   library::loading::moduleNext.set(javaModule, library::loading::loaderFirstModule.get(javaLoader));
   library::loading::loaderFirstModule.set(javaLoader, javaModule);

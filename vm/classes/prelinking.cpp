@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "vm/base/arena.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/creation.h"
 #include "vm/classes/dispatch.h"
 #include "vm/classes/modules.h"
@@ -53,6 +54,7 @@ Class* Prelinker::link(std::string_view name) {
 }
 
 std::span<Near<Class>> Prelinker::linkAll() {
+  const NoSafepoint noSafepoint;
   std::vector<Near<Class>> all;
   for (const auto& [name, file] : files_) {
     if (Class* type = link(name)) all.emplace_back(type);

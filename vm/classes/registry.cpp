@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "vm/base/events.h"
+#include "vm/base/lock_ranks.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/constraints.h"
 #include "vm/execution/unloading.h"
 #include "vm/library/exceptions.h"
@@ -10,8 +12,10 @@
 namespace breve {
 namespace {
 
-// Null if a constraint forbids it. The caller holds the mutex.
+// Returns the loader's class of that name, which is `type` unless it had one. Null if a loader
+// constraint forbids `type`.
 Class* enter(Loader& loader, Class& type) {
+  registry().mutex.assertHeld();
   if (Class* standing = loader.tables().find(type.name)) return standing;
   if (!satisfyConstraint(loader, type)) return nullptr;
   loader.tables().initiated.emplace(type.name, &type);
@@ -29,6 +33,7 @@ Class* enter(Loader& loader, Class& type) {
 }
 
 void noteBootPackage(const Class& type, std::string_view source) {
+  registry().mutex.assertHeld();
   const std::string_view package = type.packageName();
   auto& sources = registry().bootPackageSources;
   if (package.empty() || sources.contains(package)) return;
@@ -84,6 +89,7 @@ Class& recordDefinition(Thread& thread, Class& type, std::unique_ptr<LoneMemory>
 }
 
 void forEachClass(FunctionRef<void(Class&)> visit) {
+  const NoSafepoint noSafepoint;
   // A copy, so that the visitor may look classes up.
   std::vector<Class*> elements;
   {
@@ -107,6 +113,7 @@ ClassCounts classCounts() {
 }
 
 void forEachPermanentMirror(FunctionRef<void(Object*)> visit) {
+  assertWorldStopped();
   for (const auto& loader : registry().loaders) {
     if (!loader->isPermanent()) continue;
     for (Class* element : loader->tables().defined) {
@@ -118,6 +125,7 @@ void forEachPermanentMirror(FunctionRef<void(Object*)> visit) {
 }
 
 void unloadClasses(FunctionRef<bool(Object* mirror)> isLive) {
+  assertWorldStopped();
   Registry& all = registry();
   std::unordered_set<const Arena*> dyingArenas;
   std::vector<const Class*> dyingClasses;

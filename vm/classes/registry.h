@@ -1,18 +1,18 @@
 // The tables of all loaders: their classes, modules and loader constraints (JVMS 5.3.4).
 //
-// One mutex guards them all. Whoever holds it reaches no safepoint and looks up no library name,
-// so the tables are at rest whenever the world is stopped.
+// One mutex guards them all. It is not held at safepoints, so the tables are consistent whenever
+// the world is stopped. Looking up a library name takes it, so its holder must not do that.
 #pragma once
 
 #include <atomic>
 #include <memory>
-#include <mutex>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include "vm/base/arena.h"
 #include "vm/base/metadata_tally.h"
+#include "vm/base/mutex.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/metaspace_limit.h"
 #include "vm/classes/modules.h"
@@ -63,7 +63,7 @@ struct LoneClass {
 };
 
 struct Registry {
-  std::mutex mutex;
+  Mutex<LockRank::kClassRegistry> mutex;
   std::vector<std::shared_ptr<Loader>> loaders;
   std::vector<LoneClass> loneClasses;
   std::unordered_map<std::string_view, std::string_view> bootPackageSources;

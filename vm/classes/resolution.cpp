@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <mutex>
-
 #include "vm/base/arena.h"
+#include "vm/base/mutex.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/access.h"
 #include "vm/classes/failure.h"
 #include "vm/classes/loader.h"
@@ -27,7 +27,7 @@ struct Outcome {
 namespace {
 
 // Makes an entry succeed or fail, and never both.
-constinit std::mutex verdictMutex;
+constinit Mutex<LockRank::kResolution> verdictMutex;
 
 template <typename T>
 Near<T>* tableOf(Class& owner, Near<Near<T>>& table) {
@@ -148,6 +148,7 @@ Class& resolveClass(Thread& thread, Class& owner, PoolIndex index) {
 }
 
 bool suitsInstruction(const Field& field, const Method& user, Opcode opcode) {
+  const NoSafepoint noSafepoint;
   if (field.flags.isStatic() != isStaticAccess(opcode)) return false;
   if (!field.flags.isFinal() || opcode == Opcode::kGetfield || opcode == Opcode::kGetstatic)
     return true;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/loader.h"
 #include "vm/heap/heap.h"
 #include "vm/library/continuation_names.h"
@@ -82,6 +83,7 @@ FrameBatch::~FrameBatch() {
 }
 
 void FrameBatch::add(const Frame& frame, bool awaitsResult) {
+  const NoSafepoint noSafepoint;
   const SuspensionPoint& point = suspensionPointAt(*frame.method, frame.bci, awaitsResult);
   std::deque<Object*>& references = thread_.localReferences;
   const uint32_t lockSlot = frame.method->body->maxLocals;

@@ -1,15 +1,16 @@
 #include "vm/continuations/suspension_point.h"
 
-#include <mutex>
 #include <vector>
 
 #include "vm/analysis/reference_locals.h"
 #include "vm/base/arena.h"
+#include "vm/base/mutex.h"
+#include "vm/base/no_safepoint.h"
 
 namespace breve {
 namespace {
 
-constinit std::mutex additionMutex;
+constinit Mutex<LockRank::kSuspensionPoints> additionMutex;
 
 // The most slots that any instruction reads as a primitive from each local.
 std::vector<uint32_t> primitiveWidths(const MethodBody& body) {
@@ -65,6 +66,7 @@ SuspensionPoint& analyze(Method& method, uint32_t bci, bool awaitsResult) {
 
 // Threads that race may add a point twice, which does no harm.
 const SuspensionPoint& suspensionPointAt(Method& method, uint32_t bci, bool awaitsResult) {
+  const NoSafepoint noSafepoint;
   Near<SuspensionPoint>& first = method.body->suspensionPoints;
   for (const SuspensionPoint* point = first.acquire(); point != nullptr; point = point->next) {
     if (point->bci == bci && point->awaitsResult == awaitsResult) return *point;

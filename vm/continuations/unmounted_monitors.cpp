@@ -1,8 +1,9 @@
 #include "vm/continuations/unmounted_monitors.h"
 
 #include <memory>
-#include <mutex>
 
+#include "vm/base/mutex.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/continuations/continuation.h"
 #include "vm/library/exceptions.h"
 #include "vm/threads/volatile_field.h"
@@ -54,7 +55,7 @@ Contender* freezeForMonitor(Thread& thread, Handle object, bool waits) {
 }
 
 // The threads to unblock, linked through a field of theirs.
-constinit std::mutex unblockMutex;
+constinit Mutex<LockRank::kThreadsToUnblock> unblockMutex;
 constinit std::atomic<uint32_t> anyToUnblock = 0;
 constinit Handle firstToUnblock;
 
@@ -78,6 +79,7 @@ void tryWaitUnmounted(Thread& thread, Handle object, Timeout timeout) {
 }
 
 Acquisition acquireAwaitedMonitor(Thread& thread, Object* chunk) {
+  const NoSafepoint noSafepoint;
   UnmountedContender* contender = contenderOf(chunk);
   if (contender == nullptr) return Acquisition::kDone;
   // The library also resumes a thread for a timeout, an interrupt or a wakeup that came late.
@@ -98,6 +100,7 @@ Object* awaitedMonitor(Object* chunk) {
 
 // If the thread is still unmounting, the library sees the flag and changes the state itself.
 void markNotified(Object* virtualThread) {
+  const NoSafepoint noSafepoint;
   volatileField(library::virtualIsNotified, virtualThread).store(true);
   for (const VirtualState waiting : {VirtualState::kWait, VirtualState::kTimedWait}) {
     auto expected = static_cast<int32_t>(waiting);
@@ -107,6 +110,7 @@ void markNotified(Object* virtualThread) {
 }
 
 void unblockLater(Object* virtualThread) {
+  const NoSafepoint noSafepoint;
   if (volatileField(library::virtualIsToUnblock, virtualThread).exchange(true)) return;
   const std::scoped_lock lock(unblockMutex);
   library::virtualNextToUnblock.set(virtualThread, firstToUnblock.get());

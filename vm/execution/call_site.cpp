@@ -1,10 +1,11 @@
 #include "vm/execution/call_site.h"
 
-#include <mutex>
 #include <new>
 
 #include "vm/base/arena.h"
 #include "vm/base/events.h"
+#include "vm/base/mutex.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/dispatch.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/resolution.h"
@@ -15,8 +16,8 @@
 namespace breve {
 namespace {
 
-// Held to change any site; those who run through one take no lock.
-std::mutex siteChanges;
+// Held to change any call site. Calling through one takes no lock.
+Mutex<LockRank::kCallSites> siteChanges;
 
 Dispatch dispatchOf(const CallTarget& target) {
   if (target.isDispatched && target.method->slot != Method::kNoSlot) {
@@ -112,6 +113,7 @@ Method& linkCallSite(Thread& thread, Method& caller, CallSite& site) {
 }
 
 Method* selectTarget(const CallSite& site, const Class& receiver) {
+  const NoSafepoint noSafepoint;
   Method& resolved = *site.target;
   const Class* required = site.requiredInterface;
   const bool tableChecksIt =
@@ -123,6 +125,7 @@ Method* selectTarget(const CallSite& site, const Class& receiver) {
 }
 
 Method* recordReceiver(Method& caller, CallSite& site, Class& receiver, Tier tier) noexcept {
+  const NoSafepoint noSafepoint;
   Method* target = selectTarget(site, receiver);
   if (target == nullptr) return nullptr;
   const std::scoped_lock lock(siteChanges);

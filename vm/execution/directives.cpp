@@ -1,5 +1,6 @@
 #include "vm/execution/directives.h"
 
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/class.h"
 
 namespace breve {
@@ -27,6 +28,7 @@ bool NamePattern::matches(std::string_view name) const {
 
 // Of commands that contradict each other, the last decides.
 Directives matchCompileCommands(const Method& method) {
+  const NoSafepoint noSafepoint;
   using enum CompileCommand::Action;
   Directives directives;
   bool hasCompileOnly = false;

@@ -4,6 +4,7 @@
 #include "vm/execution/engine.h"
 #include "vm/execution/frame_roots.h"
 #include "vm/interpreter/frame.h"
+#include "vm/threads/thread.h"
 
 namespace breve {
 
@@ -13,6 +14,7 @@ void forEachFrame(const ThreadState& thread, FrameVisitor visit, FrameDetail det
 }
 
 void forEachFrameOnStack(const ThreadState& thread, FrameVisitor visit, FrameDetail detail) {
+  Thread::assertCallerOrStopped(thread);
   ExitFrame* exit = thread.compiledExit;
   for (InterpreterFrame* frame = thread.topFrame;; frame = frame->caller) {
     while (exit != nullptr) {
@@ -37,6 +39,7 @@ Object* localReference(const ThreadState& thread, size_t depth, uint32_t slot) {
 }
 
 void visitFrameRoots(ThreadState& thread, RootVisitor visit) {
+  Thread::assertCallerOrStopped(thread);
   ExitFrame* exit = thread.compiledExit;
   for (InterpreterFrame* frame = thread.topFrame;; frame = frame->caller) {
     while (exit != nullptr) engine->visitRoots(exit, visit);

@@ -38,6 +38,7 @@ std::optional<uint32_t> localUnlockedBy(const MethodBody& body, uint32_t handler
 }  // namespace
 
 std::optional<uint32_t> findHandler(Thread& thread, const Method& method, uint32_t bci) noexcept {
+  thread.assertMayReachSafepoint();
   for (const ExceptionHandler& entry : method.body->handlers.get()) {
     if (!entry.covers(bci) || !catches(thread, *method.holder, entry.catchType)) continue;
     // Going back to a handler can close a loop that has no branch, and so no poll.

@@ -6,6 +6,7 @@
 
 #include "vm/analysis/structured_locking.h"
 #include "vm/base/arena.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/loader.h"
 #include "vm/classfile/spelling.h"
 #include "vm/execution/foresight.h"
@@ -99,6 +100,7 @@ bool canBePlain(const Method& method, const MethodBody& body) {
 }
 
 MethodBody& makeBody(Method& method) {
+  const NoSafepoint noSafepoint;
   Arena& arena = *method.holder->arena;
   MethodBody& body = *arena.make<MethodBody>();
   body.parameters = parameterKinds(method, arena);

@@ -1,10 +1,10 @@
 #include "vm/execution/profile.h"
 
 #include <array>
-#include <mutex>
 #include <new>
 
 #include "vm/base/arena.h"
+#include "vm/base/mutex.h"
 #include "vm/execution/tuning.h"
 
 namespace breve {
@@ -27,7 +27,7 @@ Profile& profileOf(Method& method) {
 }
 
 void recordFailure(Method& method, uint32_t bci, DeoptCause cause) noexcept {
-  static constinit std::mutex adding;
+  static constinit Mutex<LockRank::kFailedGuesses> adding;
   if (hasFailed(*method.body, bci, cause)) return;
   try {
     Near<GuessFailure>& first = profileOf(method).failures;

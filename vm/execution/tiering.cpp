@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vm/base/no_safepoint.h"
 #include "vm/execution/directives.h"
 #include "vm/execution/engine.h"
 #include "vm/execution/foresight.h"
@@ -23,6 +24,7 @@ void postpone(Counter& limit, Counter& count, bool awaitsRoom) {
 }  // namespace
 
 void promote(Method& method, MethodBody& body, CompileReason reason) {
+  const NoSafepoint noSafepoint;
   const bool wasWarm = body.isWarm.exchange(true, std::memory_order_relaxed);
   if (!wasWarm && !settings.compileAtFirstCall) {
     body.callLimit.set(tuning::kHotCalls);
@@ -45,6 +47,7 @@ void promote(Method& method, MethodBody& body, CompileReason reason) {
 }
 
 void demote(Method& method) {
+  const NoSafepoint noSafepoint;
   MethodBody& body = *method.body;
   method.entry.store(interpreterEntry, std::memory_order_relaxed);
   body.compiled.release(nullptr);

@@ -1,5 +1,6 @@
 #include "vm/execution/unloading.h"
 
+#include "vm/base/lock_ranks.h"
 #include "vm/classes/loader.h"
 #include "vm/execution/engine.h"
 #include "vm/execution/frame_roots.h"
@@ -27,6 +28,7 @@ void dropEntries(InlineCache& cache, ClassPredicate isDying) {
 }  // namespace
 
 void forgetClasses(ClassPredicate isDying) {
+  assertWorldStopped();
   forgetFrameAnalyses();
   if (engine != nullptr) engine->forgetClasses(isDying);
   forEachClass([&](Class& type) {

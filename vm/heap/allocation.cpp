@@ -55,6 +55,7 @@ std::byte* allocateInNewBuffer(Thread& thread, size_t size) {
 }
 
 [[gnu::always_inline]] inline std::byte* allocate(Thread& thread, const Class& type, size_t size) {
+  thread.assertMayReachSafepoint();
   std::byte* top = thread.allocationTop;
   if (size > static_cast<size_t>(thread.allocationEnd - top)) [[unlikely]] {
     return allocateSlowly(thread, type, size);

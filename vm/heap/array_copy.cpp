@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "vm/base/no_safepoint.h"
 #include "vm/heap/cards.h"
 #include "vm/heap/scanning.h"
 #include "vm/library/exceptions.h"
@@ -103,6 +104,7 @@ void dirtyCards(std::span<const Reference> places) {
 
 bool tryCopyArray(Object* source, int32_t sourceIndex, Object* destination,
                   int32_t destinationIndex, int32_t length) {
+  const NoSafepoint noSafepoint;
   if (source == nullptr || destination == nullptr) return false;
   const Class& type = *source->type;
   Array& from = *source->asArray();
@@ -113,7 +115,7 @@ bool tryCopyArray(Object* source, int32_t sourceIndex, Object* destination,
   if (type.shape == Shape::kReferenceArray) {
     if (to.type != &type && !type.isSubtypeOf(*to.type))
       return copyChecked(from, sourceIndex, to, destinationIndex, length);
-    // No collection comes in between, so the cards may go first.
+    // The cards may be marked before the stores, since no collection can come in between.
     dirtyCards(to.elements<Reference>().subspan(destinationIndex, length));
   }
   copyElements(type.elementShift, from, sourceIndex, to, destinationIndex, length);

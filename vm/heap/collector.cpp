@@ -73,6 +73,7 @@ size_t countRoots(Mutators& mutators) {
 
 // Runs `body` while objects may move. Does nothing if the caller is in a critical section.
 void withWorldStopped(Thread& thread, FunctionRef<void(const StoppedWorld&)> body) {
+  thread.assertMayReachSafepoint();
   if (isInCriticalSection()) return;
   const CriticalSectionBan ban(thread);
   const StoppedWorld world(thread);
@@ -145,6 +146,7 @@ std::span<std::byte> Collector::claimOrCollect(Thread& thread, const Request& re
 }
 
 std::span<std::byte> Collector::allocate(Thread& thread, const Request& request) {
+  thread.assertMayReachSafepoint();
   if (settings.stressGc && isStressDue()) stress(thread);
   const std::span<std::byte> memory = claimOrCollect(thread, request);
   if (memory.empty()) throwHeapExhausted(thread, "Java heap space");
@@ -180,6 +182,7 @@ void Collector::collectFully(Thread& thread, std::string_view cause) {
 bool Collector::hasMetadataGrown() const { return metadataTally > sizing_.metadataThreshold(); }
 
 void Collector::collectIfMetadataGrew(Thread& thread) {
+  thread.assertMayReachSafepoint();
   if (!hasMetadataGrown()) return;
   withWorldStopped(thread, [&](const StoppedWorld& world) {
     if (!hasMetadataGrown()) return;

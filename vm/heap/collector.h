@@ -1,10 +1,10 @@
 // Hands out the heap's memory, and stops the world to collect when a budget is spent.
 #pragma once
 
-#include <mutex>
 #include <span>
 #include <string_view>
 
+#include "vm/base/mutex.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/sizing.h"
 #include "vm/heap/stress_schedule.h"
@@ -59,8 +59,8 @@ class Collector {
   size_t committed() const;
 
   const HeapLimits limits_;
-  // Guards the rest while the world runs. No safepoint is reached under it.
-  std::mutex mutex_;
+  // Guards the rest while the world runs.
+  Mutex<LockRank::kHeap> mutex_;
   Spaces spaces_;
   Sizing sizing_;
   StressSchedule stressSchedule_;

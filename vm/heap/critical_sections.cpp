@@ -1,8 +1,8 @@
 #include "vm/heap/critical_sections.h"
 
 #include <condition_variable>
-#include <mutex>
 
+#include "vm/base/mutex.h"
 #include "vm/heap/collector.h"
 #include "vm/heap/heap.h"
 #include "vm/threads/thread.h"
@@ -10,7 +10,7 @@
 namespace breve {
 namespace {
 
-std::mutex mutex;
+Mutex<LockRank::kCriticalSections> mutex;
 std::condition_variable changed;
 size_t threadsInside = 0;
 size_t bans = 0;
@@ -18,8 +18,8 @@ thread_local size_t depth = 0;
 
 void awaitZero(Thread& thread, const size_t& count) {
   const SafeRegion blocked(thread);
-  std::unique_lock lock(mutex);
-  changed.wait(lock, [&] { return count == 0; });
+  const std::lock_guard lock(mutex);
+  mutex.await(changed, [&] { return count == 0; });
 }
 
 bool tryEnter() {
@@ -37,6 +37,7 @@ void countDown(size_t& count) {
 }  // namespace
 
 void enterCritical(Thread& thread, Handle object) {
+  thread.assertMayReachSafepoint();
   if (!collector().canMove(object.get())) return;
   while (depth == 0 && !tryEnter()) awaitZero(thread, bans);
   ++depth;

@@ -1,3 +1,4 @@
+#include "vm/base/no_safepoint.h"
 #include "vm/heap/heap.h"
 
 namespace breve {
@@ -14,7 +15,7 @@ uint32_t nextHash(ThreadState& thread) {
   return state >> Object::kHashShift;
 }
 
-// Returns the hash that stands.
+// Returns the object's hash, which another thread may have set first.
 template <typename Source>
 uint32_t hashOnce(Object* object, Source newHash) {
   uint32_t status = object->status.load(std::memory_order_relaxed);
@@ -30,6 +31,7 @@ uint32_t hashOnce(Object* object, Source newHash) {
 }  // namespace
 
 int32_t identityHash(ThreadState& thread, Object* object) {
+  const NoSafepoint noSafepoint;
   return static_cast<int32_t>(hashOnce(object, [&] { return nextHash(thread); }));
 }
 

@@ -1,26 +1,31 @@
 #include "vm/heap/pending_references.h"
 
 #include <condition_variable>
-#include <mutex>
 #include <utility>
 
+#include "vm/base/lock_ranks.h"
+#include "vm/base/mutex.h"
 #include "vm/heap/heap.h"
 #include "vm/threads/thread.h"
 
 namespace breve {
 namespace {
 
-std::mutex mutex;
+Mutex<LockRank::kPendingReferences> mutex;
 std::condition_variable announced;
 Object* head = nullptr;
-// A waiting thread runs during collections, so it reads this and not `head`.
+// A waiter is in a SafeRegion, where it may not read `head`: a collection could be changing it.
 bool available = false;
 
 }  // namespace
 
-Object*& pendingReferences() { return head; }
+Object*& pendingReferences() {
+  assertWorldStopped();
+  return head;
+}
 
 void announcePendingReferences() {
+  assertWorldStopped();
   const std::lock_guard lock(mutex);
   available = head != nullptr;
   if (available) announced.notify_all();
@@ -39,8 +44,8 @@ bool hasPendingReferences() {
 
 void waitForPendingReferences(Thread& thread) {
   const SafeRegion blocked(thread);
-  std::unique_lock lock(mutex);
-  announced.wait(lock, [] { return available; });
+  const std::lock_guard lock(mutex);
+  mutex.await(announced, [] { return available; });
 }
 
 }  // namespace breve

@@ -2,6 +2,9 @@
 
 #include <new>
 
+#include "vm/base/lock_ranks.h"
+#include "vm/base/no_safepoint.h"
+
 namespace breve {
 
 Handle RootTable::add(Object* object) {
@@ -28,16 +31,19 @@ void RootTable::remove(Handle root) {
 }
 
 void RootTable::visitAll(RootVisitor visit) {
+  assertWorldStopped();
   for (Object*& place : std::span(places_.data(), isRecent_.size())) {
     if (place != nullptr) visit(place);
   }
 }
 
 void RootTable::visitRecent(RootVisitor visit) {
+  assertWorldStopped();
   for (const uint32_t index : recent_) visit(places_[index]);
 }
 
 void RootTable::keepRecent(FunctionRef<bool(Object*)> isYoung) {
+  assertWorldStopped();
   std::erase_if(recent_, [&](uint32_t index) {
     isRecent_[index] = isYoung(places_[index]);
     return !isRecent_[index];
@@ -51,10 +57,12 @@ RootTable& globalRoots(Strength strength) {
 }
 
 Handle newGlobalRoot(Object* object, Strength strength) {
+  const NoSafepoint noSafepoint;
   return globalRoots(strength).add(object);
 }
 
 void freeGlobalRoot(Handle root) {
+  const NoSafepoint noSafepoint;
   if (const auto strength = globalRootStrength(root)) globalRoots(*strength).remove(root);
 }
 

@@ -3,9 +3,9 @@
 #pragma once
 
 #include <algorithm>
-#include <mutex>
 #include <vector>
 
+#include "vm/base/mutex.h"
 #include "vm/heap/handle.h"
 #include "vm/heap/side_table.h"
 
@@ -20,7 +20,7 @@ class RootTable {
     return addressOf(handle.place()) - addressOf(places_.data()) < capacity_ * sizeof(Object*);
   }
 
-  // The rest is for a stopped world.
+  // These need the world stopped.
   void visitAll(RootVisitor visit);
   void visitRecent(RootVisitor visit);
   void keepRecent(FunctionRef<bool(Object*)> isYoung);
@@ -30,7 +30,7 @@ class RootTable {
   static constexpr size_t kMappableBytesPerRoot = 512;
 
   const size_t capacity_ = std::min(kMostRoots, mappableBytes() / kMappableBytesPerRoot);
-  std::mutex mutex_;
+  Mutex<LockRank::kGlobalRoots> mutex_;
   SideTable<Object*> places_{capacity_, 0};  // a free one holds null
   std::vector<uint32_t> free_;
   std::vector<uint32_t> recent_;

@@ -286,6 +286,7 @@ size_t pushImages(Thread& thread, std::span<const FrameImage> images, Slot resul
 }
 
 Slot finishFrames(Thread& thread, size_t count) noexcept {
+  thread.assertMayReachSafepoint();
   Slot result;
   while (count-- > 0) {
     result = Activation(thread).resume();
@@ -300,10 +301,12 @@ Slot* placeForArguments(Thread& thread, const Method& method) {
 }
 
 Slot runMethod(Thread& thread, Method& method, Slot* arguments) noexcept {
+  thread.assertMayReachSafepoint();
   return Activation(thread).run(method, arguments);
 }
 
 Slot callNative(Thread& thread, Method& method, Slot* arguments) {
+  thread.assertMayReachSafepoint();
   NativeFunction function = method.native.load(std::memory_order_acquire);
   while (function == nullptr) {
     host->bindNative(thread, method);

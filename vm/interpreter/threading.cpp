@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "vm/base/no_safepoint.h"
 #include "vm/interpreter/fusion.h"
 #include "vm/interpreter/steps.h"
 
@@ -48,6 +49,7 @@ const std::array<Handler, 256> kHandlers = []<size_t... kCode>(std::index_sequen
 }  // namespace
 
 Stop runSteps(ThreadState& thread) {
+  const NoSafepoint noSafepoint;
   InterpreterFrame* frame = thread.topFrame;
   return kHandlers[*frame->pc](frame->pc, frame->top, frame->locals, frame, &thread);
 }

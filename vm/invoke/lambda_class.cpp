@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <string>
 
+#include "vm/base/no_safepoint.h"
 #include "vm/classfile/class_writer.h"
 #include "vm/invoke/shortcuts.h"
 #include "vm/library/bootstrap_names.h"
@@ -219,6 +220,7 @@ class LambdaWriter {
 }  // namespace
 
 std::optional<std::vector<uint8_t>> writeLambdaClass(const Lambda& lambda, std::string_view name) {
+  const NoSafepoint noSafepoint;
   if (!lambda.factory.result->isInterface() || !parametersFit(lambda) || !resultFits(lambda)) {
     return std::nullopt;
   }

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/resolution.h"
 #include "vm/invoke/linkage.h"
@@ -95,10 +96,12 @@ bool isMissing(ReferenceKind kind, const Class& type, const NameAndType& member)
 }  // namespace
 
 void describeMethod(Handle memberName, Method& method) {
+  const NoSafepoint noSafepoint;
   setMethod(memberName, *method.holder, method, naturalKindOf(method));
 }
 
 void describeField(Handle memberName, Field& field, bool isSetter) {
+  const NoSafepoint noSafepoint;
   ReferenceKind kind = isSetter ? ReferenceKind::kPutField : ReferenceKind::kGetField;
   if (field.flags.isStatic())
     kind = isSetter ? ReferenceKind::kPutStatic : ReferenceKind::kGetStatic;

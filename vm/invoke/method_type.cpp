@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/access.h"
 #include "vm/classes/loader.h"
 #include "vm/library/core_names.h"
@@ -43,6 +44,7 @@ Object* resolveDescriptor(Thread& thread, Class& accessor, std::string_view desc
 }
 
 std::string descriptorOf(Object* type) {
+  const NoSafepoint noSafepoint;
   if (library::mirror.isInstance(type)) return classOfMirror(type).descriptor();
   if (library::string.isInstance(type)) return toModifiedUtf8(type);
   std::string descriptor = "(";

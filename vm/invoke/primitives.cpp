@@ -1,11 +1,12 @@
 #include "vm/invoke/primitives.h"
 
 #include <algorithm>
-#include <mutex>
 #include <string>
 #include <unordered_map>
 
 #include "vm/base/arena.h"
+#include "vm/base/mutex.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/invoke/linkage.h"
 #include "vm/invoke/member_name.h"
 #include "vm/library/invoke_names.h"
@@ -50,7 +51,7 @@ Method* makePrimitive(Class& holder, MethodKind kind, std::string_view signature
 }
 
 struct PrimitiveTable {
-  std::mutex mutex;
+  Mutex<LockRank::kHandlePrimitives> mutex;
   std::unordered_map<std::string_view, Method*> bySignature;
 };
 
@@ -88,9 +89,13 @@ Method* findPrimitive(Thread& thread, const NameAndType& method) {
   return table.bySignature.emplace(lasting, makePrimitive(holder, kind, lasting)).first->second;
 }
 
-Method& targetOfMember(Object* memberName) { return static_cast<Method&>(*memberOf(memberName)); }
+Method& targetOfMember(Object* memberName) {
+  const NoSafepoint noSafepoint;
+  return static_cast<Method&>(*memberOf(memberName));
+}
 
 Method& targetOfHandle(Object* methodHandle) {
+  const NoSafepoint noSafepoint;
   return targetOfMember(library::formEntry.get(library::handleForm.get(methodHandle)));
 }
 

@@ -1,5 +1,6 @@
 #include "vm/library/boxes.h"
 
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/loader.h"
 #include "vm/library/core_names.h"
 
@@ -41,10 +42,12 @@ Object* box(Thread& thread, BasicType type, Slot value) {
 }
 
 BasicType boxedType(Object* object) {
+  const NoSafepoint noSafepoint;
   return object == nullptr ? BasicType::kReference : typeBoxedBy(*object->type);
 }
 
 BasicType typeBoxedBy(const Class& type) {
+  const NoSafepoint noSafepoint;
   for (size_t i = 0; i < library::boxes.size(); ++i) {
     // By name, since asking for a class that is not loaded takes a lock.
     if (type.name == library::boxes[i].name() && type.loader->isBoot()) {

@@ -98,6 +98,7 @@ Object* outOfMemoryError(Thread& thread, std::string_view message) noexcept {
 }  // namespace
 
 void raise(Thread& thread, Object* throwable) {
+  thread.assertMayReachSafepoint();
   thread.pendingException = throwable;
   throw PendingException();
 }

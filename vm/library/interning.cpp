@@ -2,10 +2,11 @@
 // has cleared whenever it fills up, so its size follows the strings that are alive.
 #include <algorithm>
 #include <bit>
-#include <mutex>
 #include <utility>
 #include <vector>
 
+#include "vm/base/mutex.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/library/string_content.h"
 #include "vm/library/strings.h"
 
@@ -18,7 +19,7 @@ constexpr size_t kLeastCapacity = 2048;
 class StringTable {
  public:
   // The interned string of that content. If there is none, that is `candidate` from now on,
-  // which may be null. Not a safepoint.
+  // which may be null.
   Object* intern(StringContent content, Object* candidate) {
     // Not String.hashCode, whose collisions are easy to come by.
     const size_t hash = std::hash<std::string_view>()(content.bytes);
@@ -65,7 +66,7 @@ class StringTable {
     }
   }
 
-  std::mutex mutex_;
+  Mutex<LockRank::kInternedStrings> mutex_;
   std::vector<Entry> entries_{kLeastCapacity};
   size_t used_ = 0;
 };
@@ -88,6 +89,9 @@ Object* internString(Thread& /*thread*/, Handle string) {
   return table().intern(contentOf(string.get()), string.get());
 }
 
-bool isInterned(Object* string) { return table().intern(contentOf(string), nullptr) == string; }
+bool isInterned(Object* string) {
+  const NoSafepoint noSafepoint;
+  return table().intern(contentOf(string), nullptr) == string;
+}
 
 }  // namespace breve

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "vm/base/fatal.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/loader.h"
 #include "vm/heap/heap.h"
@@ -10,6 +11,7 @@
 namespace breve {
 
 Class* LibraryClass::ifLoaded() const {
+  const NoSafepoint noSafepoint;
   Class* found = class_.load(std::memory_order_acquire);
   if (found != nullptr) return found;
   found = Loader::boot().findLoaded(name_);
@@ -18,6 +20,7 @@ Class* LibraryClass::ifLoaded() const {
 }
 
 Class& LibraryClass::load(Thread& thread) const {
+  thread.assertMayReachSafepoint();
   Class* found = ifLoaded();
   return found != nullptr ? *found : loadClass(thread, Loader::boot(), name_);
 }
@@ -29,6 +32,7 @@ Class& LibraryClass::initialized(Thread& thread) const {
 }
 
 bool LibraryClass::isInstance(Object* object) const {
+  const NoSafepoint noSafepoint;
   if (object == nullptr) return false;
   const Class* type = ifLoaded();
   return type != nullptr && object->type->isSubtypeOf(*type);

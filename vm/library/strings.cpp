@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "vm/base/no_safepoint.h"
 #include "vm/heap/heap.h"
 #include "vm/library/core_names.h"
 #include "vm/library/exceptions.h"
@@ -116,11 +117,13 @@ Object* newString(Thread& thread, std::u16string_view utf16) {
 }
 
 int32_t stringLength(Object* string) {
+  const NoSafepoint noSafepoint;
   const StringContent content = contentOf(string);
   return static_cast<int32_t>(content.bytes.size() / (content.coder == Coder::kUtf16 ? 2 : 1));
 }
 
 std::u16string toUtf16(Object* string) {
+  const NoSafepoint noSafepoint;
   const StringContent content = contentOf(string);
   const auto copy = [](auto units) { return std::u16string(units.begin(), units.end()); };
   return content.coder == Coder::kUtf16 ? copy(unitsOf<char16_t>(content))
@@ -128,12 +131,16 @@ std::u16string toUtf16(Object* string) {
 }
 
 std::string toModifiedUtf8(Object* string) {
+  const NoSafepoint noSafepoint;
   const StringContent content = contentOf(string);
   return content.coder == Coder::kUtf16 ? encode(unitsOf<char16_t>(content))
                                         : encode(unitsOf<uint8_t>(content));
 }
 
-std::string toModifiedUtf8(std::u16string_view utf16) { return encode<char16_t>(utf16); }
+std::string toModifiedUtf8(std::u16string_view utf16) {
+  const NoSafepoint noSafepoint;
+  return encode<char16_t>(utf16);
+}
 
 std::string toModifiedUtf8OrEmpty(Object* string) {
   return string == nullptr ? "" : toModifiedUtf8(string);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "vm/base/no_safepoint.h"
 #include "vm/continuations/unmounted_monitors.h"
 #include "vm/library/exceptions.h"
 #include "vm/threads/monitor_queues.h"
@@ -67,6 +68,7 @@ void notify(Thread& thread, Object* object, size_t count) {
 }  // namespace
 
 void enterMonitor(Thread& thread, Handle object) {
+  thread.assertMayReachSafepoint();
   if (tryEnterMonitor(thread, object.get())) return;
   const bool reenters = holdsMonitor(thread, object.get());
   thread.pushLock(object.get(), reenters);
@@ -81,6 +83,7 @@ void enterMonitor(Thread& thread, Handle object) {
 }
 
 bool releaseMonitor(Thread& thread, Object* object) {
+  const NoSafepoint noSafepoint;
   uintptr_t* entry = findLockEntry(thread, object);
   if (entry == nullptr) return false;
   const bool isOutermost = (*entry & ThreadState::kReentered) == 0;

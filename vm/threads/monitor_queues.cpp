@@ -1,9 +1,10 @@
 #include "vm/threads/monitor_queues.h"
 
 #include <array>
-#include <mutex>
 #include <unordered_map>
 
+#include "vm/base/mutex.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/continuations/unmounted_monitors.h"
 #include "vm/heap/heap.h"
 
@@ -35,7 +36,7 @@ struct Queues {
 using QueuesByHash = std::unordered_multimap<int32_t, Queues>;
 
 struct Bucket {
-  std::mutex mutex;
+  Mutex<LockRank::kMonitorQueues> mutex;
   QueuesByHash* monitors = nullptr;  // made at first need, and kept
 };
 
@@ -48,6 +49,7 @@ class LockedQueues {
       : hash_(identityHash(thread, object)),
         bucket_(buckets[static_cast<size_t>(hash_) % kBucketCount]),
         lock_(bucket_.mutex) {
+    thread.assertRunning();
     if (bucket_.monitors == nullptr) return;
     for (auto [entry, end] = bucket_.monitors->equal_range(hash_); entry != end; ++entry) {
       if (entry->second.object() == object) entry_ = entry;
@@ -71,7 +73,7 @@ class LockedQueues {
  private:
   int32_t hash_;
   Bucket& bucket_;
-  std::lock_guard<std::mutex> lock_;
+  std::lock_guard<decltype(Bucket::mutex)> lock_;
   std::optional<QueuesByHash::iterator> entry_;
 };
 
@@ -119,6 +121,7 @@ bool lockBySpinning(Object* object) {
 }
 
 bool lockOrJoinEntrants(Thread& thread, Contender& contender, bool isHeir) {
+  const NoSafepoint noSafepoint;
   Object* object = contender.object.get();
   while (!lockBySpinning(object)) {
     if (joinEntrants(thread, contender)) return false;
@@ -130,6 +133,7 @@ bool lockOrJoinEntrants(Thread& thread, Contender& contender, bool isHeir) {
 }
 
 void unlockMonitor(Thread& thread, Object* object) {
+  const NoSafepoint noSafepoint;
   uint32_t status = object->status.load(std::memory_order_relaxed);
   while ((status & Object::kContended) == 0) {
     if (object->status.compare_exchange_weak(status, status & ~Object::kLocked,
@@ -152,12 +156,14 @@ void unlockMonitor(Thread& thread, Object* object) {
 }
 
 void joinWaiters(Thread& thread, Contender& contender) {
+  const NoSafepoint noSafepoint;
   LockedQueues queues(thread, contender.object.get());
   contender.position = queues->waiting.insert(queues->waiting.end(), &contender);
   contender.place = Contender::Place::kWaiting;
 }
 
 Contender::Place leaveWaiters(Thread& thread, Contender& contender) {
+  const NoSafepoint noSafepoint;
   LockedQueues queues(thread, contender.object.get());
   if (contender.place != Contender::Place::kWaiting) return contender.place;
   queues->waiting.erase(contender.position);
@@ -165,7 +171,8 @@ Contender::Place leaveWaiters(Thread& thread, Contender& contender) {
 }
 
 void notifyWaiters(Thread& thread, Object* object, size_t count) {
-  // Waiting would have given the object a hash.
+  const NoSafepoint noSafepoint;
+  // An object without an identity hash has no waiters, since waiting gives it one.
   if (object->status.load(std::memory_order_relaxed) >> Object::kHashShift == 0) return;
   LockedQueues queues(thread, object);
   if (!queues.hasWaiters()) return;

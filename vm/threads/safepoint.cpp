@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <utility>
 
+#include "vm/base/mutex.h"
 #include "vm/threads/thread.h"
 
 namespace breve {
@@ -18,7 +19,7 @@ constexpr int kSpinsBeforeSleep = 200;
 
 // Guards the three that follow. A thread may join the list at any time, at its head, but leaves it
 // only while some thread is running. So a StoppedWorld can walk it without the mutex.
-constinit std::mutex listMutex;
+constinit Mutex<LockRank::kThreadList> listMutex;
 constinit Thread* newestThread = nullptr;
 constinit bool stopping = false;
 // Threads that have ended, kept until nobody can still hold a result of Thread::of.
@@ -67,15 +68,15 @@ void Thread::delist() {
   (previous_ != nullptr ? previous_->next_ : newestThread) = next_;
   if (next_ != nullptr) next_->previous_ = previous_;
   next_ = std::exchange(endedThreads, this);
-  if ((mode_.load() & kSafe) == 0) enterSafeRegion();
+  if (!isInSafeRegion()) markSafe();
 }
 
 void Thread::reportStopped() {
   if (stillRunning.fetch_sub(1) == 1) futexWakeAll(stillRunning);
 }
 
-// The requester itself makes a waiting thread running again. The next stop then has to wait for it,
-// so it gets on however closely the stops follow each other.
+// The thread that stopped the world marks this one as running when it resumes the world. The next
+// stop must then wait for this thread, which so makes progress even if stops follow without a gap.
 void Thread::awaitResumption() {
   uint32_t mode = mode_.load();
   while (!mode_.compare_exchange_weak(mode, mode == kSafe ? 0 : mode | kAwaitsResumption)) {
@@ -83,13 +84,14 @@ void Thread::awaitResumption() {
   const int nativeError = errno;  // native code may read it after a JNI call
   for (;;) {
     const uint32_t seen = resumptions.load();
-    if ((mode_.load() & kSafe) == 0) break;
+    if (!isInSafeRegion()) break;
     futexWait(resumptions, seen);
   }
   errno = nativeError;
 }
 
 Thread* StoppedWorld::stopOthers(Thread& requester) {
+  requester.assertMayReachSafepoint();
   if (&requester == lastRunning) {
     const std::lock_guard lock(listMutex);
     return newestThread;
@@ -140,11 +142,5 @@ void StoppedWorld::stopForGood(Thread& requester) {
 }
 
 const Thread* StoppedWorld::lastRunningThread() { return lastRunning; }
-
-SafepointLock::SafepointLock(Thread& thread, std::mutex& mutex) : lock_(mutex, std::try_to_lock) {
-  if (lock_.owns_lock()) return;
-  const SafeRegion safe(thread);
-  lock_.lock();
-}
 
 }  // namespace breve

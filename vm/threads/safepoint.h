@@ -1,19 +1,14 @@
 // Stopping the world, and locks that do not keep it from stopping.
-//
-// A plain std::mutex is right for a section that reaches no safepoint. One that does needs a
-// SafepointLock, or a thread that waits for it would hold up the collector for ever.
 #pragma once
 
-#include <mutex>
-
 #include "vm/base/function_ref.h"
+#include "vm/base/mutex.h"
+#include "vm/threads/thread.h"
 
 namespace breve {
 
-class Thread;
-
 // While it exists, every other thread is in a SafeRegion. Making one is a safepoint.
-// They do not nest, so the requester must not allocate.
+// The requester must reach no other safepoint meanwhile, so it cannot allocate.
 class StoppedWorld {
  public:
   explicit StoppedWorld(Thread& requester);
@@ -34,15 +29,29 @@ class StoppedWorld {
   static Thread* stopOthers(Thread& requester);
 
   Thread* newest_;
+  [[no_unique_address]] HeldRank<LockRank::kStoppedWorld> rank_;
 };
 
-// Holds a mutex; waiting for it is a safepoint.
+// Holds a mutex whose owner may reach safepoints. Taking it is a safepoint too: a thread waits for
+// it in a SafeRegion, so that the owner can stop the world.
+template <LockRank kRank>
 class SafepointLock {
+  static_assert(mayBeHeldAtSafepoint(kRank), "this rank needs a standard lock");
+
  public:
-  SafepointLock(Thread& thread, std::mutex& mutex);
+  SafepointLock(Thread& thread, Mutex<kRank>& mutex) : mutex_(mutex) {
+    thread.assertMayReachSafepoint();
+    noteLocking(kRank);
+    if (mutex_.native_.try_lock()) return;
+    const SafeRegion safe(thread);
+    mutex_.native_.lock();
+  }
+  SafepointLock(const SafepointLock&) = delete;
+  SafepointLock& operator=(const SafepointLock&) = delete;
+  ~SafepointLock() { mutex_.unlock(); }
 
  private:
-  std::unique_lock<std::mutex> lock_;
+  Mutex<kRank>& mutex_;
 };
 
 }  // namespace breve

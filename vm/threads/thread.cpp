@@ -233,6 +233,7 @@ void Thread::awaitLastNonDaemon() {
 }
 
 void Thread::handleStackCheck(uintptr_t stackPointer) {
+  assertMayReachSafepoint();
   // The limit is restored first, so a request that this overwrites is seen just below.
   stackLimit.store(realStackLimit_);
   if ((mode_.load() & kStopRequested) != 0) {
@@ -263,7 +264,8 @@ void Thread::claimReservedSlots(const Slot* end) {
 }
 
 bool Thread::isWithinReservedSlots(const Slot* end) const {
-  return end <= slotsEnd + kReservedStack / sizeof(Slot);
+  constexpr size_t kReservedSlots = kReservedStack / sizeof(Slot);
+  return end <= slotsEnd + kReservedSlots;
 }
 
 void Thread::throwStackOverflow() {
@@ -334,6 +336,7 @@ uint32_t Thread::block(uint32_t reasons, Deadline deadline) {
 }
 
 void Thread::sleep(std::chrono::nanoseconds duration) {
+  assertMayReachSafepoint();
   const Deadline deadline = deadlineAfter(duration);
   setStatus(ThreadStatus::kSleeping);
   while (!isInterrupted() && block(Wakeups::kInterrupt, deadline) != 0) {
@@ -343,6 +346,7 @@ void Thread::sleep(std::chrono::nanoseconds duration) {
 }
 
 void Thread::park(Timeout timeout) {
+  assertMayReachSafepoint();
   if (wakeups.take(Wakeups::kPermit) != 0 || isInterrupted()) return;
   if (timeout && timeout->count() <= 0) return;
   setStatus(timeout ? ThreadStatus::kTimedParked : ThreadStatus::kParked);
@@ -387,6 +391,7 @@ std::chrono::nanoseconds Thread::userTime() const {
 }
 
 void Thread::visitRoots(RootVisitor visit) {
+  assertWorldStopped();
   visit(pendingException);
   visit(javaThread);
   visit(currentThread);

@@ -4,6 +4,7 @@
 // code or a blocking call), where it does not touch the heap and the world can stop without it.
 #pragma once
 
+#include <cassert>
 #include <chrono>
 #include <cstdint>
 #include <ctime>
@@ -13,6 +14,8 @@
 #include <span>
 #include <vector>
 
+#include "vm/base/lock_ranks.h"
+#include "vm/base/no_safepoint.h"
 #include "vm/heap/handle.h"
 #include "vm/threads/overflow_guard.h"
 #include "vm/threads/signal_mask.h"
@@ -95,6 +98,7 @@ class Thread : public ThreadState {
   // another thread sent, and throws StackOverflowError if `stackPointer` is beyond the real limit.
   void handleStackCheck(uintptr_t stackPointer);
   void checkStack() {
+    assertMayReachSafepoint();
     const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
     if (here < stackLimit.load(std::memory_order_relaxed)) [[unlikely]] {
       handleStackCheck(here);
@@ -114,13 +118,27 @@ class Thread : public ThreadState {
   void claimReservedSlots(const Slot* end);
   bool isWithinReservedSlots(const Slot* end) const;
 
+  bool isInSafeRegion() const { return (mode_.load() & kSafe) != 0; }
+  // Asserts that this is the calling thread, and that it may touch the heap.
+  void assertRunning() const { assert(this == current_ && !isInSafeRegion()); }
+  // Every path that can reach a safepoint calls this, even when it takes none.
+  void assertMayReachSafepoint() const {
+    assertRunning();
+    assertSafepointAllowed();
+  }
+  // Asserts that `thread` cannot change its stack while the caller reads it.
+  static void assertCallerOrStopped([[maybe_unused]] const ThreadState& thread) {
+    assert(&thread == current_ || isHeld(LockRank::kStoppedWorld));
+  }
+
   void enterSafeRegion() {
-    if ((mode_.fetch_add(kSafe, std::memory_order_release) & kStopRequested) != 0) [[unlikely]] {
-      reportStopped();
-    }
+    assertMayReachSafepoint();
+    markSafe();
   }
   // Blocks while the world is stopped.
   void leaveSafeRegion() {
+    assert(this == current_ && isInSafeRegion());
+    assertSafepointAllowed();
     uint32_t expected = kSafe;
     if (!mode_.compare_exchange_strong(expected, 0, std::memory_order_acquire)) [[unlikely]] {
       awaitResumption();
@@ -156,7 +174,7 @@ class Thread : public ThreadState {
   int32_t systemId() const { return systemId_.load(std::memory_order_acquire); }
   std::chrono::nanoseconds cpuTime() const;
   std::chrono::nanoseconds userTime() const;
-  // For the caller itself, or a stopped thread.
+  // For the caller itself, or a thread that is not running.
   uint64_t allocatedBytes() const { return claimedBytes - (allocationEnd - allocationTop); }
 
   // All that this thread keeps alive, its frames and their classes included. For the collector.
@@ -187,6 +205,11 @@ class Thread : public ThreadState {
   // The new thread is in a SafeRegion.
   explicit Thread(size_t javaStackSize);
   void beginOn(const NativeStack& stack);
+  void markSafe() {
+    if ((mode_.fetch_add(kSafe, std::memory_order_release) & kStopRequested) != 0) [[unlikely]] {
+      reportStopped();
+    }
+  }
   void unbind(ThreadStatus status);
   void retire();
   void growLockStack();

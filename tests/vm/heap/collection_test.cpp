@@ -42,6 +42,7 @@ class TestHeap : public Mutators {
 
   template <typename Body>
   void collectWith(Body body) {
+    const HeldRank<LockRank::kStoppedWorld> stopped;  // no other thread uses the heap
     Collection collection{spaces, *this, strong, weak, {kFields, softDeadline, pending}};
     verifyHeap(collection);
     body(collection);

@@ -44,6 +44,7 @@ TEST(IdentityHash, IsStableSpreadAndLeavesTheOtherBits) {
 }
 
 TEST(RootTable, YoungCollectionsVisitOnlyRecentRoots) {
+  const HeldRank<LockRank::kStoppedWorld> stopped;  // no other thread uses the table
   RootTable table;
   Object old{};
   Object young{};

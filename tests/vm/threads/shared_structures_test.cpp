@@ -53,6 +53,7 @@ TEST(SharedRootTable, RootsFollowAnObjectThatStoppedWorldsMove) {
     }
     for (const Handle root : roots) table.remove(root);
   });
+  const HeldRank<LockRank::kStoppedWorld> stopped;  // the other threads have ended
   table.visitAll([](Object*) { ADD_FAILURE() << "a root is left"; });
 }
 

@@ -56,7 +56,7 @@ TEST(Safepoint, ThreadsComeAndGoBetweenStops) {
 }
 
 TEST(Safepoint, WaitingForALockDoesNotHoldUpItsOwnersStop) {
-  std::mutex mutex;
+  Mutex<LockRank::kAssumptions> mutex;
   int stops = 0;
   onThreads(4, [&](Thread& thread, int) {
     for (int step = 0; step < 200; ++step) {
