@@ -28,6 +28,15 @@ std::string name(RoutineAddress of) { return std::string(of.routine->name); }
 
 }  // namespace
 
+ObjectPlaces::~ObjectPlaces() {
+  for (const Reference* place : places_) *const_cast<Reference*>(place) = Reference();
+}
+
+void ObjectPlaces::anchor(Thread& thread, HeldObject& held) {
+  if (held.place == nullptr)
+    held.place = places_.emplace_back(held.owner->keep(thread, held.object));
+}
+
 int64_t valueOf(const Referent& referent) {
   return std::visit([](const auto& typed) { return value(typed); }, referent);
 }

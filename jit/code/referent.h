@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "vm/classes/class.h"
 
@@ -18,11 +19,20 @@ struct HeldObject {
   Class* owner;                      // from whose constants or statics it was reached
   const Reference* place = nullptr;  // it gets one before code is emitted
   uint32_t stableDimensions = 0;     // of an array whose elements never change once they are set
+};
 
-  // Makes sure that it has a place. A safepoint.
-  void anchor(Thread& thread) {
-    if (place == nullptr) place = owner->keep(thread, object);
-  }
+// The places that were made for one piece of code. Their objects can die once it is gone.
+class ObjectPlaces {
+ public:
+  ObjectPlaces() = default;
+  ObjectPlaces(ObjectPlaces&&) = default;
+  ~ObjectPlaces();
+
+  // Makes sure that the object has a place. A safepoint.
+  void anchor(Thread& thread, HeldObject& held);
+
+ private:
+  std::vector<const Reference*> places_;
 };
 
 namespace referent {

@@ -184,18 +184,19 @@ void forgetOptimizedCode(FunctionRef<bool(const Class&)> isDying) {
 }
 
 void freeIdleCode(const StoppedWorld& world, IdleCode which) {
+  const std::scoped_lock lock(registry);
+  // Code with notes is being recorded for a report.
+  const auto mayGo = [&](const CompiledMethod* code) {
+    return (which == IdleCode::kAll || code->optimized->isRetired) && code->notes == nullptr;
+  };
+  retiredBytes = 0;
+  if (std::ranges::none_of(entries, mayGo, &Entry::code)) return;
   std::unordered_set<const CompiledMethod*> running;
   world.forEachThread([&](const Thread& stopped) {
     forEachOptimizedFrame(stopped,
                           [&](const CompiledFrame& frame) { running.insert(&frame.code); });
   });
-  const std::scoped_lock lock(registry);
-  // Code with notes is being recorded for a report.
-  freeIf([&](const CompiledMethod& code) {
-    return (which == IdleCode::kAll || code.optimized->isRetired) && code.notes == nullptr &&
-           !running.contains(&code);
-  });
-  retiredBytes = 0;
+  freeIf([&](const CompiledMethod& code) { return mayGo(&code) && !running.contains(&code); });
 }
 
 void reclaimRetiredCode(Thread& thread) {

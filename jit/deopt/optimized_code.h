@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "jit/code/compiled_method.h"
+#include "jit/code/referent.h"
 #include "vm/execution/profile.h"
 
 namespace breve::jit {
@@ -57,6 +58,7 @@ enum class ValueTag : uint8_t {
 inline constexpr uint32_t kValueTagBits = 3;
 
 struct OptimizedCode {
+  ObjectPlaces places;
   std::vector<InlinedScope> scopes;
   std::vector<Point> points;
   std::vector<uint8_t> states;

@@ -65,6 +65,9 @@ class CompilingEngine final : public Engine {
   void changeCallSite(Thread& thread, Handle site, FunctionRef<void()> storeTarget) override {
     jit::changeCallSite(thread, site, storeTarget);
   }
+  void freeRetiredCode(const StoppedWorld& world) override {
+    freeIdleCode(world, IdleCode::kRetired);
+  }
   void forgetClasses(FunctionRef<bool(const Class&)> isDying) override {
     forgetOptimizedCode(isDying);
   }

@@ -62,7 +62,8 @@ class Compilation {
     Builder::build(context_, *request_.method, request_.loopEntry);
     runPasses(graph_, inquiry_, *request_.method);
     graph_.forEachUse([&](const Node* value) {
-      if (const auto* object = value->tryAs<op::ObjectConstant>()) object->held->anchor(thread());
+      if (const auto* object = value->tryAs<op::ObjectConstant>())
+        places_.anchor(thread(), *object->held);
     });
     GeneratedCode code = generate();
     std::optional<std::vector<uint8_t>> record = recordOf(code);
@@ -76,7 +77,8 @@ class Compilation {
     const Transcript transcript(thread(), *request_.method->holder, saved);
     if (!transcript.holds()) return false;
     for (const Class* type : transcript.classes()) inquiry_.mention(*type);
-    const GeneratedCode code = readCode(thread(), saved, transcript, inquiry_.assumptions());
+    const GeneratedCode code =
+        readCode(thread(), saved, transcript, inquiry_.assumptions(), places_);
     for (const InlinedScope& scope : code.scopes) bodyOf(*scope.method);
     return use(place(code), inquiry_.assumptions(), 0);
   }
@@ -133,7 +135,7 @@ class Compilation {
 
   // Puts the code in the code cache.
   CompiledMethod& place(const GeneratedCode& code) {
-    auto optimized = std::make_unique<OptimizedCode>();
+    auto optimized = std::make_unique<OptimizedCode>(std::move(places_));
     optimized->loopEntry = request_.loopEntry;
     optimized->classes = inquiry_.assumptions().classes;
     optimized->scopes = code.scopes;
@@ -154,6 +156,7 @@ class Compilation {
   Inquiry inquiry_;
   std::vector<InliningNote> inlining_;
   BuildContext context_;
+  ObjectPlaces places_;
   std::unique_ptr<CodeNotes> notes_;
   bool isRelocatable_ = false;
 };

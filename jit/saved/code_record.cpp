@@ -35,8 +35,8 @@ class Codec {
  public:
   Codec(const Transcript& transcript, std::vector<uint8_t>& output)
       : transcript_(transcript), output_(&output) {}
-  Codec(const Transcript& transcript, const uint8_t* input, Thread& thread)
-      : transcript_(transcript), input_(input), thread_(&thread) {}
+  Codec(const Transcript& transcript, const uint8_t* input, Thread& thread, ObjectPlaces& places)
+      : transcript_(transcript), input_(input), thread_(&thread), places_(&places) {}
 
   bool run(GeneratedCode& code, Assumptions& assumptions) {
     pass(assumptions.leafMethods, assumptions.fixedFields, assumptions.callSites);
@@ -171,7 +171,7 @@ class Codec {
     });
     held.place = earlier == anchored_.end() ? known : earlier->place;
     if (held.place != nullptr) return;
-    held.anchor(*thread_);
+    places_->anchor(*thread_, held);
     anchored_.push_back(held);
   }
 
@@ -222,6 +222,7 @@ class Codec {
   std::vector<uint8_t>* output_ = nullptr;
   const uint8_t* input_ = nullptr;
   Thread* thread_ = nullptr;
+  ObjectPlaces* places_ = nullptr;
   bool isComplete_ = true;
   std::vector<HeldObject> anchored_;
   uint32_t lastState_ = 0;
@@ -237,9 +238,9 @@ bool writeCode(GeneratedCode& code, Assumptions& assumptions, const Transcript& 
 }
 
 GeneratedCode readCode(Thread& thread, const uint8_t* record, const Transcript& transcript,
-                       Assumptions& assumptions) {
+                       Assumptions& assumptions, ObjectPlaces& places) {
   GeneratedCode code;
-  Codec<true>(transcript, record, thread).run(code, assumptions);
+  Codec<true>(transcript, record, thread, places).run(code, assumptions);
   return code;
 }
 

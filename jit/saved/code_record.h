@@ -17,6 +17,6 @@ bool writeCode(GeneratedCode& code, Assumptions& assumptions, const Transcript& 
 // The transcript holds in this run. Adds to `assumptions`, and links the code to this run's
 // addresses. A safepoint.
 GeneratedCode readCode(Thread& thread, const uint8_t* record, const Transcript& transcript,
-                       Assumptions& assumptions);
+                       Assumptions& assumptions, ObjectPlaces& places);
 
 }  // namespace breve::jit

@@ -10,6 +10,7 @@
 
 namespace breve {
 
+class StoppedWorld;
 class Thread;
 struct Field;
 
@@ -40,6 +41,8 @@ class Engine {
   // Calls `storeTarget` once no code relies on the site's old target. A safepoint.
   virtual void changeCallSite(Thread& thread, Handle site, FunctionRef<void()> storeTarget) = 0;
 
+  // Frees the code that will not run again, so that the objects it names can die.
+  virtual void freeRetiredCode(const StoppedWorld& world) = 0;
   // Drops the code of other classes that names a dying one. The world is stopped.
   virtual void forgetClasses(FunctionRef<bool(const Class&)> isDying) = 0;
   // The method's class is being unloaded.

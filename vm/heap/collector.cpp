@@ -8,6 +8,7 @@
 #include "vm/base/events.h"
 #include "vm/base/metadata_tally.h"
 #include "vm/classes/loader.h"
+#include "vm/execution/engine.h"
 #include "vm/heap/critical_sections.h"
 #include "vm/heap/machine_limits.h"
 #include "vm/heap/pending_references.h"
@@ -234,6 +235,7 @@ void Collector::collect(const StoppedWorld& world, Effort effort, std::string_vi
   Pause pause{.begin = uptime()};
   if (full) {
     const size_t tenuredBefore = spaces_.tenuredBytes();
+    if (engine != nullptr) engine->freeRetiredCode(world);
     collectFull(collection);
     pause.end = uptime();
     sizing_.afterFull(pause, tenuredBefore, spaces_.used() + awaitedBytes, metadataTally);
