@@ -65,9 +65,9 @@ void CodeBuilder::emitDeferred() {
   deferred_.clear();
 }
 
-MachineCode CodeBuilder::finish() {
+MachineCode CodeBuilder::complete() {
   if (notes_) notes_->instructionsEnd = offset();
-  return MacroAssembler::finish();
+  return finish();
 }
 
 CompiledMethod& install(Method& method, FinishedCode code) {

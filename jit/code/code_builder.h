@@ -85,8 +85,8 @@ class CodeBuilder : public MacroAssembler {
   }
   void emitDeferred();
 
-  // Also completes the notes. Nothing may be emitted afterwards.
-  MachineCode finish();
+  // Finishes the code and the notes. Nothing may be emitted afterwards.
+  MachineCode complete();
   std::span<const Site> sites() const { return sites_; }
   std::span<const Root> roots() const { return roots_; }
   std::unique_ptr<CodeNotes> takeNotes() { return std::move(notes_); }

@@ -114,7 +114,7 @@ class Compilation {
     code.frameSize = generator.frameSize();
     if (code.frameSize > kLargestFrame) throw Bailout{"its frame is larger than 16 KiB"};
     code.points = generator.run();
-    const MachineCode machine = builder.finish();
+    const MachineCode machine = builder.complete();
     code.bytes.assign(machine.bytes.begin(), machine.bytes.end());
     code.relocations.assign(machine.relocations.begin(), machine.relocations.end());
     code.referents = builder.takeReferents();

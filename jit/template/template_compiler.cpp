@@ -80,7 +80,7 @@ CompiledMethod* Templates::compile() {
   }
   code_.emitDeferred();
   if (flow_) emitLandings();
-  const MachineCode machine = code_.finish();
+  const MachineCode machine = code_.complete();
   if (!code_.fitsItsBranches()) return nullptr;
   Arena& arena = CodeMemory::arenaFor(method_);
   const auto copy = [&](const std::vector<EntryPoint>& entries) {

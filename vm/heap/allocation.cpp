@@ -79,7 +79,7 @@ Array* withHeader(std::byte* memory, Class& arrayType, int32_t length) {
 
 [[noreturn, gnu::cold, gnu::noinline]] void throwBadLength(Thread& thread, int32_t length) {
   if (length < 0) raise(thread, library::negativeArraySizeException, std::to_string(length));
-  throwHeapExhausted(thread, "Requested array size exceeds VM limit");
+  throwOutOfMemory(thread, "Requested array size exceeds VM limit");
 }
 
 size_t checkedArraySize(Thread& thread, const Class& arrayType, int32_t length) {

@@ -150,7 +150,7 @@ std::span<std::byte> Collector::allocate(Thread& thread, const Request& request)
   thread.assertMayReachSafepoint();
   if (settings.stressGc && isStressDue()) stress(thread);
   const std::span<std::byte> memory = claimOrCollect(thread, request);
-  if (memory.empty()) throwHeapExhausted(thread, "Java heap space");
+  if (memory.empty()) throwOutOfMemory(thread, "Java heap space");
   if (request.placement == Placement::kEden) {
     std::memset(memory.data(), 0, memory.size());
   } else if (request.placement != Placement::kPinned) {
@@ -312,10 +312,6 @@ HeapStatistics Collector::statistics() {
           .old = {initial - limits_.minEden, oldUsed, committed() - youngCommitted, max},
           .youngCollections = young_,
           .fullCollections = full_};
-}
-
-void throwHeapExhausted(Thread& thread, std::string_view message) {
-  throwOutOfMemory(thread, message);
 }
 
 ReserveAccess::ReserveAccess() : hadAccess_(std::exchange(hasReserveAccess, true)) {}

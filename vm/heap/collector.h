@@ -70,7 +70,4 @@ class Collector {
 
 Collector& collector();
 
-// Throws OutOfMemoryError, unless the settings ask for an exit.
-[[noreturn]] void throwHeapExhausted(Thread& thread, std::string_view message);
-
 }  // namespace breve
