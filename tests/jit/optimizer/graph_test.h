@@ -151,7 +151,7 @@ class GraphTest : public testing::Test {
 };
 
 // Of a graph's text: exactly that many of its lines contain a match.
-MATCHER_P2(HasLines, count, pattern, "") {
+MATCHER_P2(hasLines, count, pattern, "") {
   int found = 0;
   std::istringstream lines(arg);
   for (std::string line; std::getline(lines, line);)

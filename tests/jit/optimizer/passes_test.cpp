@@ -40,7 +40,7 @@ TEST_F(Passes, SimplifyFoldsConstantsAndMergesEqualNodes) {
   Node* eight = binary(kAdd, integer(3), integer(5));
   Node* first = binary(kMultiply, x, eight);
   add(op::Return{}, {binary(kOr, first, binary(kSubtract, binary(kMultiply, x, eight), x))});
-  EXPECT_THAT(after(simplify), AllOf(HasLines(1, "shift-left v0 3"), HasLines(0, "multiply|add")));
+  EXPECT_THAT(after(simplify), AllOf(hasLines(1, "shift-left v0 3"), hasLines(0, "multiply|add")));
 }
 
 TEST_F(Passes, SimplifyReadsAFieldAgainOnlyAfterAFence) {
@@ -49,7 +49,7 @@ TEST_F(Passes, SimplifyReadsAFieldAgainOnlyAfterAFence) {
   Node* known = add(op::Load{count}, {holder});
   add(op::MemoryFence{Fence::kAcquire});
   add(op::Return{}, {binary(kAdd, add(op::Load{count}, {holder}), known)});
-  EXPECT_THAT(after(simplify), AllOf(HasLines(1, "load field"), HasLines(1, "add v[0-9]+ 7")));
+  EXPECT_THAT(after(simplify), AllOf(hasLines(1, "load field"), hasLines(1, "add v[0-9]+ 7")));
 }
 
 TEST_F(Passes, SimplifyDropsABranchThatAGuardHasDecided) {
@@ -57,7 +57,7 @@ TEST_F(Passes, SimplifyDropsABranchThatAGuardHasDecided) {
   guard(Predicate::compare(x, kGreater, integer(10)), DeoptCause::kColdBranch);
   Node* result = join(branch(Predicate::compare(x, kLess, integer(0))), integer(1), integer(2));
   add(op::Return{}, {result});
-  EXPECT_THAT(after(simplify), AllOf(HasLines(0, "= branch|phi"), HasLines(1, "return 2")));
+  EXPECT_THAT(after(simplify), AllOf(hasLines(0, "= branch|phi"), hasLines(1, "return 2")));
 }
 
 TEST_F(Passes, JumpThreadingSkipsATestOfMergedConstants) {
@@ -65,7 +65,7 @@ TEST_F(Passes, JumpThreadingSkipsATestOfMergedConstants) {
   Node* flag = join(branch(Predicate::compare(x, kLess, integer(0))), integer(1), integer(0));
   const Fork again = branch(Predicate::compare(flag, kNotEqual, integer(0)));
   add(op::Return{}, {join(again, x, integer(5))});
-  EXPECT_THAT(after(threadJumps), AllOf(HasLines(1, "branch <"), HasLines(0, "branch !=")));
+  EXPECT_THAT(after(threadJumps), AllOf(hasLines(1, "branch <"), hasLines(0, "branch !=")));
 }
 
 TEST_F(Passes, CastMergingPutsTheSharperChecksFirst) {
@@ -88,7 +88,7 @@ TEST_F(Passes, EscapeAnalysisTurnsFieldsIntoValues) {
   add(op::MonitorExit{}, {made});
   add(op::Return{}, {add(op::Load{count}, {made})});
   EXPECT_THAT(after(removeAllocations),
-              AllOf(HasLines(0, "= (new|load|store|monitor)"), HasLines(1, "return v0")));
+              AllOf(hasLines(0, "= (new|load|store|monitor)"), hasLines(1, "return v0")));
   ASSERT_NE(check->virtuals, nullptr);
   EXPECT_EQ(check->virtuals->values[0], x);
 }
@@ -97,7 +97,7 @@ TEST_F(Passes, EscapeAnalysisLeavesAnObjectThatIsStoredElsewhere) {
   Node* holder = parameter(Kind::kReference);
   add(op::Store{content}, {holder, add(op::New{&box})});
   add(op::Return{});
-  EXPECT_THAT(after(removeAllocations), HasLines(1, "= new Box"));
+  EXPECT_THAT(after(removeAllocations), hasLines(1, "= new Box"));
 }
 
 TEST_F(Passes, HoistingMovesAGuardAndTheLoadThatItProtects) {
@@ -108,8 +108,8 @@ TEST_F(Passes, HoistingMovesAGuardAndTheLoadThatItProtects) {
   });
   add(op::Return{});
   EXPECT_THAT(after(hoistInvariants),
-              AllOf(HasLines(0, "in-loop.*(guard|load)"), HasLines(1, "guard loop-predicate"),
-                    HasLines(1, "in-loop.*keep-alive")));
+              AllOf(hasLines(0, "in-loop.*(guard|load)"), hasLines(1, "guard loop-predicate"),
+                    hasLines(1, "in-loop.*keep-alive")));
 }
 
 TEST_F(Passes, HoistingLeavesALoadOfWhatTheLoopWrites) {
@@ -119,7 +119,7 @@ TEST_F(Passes, HoistingLeavesALoadOfWhatTheLoopWrites) {
     add(op::Store{count}, {second, binary(kAdd, index, add(op::Load{count}, {first}))});
   });
   add(op::Return{});
-  EXPECT_THAT(after(hoistInvariants), HasLines(1, "in-loop.*load field"));
+  EXPECT_THAT(after(hoistInvariants), hasLines(1, "in-loop.*load field"));
 }
 
 TEST_F(Passes, HoistingLeavesALoadBelowAGuardThatHasFailedBeforeTheLoop) {
@@ -130,7 +130,7 @@ TEST_F(Passes, HoistingLeavesALoadBelowAGuardThatHasFailedBeforeTheLoop) {
     add(op::KeepAlive{}, {add(op::Load{count}, {holder})});
   });
   add(op::Return{});
-  EXPECT_THAT(after(hoistInvariants), HasLines(2, "in-loop.*(guard|load)"));
+  EXPECT_THAT(after(hoistInvariants), hasLines(2, "in-loop.*(guard|load)"));
 }
 
 TEST_F(Passes, RangeChecksOfACounterMoveBeforeItsLoop) {
@@ -141,19 +141,19 @@ TEST_F(Passes, RangeChecksOfACounterMoveBeforeItsLoop) {
   });
   add(op::Return{});
   EXPECT_THAT(after(removeRangeChecks),
-              AllOf(HasLines(1, "in-loop.*range-check"), HasLines(2, "^B0 .*range-check")));
+              AllOf(hasLines(1, "in-loop.*range-check"), hasLines(2, "^B0 .*range-check")));
 }
 
 TEST_F(Passes, AShortLoopLosesItsPoll) {
   incrementAll();
   EXPECT_THAT(after(removePollsOfShortLoops),
-              AllOf(HasLines(0, "poll"), HasLines(4, "guard long-loop")));
+              AllOf(hasLines(0, "poll"), hasLines(4, "guard long-loop")));
 }
 
 TEST_F(Passes, ALoopThatHasRunLongKeepsItsPoll) {
   noteFailure(DeoptCause::kLongLoop);
   incrementAll();
-  EXPECT_THAT(after(removePollsOfShortLoops), HasLines(1, "poll"));
+  EXPECT_THAT(after(removePollsOfShortLoops), hasLines(1, "poll"));
 }
 
 TEST_F(Passes, OnlyAnUnpredictableBranchBecomesASelect) {
@@ -161,21 +161,21 @@ TEST_F(Passes, OnlyAnUnpredictableBranchBecomesASelect) {
   Node* y = join(branch(Predicate::compare(x, kLess, integer(0))), integer(0), x);
   Node* z = join(branch(Predicate::compare(y, kGreater, integer(9)), 0.01F), integer(9), y);
   add(op::Return{}, {z});
-  EXPECT_THAT(after(chooseTestForms), AllOf(HasLines(1, "select <"), HasLines(1, "branch >")));
+  EXPECT_THAT(after(chooseTestForms), AllOf(hasLines(1, "select <"), hasLines(1, "branch >")));
 }
 
 TEST_F(Passes, VectorizingPutsAVectorLoopBeforeTheLoop) {
   if (VectorAssembler::size() == 0) GTEST_SKIP() << "this CPU has no vectors";
   incrementAll();
   EXPECT_THAT(after(vectorizeLoops),
-              AllOf(HasLines(1, "^B0 .*vector-loop"), HasLines(1, "in-loop.*store element")));
+              AllOf(hasLines(1, "^B0 .*vector-loop"), hasLines(1, "in-loop.*store element")));
 }
 
 TEST_F(Passes, VectorizingLeavesALoopThatStoresAField) {
   Node* holder = parameter(Kind::kReference);
   countTo(parameter(Kind::kInt), [&](Node* index) { add(op::Store{count}, {holder, index}); });
   add(op::Return{});
-  EXPECT_THAT(after(vectorizeLoops), HasLines(0, "vector-loop"));
+  EXPECT_THAT(after(vectorizeLoops), hasLines(0, "vector-loop"));
 }
 
 TEST_F(Passes, DeadCodeGoesUnlessItHasAnEffectOrAStateNamesIt) {
@@ -187,13 +187,13 @@ TEST_F(Passes, DeadCodeGoesUnlessItHasAnEffectOrAStateNamesIt) {
   checkNull(holder);
   add(op::Return{});
   EXPECT_THAT(after(removeDeadCode),
-              AllOf(HasLines(0, "multiply|field count"), HasLines(3, "content|class-of|guard")));
+              AllOf(hasLines(0, "multiply|field count"), hasLines(3, "content|class-of|guard")));
 }
 
 TEST_F(Passes, UnrollingCopiesTheBodyButNotThePoll) {
   incrementAll();
-  EXPECT_THAT(after(unrollLoops), AllOf(HasLines(5, "store element"),
-                                        HasLines(1, "store element \\+28"), HasLines(2, "poll")));
+  EXPECT_THAT(after(unrollLoops), AllOf(hasLines(5, "store element"),
+                                        hasLines(1, "store element \\+28"), hasLines(2, "poll")));
 }
 
 TEST_F(Passes, PreparationFoldsANullCheckIntoTheAccessAfterIt) {
@@ -203,7 +203,7 @@ TEST_F(Passes, PreparationFoldsANullCheckIntoTheAccessAfterIt) {
   Node* index = add(op::Load{count}, {holder});
   checkNull(array);
   add(op::Return{}, {add(op::Load{kIntElement}, {array, index})});
-  EXPECT_THAT(after(prepareForCode), HasLines(1, "guard null-check != v1"));
+  EXPECT_THAT(after(prepareForCode), hasLines(1, "guard null-check != v1"));
   EXPECT_EQ(index->faultCause, DeoptCause::kNullCheck);
 }
 
