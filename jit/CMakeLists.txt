@@ -1,9 +1,9 @@
 find_package(asmjit REQUIRED)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  breve_layer(breve_jit EXCLUDE "/jit/x64/")
+  breve_layer(breve_jit EXCLUDE "/jit/[a-z]+/x64/")
 else()
-  breve_layer(breve_jit EXCLUDE "/jit/a64/")
+  breve_layer(breve_jit EXCLUDE "/jit/[a-z]+/a64/")
 endif()
 
 # Debian's libasmjit.a refers to stderr in a way that a shared library cannot hold. This copy refers

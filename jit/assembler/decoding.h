@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "jit/listing/decoder.h"
+#include "jit/assembler/decoder.h"
 
 namespace breve::jit {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #if defined(__x86_64__)
-#include "jit/x64/registers.h"  // IWYU pragma: export
+#include "jit/assembler/x64/registers.h"  // IWYU pragma: export
 #else
-#include "jit/a64/registers.h"  // IWYU pragma: export
+#include "jit/assembler/a64/registers.h"  // IWYU pragma: export
 #endif

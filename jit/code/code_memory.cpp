@@ -4,7 +4,7 @@
 
 #include "jit/code/code_cache.h"
 #include "jit/code/code_notes.h"
-#include "jit/deopt/optimized_code.h"
+#include "jit/code/optimized_code.h"
 
 namespace breve::jit {
 namespace {

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "jit/deopt/optimized_code.h"
+#include "jit/code/optimized_code.h"
 
 namespace breve::jit {
 

@@ -1,6 +1,6 @@
 #include "jit/code/referent.h"
 
-#include "jit/routines/routines.h"
+#include "jit/code/routine_tracing.h"
 #include "vm/heap/object.h"
 
 namespace breve::jit {
@@ -16,7 +16,7 @@ int64_t value(MirrorAddress of) { return addressIn(of.type->mirror); }
 int64_t value(InterfaceHash of) { return of.type->interfaceHash; }
 int64_t value(MethodAddress of) { return addressIn(of.method); }
 int64_t value(const ObjectPlace& of) { return addressIn(of.held.place); }
-int64_t value(RoutineAddress of) { return addressIn(of.routine->function()); }
+int64_t value(RoutineAddress of) { return addressIn(entryOf(*of.routine)); }
 
 std::string name(CardTable /*table*/) { return "card table"; }
 std::string name(ClassAddress of) { return "class " + of.type->externalName(); }

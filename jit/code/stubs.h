@@ -10,18 +10,13 @@
 #include <cstdint>
 #include <string_view>
 
+#include "jit/assembler/machine_state.h"
 #include "jit/assembler/registers.h"
 
 namespace breve {
 
 class Thread;
 struct Method;
-
-// What any frame pointer points at.
-struct ExitFrame {
-  ExitFrame* caller;
-  const std::byte* returnAddress;
-};
 
 }  // namespace breve
 
@@ -70,17 +65,5 @@ const void* runtimeStub(std::string_view name, const void* function, Preserve pr
 
 // Where a kAllRegisters stub keeps a general register, which it reloads from there.
 uint64_t& savedRegister(ExitFrame* stubFrame, Register reg);
-
-// For a signal handler's ucontext_t.
-struct MachineState {
-  const std::byte* instruction;
-  ExitFrame* frame;
-  uintptr_t stackPointer;
-};
-MachineState machineStateOf(const void* context);
-// Makes the interrupted code seem to have called `stub`, with that return address.
-void simulateCall(void* context, const void* stub, const std::byte* returnAddress);
-// Makes it go on after the instruction that faulted. False unless that is a load or a store.
-bool skipInstruction(void* context);
 
 }  // namespace breve::jit

@@ -5,9 +5,9 @@
 #include "jit/code/calling_convention.h"
 #include "jit/deopt/dependencies.h"
 #include "jit/deopt/frame_reader.h"
-#include "jit/engine/tier_up.h"
 #include "vm/base/events.h"
 #include "vm/execution/handlers.h"
+#include "vm/execution/profile.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/library/exceptions.h"
 

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "jit/engine/compiled_frames.h"
+#include "jit/deopt/compiled_frames.h"
 
 namespace breve::jit {
 

@@ -5,14 +5,14 @@
 #include <unordered_set>
 
 #include "jit/code/code_memory.h"
-#include "jit/engine/compiled_frames.h"
-#include "jit/engine/tier_up.h"
+#include "jit/deopt/compiled_frames.h"
 #include "vm/base/events.h"
 #include "vm/base/lock_ranks.h"
 #include "vm/base/mutex.h"
 #include "vm/base/no_safepoint.h"
 #include "vm/execution/fixed_fields.h"
 #include "vm/execution/overrides.h"
+#include "vm/execution/profile.h"
 #include "vm/heap/heap.h"
 #include "vm/library/invoke_names.h"
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "jit/deopt/optimized_code.h"
+#include "jit/code/optimized_code.h"
 #include "vm/base/function_ref.h"
 #include "vm/heap/handle.h"
 #include "vm/threads/safepoint.h"

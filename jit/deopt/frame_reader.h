@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "jit/engine/compiled_frames.h"
+#include "jit/deopt/compiled_frames.h"
 #include "vm/execution/frame_image.h"
 
 namespace breve::jit {

@@ -8,9 +8,9 @@
 #include <thread>
 #include <unordered_set>
 
+#include "jit/deopt/compiled_frames.h"
 #include "jit/deopt/dependencies.h"
 #include "jit/engine/compilation.h"
-#include "jit/engine/compiled_frames.h"
 #include "vm/base/no_safepoint.h"
 #include "vm/classes/loader.h"
 #include "vm/heap/heap.h"

@@ -1,15 +1,16 @@
 // The crossings between the interpreter's slots and compiled code's registers.
-#include "vm/execution/engine.h"
+#include "jit/engine/engine.h"
 
 #include <utility>
 
 #include "jit/code/calling_convention.h"
+#include "jit/code/runtime_calls.h"
+#include "jit/deopt/compiled_frames.h"
 #include "jit/deopt/dependencies.h"
 #include "jit/engine/compilation.h"
-#include "jit/engine/compiled_frames.h"
 #include "jit/engine/crossings.h"
-#include "jit/engine/runtime_calls.h"
-#include "jit/jit.h"
+#include "jit/engine/runtime_functions.h"
+#include "vm/execution/engine.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/library/exceptions.h"
 

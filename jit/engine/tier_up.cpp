@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "jit/code/code_memory.h"
+#include "jit/deopt/compiled_frames.h"
 #include "jit/engine/code_sweeper.h"
 #include "jit/engine/compilation.h"
-#include "jit/engine/compiled_frames.h"
 #include "jit/engine/crossings.h"
 #include "jit/optimizer/optimizer.h"
 #include "vm/analysis/control_flow.h"
@@ -180,16 +180,6 @@ bool optimizeNow(Thread& thread, Method& method, std::optional<uint32_t> loopEnt
   if (!result.refusal.empty() && !result.mayTryAgain) profile.isRefused = true;
   postponeOptimizing(method);
   return false;
-}
-
-void postponeOptimizing(Method& method) {
-  Profile& profile = *method.body->profile;
-  const uint32_t attempts = ++profile.attempts;
-  if (attempts >= tuning::kMostOptimizations) profile.isRefused = true;
-  const uint32_t factor = 1U << std::min(attempts / 2, tuning::kMostDoublings);
-  profile.callLimit = profile.calls().get() + tuning::callsBetweenRequests() * factor;
-  profile.loopChecks = 0;
-  profile.loopLimit = factor;
 }
 
 }  // namespace breve::jit

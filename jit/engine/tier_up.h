@@ -15,7 +15,4 @@ void tierUp(Thread& thread);
 // Optimizes on this thread. False if no code came of it. A safepoint.
 bool optimizeNow(Thread& thread, Method& method, std::optional<uint32_t> loopEntry = std::nullopt);
 
-// Lets the profile grow before the next attempt, for longer each time.
-void postponeOptimizing(Method& method);
-
 }  // namespace breve::jit

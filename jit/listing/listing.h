@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "jit/assembler/decoder.h"
 #include "jit/code/code_notes.h"
 #include "jit/code/compiled_method.h"
-#include "jit/listing/decoder.h"
 
 namespace breve::jit {
 

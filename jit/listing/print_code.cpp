@@ -1,4 +1,6 @@
 // -XX:PrintCode.
+#include "jit/listing/print_code.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -8,7 +10,6 @@
 
 #include "jit/code/code_notes.h"
 #include "jit/engine/compilation.h"
-#include "jit/jit.h"
 #include "jit/listing/listing.h"
 #include "jit/listing/printable.h"
 #include "vm/execution/directives.h"

@@ -7,7 +7,7 @@
 
 #include "jit/code/calling_convention.h"
 #include "jit/code/code_cache.h"
-#include "jit/engine/runtime_calls.h"
+#include "jit/code/runtime_calls.h"
 #include "jit/lowering/accessors.h"
 #include "jit/lowering/objects.h"
 #include "vm/execution/tuning.h"
@@ -223,7 +223,7 @@ void searchTables(CodeBuilder& code, Label toRuntime) {
   enterSlotOf(kInterfaceMethods);
 }
 
-void selectInRuntime(CodeBuilder& code) {
+void selectInRuntime(CodeBuilder& code, TargetSelector select) {
   constexpr uint32_t kSaved = kGeneralArguments.size() + kFloatArgumentCount;
   const auto forEachArgument = [](auto visit) {
     for (uint32_t i = 0; i < kSaved; ++i) {
@@ -238,8 +238,8 @@ void selectInRuntime(CodeBuilder& code) {
   code.enterFrame((kSaved + 1) / 2 * 16);
   forEachArgument(
       [&](BasicType type, Register reg, Address place) { code.store(type, place, reg); });
-  code.callLeaf(reinterpret_cast<const void*>(selectForStub),
-                {kFramePointer, kSite, kReceiverClass}, kMethodRegister);
+  code.callLeaf(reinterpret_cast<const void*>(select), {kFramePointer, kSite, kReceiverClass},
+                kMethodRegister);
   forEachArgument(
       [&](BasicType type, Register reg, Address place) { code.load(type, reg, place); });
   code.leaveFrame();
@@ -321,7 +321,7 @@ void emitPrimitiveCall(CodeBuilder& code, MethodKind primitive, RootSet roots) {
   emitCallOfSelected(code, roots);
 }
 
-const void* generateDispatchStub() {
+const void* generateDispatchStub(TargetSelector select) {
   CodeBuilder code;
   const Label dispatched = code.newLabel();
   const Label toRuntime = code.newLabel();
@@ -333,7 +333,7 @@ const void* generateDispatchStub() {
   if (settings.inlineCaches) searchCache(code, toRuntime);
   searchTables(code, toRuntime);
   code.bind(toRuntime);
-  selectInRuntime(code);
+  selectInRuntime(code, select);
   code.emitDeferred();
   return installStub(code, "dispatch");
 }

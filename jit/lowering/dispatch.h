@@ -2,6 +2,7 @@
 // every other register is free, and the result is left in its register.
 #pragma once
 
+#include "jit/assembler/machine_state.h"
 #include "jit/code/code_builder.h"
 
 namespace breve::jit {
@@ -24,8 +25,12 @@ void emitInstanceCall(CodeBuilder& code, const Method& caller, const CallSite& s
 // invokeBasic, or a linkTo method whose MemberName is in kMethodRegister.
 void emitPrimitiveCall(CodeBuilder& code, MethodKind primitive, RootSet roots);
 
+// The dispatch stub's slow path. Null if the receiver has no target. Not a safepoint.
+using TargetSelector = Method* (*)(const ExitFrame* stubFrame, CallSite& site,
+                                   Class& receiver) noexcept;
+
 // Selects and enters the target of any linked site: by its inline cache, which it widens, or by
 // table. It takes the CallSite and the receiver's class in kCallTemporaries.
-const void* generateDispatchStub();
+const void* generateDispatchStub(TargetSelector select);
 
 }  // namespace breve::jit

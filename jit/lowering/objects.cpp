@@ -1,6 +1,6 @@
 #include "jit/lowering/objects.h"
 
-#include "jit/engine/runtime_calls.h"
+#include "jit/code/runtime_calls.h"
 
 namespace breve::jit {
 namespace {

@@ -7,9 +7,6 @@
 
 namespace breve::jit::routines {
 
-// On x86-64: AVX2 and BMI2.
-bool hasWideVectors();
-
 // Nothing if the CPU has no instruction for it. The state is not inverted.
 std::optional<uint32_t> updateCrc32c(uint32_t state, std::span<const uint8_t> bytes);
 

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "jit/assembler/macro_assembler.h"
+#include "jit/assembler/vector_assembler.h"
 #include "jit/routines/definition.h"
-#include "jit/routines/tracing.h"
 #include "vm/classes/loader.h"
 
 namespace breve::jit {
@@ -24,9 +23,7 @@ const std::vector<const Routine*>& allRoutines() {
 }
 
 const void* Routine::function() const {
-  if (const void* stub = tracingStubOf(*this)) return stub;
-  return wide != nullptr && !assemblerSwitches.baselineCpu && routines::hasWideVectors() ? wide
-                                                                                         : plain;
+  return wide != nullptr && VectorAssembler::size() != 0 ? wide : plain;
 }
 
 uint32_t Routine::number() const {

@@ -3,8 +3,8 @@
 // Transcript.
 #pragma once
 
+#include "jit/code/generated_code.h"
 #include "jit/deopt/dependencies.h"
-#include "jit/deopt/generated_code.h"
 #include "jit/saved/transcript.h"
 
 namespace breve::jit {

@@ -1,7 +1,7 @@
 // Arithmetic and conversions.
+#include "jit/code/routine_tracing.h"
 #include "jit/lowering/arithmetic_opcodes.h"
 #include "jit/lowering/division.h"
-#include "jit/routines/routines.h"
 #include "jit/template/templates.h"
 #include "vm/execution/instructions.h"
 
@@ -41,7 +41,7 @@ void Templates::binary(BinaryOperation operation, Kind kind) {
 void Templates::divide(bool wantsRemainder, Kind kind) {
   if (isFloat(kind) && wantsRemainder) {
     frame_.passArguments(2 * slotCount(kind), false);
-    code_.callLeaf(remainderRoutine(kind).function(),
+    code_.callLeaf(entryOf(remainderRoutine(kind)),
                    {Register{kFirstFloatRegister}, Register{kFirstFloatRegister + 1}},
                    kFloatResult);
     frame_.push(kind, kFloatResult);

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "jit/engine/runtime_calls.h"
+#include "jit/code/runtime_calls.h"
 #include "jit/lowering/objects.h"
 #include "jit/template/virtual_frame.h"
 #include "vm/analysis/control_flow.h"

@@ -5,8 +5,9 @@
 #include <algorithm>
 
 #include "jit/assembler/macro_assembler.h"
-#include "jit/jit.h"
+#include "jit/engine/engine.h"
 #include "jit/listing/listing.h"
+#include "jit/listing/print_code.h"
 #include "jit/optimizer/switches.h"
 #include "runtime/options/values.h"
 #include "vm/base/fatal.h"

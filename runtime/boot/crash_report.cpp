@@ -11,11 +11,11 @@
 #include <csignal>
 #include <cstring>
 
+#include "jit/assembler/decoder.h"
 #include "jit/code/code_cache.h"
 #include "jit/code/compiled_method.h"
 #include "jit/code/stubs.h"
-#include "jit/jit.h"
-#include "jit/listing/decoder.h"
+#include "jit/engine/engine.h"
 #include "runtime/boot/configuration.h"
 #include "runtime/boot/shell_commands.h"
 #include "runtime/report/stack_walk.h"

@@ -7,7 +7,7 @@
 #include <array>
 #include <csignal>
 
-#include "jit/jit.h"
+#include "jit/engine/engine.h"
 #include "runtime/boot/crash_report.h"
 #include "runtime/natives/memory_faults.h"
 #include "vm/base/settings.h"

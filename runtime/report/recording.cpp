@@ -8,11 +8,11 @@
 #include <cstdlib>
 #include <thread>
 
+#include "jit/code/routine_tracing.h"
+#include "jit/deopt/compiled_frames.h"
 #include "jit/engine/compilation.h"
-#include "jit/engine/compiled_frames.h"
 #include "jit/engine/tier_up.h"
 #include "jit/listing/pattern.h"
-#include "jit/routines/tracing.h"
 #include "runtime/report/format/json.h"
 #include "runtime/report/format/output.h"
 #include "runtime/report/recorder.h"

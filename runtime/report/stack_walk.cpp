@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <ucontext.h>
 
-#include "jit/engine/compiled_frames.h"
-#include "jit/routines/tracing.h"
+#include "jit/code/routine_tracing.h"
+#include "jit/deopt/compiled_frames.h"
 #include "vm/interpreter/frame.h"
 
 extern "C" void* __libc_stack_end;  // NOLINT(readability-identifier-naming)

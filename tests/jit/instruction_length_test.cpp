@@ -1,6 +1,6 @@
 #ifdef __x86_64__
 
-#include "jit/x64/instruction_length.h"
+#include "jit/assembler/x64/instruction_length.h"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>
@@ -8,7 +8,7 @@
 #include <random>
 #include <vector>
 
-#include "jit/listing/decoder.h"
+#include "jit/assembler/decoder.h"
 
 namespace breve::jit {
 namespace {

@@ -1,5 +1,6 @@
 #include "vm/execution/profile.h"
 
+#include <algorithm>
 #include <array>
 #include <new>
 
@@ -48,6 +49,16 @@ bool hasFailed(const MethodBody& body, uint32_t bci, DeoptCause cause) {
     if (known->bci == bci && known->cause == cause) return true;
   }
   return false;
+}
+
+void postponeOptimizing(Method& method) {
+  Profile& profile = *method.body->profile;
+  const uint32_t attempts = ++profile.attempts;
+  if (attempts >= tuning::kMostOptimizations) profile.isRefused = true;
+  const uint32_t factor = 1U << std::min(attempts / 2, tuning::kMostDoublings);
+  profile.callLimit = profile.calls().get() + tuning::callsBetweenRequests() * factor;
+  profile.loopChecks = 0;
+  profile.loopLimit = factor;
 }
 
 }  // namespace breve

@@ -63,4 +63,7 @@ bool hasFailed(const MethodBody& body, uint32_t bci, DeoptCause cause);
 
 Profile& profileOf(Method& method);
 
+// Lets the profile grow before the next attempt, for longer each time.
+void postponeOptimizing(Method& method);
+
 }  // namespace breve

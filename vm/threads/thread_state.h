@@ -53,7 +53,8 @@ struct ThreadState {
   RunningContinuation* continuation = nullptr;
   uint32_t pins = 0;
 
-  // While a routine runs under the profiler, the frame that called it (see jit/routines/tracing.h).
+  // While a routine runs under the profiler, the frame that called it (see
+  // jit/code/routine_tracing.h).
   const ExitFrame* routineFrame = nullptr;
 };
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "jit/code/calling_convention.h"
-#include "jit/deopt/optimized_code.h"
+#include "jit/code/optimized_code.h"
 #include "jit/optimizer/ir/graph.h"
 
 namespace breve::jit {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "jit/code/code_builder.h"
-#include "jit/engine/runtime_calls.h"
+#include "jit/code/runtime_calls.h"
 #include "jit/optimizer/backend/block_layout.h"
 
 namespace breve::jit {

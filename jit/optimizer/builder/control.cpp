@@ -1,5 +1,5 @@
 // Branches, guards and exceptions.
-#include "jit/engine/runtime_calls.h"
+#include "jit/code/runtime_calls.h"
 #include "jit/optimizer/builder/builder.h"
 
 namespace breve::jit {

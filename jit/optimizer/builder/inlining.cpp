@@ -1,5 +1,5 @@
 // Which calls are inlined.
-#include "jit/engine/compiled_frames.h"
+#include "jit/deopt/compiled_frames.h"
 #include "jit/optimizer/builder/builder.h"
 #include "vm/execution/directives.h"
 

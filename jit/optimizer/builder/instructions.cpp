@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "jit/engine/runtime_calls.h"
+#include "jit/code/runtime_calls.h"
 #include "jit/lowering/arithmetic_opcodes.h"
 #include "jit/optimizer/builder/builder.h"
 #include "jit/routines/routines.h"

@@ -1,5 +1,5 @@
 // Fields, arrays, allocation, type checks and monitors.
-#include "jit/engine/runtime_calls.h"
+#include "jit/code/runtime_calls.h"
 #include "jit/optimizer/builder/builder.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolution.h"

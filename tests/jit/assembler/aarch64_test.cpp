@@ -9,7 +9,7 @@
 #include <cstring>
 #include <utility>
 
-#include "jit/listing/decoder.h"
+#include "jit/assembler/decoder.h"
 #include "tests/jit/assembler/machine.h"
 #include "vm/heap/object.h"
 

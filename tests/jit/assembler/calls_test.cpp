@@ -7,8 +7,8 @@
 #include <numeric>
 #include <thread>
 
+#include "jit/assembler/decoder.h"
 #include "jit/code/code_cache.h"
-#include "jit/listing/decoder.h"
 #include "tests/jit/assembler/machine.h"
 
 namespace breve::jit {

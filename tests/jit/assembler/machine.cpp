@@ -6,9 +6,9 @@
 #include <cmath>
 #include <limits>
 
+#include "jit/assembler/decoder.h"
 #include "jit/assembler/widths.h"
 #include "jit/code/code_cache.h"
-#include "jit/listing/decoder.h"
 #include "vm/base/address_space.h"
 
 namespace breve::jit {

@@ -1,6 +1,6 @@
 // Every vector instruction that the assembler emits, as an independent decoder reads it back.
+#include "jit/assembler/decoder.h"
 #include "jit/assembler/vector_assembler.h"
-#include "jit/listing/decoder.h"
 #include "tests/jit/assembler/machine.h"
 
 namespace breve::jit {

@@ -1,0 +1,198 @@
+#include "jit/deopt/compiled_frames.h"
+
+#include <algorithm>
+
+#include "jit/assembler/macro_assembler.h"
+#include "jit/code/calling_convention.h"
+#include "jit/deopt/deoptimization.h"
+#include "jit/deopt/frame_reader.h"
+#include "vm/execution/frame_roots.h"
+#include "vm/execution/handlers.h"
+#include "vm/interpreter/frame.h"
+#include "vm/threads/thread.h"
+
+namespace breve::jit {
+namespace {
+
+const std::byte* returnToEntry = nullptr;
+const std::byte* returnAtOnce = nullptr;
+// The stub, and the return address of the call that it makes.
+std::array<const std::byte*, 2> returnToDeoptimize = {};
+
+uint64_t& reservedWordOf(ExitFrame* frame) { return reinterpret_cast<uint64_t*>(frame)[-1]; }
+
+bool isRedirected(const ExitFrame* callee) {
+  return callee->returnAddress == returnToDeoptimize[0] ||
+         callee->returnAddress == returnToDeoptimize[1];
+}
+
+const std::byte* trueReturnAddress(const ExitFrame* callee) {
+  return isRedirected(callee) ? reinterpret_cast<const std::byte*>(reservedWordOf(callee->caller))
+                              : callee->returnAddress;
+}
+
+void visitTemplateFrame(const CompiledFrame& frame, RootVisitor visit) {
+  Slot* slots = frame.slots();
+  const std::span<const Root> roots = frame.code.rootsOf(frame.site);
+  const auto isNamed = [&](Object** place) {
+    return std::ranges::any_of(roots, [&](Root root) {
+      return root.reg == Register::kNone && place == &slots[root.slot].reference();
+    });
+  };
+  // An operand may still lie in its local, and no place is to be visited twice.
+  visitSlots(frame.method(), frame.site.bci, slots, {}, [&](Object*& local) {
+    if (!isNamed(&local)) visit(local);
+  });
+  if (frame.method().flags.isSynchronized()) visit(slots[frame.code.frame.lockSlot()].reference());
+  for (const Root root : roots) {
+    if (root.reg == Register::kNone) {
+      visit(slots[root.slot].reference());
+    } else if (root.slot == Root::kNoSlot) {
+      visit(reinterpret_cast<Object*&>(savedRegister(frame.callee, root.reg)));
+    } else {
+      savedRegister(frame.callee, root.reg) = slots[root.slot].bits;  // copies come last
+    }
+  }
+}
+
+void visitOptimizedFrame(const CompiledFrame& frame, RootVisitor visit) {
+  FrameReader(frame).visitRoots(visit);
+  for (const Class* type : frame.code.optimized->classes) {
+    Object* mirror = type->mirror;
+    visit(mirror);
+  }
+}
+
+bool visitImages(const CompiledFrame& frame, FrameVisitor visit, FrameDetail detail) {
+  FrameReader reader(frame);
+  if (detail == FrameDetail::kSlotsAndObjects) reader.restoreObjects(*Thread::current());
+  std::vector<FrameImage> images = reader.images();
+  std::ranges::reverse(images);
+  return std::ranges::all_of(images, [&](const FrameImage& image) {
+    const Slot* lock = image.slots.data() + image.method->body->maxLocals;
+    return visit({image.method, image.bci, Tier::kOptimizer, image.slots.data(), lock + 1,
+                  lock->as<Object*>()});
+  });
+}
+
+std::optional<ExitFrame> unwindTemplateFrame(Thread& thread, const CompiledFrame& frame) {
+  if (frame.site.kind == SiteKind::kPrologue) return std::nullopt;
+  if (const auto handler = findHandler(thread, frame.method(), frame.site.bci)) {
+    return ExitFrame{frame.callee->caller, frame.code.find(frame.code.handlers, *handler)};
+  }
+  if (frame.method().flags.isSynchronized())
+    exitMonitorAbruptly(thread, frame.slots()[frame.code.frame.lockSlot()].reference());
+  return std::nullopt;
+}
+
+// Moves `exit` on as Engine::visitFrames does.
+template <typename Visitor>
+bool walk(ExitFrame*& exit, Visitor visit) {
+  for (; exit->returnAddress != returnToEntry; exit = exit->caller) {
+    if (!visit(CompiledFrame(exit))) return false;
+  }
+  exit = exitBeforeEntry(exit->caller);
+  return true;
+}
+
+}  // namespace
+
+CompiledFrame::CompiledFrame(ExitFrame* calleeFrame)
+    : callee(calleeFrame),
+      code(*compiledMethodAt(trueReturnAddress(callee))),
+      site(*code.siteAt(trueReturnAddress(callee))) {}
+
+void CompiledFrame::deoptimizeOnReturn() const {
+  if (isRedirected(callee)) return;
+  reservedWordOf(callee->caller) =
+      reinterpret_cast<uint64_t>(std::exchange(callee->returnAddress, returnToDeoptimize[0]));
+}
+
+bool CompiledFrame::isToBeDeoptimized() const { return isRedirected(callee); }
+
+ExitFrame CompiledFrame::returnFromCallee() const { return {callee, returnAtOnce}; }
+
+void CompiledFrame::finish(Thread& thread, FunctionRef<Slot()> run) const {
+  const Kind kind = kindOf(code.method->result);  // the code may be freed meanwhile
+  thread.compiledExit = callee->caller;
+  reservedWordOf(callee->caller) = registerBits(kind, run());
+  callee->returnAddress = returnAtOnce;
+  thread.compiledExit = callee;
+}
+
+bool returnsToEntry(const ExitFrame& frame) { return frame.returnAddress == returnToEntry; }
+
+void generateFrameStubs(const std::byte* entryReturn, const void* deoptimizeStub) {
+  returnToEntry = entryReturn;
+  {
+    MacroAssembler assembler;
+    assembler.load(BasicType::kLong, kGeneralResult, {kFramePointer, offsetOfSlot(0)});
+    assembler.move(Kind::kLong, kFloatResult, kGeneralResult);
+    assembler.leaveFrameAndReturn();
+    returnAtOnce = installStub(assembler, "return at once");
+  }
+  MacroAssembler assembler;
+  const uint32_t returnOffset = assembler.callRuntime(deoptimizeStub, {});
+  assembler.trap();
+  const std::byte* stub = installStub(assembler, "return to deoptimize");
+  returnToDeoptimize = {stub, stub + returnOffset};
+}
+
+const CompiledMethod* optimizedCode(const Method& method) {
+  const CompiledMethod* code = compiledMethodAt(
+      static_cast<const std::byte*>(method.entry.load(std::memory_order_acquire)) + 1);
+  return code != nullptr && code->optimized != nullptr ? code : nullptr;
+}
+
+void forEachOptimizedFrame(const ThreadState& thread, FunctionRef<void(const CompiledFrame&)> visit,
+                           size_t mostFrames) {
+  Thread::assertCallerOrStopped(thread);
+  ExitFrame* exit = thread.compiledExit;
+  for (const InterpreterFrame* frame = thread.topFrame;; frame = frame->caller) {
+    while (exit != nullptr) {
+      const bool goesOn = walk(exit, [&](const CompiledFrame& compiled) {
+        if (compiled.code.optimized != nullptr) visit(compiled);
+        return --mostFrames != 0;
+      });
+      if (!goesOn) return;
+    }
+    if (frame == nullptr || --mostFrames == 0) return;
+    exit = frame->compiledCallers;
+  }
+}
+
+bool visitCompiledFrames(ExitFrame*& exit, FrameVisitor visit, FrameDetail detail) {
+  return walk(exit, [&](const CompiledFrame& frame) {
+    if (frame.code.optimized != nullptr) {
+      if (detail != FrameDetail::kPlace) return visitImages(frame, visit, detail);
+      return frame.forEachScope(
+          [&](Method& method, uint32_t bci) { return visit({&method, bci, Tier::kOptimizer}); });
+    }
+    const Slot* lock = frame.slots() + frame.code.frame.lockSlot();
+    return visit({&frame.method(), frame.bci(), Tier::kTemplate, frame.slots(), lock + 1,
+                  lock->as<Object*>()});
+  });
+}
+
+void visitCompiledRoots(ExitFrame*& exit, RootVisitor visit) {
+  walk(exit, [&](const CompiledFrame& frame) {
+    (frame.code.optimized == nullptr ? visitTemplateFrame : visitOptimizedFrame)(frame, visit);
+    return true;
+  });
+}
+
+// Frames are given up one by one, so that a collection meanwhile sees only those that are left.
+ExitFrame unwindCompiledFrames(Thread& thread) noexcept {
+  const ExitFrame* const stubFrame = thread.compiledExit;
+  for (ExitFrame*& exit = thread.compiledExit;; exit = exit->caller) {
+    if (exit->returnAddress == returnToEntry) return *exit;
+    if (exit->returnAddress == returnAtOnce) continue;
+    const CompiledFrame frame(exit);
+    const auto handler = frame.code.optimized == nullptr
+                             ? unwindTemplateFrame(thread, frame)
+                             : unwindOptimizedFrame(thread, frame, exit == stubFrame);
+    if (handler) return *handler;
+  }
+}
+
+}  // namespace breve::jit
