@@ -24,7 +24,7 @@ find_library(BREVE_FFI_LIBRARY ffi_pic REQUIRED)
 
 add_library(jvm SHARED ${sources})
 target_include_directories(jvm SYSTEM PRIVATE ${BREVE_JDK}/include ${BREVE_JDK}/include/linux)
-set_source_files_properties(boot/properties.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+set_source_files_properties(process/properties.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS
   "BREVE_VERSION=\"${PROJECT_VERSION}\";BREVE_MULTIARCH=\"${CMAKE_LIBRARY_ARCHITECTURE}\"")
 target_precompile_headers(jvm PRIVATE

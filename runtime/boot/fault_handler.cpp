@@ -8,8 +8,8 @@
 #include <csignal>
 
 #include "jit/engine/engine.h"
-#include "runtime/boot/crash_report.h"
 #include "runtime/natives/memory_faults.h"
+#include "runtime/report/crash_report.h"
 #include "vm/base/settings.h"
 #include "vm/base/system_calls.h"
 #include "vm/threads/thread.h"

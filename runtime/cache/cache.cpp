@@ -4,11 +4,11 @@
 #include <sys/stat.h>
 
 #include "jit/assembler/macro_assembler.h"
-#include "runtime/boot/configuration.h"
 #include "runtime/cache/boot_image.h"
 #include "runtime/cache/checked_classes.h"
 #include "runtime/cache/hot_methods.h"
 #include "runtime/cache/saved_code.h"
+#include "runtime/process/configuration.h"
 #include "vm/base/events.h"
 #include "vm/execution/directives.h"
 #include "vm/execution/tuning.h"

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <array>
 
-#include "runtime/boot/configuration.h"
 #include "runtime/cache/cache.h"
 #include "runtime/cache/object_graph.h"
+#include "runtime/process/configuration.h"
 #include "vm/base/events.h"
 #include "vm/classes/registry.h"
 #include "vm/library/archive_names.h"

@@ -3,9 +3,9 @@
 #include <cerrno>
 #include <cstring>
 
+#include "runtime/binding/builtin.h"
 #include "runtime/foreign/call_plan.h"
 #include "runtime/jni/crossings.h"
-#include "runtime/natives/builtin.h"
 #include "vm/library/foreign_names.h"
 
 namespace breve::runtime {

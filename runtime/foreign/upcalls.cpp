@@ -6,9 +6,9 @@
 #include <array>
 #include <memory>
 
+#include "runtime/binding/builtin.h"
 #include "runtime/foreign/call_plan.h"
 #include "runtime/jni/environment.h"
-#include "runtime/natives/builtin.h"
 #include "vm/base/fatal.h"
 #include "vm/base/mutex.h"
 #include "vm/base/system_calls.h"

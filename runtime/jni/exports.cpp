@@ -9,10 +9,10 @@
 #include <cstdio>
 #include <mutex>
 
-#include "runtime/boot/jdk_library.h"
-#include "runtime/boot/messages.h"
 #include "runtime/jni/function_table.h"
+#include "runtime/jni/jdk_library.h"
 #include "runtime/jni/shared_libraries.h"
+#include "runtime/process/messages.h"
 #include "vm/base/events.h"
 #include "vm/classes/loader.h"
 #include "vm/heap/heap.h"

@@ -7,9 +7,9 @@
 #include <bit>
 #include <cctype>
 
-#include "runtime/boot/jdk_library.h"
+#include "runtime/binding/builtin.h"
 #include "runtime/jni/environment.h"
-#include "runtime/natives/builtin.h"
+#include "runtime/jni/jdk_library.h"
 #include "runtime/reflection/invocation.h"
 #include "vm/base/arena.h"
 #include "vm/base/fatal.h"

@@ -1,7 +1,7 @@
 #include "runtime/jni/platform_strings.h"
 
-#include "runtime/boot/jdk_library.h"
 #include "runtime/jni/environment.h"
+#include "runtime/jni/jdk_library.h"
 
 namespace breve::runtime {
 

@@ -2,12 +2,12 @@
 // their notifications. The library keeps the beans, in the order of the tables here.
 #include <algorithm>
 
-#include "runtime/boot/logging.h"
+#include "runtime/binding/builtin.h"
+#include "runtime/binding/java_threads.h"
+#include "runtime/binding/object_arrays.h"
+#include "runtime/binding/rooted_list.h"
 #include "runtime/management/history.h"
-#include "runtime/natives/builtin.h"
-#include "runtime/natives/java_threads.h"
-#include "runtime/natives/object_arrays.h"
-#include "runtime/natives/rooted_list.h"
+#include "runtime/process/logging.h"
 #include "vm/classes/loader.h"
 #include "vm/library/management_names.h"
 #include "vm/library/strings.h"

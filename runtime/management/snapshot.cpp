@@ -4,9 +4,9 @@
 #include <ranges>
 #include <unordered_set>
 
+#include "runtime/binding/object_arrays.h"
 #include "runtime/management/lock_depths.h"
 #include "runtime/management/thread_view.h"
-#include "runtime/natives/object_arrays.h"
 #include "vm/base/events.h"
 #include "vm/heap/reachable.h"
 #include "vm/library/management_names.h"

@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "runtime/natives/rooted_list.h"
+#include "runtime/binding/rooted_list.h"
 #include "vm/execution/frames.h"
 
 namespace breve::runtime {

@@ -1,9 +1,9 @@
 // The natives of ThreadMXBean. A thread is named by its id, and the calling thread also by zero.
 #include <algorithm>
 
+#include "runtime/binding/builtin.h"
+#include "runtime/binding/object_arrays.h"
 #include "runtime/management/snapshot.h"
-#include "runtime/natives/builtin.h"
-#include "runtime/natives/object_arrays.h"
 #include "vm/base/events.h"
 #include "vm/heap/heap.h"
 #include "vm/library/management_names.h"

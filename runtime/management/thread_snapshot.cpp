@@ -1,9 +1,9 @@
 // jdk.internal.vm.ThreadSnapshot, from which JDK 25 writes thread dumps that list virtual threads.
 #include <array>
 
+#include "runtime/binding/builtin.h"
+#include "runtime/binding/object_arrays.h"
 #include "runtime/management/snapshot.h"
-#include "runtime/natives/builtin.h"
-#include "runtime/natives/object_arrays.h"
 #include "vm/library/continuation_names.h"
 
 namespace breve::runtime {

@@ -6,12 +6,12 @@
 #include <bit>
 #include <charconv>
 
-#include "runtime/boot/flag_actions.h"
-#include "runtime/boot/logging.h"
+#include "runtime/binding/builtin.h"
+#include "runtime/binding/object_arrays.h"
 #include "runtime/jni/platform_strings.h"
+#include "runtime/management/flag_actions.h"
 #include "runtime/management/history.h"
-#include "runtime/natives/builtin.h"
-#include "runtime/natives/object_arrays.h"
+#include "runtime/process/logging.h"
 #include "vm/base/events.h"
 #include "vm/base/fatal.h"
 #include "vm/classes/loader.h"

@@ -1,6 +1,6 @@
 // How Class and ClassLoader learn of -ea and -da.
-#include "runtime/boot/configuration.h"
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
+#include "runtime/process/configuration.h"
 #include "vm/classes/loader.h"
 #include "vm/heap/heap.h"
 #include "vm/library/boot_names.h"

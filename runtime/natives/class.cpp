@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 #include "runtime/reflection/attributes.h"
 #include "runtime/reflection/nesting.h"
 #include "runtime/reflection/reflected.h"

@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "runtime/natives/builtin.h"
-#include "runtime/natives/object_arrays.h"
+#include "runtime/binding/builtin.h"
+#include "runtime/binding/object_arrays.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/modules.h"

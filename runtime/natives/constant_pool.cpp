@@ -3,8 +3,8 @@
 #include <array>
 #include <bit>
 
-#include "runtime/natives/builtin.h"
-#include "runtime/natives/object_arrays.h"
+#include "runtime/binding/builtin.h"
+#include "runtime/binding/object_arrays.h"
 #include "runtime/reflection/attributes.h"
 #include "runtime/reflection/reflected.h"
 #include "vm/classes/loader.h"

@@ -1,7 +1,7 @@
 // jdk.internal.vm.Continuation
 #include "vm/continuations/continuation.h"
 
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 
 namespace breve::runtime {
 namespace {

@@ -2,7 +2,7 @@
 #include <bit>
 #include <cmath>
 
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 
 namespace breve::runtime {
 namespace {

@@ -1,4 +1,4 @@
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 #include "vm/library/elementary_functions.h"
 
 namespace breve::runtime {

@@ -5,7 +5,7 @@
 #include <array>
 #include <utility>
 
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 #include "runtime/reflection/reflected.h"
 #include "vm/execution/engine.h"
 #include "vm/execution/fixed_fields.h"

@@ -1,7 +1,7 @@
 // The natives of java.lang.Module.
 #include <vector>
 
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 #include "vm/classes/modules.h"
 #include "vm/library/core_names.h"
 #include "vm/library/strings.h"

@@ -1,5 +1,5 @@
 // java.lang.Object
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 #include "vm/heap/heap.h"
 #include "vm/library/core_names.h"
 #include "vm/threads/monitor.h"

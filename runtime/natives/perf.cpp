@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 #include "vm/base/events.h"
 #include "vm/library/jni_names.h"
 

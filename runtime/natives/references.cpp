@@ -1,6 +1,6 @@
 // java.lang.ref.Reference. The collector runs only while the world is stopped, so a referent is
 // read and written as any field is.
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 #include "vm/base/settings.h"
 #include "vm/heap/heap.h"
 #include "vm/library/reference_names.h"

@@ -2,7 +2,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 #include "runtime/reflection/invocation.h"
 #include "vm/classes/loader.h"
 #include "vm/classfile/spelling.h"

@@ -1,5 +1,5 @@
 // The natives behind java.lang.reflect's Field, Method and Constructor.
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 #include "runtime/reflection/attributes.h"
 #include "runtime/reflection/invocation.h"
 #include "runtime/reflection/reflected.h"

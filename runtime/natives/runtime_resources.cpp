@@ -1,5 +1,5 @@
 // java.lang.Runtime: the memory and processors that the program has.
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 #include "vm/base/settings.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/machine_limits.h"

@@ -2,7 +2,7 @@
 #include <chrono>
 #include <unordered_set>
 
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 #include "vm/execution/frames.h"
 #include "vm/threads/safepoint.h"
 

@@ -1,5 +1,5 @@
 // The natives of java.lang.Thread that serve ScopedValue.
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 #include "vm/execution/frames.h"
 #include "vm/library/continuation_names.h"
 

@@ -9,10 +9,10 @@
 #include <cstdio>
 #include <cstring>
 
-#include "runtime/boot/messages.h"
+#include "runtime/binding/builtin.h"
+#include "runtime/binding/java_threads.h"
 #include "runtime/management/thread_dump.h"
-#include "runtime/natives/builtin.h"
-#include "runtime/natives/java_threads.h"
+#include "runtime/process/messages.h"
 #include "vm/base/settings.h"
 #include "vm/library/strings.h"
 #include "vm/library/thread_names.h"

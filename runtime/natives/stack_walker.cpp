@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "runtime/binding/builtin.h"
+#include "runtime/binding/object_arrays.h"
+#include "runtime/binding/rooted_list.h"
 #include "runtime/management/lock_depths.h"
-#include "runtime/natives/builtin.h"
-#include "runtime/natives/object_arrays.h"
-#include "runtime/natives/rooted_list.h"
 #include "vm/continuations/continuation.h"
 #include "vm/continuations/frozen_stack.h"
 #include "vm/library/stack_trace.h"

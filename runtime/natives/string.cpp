@@ -1,7 +1,7 @@
 // The natives of java.lang.String and its helpers.
 #include <bit>
 
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 #include "vm/library/strings.h"
 
 namespace breve::runtime {

@@ -1,8 +1,8 @@
 // java.lang.System and Shutdown.
 #include <chrono>
 
-#include "runtime/boot/lifecycle.h"
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
+#include "runtime/ending/shutdown.h"
 #include "vm/heap/heap.h"
 
 namespace breve::runtime {

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 
+#include "runtime/binding/builtin.h"
+#include "runtime/binding/java_threads.h"
 #include "runtime/management/snapshot.h"
-#include "runtime/natives/builtin.h"
-#include "runtime/natives/java_threads.h"
 #include "vm/classes/loader.h"
 #include "vm/heap/heap.h"
 #include "vm/library/stack_names.h"

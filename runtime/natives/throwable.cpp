@@ -1,5 +1,5 @@
 // java.lang.Throwable, StackTraceElement and NullPointerException
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 #include "vm/library/stack_names.h"
 #include "vm/library/stack_trace.h"
 #include "vm/library/stack_walk_names.h"

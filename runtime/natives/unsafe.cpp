@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 #include "runtime/reflection/invocation.h"
 #include "runtime/reflection/reflected.h"
 #include "vm/classes/linking.h"

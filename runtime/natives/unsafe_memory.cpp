@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 #include "runtime/natives/memory_faults.h"
 
 namespace breve::runtime {

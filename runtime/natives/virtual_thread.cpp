@@ -1,5 +1,5 @@
 // java.lang.VirtualThread, and the natives of java.lang.Thread by which one is mounted.
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 #include "vm/continuations/unmounted_monitors.h"
 
 namespace breve::runtime {

@@ -4,11 +4,11 @@
 
 #include <chrono>
 
-#include "runtime/boot/configuration.h"
-#include "runtime/boot/properties.h"
+#include "runtime/binding/builtin.h"
+#include "runtime/binding/object_arrays.h"
 #include "runtime/jni/platform_strings.h"
-#include "runtime/natives/builtin.h"
-#include "runtime/natives/object_arrays.h"
+#include "runtime/process/configuration.h"
+#include "runtime/process/properties.h"
 #include "vm/library/boot_names.h"
 
 namespace breve::runtime {

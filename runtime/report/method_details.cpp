@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "jit/listing/listing.h"
-#include "runtime/boot/logging.h"
+#include "runtime/process/logging.h"
 #include "vm/classes/modules.h"
 #include "vm/execution/frames.h"
 #include "vm/execution/profile.h"

@@ -9,7 +9,7 @@
 
 #include "jit/code/code_cache.h"
 #include "jit/listing/printable.h"
-#include "runtime/boot/logging.h"
+#include "runtime/process/logging.h"
 #include "runtime/report/format/perf_symbols.h"
 #include "runtime/report/method_table.h"
 #include "vm/base/fatal.h"

@@ -7,7 +7,7 @@
 
 #include "jit/listing/listing.h"
 #include "jit/routines/routines.h"
-#include "runtime/boot/logging.h"
+#include "runtime/process/logging.h"
 #include "vm/classes/loader.h"
 
 namespace breve::runtime {

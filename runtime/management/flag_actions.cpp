@@ -1,4 +1,4 @@
-#include "runtime/boot/flag_actions.h"
+#include "runtime/management/flag_actions.h"
 
 #include <fmt/core.h>
 
@@ -6,10 +6,10 @@
 #include <mutex>
 #include <thread>
 
-#include "runtime/boot/configuration.h"
-#include "runtime/boot/crash_report.h"
-#include "runtime/boot/messages.h"
-#include "runtime/boot/shell_commands.h"
+#include "runtime/process/configuration.h"
+#include "runtime/process/messages.h"
+#include "runtime/process/shell_commands.h"
+#include "runtime/report/crash_report.h"
 #include "runtime/report/recording.h"
 #include "vm/base/events.h"
 #include "vm/classes/class.h"

@@ -1,6 +1,6 @@
-#include "runtime/boot/messages.h"
+#include "runtime/process/messages.h"
 
-#include "runtime/boot/configuration.h"
+#include "runtime/process/configuration.h"
 
 namespace breve::runtime {
 namespace {

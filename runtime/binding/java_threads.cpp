@@ -1,4 +1,4 @@
-#include "runtime/natives/java_threads.h"
+#include "runtime/binding/java_threads.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-// The start and the end of the VM.
+// The end of the VM.
 #pragma once
 
 #include <cstdint>
@@ -8,10 +8,6 @@ class Thread;
 }
 
 namespace breve::runtime {
-
-// Brings the VM up on the calling thread, which becomes "main" and is running on return. The
-// configuration is set. Ends the process if the class library cannot start.
-Thread& boot();
 
 // Waits for the other threads that are not daemons, runs the shutdown hooks, and stops the daemons
 // for good. Nothing is torn down: the process is usually about to end.

@@ -1,4 +1,4 @@
-#include "runtime/boot/crash_report.h"
+#include "runtime/report/crash_report.h"
 
 #include <execinfo.h>
 #include <fcntl.h>
@@ -16,8 +16,8 @@
 #include "jit/code/compiled_method.h"
 #include "jit/code/stubs.h"
 #include "jit/engine/engine.h"
-#include "runtime/boot/configuration.h"
-#include "runtime/boot/shell_commands.h"
+#include "runtime/process/configuration.h"
+#include "runtime/process/shell_commands.h"
 #include "runtime/report/stack_walk.h"
 #include "vm/classes/member.h"
 #include "vm/threads/thread.h"

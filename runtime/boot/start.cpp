@@ -1,26 +1,25 @@
-#include "runtime/boot/lifecycle.h"
+#include "runtime/boot/start.h"
 
 #include <fmt/core.h>
 #include <sys/resource.h>
 
-#include <cstdlib>
 #include <tuple>
 
 #include "runtime/agents/agents.h"
-#include "runtime/boot/boot_classes.h"
+#include "runtime/binding/java_threads.h"
 #include "runtime/boot/compilers.h"
-#include "runtime/boot/configuration.h"
-#include "runtime/boot/crash_report.h"
 #include "runtime/boot/fault_handler.h"
-#include "runtime/boot/final_stop.h"
-#include "runtime/boot/flag_actions.h"
-#include "runtime/boot/logging.h"
+#include "runtime/boot_path/boot_classes.h"
 #include "runtime/cache/cache.h"
 #include "runtime/cache/module_graph.h"
+#include "runtime/ending/shutdown.h"
 #include "runtime/jni/native_methods.h"
+#include "runtime/management/flag_actions.h"
 #include "runtime/management/history.h"
-#include "runtime/natives/java_threads.h"
 #include "runtime/natives/signals.h"
+#include "runtime/process/configuration.h"
+#include "runtime/process/logging.h"
+#include "runtime/report/crash_report.h"
 #include "runtime/report/perf_map.h"
 #include "runtime/report/recording.h"
 #include "vm/base/address_space.h"
@@ -117,14 +116,6 @@ void startLibrary(Thread& thread) {
   refuseToStart(report);
 }
 
-void announceExit() {
-  static std::once_flag announced;
-  std::call_once(announced, [] {
-    saveWhatWasLearned();
-    publish(VmExiting{});
-  });
-}
-
 }  // namespace
 
 Thread& boot() {
@@ -149,23 +140,6 @@ Thread& boot() {
   startAgents(thread);
   if (report.skipsProgram) halt(thread, 0);
   return thread;
-}
-
-void shutDown(Thread& thread) {
-  thread.awaitLastNonDaemon();
-  guarded(thread, [&] { library::runShutdownHooks.call(thread); });
-  finishRecording(thread);
-  stopOtherThreads(thread);
-  announceExit();
-}
-
-void halt(Thread& thread, int32_t status) {
-  finishRecording(thread);
-  stopOtherThreads(thread);
-  announceExit();
-  thread.enterSafeRegion();  // exit handlers are native code
-  if (const auto hook = configuration().exitHook) hook(status);
-  std::exit(status);
 }
 
 }  // namespace breve::runtime

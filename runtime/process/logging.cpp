@@ -1,4 +1,4 @@
-#include "runtime/boot/logging.h"
+#include "runtime/process/logging.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -7,9 +7,9 @@
 #include <ctime>
 #include <memory>
 
-#include "runtime/boot/log_file.h"
-#include "runtime/boot/messages.h"
 #include "runtime/options/values.h"
+#include "runtime/process/log_file.h"
+#include "runtime/process/messages.h"
 #include "vm/base/address_space.h"
 #include "vm/base/events.h"
 #include "vm/base/mutex.h"

@@ -3,11 +3,12 @@
 
 #include <atomic>
 
-#include "runtime/boot/configuration.h"
-#include "runtime/boot/lifecycle.h"
-#include "runtime/boot/messages.h"
+#include "runtime/binding/java_threads.h"
+#include "runtime/boot/start.h"
+#include "runtime/ending/shutdown.h"
 #include "runtime/jni/environment.h"
-#include "runtime/natives/java_threads.h"
+#include "runtime/process/configuration.h"
+#include "runtime/process/messages.h"
 #include "vm/execution/frames.h"
 #include "vm/threads/safepoint.h"
 

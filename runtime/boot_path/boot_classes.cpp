@@ -1,14 +1,14 @@
-#include "runtime/boot/boot_classes.h"
+#include "runtime/boot_path/boot_classes.h"
 
 #include <fmt/core.h>
 
 #include <filesystem>
 #include <fstream>
 
-#include "runtime/boot/configuration.h"
-#include "runtime/boot/jdk_library.h"
 #include "runtime/cache/boot_image.h"
 #include "runtime/cache/cache.h"
+#include "runtime/jni/jdk_library.h"
+#include "runtime/process/configuration.h"
 #include "vm/base/fatal.h"
 #include "vm/base/no_safepoint.h"
 #include "vm/classes/loader.h"

@@ -1,8 +1,8 @@
-#include "runtime/boot/properties.h"
+#include "runtime/process/properties.h"
 
 #include <fmt/core.h>
 
-#include "runtime/boot/configuration.h"
+#include "runtime/process/configuration.h"
 
 namespace breve::runtime {
 namespace {

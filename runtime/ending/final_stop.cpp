@@ -1,4 +1,4 @@
-#include "runtime/boot/final_stop.h"
+#include "runtime/ending/final_stop.h"
 
 #include <chrono>
 #include <thread>

@@ -1,10 +1,10 @@
-#include "runtime/boot/jdk_library.h"
+#include "runtime/jni/jdk_library.h"
 
 #include <dlfcn.h>
 #include <fmt/core.h>
 
-#include "runtime/boot/configuration.h"
 #include "runtime/jni/shared_libraries.h"
+#include "runtime/process/configuration.h"
 #include "vm/base/fatal.h"
 
 namespace breve::runtime {

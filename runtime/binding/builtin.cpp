@@ -1,4 +1,4 @@
-#include "runtime/natives/builtin.h"
+#include "runtime/binding/builtin.h"
 
 #include <unordered_map>
 #include <vector>

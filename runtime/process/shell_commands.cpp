@@ -1,4 +1,4 @@
-#include "runtime/boot/shell_commands.h"
+#include "runtime/process/shell_commands.h"
 
 #include <spawn.h>
 #include <sys/wait.h>

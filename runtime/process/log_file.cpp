@@ -1,4 +1,4 @@
-#include "runtime/boot/log_file.h"
+#include "runtime/process/log_file.h"
 
 #include <fmt/core.h>
 

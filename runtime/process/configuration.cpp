@@ -1,10 +1,10 @@
-#include "runtime/boot/configuration.h"
+#include "runtime/process/configuration.h"
 
 #include <dlfcn.h>
 #include <fmt/core.h>
 
-#include "runtime/boot/messages.h"
 #include "runtime/options/option_files.h"
+#include "runtime/process/messages.h"
 
 namespace breve::runtime {
 namespace {

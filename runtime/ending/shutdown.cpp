@@ -1,0 +1,44 @@
+#include "runtime/ending/shutdown.h"
+
+#include <cstdlib>
+#include <mutex>
+
+#include "runtime/cache/cache.h"
+#include "runtime/ending/final_stop.h"
+#include "runtime/process/configuration.h"
+#include "runtime/report/recording.h"
+#include "vm/base/events.h"
+#include "vm/library/boot_names.h"
+#include "vm/library/exceptions.h"
+
+namespace breve::runtime {
+namespace {
+
+void announceExit() {
+  static std::once_flag announced;
+  std::call_once(announced, [] {
+    saveWhatWasLearned();
+    publish(VmExiting{});
+  });
+}
+
+}  // namespace
+
+void shutDown(Thread& thread) {
+  thread.awaitLastNonDaemon();
+  guarded(thread, [&] { library::runShutdownHooks.call(thread); });
+  finishRecording(thread);
+  stopOtherThreads(thread);
+  announceExit();
+}
+
+void halt(Thread& thread, int32_t status) {
+  finishRecording(thread);
+  stopOtherThreads(thread);
+  announceExit();
+  thread.enterSafeRegion();  // exit handlers are native code
+  if (const auto hook = configuration().exitHook) hook(status);
+  std::exit(status);
+}
+
+}  // namespace breve::runtime
