@@ -8,7 +8,7 @@
 #include "jit/code/code_notes.h"
 #include "jit/listing/listing.h"
 #include "jit/template/template_compiler.h"
-#include "vm/execution/method_body.h"
+#include "vm/methods/method_body.h"
 
 namespace breve::bench {
 namespace {

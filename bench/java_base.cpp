@@ -10,7 +10,7 @@
 #include "vm/base/fatal.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/loader.h"
-#include "vm/execution/method_body.h"
+#include "vm/methods/method_body.h"
 #include "vm/threads/thread.h"
 
 namespace breve::bench {

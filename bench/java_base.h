@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "vm/classes/member.h"
+#include "vm/model/member.h"
 
 namespace breve::bench {
 

@@ -6,7 +6,7 @@
 #include <cassert>
 
 #include "jit/assembler/emitter.h"
-#include "vm/threads/thread_state.h"
+#include "vm/model/thread_state.h"
 
 namespace breve::jit {
 namespace {

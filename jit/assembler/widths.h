@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "jit/assembler/operands.h"
-#include "vm/heap/object.h"
+#include "vm/model/object.h"
 
 namespace breve::jit {
 

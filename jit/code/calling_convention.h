@@ -5,7 +5,7 @@
 
 #include "jit/assembler/registers.h"
 #include "vm/classfile/descriptor.h"
-#include "vm/execution/slot.h"
+#include "vm/model/slot.h"
 
 namespace breve::jit {
 

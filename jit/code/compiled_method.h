@@ -15,7 +15,7 @@
 
 #include "jit/assembler/operands.h"
 #include "jit/code/stubs.h"
-#include "vm/execution/method_body.h"
+#include "vm/methods/method_body.h"
 
 namespace breve::jit {
 

@@ -13,7 +13,7 @@
 
 #include "jit/code/compiled_method.h"
 #include "jit/code/referent.h"
-#include "vm/execution/profile.h"
+#include "vm/methods/profile.h"
 
 namespace breve::jit {
 

@@ -1,7 +1,8 @@
 #include "jit/code/referent.h"
 
 #include "jit/code/routine_tracing.h"
-#include "vm/heap/object.h"
+#include "vm/classes/kept_objects.h"
+#include "vm/model/object.h"
 
 namespace breve::jit {
 namespace {
@@ -34,7 +35,7 @@ ObjectPlaces::~ObjectPlaces() {
 
 void ObjectPlaces::anchor(Thread& thread, HeldObject& held) {
   if (held.place == nullptr)
-    held.place = places_.emplace_back(held.owner->keep(thread, held.object));
+    held.place = places_.emplace_back(keepWithClass(thread, *held.owner, held.object));
 }
 
 int64_t valueOf(const Referent& referent) {

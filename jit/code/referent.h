@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve::jit {
 

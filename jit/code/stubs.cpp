@@ -4,7 +4,7 @@
 
 #include "jit/assembler/macro_assembler.h"
 #include "jit/code/code_cache.h"
-#include "vm/threads/thread_state.h"
+#include "vm/model/thread_state.h"
 
 namespace breve::jit {
 namespace {

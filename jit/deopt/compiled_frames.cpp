@@ -8,7 +8,7 @@
 #include "jit/deopt/frame_reader.h"
 #include "vm/execution/frame_roots.h"
 #include "vm/execution/handlers.h"
-#include "vm/interpreter/frame.h"
+#include "vm/execution/interpreter_frame.h"
 #include "vm/threads/thread.h"
 
 namespace breve::jit {

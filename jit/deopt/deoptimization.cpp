@@ -7,9 +7,9 @@
 #include "jit/deopt/frame_reader.h"
 #include "vm/base/events.h"
 #include "vm/execution/handlers.h"
-#include "vm/execution/profile.h"
 #include "vm/interpreter/interpreter.h"
-#include "vm/library/exceptions.h"
+#include "vm/methods/profile.h"
+#include "vm/objects/exceptions.h"
 
 namespace breve::jit {
 namespace {

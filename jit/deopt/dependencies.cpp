@@ -12,9 +12,9 @@
 #include "vm/base/no_safepoint.h"
 #include "vm/execution/fixed_fields.h"
 #include "vm/execution/overrides.h"
-#include "vm/execution/profile.h"
 #include "vm/heap/heap.h"
 #include "vm/library/invoke_names.h"
+#include "vm/methods/profile.h"
 
 namespace breve::jit {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "jit/code/optimized_code.h"
 #include "vm/base/function_ref.h"
-#include "vm/heap/handle.h"
+#include "vm/model/handle.h"
 #include "vm/threads/safepoint.h"
 
 namespace breve::jit {

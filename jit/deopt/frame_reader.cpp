@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "jit/code/varints.h"
+#include "vm/concurrency/monitor.h"
+#include "vm/heap/global_roots.h"
 #include "vm/heap/heap.h"
-#include "vm/library/boxes.h"
-#include "vm/threads/monitor.h"
+#include "vm/objects/boxes.h"
 
 namespace breve::jit {
 namespace {

@@ -14,7 +14,7 @@
 #include "vm/base/no_safepoint.h"
 #include "vm/classes/loader.h"
 #include "vm/heap/heap.h"
-#include "vm/library/exceptions.h"
+#include "vm/objects/exceptions.h"
 #include "vm/threads/safepoint.h"
 #include "vm/threads/thread.h"
 

@@ -11,9 +11,9 @@
 #include "vm/base/lock_ranks.h"
 #include "vm/base/mutex.h"
 #include "vm/base/no_safepoint.h"
-#include "vm/execution/profile.h"
 #include "vm/execution/tiering.h"
-#include "vm/execution/tuning.h"
+#include "vm/methods/profile.h"
+#include "vm/methods/tuning.h"
 
 namespace breve::jit {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jit/code/stubs.h"
-#include "vm/execution/slot.h"
+#include "vm/model/slot.h"
 
 namespace breve::jit {
 

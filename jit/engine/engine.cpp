@@ -12,7 +12,7 @@
 #include "jit/engine/runtime_functions.h"
 #include "vm/execution/engine.h"
 #include "vm/interpreter/interpreter.h"
-#include "vm/library/exceptions.h"
+#include "vm/objects/exceptions.h"
 
 namespace breve::jit {
 namespace {

@@ -9,13 +9,18 @@
 #include "jit/lowering/dispatch.h"
 #include "vm/base/arena.h"
 #include "vm/base/no_safepoint.h"
+#include "vm/classes/access.h"
+#include "vm/classes/dispatch.h"
+#include "vm/classes/loader.h"
 #include "vm/classes/resolution.h"
+#include "vm/concurrency/monitor.h"
+#include "vm/concurrency/stack_check.h"
 #include "vm/execution/instructions.h"
-#include "vm/execution/tuning.h"
 #include "vm/heap/heap.h"
 #include "vm/interpreter/interpreter.h"
-#include "vm/library/exceptions.h"
-#include "vm/threads/monitor.h"
+#include "vm/methods/tuning.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/finalization.h"
 
 namespace breve::jit {
 namespace {
@@ -92,7 +97,7 @@ void stress(Thread& thread) {
 }
 
 void checkStack(Thread& thread) {
-  thread.handleStackCheck(reinterpret_cast<uintptr_t>(thread.compiledExit));
+  handleStackCheck(thread, reinterpret_cast<uintptr_t>(thread.compiledExit));
 }
 
 void enterSlowly(Thread& thread, Object* object) { enterMonitor(thread, Rooted(thread, object)); }
@@ -137,7 +142,7 @@ Method* selectForStub(const ExitFrame* stubFrame, CallSite& site, Class& receive
 
   const bool isMegamorphic = site.state() == CacheState::kMegamorphic;
   const bool couldBeInline =
-      !settings.countCompiledCalls && (isMegamorphic || receiver.outlives(*caller.method->holder));
+      !settings.countCompiledCalls && (isMegamorphic || outlives(receiver, *caller.method->holder));
   if (couldBeInline && (isMegamorphic ? cache->counts.back() : *count) >= tuning::kHotStubCalls)
     refresh(caller);
   return selectTarget(site, receiver);

@@ -13,10 +13,11 @@
 #include "jit/engine/compilation.h"
 #include "jit/engine/crossings.h"
 #include "jit/optimizer/optimizer.h"
-#include "vm/analysis/control_flow.h"
 #include "vm/base/mutex.h"
-#include "vm/execution/tuning.h"
-#include "vm/library/exceptions.h"
+#include "vm/heap/global_roots.h"
+#include "vm/methods/control_flow.h"
+#include "vm/methods/tuning.h"
+#include "vm/objects/exceptions.h"
 
 namespace breve::jit {
 namespace {

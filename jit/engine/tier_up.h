@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "vm/execution/profile.h"
+#include "vm/methods/profile.h"
 
 namespace breve::jit {
 

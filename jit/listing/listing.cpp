@@ -8,7 +8,7 @@
 
 #include "jit/code/code_cache.h"
 #include "jit/listing/pattern.h"
-#include "vm/threads/thread_state.h"
+#include "vm/model/thread_state.h"
 
 namespace breve::jit {
 namespace {

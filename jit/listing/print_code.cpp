@@ -12,7 +12,7 @@
 #include "jit/engine/compilation.h"
 #include "jit/listing/listing.h"
 #include "jit/listing/printable.h"
-#include "vm/execution/directives.h"
+#include "vm/methods/directives.h"
 
 namespace breve::jit {
 namespace {

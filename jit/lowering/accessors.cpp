@@ -1,8 +1,8 @@
 #include "jit/lowering/accessors.h"
 
 #include "vm/classes/resolution.h"
-#include "vm/execution/directives.h"
 #include "vm/execution/instructions.h"
+#include "vm/methods/directives.h"
 
 namespace breve::jit {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "vm/execution/method_body.h"
+#include "vm/methods/method_body.h"
 
 namespace breve::jit {
 

@@ -10,8 +10,9 @@
 #include "jit/code/runtime_calls.h"
 #include "jit/lowering/accessors.h"
 #include "jit/lowering/objects.h"
-#include "vm/execution/tuning.h"
+#include "vm/classes/loader.h"
 #include "vm/invoke/linkage.h"
+#include "vm/methods/tuning.h"
 
 namespace breve::jit {
 namespace {
@@ -123,7 +124,7 @@ size_t chooseGuards(const Method& caller, const InlineCache& cache, std::span<Gu
   size_t size = 0;
   for (size_t i = 0; i < InlineCache::kCapacity; ++i) {
     const CacheEntry entry = cache.entries[i].load(std::memory_order_acquire);
-    if (entry.receiver == nullptr || !entry.receiver->outlives(*caller.holder)) continue;
+    if (entry.receiver == nullptr || !outlives(*entry.receiver, *caller.holder)) continue;
     counts[i] = cache.callsAt(i);
     guards[size++] = {entry, &cache.counts[i]};
   }

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "vm/classes/loader.h"
-#include "vm/threads/thread_state.h"
+#include "vm/model/thread_state.h"
 
 namespace breve::jit {
 namespace {

@@ -125,7 +125,7 @@ Node* Inquiry::unboxed(const Node& box) {
 const Class& Inquiry::mention(const Class& type) {
   if (transcript_) transcript_->introduce(type);
   std::vector<const Class*>& classes = assumptions_.classes;
-  if (!type.isPermanent() && std::ranges::find(classes, &type) == classes.end()) {
+  if (!isPermanent(type) && std::ranges::find(classes, &type) == classes.end()) {
     classes.push_back(&type);
     hold(type.mirror);
   }

@@ -7,6 +7,7 @@
 #include "jit/optimizer/passes/passes.h"
 #include "jit/optimizer/switches.h"
 #include "vm/base/fatal.h"
+#include "vm/concurrency/stack_check.h"
 #include "vm/threads/thread.h"
 
 namespace breve::jit {
@@ -106,7 +107,7 @@ class Pipeline {
   }
 
   void inspectAfter(std::string_view step) const {
-    inquiry_.thread().checkStack();  // lets a collection through
+    checkStack(inquiry_.thread());  // lets a collection through
     if (prints_)
       fmt::print(stderr, "{} after {}:\n{}\n", method_.qualifiedName(), step, describe(graph_));
     if (!settings.checkOptimizer) return;

@@ -5,7 +5,7 @@
 
 #include "jit/routines/cpu.h"
 #include "jit/routines/routines.h"
-#include "vm/heap/object.h"
+#include "vm/model/object.h"
 
 namespace breve::jit::routines {
 

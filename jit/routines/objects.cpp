@@ -2,6 +2,7 @@
 #include "jit/routines/buffer.h"
 #include "jit/routines/definition.h"
 #include "vm/library/core_names.h"
+#include "vm/objects/finalization.h"
 
 namespace breve::jit::routines {
 namespace {

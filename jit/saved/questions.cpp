@@ -3,9 +3,9 @@
 #include "vm/base/no_safepoint.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolution.h"
-#include "vm/execution/method_body.h"
 #include "vm/invoke/linkage.h"
-#include "vm/library/boxes.h"
+#include "vm/methods/method_body.h"
+#include "vm/objects/boxes.h"
 
 namespace breve::jit {
 namespace {

@@ -12,7 +12,7 @@
 #include <tuple>
 #include <vector>
 
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve::jit {
 

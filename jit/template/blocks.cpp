@@ -6,7 +6,7 @@
 #include "jit/code/calling_convention.h"
 #include "jit/template/loop_registers.h"
 #include "jit/template/templates.h"
-#include "vm/execution/tuning.h"
+#include "vm/methods/tuning.h"
 
 namespace breve::jit {
 

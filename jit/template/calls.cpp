@@ -4,6 +4,7 @@
 #include "jit/lowering/dispatch.h"
 #include "jit/lowering/intrinsics.h"
 #include "jit/template/templates.h"
+#include "vm/classes/signature_polymorphism.h"
 #include "vm/invoke/linkage.h"
 
 namespace breve::jit {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "jit/template/virtual_frame.h"
-#include "vm/analysis/control_flow.h"
+#include "vm/methods/control_flow.h"
 
 namespace breve::jit {
 

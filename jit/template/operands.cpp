@@ -5,7 +5,7 @@
 #include "jit/template/templates.h"
 #include "vm/classes/resolution.h"
 #include "vm/execution/fixed_fields.h"
-#include "vm/library/boxes.h"
+#include "vm/objects/boxes.h"
 
 namespace breve::jit {
 namespace {

@@ -7,8 +7,8 @@
 #include "jit/code/runtime_calls.h"
 #include "jit/lowering/objects.h"
 #include "jit/template/virtual_frame.h"
-#include "vm/analysis/control_flow.h"
-#include "vm/execution/profile.h"
+#include "vm/methods/control_flow.h"
+#include "vm/methods/profile.h"
 
 namespace breve::jit {
 

@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "jit/code/code_builder.h"
-#include "vm/analysis/stack_shuffle.h"
+#include "vm/methods/stack_shuffle.h"
 
 namespace breve::jit {
 

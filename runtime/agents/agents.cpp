@@ -19,11 +19,12 @@
 #include "vm/classes/member_resolution.h"
 #include "vm/classes/registry.h"
 #include "vm/classes/resolution.h"
+#include "vm/heap/global_roots.h"
 #include "vm/heap/heap.h"
 #include "vm/library/agent_names.h"
 #include "vm/library/jni_names.h"
 #include "vm/library/management_names.h"
-#include "vm/library/strings.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {

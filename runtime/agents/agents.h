@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "vm/classfile/class_file.h"
-#include "vm/heap/handle.h"
+#include "vm/model/handle.h"
 
 namespace breve {
 class Loader;

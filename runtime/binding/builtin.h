@@ -15,8 +15,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "vm/classes/class.h"
-#include "vm/library/exceptions.h"
+#include "vm/model/class.h"
+#include "vm/objects/exceptions.h"
 
 namespace breve::runtime {
 

@@ -4,9 +4,12 @@
 
 #include <cstdio>
 
-#include "vm/library/exceptions.h"
-#include "vm/library/strings.h"
+#include "vm/concurrency/blocking.h"
+#include "vm/concurrency/thread_life.h"
+#include "vm/heap/global_roots.h"
 #include "vm/library/thread_names.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {
@@ -20,7 +23,7 @@ constinit Handle mainGroup;
 void constructCurrentThread(Thread& thread, std::string_view name, Handle group, bool daemon) {
   const Rooted self(thread, library::javaThread.allocate(thread));
   library::threadPriority.set(self, kNormalPriority);
-  thread.bind(self, daemon);
+  bindThread(thread, self, daemon);
   if (name.empty()) {
     library::newNumberedThread.call(thread, self, group, nullptr);
   } else {
@@ -28,7 +31,7 @@ void constructCurrentThread(Thread& thread, std::string_view name, Handle group,
     library::newNamedThread.call(thread, self, group, text);
   }
   library::threadDaemon.set(self, daemon);
-  thread.setStatus(ThreadStatus::kRunnable);  // its field may not have existed before
+  setStatus(thread, ThreadStatus::kRunnable);  // its field may not have existed before
 }
 
 void reportFailedHandler(Thread& thread) {
@@ -60,7 +63,7 @@ void startSystemThread(Thread& thread, std::string_view name, std::function<void
   library::threadPriority.set(started, kSystemPriority);
   library::threadDaemon.set(started, true);
   library::addToGroup(thread, group, started);
-  Thread::start(thread, started, 0, true, [body = std::move(body)](Thread& child) {
+  startThread(thread, started, 0, true, [body = std::move(body)](Thread& child) {
     guarded(child, [&] { body(child); });
     finishJavaThread(child);
   });

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string_view>
 
-#include "vm/heap/handle.h"
+#include "vm/model/handle.h"
 
 namespace breve {
 class Thread;

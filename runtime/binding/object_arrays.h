@@ -6,7 +6,7 @@
 
 #include "vm/library/core_names.h"
 #include "vm/library/names.h"
-#include "vm/library/strings.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 

@@ -9,6 +9,7 @@
 #include "runtime/jni/environment.h"
 #include "runtime/process/configuration.h"
 #include "runtime/process/messages.h"
+#include "vm/concurrency/thread_life.h"
 #include "vm/execution/frames.h"
 #include "vm/threads/safepoint.h"
 
@@ -62,7 +63,7 @@ Thread* attach(const char* name, jobject group, bool daemon) {
   });
   if (thread.pendingException != nullptr) {
     thread.pendingException = nullptr;
-    thread.end();
+    endThread(thread);
     return nullptr;
   }
   thread.enterSafeRegion();
@@ -98,7 +99,7 @@ jint detachCurrentThread(JavaVM* /*vm*/) {
   const JavaFloatMode floatMode;
   thread->leaveSafeRegion();
   finishJavaThread(*thread);
-  thread->end();
+  endThread(*thread);
   return JNI_OK;
 }
 

@@ -28,10 +28,10 @@
 #include "vm/classes/loader.h"
 #include "vm/heap/heap.h"
 #include "vm/library/boot_names.h"
-#include "vm/library/exceptions.h"
 #include "vm/library/stack_names.h"
-#include "vm/library/stack_trace.h"
-#include "vm/library/strings.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/strings.h"
+#include "vm/traces/stack_trace.h"
 
 namespace breve::runtime {
 namespace {

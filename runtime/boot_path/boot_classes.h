@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "vm/base/mutex.h"
-#include "vm/execution/host.h"
+#include "vm/model/host.h"
 
 namespace breve::runtime {
 

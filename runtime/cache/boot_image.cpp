@@ -9,9 +9,9 @@
 #include "vm/base/address_space.h"
 #include "vm/base/arena.h"
 #include "vm/base/events.h"
+#include "vm/base/releases.h"
 #include "vm/base/settings.h"
 #include "vm/classes/prelinking.h"
-#include "vm/library/releases.h"
 
 namespace breve::runtime {
 namespace {

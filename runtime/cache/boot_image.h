@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "vm/base/mutex.h"
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve::runtime {
 

@@ -10,8 +10,8 @@
 #include "runtime/cache/saved_code.h"
 #include "runtime/process/configuration.h"
 #include "vm/base/events.h"
-#include "vm/execution/directives.h"
-#include "vm/execution/tuning.h"
+#include "vm/methods/directives.h"
+#include "vm/methods/tuning.h"
 
 // The linker's hash of this library, in an ELF note (see build_id.ld).
 extern "C" [[gnu::visibility("hidden")]] const uint8_t kBuildIdBegin, kBuildIdEnd;

@@ -5,7 +5,7 @@
 #include "runtime/cache/questions.h"
 #include "vm/base/events.h"
 #include "vm/base/no_safepoint.h"
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve::runtime {
 

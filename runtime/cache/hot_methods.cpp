@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "vm/base/no_safepoint.h"
-#include "vm/execution/profile.h"
+#include "vm/methods/profile.h"
 
 namespace breve::runtime {
 namespace {

@@ -7,7 +7,7 @@
 #include "runtime/cache/record_table.h"
 #include "vm/base/events.h"
 #include "vm/classfile/class_file.h"
-#include "vm/execution/foresight.h"
+#include "vm/methods/foresight.h"
 
 namespace breve::runtime {
 

@@ -12,7 +12,7 @@
 #include "vm/heap/heap.h"
 #include "vm/heap/scanning.h"
 #include "vm/library/core_names.h"
-#include "vm/library/strings.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {

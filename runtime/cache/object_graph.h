@@ -12,7 +12,7 @@
 
 #include "runtime/cache/encoding.h"
 #include "vm/base/no_safepoint.h"
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve::runtime {
 

@@ -8,8 +8,9 @@
 #include "runtime/process/configuration.h"
 #include "runtime/report/recording.h"
 #include "vm/base/events.h"
+#include "vm/concurrency/thread_life.h"
 #include "vm/library/boot_names.h"
-#include "vm/library/exceptions.h"
+#include "vm/objects/exceptions.h"
 
 namespace breve::runtime {
 namespace {
@@ -25,7 +26,7 @@ void announceExit() {
 }  // namespace
 
 void shutDown(Thread& thread) {
-  thread.awaitLastNonDaemon();
+  awaitLastNonDaemon(thread);
   guarded(thread, [&] { library::runShutdownHooks.call(thread); });
   finishRecording(thread);
   stopOtherThreads(thread);

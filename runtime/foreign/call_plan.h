@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "runtime/foreign/call_words.h"
-#include "vm/execution/slot.h"
-#include "vm/heap/object.h"
+#include "vm/model/object.h"
+#include "vm/model/slot.h"
 
 namespace breve::runtime {
 

@@ -12,6 +12,7 @@
 #include "vm/base/fatal.h"
 #include "vm/base/mutex.h"
 #include "vm/base/system_calls.h"
+#include "vm/heap/global_roots.h"
 #include "vm/invoke/linkage.h"
 #include "vm/library/foreign_names.h"
 

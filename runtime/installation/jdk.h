@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "vm/library/releases.h"
+#include "vm/base/releases.h"
 
 namespace breve::runtime {
 

@@ -7,6 +7,7 @@
 #include "runtime/jni/function_table.h"
 #include "runtime/reflection/invocation.h"
 #include "runtime/reflection/reflected.h"
+#include "vm/classes/dispatch.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/resolution.h"
 

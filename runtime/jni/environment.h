@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "runtime/jni/crossings.h"
-#include "vm/library/exceptions.h"
+#include "vm/objects/exceptions.h"
 #include "vm/threads/thread.h"
 
 namespace breve::runtime {

@@ -8,8 +8,8 @@
 #include "vm/classes/linking.h"
 #include "vm/heap/heap.h"
 #include "vm/library/jni_names.h"
-#include "vm/library/strings.h"
 #include "vm/library/thread_names.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {

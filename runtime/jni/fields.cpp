@@ -6,7 +6,7 @@
 #include "vm/classes/linking.h"
 #include "vm/classes/resolution.h"
 #include "vm/execution/fixed_fields.h"
-#include "vm/library/boxes.h"
+#include "vm/objects/boxes.h"
 
 namespace breve::runtime {
 namespace {

@@ -15,7 +15,7 @@
 #include "vm/base/fatal.h"
 #include "vm/classes/loader.h"
 #include "vm/library/jni_names.h"
-#include "vm/library/strings.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {
@@ -82,7 +82,8 @@ std::string mangle(Thread& thread, std::string_view text) {
 void* findInLoadedLibraries(Thread& thread, const Method& method, const std::string& symbol) {
   const Rooted name(thread, newString(thread, symbol));
   const Rooted javaLoader(thread, method.holder->loader->javaLoader());
-  return reinterpret_cast<void*>(library::findNative(thread, javaLoader, name, method));
+  const Rooted methodName(thread, newString(thread, method.name()));
+  return reinterpret_cast<void*>(library::findNative(thread, javaLoader, name, method, methodName));
 }
 
 void* findCode(Thread& thread, const Method& method) {

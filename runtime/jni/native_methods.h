@@ -1,7 +1,7 @@
 // Linking native methods, and calling those that a JNI library implements.
 #pragma once
 
-#include "vm/classes/member.h"
+#include "vm/model/member.h"
 
 namespace breve::runtime {
 

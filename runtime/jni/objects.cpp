@@ -1,7 +1,8 @@
 // JNI: local and global references, and what applies to any object.
 #include "runtime/jni/function_table.h"
+#include "vm/concurrency/monitor.h"
+#include "vm/heap/global_roots.h"
 #include "vm/library/thread_names.h"
-#include "vm/threads/monitor.h"
 
 namespace breve::runtime {
 namespace {

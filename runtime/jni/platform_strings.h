@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "vm/heap/handle.h"
+#include "vm/model/handle.h"
 
 namespace breve {
 class Thread;

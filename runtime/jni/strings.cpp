@@ -1,5 +1,5 @@
 // JNI: strings. Native code always gets a copy, which ends in a NUL.
-#include "vm/library/strings.h"
+#include "vm/objects/strings.h"
 
 #include <algorithm>
 

@@ -12,8 +12,10 @@
 #include "runtime/report/crash_report.h"
 #include "runtime/report/recording.h"
 #include "vm/base/events.h"
-#include "vm/classes/class.h"
+#include "vm/classes/loader.h"
+#include "vm/heap/global_roots.h"
 #include "vm/heap/heap.h"
+#include "vm/model/class.h"
 #include "vm/threads/thread.h"
 
 namespace breve::runtime {
@@ -42,7 +44,7 @@ void printListings(const Options& options) {
 void keepEveryClass() {
   subscribe([](const Event& event) {
     const auto* loading = std::get_if<ClassLoaded>(&event);
-    if (loading != nullptr && !loading->loaded->isPermanent()) {
+    if (loading != nullptr && !isPermanent(*loading->loaded)) {
       newGlobalRoot(loading->loaded->mirror);
     }
   });

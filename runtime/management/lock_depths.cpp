@@ -4,8 +4,8 @@
 #include <ranges>
 #include <unordered_map>
 
-#include "vm/execution/method_body.h"
-#include "vm/library/stack_trace.h"
+#include "vm/methods/method_body.h"
+#include "vm/traces/stack_trace.h"
 
 namespace breve::runtime {
 namespace {

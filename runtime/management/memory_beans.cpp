@@ -10,7 +10,7 @@
 #include "runtime/process/logging.h"
 #include "vm/classes/loader.h"
 #include "vm/library/management_names.h"
-#include "vm/library/strings.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {

@@ -11,9 +11,9 @@
 #include "vm/heap/reachable.h"
 #include "vm/library/management_names.h"
 #include "vm/library/stack_names.h"
-#include "vm/library/stack_trace.h"
 #include "vm/library/thread_names.h"
 #include "vm/threads/safepoint.h"
+#include "vm/traces/stack_trace.h"
 
 namespace breve::runtime {
 namespace {
@@ -86,7 +86,7 @@ ThreadSnapshot recordState(const ThreadView& view, const Owners& owners, RootedL
   if (const Thread* thread = view.systemThread()) {
     record.systemId = thread->systemId();
     record.cpuTime = thread->cpuTime();
-    record.isSuspended = thread->isSuspended();
+    record.isSuspended = thread->isSuspended;
   }
   record.activity.settle(uptime());
   if (Object* monitor = view.awaitedMonitor()) {

@@ -5,6 +5,7 @@
 #include "runtime/binding/object_arrays.h"
 #include "runtime/management/snapshot.h"
 #include "vm/base/events.h"
+#include "vm/concurrency/thread_life.h"
 #include "vm/heap/heap.h"
 #include "vm/library/management_names.h"
 #include "vm/library/thread_names.h"

@@ -5,9 +5,10 @@
 
 #include "runtime/management/snapshot.h"
 #include "vm/classes/modules.h"
-#include "vm/library/stack_trace.h"
-#include "vm/library/strings.h"
 #include "vm/library/thread_names.h"
+#include "vm/methods/method_body.h"
+#include "vm/objects/strings.h"
+#include "vm/traces/stack_trace.h"
 
 namespace breve::runtime {
 namespace {

@@ -1,10 +1,10 @@
 #include "runtime/management/thread_view.h"
 
 #include "vm/base/lock_ranks.h"
+#include "vm/concurrency/monitor.h"
 #include "vm/continuations/continuation.h"
 #include "vm/continuations/frozen_stack.h"
 #include "vm/continuations/unmounted_monitors.h"
-#include "vm/threads/monitor.h"
 
 namespace breve::runtime {
 

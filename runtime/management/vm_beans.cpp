@@ -15,10 +15,11 @@
 #include "vm/base/events.h"
 #include "vm/base/fatal.h"
 #include "vm/classes/loader.h"
+#include "vm/concurrency/thread_life.h"
 #include "vm/heap/machine_limits.h"
-#include "vm/library/boxes.h"
 #include "vm/library/management_names.h"
-#include "vm/library/strings.h"
+#include "vm/objects/boxes.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {

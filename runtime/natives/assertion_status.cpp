@@ -4,7 +4,7 @@
 #include "vm/classes/loader.h"
 #include "vm/heap/heap.h"
 #include "vm/library/boot_names.h"
-#include "vm/library/strings.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {

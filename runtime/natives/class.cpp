@@ -15,9 +15,10 @@
 #include "vm/heap/heap.h"
 #include "vm/invoke/method_type.h"
 #include "vm/invoke/shortcuts.h"
-#include "vm/invoke/trusted_finals.h"
 #include "vm/library/reflection_names.h"
-#include "vm/library/strings.h"
+#include "vm/model/trusted_finals.h"
+#include "vm/objects/finalization.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {

@@ -10,7 +10,7 @@
 #include "vm/classes/modules.h"
 #include "vm/library/core_names.h"
 #include "vm/library/jni_names.h"
-#include "vm/library/strings.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {

@@ -9,7 +9,7 @@
 #include "runtime/reflection/reflected.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/resolution.h"
-#include "vm/library/strings.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {

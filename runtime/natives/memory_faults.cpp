@@ -8,9 +8,9 @@
 #include "jit/code/code_cache.h"
 #include "jit/code/stubs.h"
 #include "vm/base/no_safepoint.h"
-#include "vm/classes/class.h"
 #include "vm/execution/frames.h"
-#include "vm/library/exceptions.h"
+#include "vm/model/class.h"
+#include "vm/objects/exceptions.h"
 
 namespace breve::runtime {
 namespace {

@@ -7,14 +7,15 @@
 
 #include "runtime/binding/builtin.h"
 #include "runtime/reflection/reflected.h"
+#include "vm/classes/signature_polymorphism.h"
 #include "vm/execution/engine.h"
 #include "vm/execution/fixed_fields.h"
 #include "vm/invoke/linkage.h"
 #include "vm/invoke/member_name.h"
-#include "vm/library/boxes.h"
 #include "vm/library/invoke_names.h"
 #include "vm/library/reflection_names.h"
-#include "vm/library/strings.h"
+#include "vm/objects/boxes.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {

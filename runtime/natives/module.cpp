@@ -4,7 +4,7 @@
 #include "runtime/binding/builtin.h"
 #include "vm/classes/modules.h"
 #include "vm/library/core_names.h"
-#include "vm/library/strings.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {

@@ -1,8 +1,9 @@
 // java.lang.Object
 #include "runtime/binding/builtin.h"
+#include "vm/concurrency/monitor.h"
 #include "vm/heap/heap.h"
 #include "vm/library/core_names.h"
-#include "vm/threads/monitor.h"
+#include "vm/objects/finalization.h"
 
 namespace breve::runtime {
 namespace {

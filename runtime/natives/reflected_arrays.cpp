@@ -7,7 +7,7 @@
 #include "vm/classes/loader.h"
 #include "vm/classfile/spelling.h"
 #include "vm/heap/heap.h"
-#include "vm/library/boxes.h"
+#include "vm/objects/boxes.h"
 
 namespace breve::runtime {
 namespace {

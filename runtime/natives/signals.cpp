@@ -14,8 +14,8 @@
 #include "runtime/management/thread_dump.h"
 #include "runtime/process/messages.h"
 #include "vm/base/settings.h"
-#include "vm/library/strings.h"
 #include "vm/library/thread_names.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {

@@ -8,12 +8,14 @@
 #include "runtime/binding/object_arrays.h"
 #include "runtime/binding/rooted_list.h"
 #include "runtime/management/lock_depths.h"
+#include "vm/concurrency/monitor.h"
 #include "vm/continuations/continuation.h"
 #include "vm/continuations/frozen_stack.h"
-#include "vm/library/stack_trace.h"
-#include "vm/library/stack_walk_names.h"
-#include "vm/library/strings.h"
-#include "vm/threads/monitor.h"
+#include "vm/execution/upcalls.h"
+#include "vm/methods/method_body.h"
+#include "vm/objects/strings.h"
+#include "vm/traces/stack_trace.h"
+#include "vm/traces/stack_walk_names.h"
 
 namespace breve::runtime {
 namespace {

@@ -2,7 +2,7 @@
 #include <bit>
 
 #include "runtime/binding/builtin.h"
-#include "vm/library/strings.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {

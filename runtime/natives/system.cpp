@@ -4,6 +4,7 @@
 #include "runtime/binding/builtin.h"
 #include "runtime/ending/shutdown.h"
 #include "vm/heap/heap.h"
+#include "vm/objects/checked_copy.h"
 
 namespace breve::runtime {
 namespace {

@@ -9,11 +9,14 @@
 #include "runtime/binding/java_threads.h"
 #include "runtime/management/snapshot.h"
 #include "vm/classes/loader.h"
+#include "vm/concurrency/blocking.h"
+#include "vm/concurrency/monitor.h"
+#include "vm/concurrency/thread_life.h"
+#include "vm/heap/global_roots.h"
 #include "vm/heap/heap.h"
 #include "vm/library/stack_names.h"
-#include "vm/library/strings.h"
 #include "vm/library/thread_names.h"
-#include "vm/threads/monitor.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {
@@ -31,12 +34,11 @@ void runJavaThread(Thread& thread) {
 }
 
 void start(Thread& thread, Handle self) {
-  if (Thread::of(self.get()) != nullptr) raise(thread, library::illegalThreadStateException);
+  if (threadOf(self.get()) != nullptr) raise(thread, library::illegalThreadStateException);
   const int64_t stackSize = std::max<int64_t>(library::threadStackSize.get(self), 0);
   // A thread that was stopped before it started ends at once.
   const auto body = library::wasStoppedBeforeStart(self) ? finishJavaThread : runJavaThread;
-  Thread::start(thread, self, static_cast<size_t>(stackSize), library::threadDaemon.get(self),
-                body);
+  startThread(thread, self, static_cast<size_t>(stackSize), library::threadDaemon.get(self), body);
 }
 
 Object* currentThread(Thread& thread) { return thread.currentThread; }
@@ -56,10 +58,10 @@ void yield(Thread& thread) {
 }
 
 void sleepNanoseconds(Thread& thread, int64_t nanoseconds) {
-  if (nanoseconds == 0 && !thread.isInterrupted()) {
+  if (nanoseconds == 0 && !isInterrupted(thread)) {
     yield(thread);
   } else {
-    thread.sleep(std::chrono::nanoseconds(nanoseconds));
+    sleepFor(thread, std::chrono::nanoseconds(nanoseconds));
   }
 }
 
@@ -76,13 +78,13 @@ bool holdsLock(Thread& thread, Handle object) {
 }
 
 void interrupt(Thread& /*thread*/, Handle self) {
-  if (Thread* target = Thread::of(self.get())) target->interrupt();
+  if (Thread* target = threadOf(self.get())) interrupt(*target);
 }
 
 void stop(Thread& thread, Handle self, Handle exception) {
   if (!exception) throwNullPointer(thread);
-  if (Thread* target = Thread::of(self.get())) {
-    target->sendException(thread, exception);
+  if (Thread* target = threadOf(self.get())) {
+    sendException(thread, *target, exception);
   } else {
     library::threadStillborn.set(self, true);
   }
@@ -90,7 +92,7 @@ void stop(Thread& thread, Handle self, Handle exception) {
 
 template <bool kSuspended>
 void setSuspended(Thread& thread, Handle self) {
-  if (Thread* target = Thread::of(self.get())) target->setSuspended(thread, kSuspended);
+  if (Thread* target = threadOf(self.get())) setSuspended(thread, *target, kSuspended);
 }
 
 void setNativeName(Thread& thread, Handle self, Handle name) {

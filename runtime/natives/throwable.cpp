@@ -1,9 +1,10 @@
 // java.lang.Throwable, StackTraceElement and NullPointerException
 #include "runtime/binding/builtin.h"
 #include "vm/library/stack_names.h"
-#include "vm/library/stack_trace.h"
-#include "vm/library/stack_walk_names.h"
-#include "vm/library/strings.h"
+#include "vm/objects/strings.h"
+#include "vm/objects/upcalls.h"
+#include "vm/traces/stack_trace.h"
+#include "vm/traces/stack_walk_names.h"
 
 namespace breve::runtime {
 namespace {

@@ -6,9 +6,11 @@
 #include "runtime/reflection/invocation.h"
 #include "runtime/reflection/reflected.h"
 #include "vm/classes/linking.h"
+#include "vm/concurrency/blocking.h"
+#include "vm/concurrency/thread_life.h"
 #include "vm/execution/fixed_fields.h"
 #include "vm/heap/heap.h"
-#include "vm/library/strings.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {
@@ -78,15 +80,15 @@ void throwException(Thread& thread, Handle /*unsafe*/, Handle throwable) {
 void park(Thread& thread, Handle /*unsafe*/, bool isAbsolute, int64_t time) {
   if (isAbsolute) {
     const auto now = std::chrono::system_clock::now().time_since_epoch();
-    thread.park(fromMilliseconds(std::max<int64_t>(time, 0) - now / std::chrono::milliseconds(1)));
+    park(thread, fromMilliseconds(std::max<int64_t>(time, 0) - now / std::chrono::milliseconds(1)));
   } else {
-    thread.park(time == 0 ? Timeout() : std::chrono::nanoseconds(time));
+    park(thread, time == 0 ? Timeout() : std::chrono::nanoseconds(time));
   }
 }
 
 void unpark(Thread& /*thread*/, Handle /*unsafe*/, Handle javaThread) {
   if (!javaThread) return;
-  if (Thread* target = Thread::of(javaThread.get())) target->unpark();
+  if (Thread* target = threadOf(javaThread.get())) unpark(*target);
 }
 
 int32_t getLoadAverage(Thread& /*thread*/, Handle /*unsafe*/, Handle averages, int32_t count) {

@@ -1,5 +1,6 @@
 // java.lang.VirtualThread, and the natives of java.lang.Thread by which one is mounted.
 #include "runtime/binding/builtin.h"
+#include "vm/concurrency/unblocking.h"
 #include "vm/continuations/unmounted_monitors.h"
 
 namespace breve::runtime {

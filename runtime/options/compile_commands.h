@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "vm/execution/directives.h"
+#include "vm/methods/directives.h"
 
 namespace breve::runtime {
 

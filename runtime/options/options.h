@@ -15,7 +15,7 @@
 #include "runtime/options/assertions.h"
 #include "runtime/options/log_options.h"
 #include "vm/base/settings.h"
-#include "vm/execution/directives.h"
+#include "vm/methods/directives.h"
 
 namespace breve::runtime {
 

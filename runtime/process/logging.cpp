@@ -13,10 +13,10 @@
 #include "vm/base/address_space.h"
 #include "vm/base/events.h"
 #include "vm/base/mutex.h"
-#include "vm/classes/class.h"
-#include "vm/execution/call_site.h"
-#include "vm/execution/profile.h"
 #include "vm/heap/heap.h"
+#include "vm/methods/call_site.h"
+#include "vm/methods/profile.h"
+#include "vm/model/class.h"
 
 namespace breve::runtime {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "vm/classes/loader.h"
 #include "vm/heap/heap.h"
-#include "vm/library/exceptions.h"
-#include "vm/library/strings.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 

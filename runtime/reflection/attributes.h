@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve::runtime {
 

@@ -3,12 +3,13 @@
 #include <array>
 
 #include "runtime/reflection/reflected.h"
+#include "vm/classes/dispatch.h"
 #include "vm/classes/linking.h"
 #include "vm/heap/heap.h"
-#include "vm/library/boxes.h"
 #include "vm/library/core_names.h"
-#include "vm/library/exceptions.h"
 #include "vm/library/reflection_names.h"
+#include "vm/objects/boxes.h"
+#include "vm/objects/exceptions.h"
 
 namespace breve::runtime {
 namespace {

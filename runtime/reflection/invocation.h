@@ -1,8 +1,8 @@
 // Method.invoke and Constructor.newInstance, after the library has checked access.
 #pragma once
 
-#include "vm/classes/class.h"
 #include "vm/classfile/spelling.h"
+#include "vm/model/class.h"
 
 namespace breve::runtime {
 

@@ -12,9 +12,9 @@
 #include "vm/classes/resolution.h"
 #include "vm/classes/source_modifiers.h"
 #include "vm/invoke/method_type.h"
-#include "vm/library/exceptions.h"
 #include "vm/library/reflection_names.h"
-#include "vm/library/strings.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {

@@ -2,7 +2,7 @@
 // attributes. Each function takes any class, and gives what the native of java.lang.Class does.
 #pragma once
 
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve::runtime {
 

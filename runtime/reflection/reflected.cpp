@@ -7,9 +7,9 @@
 #include "vm/classes/linking.h"
 #include "vm/classes/loader.h"
 #include "vm/invoke/method_type.h"
-#include "vm/invoke/trusted_finals.h"
 #include "vm/library/reflection_names.h"
-#include "vm/library/strings.h"
+#include "vm/model/trusted_finals.h"
+#include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {

@@ -2,7 +2,7 @@
 // Class::fields or Class::methods.
 #pragma once
 
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve::runtime {
 

@@ -19,7 +19,8 @@
 #include "runtime/process/configuration.h"
 #include "runtime/process/shell_commands.h"
 #include "runtime/report/stack_walk.h"
-#include "vm/classes/member.h"
+#include "vm/methods/method_body.h"
+#include "vm/model/member.h"
 #include "vm/threads/thread.h"
 
 namespace breve::runtime {

@@ -9,8 +9,9 @@
 #include "runtime/process/logging.h"
 #include "vm/classes/modules.h"
 #include "vm/execution/frames.h"
-#include "vm/execution/profile.h"
-#include "vm/execution/tuning.h"
+#include "vm/methods/method_body.h"
+#include "vm/methods/profile.h"
+#include "vm/methods/tuning.h"
 
 namespace breve::runtime {
 namespace {

@@ -38,7 +38,7 @@ MethodRecord* MethodTable::find(const Method& method) {
 }
 
 const std::string& MethodTable::nameOf(const Class& type) {
-  if (!type.isPermanent()) return *keep(type.externalName());
+  if (!isPermanent(type)) return *keep(type.externalName());
   const std::string*& name = names_[&type];
   if (name == nullptr) name = keep(type.externalName());
   return *name;
@@ -46,7 +46,7 @@ const std::string& MethodTable::nameOf(const Class& type) {
 
 const std::string& MethodTable::nameOf(const Method& method) {
   const auto spell = [&] { return keep(method.qualifiedName() + parameterList(method)); };
-  if (!method.holder->isPermanent()) return *spell();
+  if (!isPermanent(*method.holder)) return *spell();
   const std::string*& name = names_[&method];
   if (name == nullptr) name = spell();
   return *name;

@@ -67,7 +67,7 @@ void RunProfile::enterInlined(Sample& sample, const jit::CodeNotes& notes, uint3
 }
 
 void RunProfile::noteClass(const Class& type) {
-  if (type.loader->isBoot() && type.isPermanent()) bootClasses_.emplace(type.name, &type);
+  if (type.loader->isBoot() && isPermanent(type)) bootClasses_.emplace(type.name, &type);
 }
 
 void RunProfile::add(const StackSample& stack) {

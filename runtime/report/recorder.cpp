@@ -105,7 +105,7 @@ void Recorder::on(const MethodCompiled& event) {
   for (const Class* type : code.optimized->classes)
     codeNaming_.emplace(type, std::pair(&record, version));
   const auto mayBeUnloaded = [](const jit::InliningNote& note) {
-    return !note.target->holder->isPermanent();
+    return !isPermanent(*note.target->holder);
   };
   if (std::ranges::any_of(code.notes->inlining, mayBeUnloaded))
     describeInlining(record, methods_, version);

@@ -20,8 +20,9 @@
 #include "vm/base/fatal.h"
 #include "vm/base/mutex.h"
 #include "vm/execution/engine.h"
+#include "vm/heap/global_roots.h"
 #include "vm/heap/heap.h"
-#include "vm/library/exceptions.h"
+#include "vm/objects/exceptions.h"
 #include "vm/threads/safepoint.h"
 #include "vm/threads/thread.h"
 

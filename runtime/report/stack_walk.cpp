@@ -5,7 +5,7 @@
 
 #include "jit/code/routine_tracing.h"
 #include "jit/deopt/compiled_frames.h"
-#include "vm/interpreter/frame.h"
+#include "vm/execution/interpreter_frame.h"
 
 extern "C" void* __libc_stack_end;  // NOLINT(readability-identifier-naming)
 

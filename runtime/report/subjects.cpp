@@ -7,10 +7,10 @@
 #include "vm/base/no_safepoint.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/loader.h"
-#include "vm/library/exceptions.h"
 #include "vm/library/jni_names.h"
 #include "vm/library/stack_names.h"
-#include "vm/library/strings.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/strings.h"
 #include "vm/threads/thread.h"
 
 namespace breve::runtime {
@@ -83,7 +83,7 @@ std::string prepareClasses(Thread& thread, std::string_view pattern) {
   // Only a permanent class is sure to outlast the safepoints of linking the others.
   std::vector<Class*> unlinked;
   forEachNamedClass([&](Class& type, const std::string& name) {
-    if (type.state == ClassState::kLoaded && type.isPermanent() && jit::matchesClass(name, pattern))
+    if (type.state == ClassState::kLoaded && isPermanent(type) && jit::matchesClass(name, pattern))
       unlinked.push_back(&type);
   });
   for (Class* type : unlinked) {

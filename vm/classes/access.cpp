@@ -10,7 +10,7 @@
 #include "vm/classes/resolution.h"
 #include "vm/classfile/versions.h"
 #include "vm/heap/heap.h"
-#include "vm/library/exceptions.h"
+#include "vm/objects/exceptions.h"
 
 namespace breve {
 namespace {
@@ -114,6 +114,12 @@ std::string describeModuleRefusal(const Class& accessor, const Class& type) {
           : fmt::format("{} does not read {}", from, to);
   return fmt::format("class {} (in {}) cannot access class {} (in {}) because {}",
                      accessor.externalName(), from, type.externalName(), to, reason);
+}
+
+void throwClassCast(Thread& thread, const Class& actual, const Class& wanted) {
+  raise(thread, library::classCastException,
+        fmt::format("class {} cannot be cast to class {} ({})", actual.externalName(),
+                    wanted.externalName(), describePlaces(actual, wanted)));
 }
 
 }  // namespace breve

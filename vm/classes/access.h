@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve {
 
@@ -28,5 +28,8 @@ std::string describePlace(const Class& type);
 std::string describePlaces(const Class& first, const Class& second);
 // Why modules keep `accessor` from the public class `type`.
 std::string describeModuleRefusal(const Class& accessor, const Class& type);
+
+// What checkcast throws, with HotSpot's message.
+[[noreturn]] void throwClassCast(Thread& thread, const Class& actual, const Class& wanted);
 
 }  // namespace breve

@@ -4,17 +4,17 @@
 #include <algorithm>
 
 #include "vm/classes/creation.h"
+#include "vm/classes/kept_objects.h"
+#include "vm/classes/loader.h"
 #include "vm/classes/registry.h"
 #include "vm/classfile/spelling.h"
 #include "vm/library/core_names.h"
-#include "vm/library/exceptions.h"
+#include "vm/objects/exceptions.h"
 
 namespace breve {
 namespace {
 
 constexpr uint16_t kUninstantiable = AccessFlags::kFinal | AccessFlags::kAbstract;
-
-constinit std::array<Class*, static_cast<size_t>(BasicType::kVoid) + 1> primitives{};
 
 // Not a class of the program's: it holds the interfaces that all array classes share.
 const Class& arrayPrototype() {
@@ -68,7 +68,7 @@ Class& createArrayClass(Thread& thread, Class& component) {
   fillArrayDisplay(array);
 
   const Rooted mirror(thread, createMirror(thread, array));
-  if (!component.isPermanent()) component.keep(thread, mirror);
+  if (!isPermanent(component)) keepWithClass(thread, component, mirror);
   return *component.arrayClass.publishOnce(&array);
 }
 
@@ -109,7 +109,7 @@ void createPrimitiveClasses(Thread& thread) {
   for (const char letter : std::string_view("ZCFDBSIJV")) {
     const BasicType basicType = basicTypeOf(letter);
     Class& type = createPrimitiveClass(thread, basicType);
-    primitives[static_cast<size_t>(basicType)] = &type;
+    primitiveClasses[static_cast<size_t>(basicType)] = &type;
     if (basicType != BasicType::kVoid) arrayClassOf(thread, type);
   }
 }
@@ -118,9 +118,5 @@ Class& arrayClassOf(Thread& thread, Class& component) {
   Class* known = component.arrayClass.acquire();
   return known != nullptr ? *known : createArrayClass(thread, component);
 }
-
-Class& primitiveClass(BasicType type) { return *primitives[static_cast<size_t>(type)]; }
-
-Class& primitiveArrayClass(BasicType type) { return *primitiveClass(type).arrayClass.get(); }
 
 }  // namespace breve

@@ -1,7 +1,7 @@
 // The part of making an array class that needs no heap. arrayClassOf, in loader.h, does the whole.
 #pragma once
 
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve {
 

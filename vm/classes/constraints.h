@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve {
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "vm/classes/loader.h"
-#include "vm/threads/monitor.h"
+#include "vm/concurrency/monitor.h"
 
 namespace breve {
 

@@ -6,14 +6,17 @@
 #include "vm/classes/access.h"
 #include "vm/classes/creation.h"
 #include "vm/classes/failure.h"
+#include "vm/classes/kept_objects.h"
+#include "vm/classes/loader.h"
 #include "vm/classes/prelinking.h"
 #include "vm/classes/recollection.h"
 #include "vm/classes/registry.h"
 #include "vm/classes/resolution.h"
-#include "vm/execution/host.h"
+#include "vm/concurrency/stack_check.h"
 #include "vm/heap/collector.h"
-#include "vm/library/exceptions.h"
 #include "vm/library/loading_names.h"
+#include "vm/model/host.h"
+#include "vm/objects/exceptions.h"
 
 namespace breve {
 namespace {
@@ -96,7 +99,7 @@ std::string_view nameFor(Thread& thread, const ClassFile& file, Arena& arena,
 }
 
 Class& derive(Thread& thread, Loader& loader, Arena& arena, Definition definition) {
-  thread.checkStack();
+  checkStack(thread);
   std::optional<std::vector<uint8_t>> transformed;
   if (!definition.hidden) {
     transformed = host->transformClass(thread, loader, definition.name, definition.bytes,
@@ -143,7 +146,7 @@ Object* createMirror(Thread& thread, Class& type, const Definition& definition) 
 // The class lives as long as its loader. Returns the class that has the name in the end.
 Class& install(Thread& thread, Class& type, const Definition& definition) {
   const Rooted mirror(thread, createMirror(thread, type, definition));
-  if (!type.isPermanent()) {
+  if (!isPermanent(type)) {
     const Rooted javaLoader(thread, type.loader->javaLoader());
     library::loading::addClass.call(thread, javaLoader, mirror);
   }
@@ -163,9 +166,9 @@ Class& defineHidden(Thread& thread, Loader& loader, const Definition& definition
     createMirror(thread, type, definition);
     recordDefinition(thread, type, std::move(ownMemory), definition.source);
   }
-  if (!type.nestHost->outlives(type)) {
+  if (!outlives(*type.nestHost, type)) {
     const Rooted mirror(thread, type.mirror);
-    type.keep(thread, Rooted(thread, type.nestHost->mirror));
+    keepWithClass(thread, type, Rooted(thread, type.nestHost->mirror));
   }
   return type;
 }

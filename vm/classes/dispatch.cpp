@@ -4,24 +4,9 @@
 
 #include <algorithm>
 
-#include "vm/execution/frames.h"
-#include "vm/execution/method_body.h"
-#include "vm/library/exceptions.h"
+#include "vm/objects/exceptions.h"
 
 namespace breve {
-namespace {
-
-bool isAtInvokevirtual(const Thread& thread) {
-  bool found = false;
-  forEachFrame(thread, [&](const Frame& frame) {
-    found = frame.method->kind == MethodKind::kBytecode &&
-            bodyOf(*frame.method).instructionAt(frame.bci).opcode() == Opcode::kInvokevirtual;
-    return false;
-  });
-  return found;
-}
-
-}  // namespace
 
 InterfaceMethods maximallySpecific(const Class& type, const Signature& signature) {
   const auto hides = [](const Method* method, const Method* other) {
@@ -58,27 +43,6 @@ void throwConflictingDefaults(Thread& thread, const Class& type, const Signature
     message += fmt::format(" {}.{}", method->holder->name, signature.name);
   }
   raise(thread, library::incompatibleClassChangeError, message);
-}
-
-Method& standInOrThrow(Thread& thread, const Class& receiver, const Method& selected) {
-  if (selected.kind == MethodKind::kConflictingDefaults) {
-    throwConflictingDefaults(thread, receiver, selected.signature());
-  }
-  if (selected.kind == MethodKind::kNotPublic) {
-    if (isAtInvokevirtual(thread)) return *selected.holder->findMethod(selected.signature());
-    raise(thread, library::illegalAccessError, fmt::format("'{}'", selected.sourceName()));
-  }
-  const Class& holder = *selected.holder.get();
-  std::string method = selected.sourceName();
-  const std::string qualifier = " " + dottedName(holder.name) + ".";
-  if (const size_t at = method.find(qualifier); at != std::string::npos)
-    method.replace(at, qualifier.size(), " ");
-  raise(
-      thread, library::abstractMethodError,
-      fmt::format("Receiver class {} does not define or inherit an implementation of the resolved "
-                  "method 'abstract {}' of {} {}.",
-                  receiver.externalName(), method,
-                  holder.isInterface() ? "interface" : "abstract class", holder.externalName()));
 }
 
 Method& selectOrThrow(Thread& thread, const Class& receiver, Method& resolved) {

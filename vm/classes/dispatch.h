@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "vm/base/no_safepoint.h"
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve {
 
@@ -21,10 +21,6 @@ inline Method* selectMethod(const Class& receiver, Method& resolved) {
 // IncompatibleClassChangeError for a receiver that does not implement `interface`.
 [[noreturn]] void throwNotImplemented(Thread& thread, const Class& receiver,
                                       const Class& interface);
-
-// For a call from the newest frame that selected a method of kind kAbstract, kConflictingDefaults
-// or kNotPublic. It throws, except that invokevirtual may run a method that is not public.
-Method& standInOrThrow(Thread& thread, const Class& receiver, const Method& selected);
 
 // selectMethod for callers in C++: throws where that gives null.
 Method& selectOrThrow(Thread& thread, const Class& receiver, Method& resolved);

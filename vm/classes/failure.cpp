@@ -1,11 +1,13 @@
 #include "vm/classes/failure.h"
 
 #include "vm/base/arena.h"
+#include "vm/classes/kept_objects.h"
+#include "vm/classes/loader.h"
 #include "vm/heap/heap.h"
-#include "vm/library/exceptions.h"
 #include "vm/library/loading_names.h"
 #include "vm/library/stack_names.h"
-#include "vm/library/strings.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/strings.h"
 
 namespace breve {
 namespace {
@@ -16,8 +18,8 @@ Failure& describe(Thread& thread, Class& owner, Handle throwable) {
   if (Object* message = library::throwableMessage.get(throwable)) {
     failure.message = owner.arena->copy(toModifiedUtf8(message));
   }
-  if (!failure.errorClass->outlives(owner))
-    owner.keep(thread, Rooted(thread, failure.errorClass->mirror));
+  if (!outlives(*failure.errorClass, owner))
+    keepWithClass(thread, owner, Rooted(thread, failure.errorClass->mirror));
   return failure;
 }
 

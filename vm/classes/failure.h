@@ -7,7 +7,7 @@
 #include <optional>
 #include <string_view>
 
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve {
 

@@ -7,14 +7,16 @@
 #include "vm/base/arena.h"
 #include "vm/base/mutex.h"
 #include "vm/classes/failure.h"
+#include "vm/classes/kept_objects.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/resolution.h"
-#include "vm/library/boxes.h"
-#include "vm/library/exceptions.h"
+#include "vm/concurrency/stack_check.h"
 #include "vm/library/loading_names.h"
 #include "vm/library/stack_names.h"
-#include "vm/library/strings.h"
 #include "vm/library/thread_names.h"
+#include "vm/objects/boxes.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/strings.h"
 
 namespace breve {
 
@@ -65,7 +67,7 @@ void assignConstants(Thread& thread, Class& type) {
 
 void initializeInterfaces(Thread& thread, const Class& type,
                           std::unordered_set<const Class*>& seen) {
-  thread.checkStack();
+  checkStack(thread);
   for (Class* interface : type.interfaces) {
     if (!seen.insert(interface).second) continue;
     initializeInterfaces(thread, *interface, seen);
@@ -102,7 +104,7 @@ void noteFailure(Thread& thread, Class& type) {
   const Rooted original(thread, takeException(thread));
   const Rooted backtrace(thread, library::throwableBacktrace.get(original));
   failure->depth = library::throwableDepth.get(original);
-  failure->backtrace = guarded(thread, [&] { return type.keep(thread, backtrace); });
+  failure->backtrace = guarded(thread, [&] { return keepWithClass(thread, type, backtrace); });
   thread.pendingException = original.get();
 }
 
@@ -138,7 +140,7 @@ void runInitializers(Thread& thread, Class& type) {
 void runInitialization(Thread& thread, Class& type) {
   if (type.initializer.load(std::memory_order_relaxed) == &thread) return;
   const Rooted mirror(thread, type.mirror);
-  thread.checkStack();
+  checkStack(thread);
   link(thread, type);
   const ClassState before = claim(thread, type);
   if (before == ClassState::kInitialized) return;

@@ -8,7 +8,8 @@
 #include "vm/classes/failure.h"
 #include "vm/classes/recollection.h"
 #include "vm/classes/resolution.h"
-#include "vm/execution/overrides.h"
+#include "vm/classes/upcalls.h"
+#include "vm/concurrency/stack_check.h"
 #include "vm/verifier/verifier.h"
 
 namespace breve {
@@ -85,7 +86,7 @@ void link(Thread& thread, Class& type) {
   thread.assertMayReachSafepoint();
   if (type.isLinked()) return;
   const Rooted mirror(thread, type.mirror);
-  thread.checkStack();
+  checkStack(thread);
   if (type.superclass != nullptr) link(thread, *type.superclass.get());
   for (Class* interface : type.interfaces) link(thread, *interface);
   try {

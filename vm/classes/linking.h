@@ -1,7 +1,7 @@
 // Linking (JVMS 5.4) and initialization (JVMS 5.5).
 #pragma once
 
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve {
 

@@ -6,11 +6,12 @@
 #include "vm/classes/linking.h"
 #include "vm/classes/registry.h"
 #include "vm/classfile/spelling.h"
-#include "vm/execution/host.h"
 #include "vm/heap/collector.h"
-#include "vm/library/exceptions.h"
+#include "vm/heap/global_roots.h"
 #include "vm/library/loading_names.h"
-#include "vm/library/strings.h"
+#include "vm/model/host.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/strings.h"
 
 namespace breve {
 namespace {
@@ -63,7 +64,7 @@ Class* askLoader(Thread& thread, Loader& loader, std::string_view name) {
   if (!mirror) return nullptr;
   Class& type = classOfMirror(mirror.get());
   if (type.name != name || type.isHidden || type.isPrimitive()) return nullptr;
-  if (!type.isPermanent() && !type.loader->isAncestorOf(loader)) {
+  if (!isPermanent(type) && !type.loader->isAncestorOf(loader)) {
     library::loading::addClass.call(thread, javaLoader, mirror);
   }
   return &recordInitiation(thread, loader, type);
@@ -231,6 +232,15 @@ void checkPackageAccess(Thread& thread, Loader& loader, Handle domain, const Cla
           [&] { library::loading::checkPackageAccess.call(thread, javaLoader, mirror, domain); });
   asking = false;
   if (thread.pendingException != nullptr) throw PendingException{};
+}
+
+bool isPermanent(const Class& type) {
+  return type.loader->isPermanent() && type.arena == &type.loader->arena();
+}
+
+bool outlives(const Class& type, const Class& other) {
+  if (type.arena == other.arena || isPermanent(type)) return true;
+  return type.arena == &type.loader->arena() && type.loader->isAncestorOf(*other.loader);
 }
 
 }  // namespace breve

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "vm/base/function_ref.h"
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve {
 
@@ -88,8 +88,11 @@ struct Definition {
 Class& defineClass(Thread& thread, Loader& loader, const Definition& definition);
 
 Class& arrayClassOf(Thread& thread, Class& component);
-Class& primitiveClass(BasicType type);
-Class& primitiveArrayClass(BasicType type);
+
+// Whether the class is never unloaded.
+bool isPermanent(const Class& type);
+// Whether `type` stays loaded for at least as long as `other` does.
+bool outlives(const Class& type, const Class& other);
 
 // All but the primitive types. The visitor must not reach a safepoint or load a class.
 void forEachClass(FunctionRef<void(Class&)> visit);
@@ -99,13 +102,5 @@ struct ClassCounts {
   uint64_t unloaded;
 };
 ClassCounts classCounts();
-
-// For a full collection, with the world stopped. Every reference that metadata holds to the heap is
-// a global root, a mirror, or reachable from a mirror, so a young collection needs neither.
-// The collector treats an object as referring to its class's mirror; the rest is ordinary fields.
-void forEachPermanentMirror(FunctionRef<void(Object*)> visit);
-// Frees every class whose mirror is dead, and every loader whose weak root has been cleared.
-// Called once no dead object's class will be read again.
-void unloadClasses(FunctionRef<bool(Object* mirror)> isLive);
 
 }  // namespace breve

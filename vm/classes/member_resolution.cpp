@@ -10,8 +10,9 @@
 #include "vm/classes/dispatch.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/loader.h"
-#include "vm/invoke/linkage.h"
-#include "vm/library/exceptions.h"
+#include "vm/classes/signature_polymorphism.h"
+#include "vm/classes/upcalls.h"
+#include "vm/objects/exceptions.h"
 #include "vm/threads/thread.h"
 
 namespace breve {

@@ -6,7 +6,7 @@
 #include "vm/base/settings.h"
 #include "vm/classfile/class_file.h"
 #include "vm/heap/collector.h"
-#include "vm/library/exceptions.h"
+#include "vm/objects/exceptions.h"
 
 namespace breve {
 namespace {

@@ -5,9 +5,10 @@
 #include "vm/base/mutex.h"
 #include "vm/classes/registry.h"
 #include "vm/heap/collector.h"
-#include "vm/library/exceptions.h"
+#include "vm/heap/global_roots.h"
 #include "vm/library/loading_names.h"
-#include "vm/library/strings.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/strings.h"
 
 namespace breve {
 namespace {

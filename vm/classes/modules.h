@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "vm/base/metadata_tally.h"
-#include "vm/heap/handle.h"
+#include "vm/model/handle.h"
 
 namespace breve {
 

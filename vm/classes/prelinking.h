@@ -6,7 +6,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve {
 

@@ -6,8 +6,9 @@
 #include "vm/base/lock_ranks.h"
 #include "vm/base/no_safepoint.h"
 #include "vm/classes/constraints.h"
-#include "vm/execution/unloading.h"
-#include "vm/library/exceptions.h"
+#include "vm/classes/upcalls.h"
+#include "vm/heap/upcalls.h"
+#include "vm/objects/exceptions.h"
 
 namespace breve {
 namespace {

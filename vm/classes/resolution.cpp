@@ -7,14 +7,16 @@
 #include "vm/base/no_safepoint.h"
 #include "vm/classes/access.h"
 #include "vm/classes/failure.h"
+#include "vm/classes/kept_objects.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/member_resolution.h"
+#include "vm/classes/upcalls.h"
 #include "vm/classfile/versions.h"
-#include "vm/invoke/linkage.h"
-#include "vm/library/boxes.h"
+#include "vm/concurrency/stack_check.h"
 #include "vm/library/core_names.h"
-#include "vm/library/exceptions.h"
-#include "vm/library/strings.h"
+#include "vm/objects/boxes.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/strings.h"
 
 namespace breve {
 
@@ -95,10 +97,10 @@ Class& loadAccessible(Thread& thread, Class& owner, std::string_view name) {
 Object* resolveObject(Thread& thread, Class& owner, PoolIndex index) {
   const void* place = resolveOnce(thread, owner, index, [&]() -> void* {
     const bool isString = owner.file->tag(index) == ConstantTag::kString;
-    if (!isString) thread.checkStack();  // dynamic constants can depend on themselves
+    if (!isString) checkStack(thread);  // dynamic constants can depend on themselves
     const Rooted object(thread, isString ? internString(thread, owner.file->text(index))
                                          : buildInvokeConstant(thread, owner, index));
-    return const_cast<Reference*>(owner.keep(thread, object));
+    return const_cast<Reference*>(keepWithClass(thread, owner, object));
   });
   return loadAt<Object*>(place);
 }

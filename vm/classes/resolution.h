@@ -2,13 +2,13 @@
 // Nothing here initializes a class. A failure that JVMS 5.4.3 makes permanent is thrown again.
 //
 // Class::resolved remembers, by the entry's tag: a Class, a Field, a Method, or for the constants
-// that are objects a `const Reference` from Class::keep.
+// that are objects a `const Reference` from keepWithClass.
 #pragma once
 
 #include <string_view>
 
-#include "vm/classes/class.h"
 #include "vm/classfile/opcodes.h"
+#include "vm/model/class.h"
 
 namespace breve {
 

@@ -10,8 +10,8 @@
 #include "vm/classes/access.h"
 #include "vm/classes/creation.h"
 #include "vm/classfile/versions.h"
-#include "vm/library/exceptions.h"
 #include "vm/library/loading_names.h"
+#include "vm/objects/exceptions.h"
 
 namespace breve {
 namespace {

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "vm/base/arena.h"
+#include "vm/base/releases.h"
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/byte_reader.h"
 #include "vm/classfile/class_file.h"
@@ -13,7 +14,6 @@
 #include "vm/classfile/hints.h"
 #include "vm/classfile/modifiers.h"
 #include "vm/classfile/versions.h"
-#include "vm/library/releases.h"
 
 namespace breve {
 namespace {

@@ -2,11 +2,13 @@
 
 #include <utility>
 
+#include "vm/concurrency/blocking.h"
+#include "vm/concurrency/monitor.h"
 #include "vm/continuations/frozen_stack.h"
 #include "vm/continuations/unmounted_monitors.h"
+#include "vm/execution/upcalls.h"
 #include "vm/interpreter/interpreter.h"
-#include "vm/library/exceptions.h"
-#include "vm/threads/monitor.h"
+#include "vm/objects/exceptions.h"
 
 namespace breve {
 namespace {
@@ -102,7 +104,7 @@ void RunningContinuation::resume() {
   if (acquisition == Acquisition::kBlocked) return;
   restoreLocks(thread_, chunk());
   if (acquisition == Acquisition::kWaitCutShort)
-    guarded(thread_, [&] { thread_.throwIfInterrupted(); });
+    guarded(thread_, [&] { throwIfInterrupted(thread_); });
   Slot result;  // of the native method that suspended, for which zero is success
   while (popFrozenFrame(chunk(), image_)) {
     result = finishFrames(thread_, pushImages(thread_, {&image_, 1}, result));

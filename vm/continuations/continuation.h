@@ -75,11 +75,6 @@ class RunningContinuation {
   uint32_t pins_;
 };
 
-// What forEachFrame does while a continuation is running: it adds the frozen frames, and ends with
-// the oldest of a virtual thread, or with that of the continuation of `scope`.
-void forEachFrameWithFrozen(const ThreadState& thread, FrameVisitor visit, FrameDetail detail,
-                            Object* scope = nullptr);
-
 // The continuation of the virtual thread that this one is running, or null.
 const RunningContinuation* virtualContinuationOn(const ThreadState& thread);
 

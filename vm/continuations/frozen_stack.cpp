@@ -5,10 +5,12 @@
 
 #include "vm/base/no_safepoint.h"
 #include "vm/classes/loader.h"
+#include "vm/concurrency/monitor.h"
+#include "vm/concurrency/stack_check.h"
 #include "vm/heap/heap.h"
 #include "vm/library/continuation_names.h"
 #include "vm/library/core_names.h"
-#include "vm/threads/monitor.h"
+#include "vm/objects/checked_copy.h"
 
 namespace breve {
 namespace {
@@ -111,7 +113,7 @@ void FrameBatch::makeRoom(Handle chunk) const {
   if (isRightSize(before.words, wordCount) && isRightSize(before.references, referenceCount))
     return;
   if (std::cmp_greater(wordCount + referenceCount, thread_.slotsEnd - thread_.slotsBegin)) {
-    thread_.throwStackOverflow();
+    throwStackOverflow(thread_);
   }
   const auto replace = [&](const LibraryField<Object*>& field, Class& type, size_t used,
                            size_t needed) {

@@ -2,10 +2,11 @@
 
 #include <vector>
 
-#include "vm/analysis/reference_locals.h"
 #include "vm/base/arena.h"
 #include "vm/base/mutex.h"
 #include "vm/base/no_safepoint.h"
+#include "vm/classes/loader.h"
+#include "vm/methods/reference_locals.h"
 
 namespace breve {
 namespace {
@@ -55,7 +56,7 @@ SuspensionPoint& analyze(Method& method, uint32_t bci, bool awaitsResult) {
       SuspensionPoint{.method = &method,
                       .bci = bci,
                       .awaitsResult = awaitsResult,
-                      .keepsMirror = !method.holder->isPermanent(),
+                      .keepsMirror = !isPermanent(*method.holder),
                       .slotCount = static_cast<uint32_t>(widths.size()),
                       .references = arena.copy<uint32_t>(references),
                       .narrow = slotsOfWidth(1),

@@ -2,7 +2,7 @@
 // It is worked out at first need and lies in the arena of the method's class.
 #pragma once
 
-#include "vm/execution/method_body.h"
+#include "vm/methods/method_body.h"
 
 namespace breve {
 

@@ -6,7 +6,7 @@
 
 #include "vm/base/events.h"
 #include "vm/execution/frames.h"
-#include "vm/execution/slot.h"
+#include "vm/model/slot.h"
 
 namespace breve {
 

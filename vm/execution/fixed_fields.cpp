@@ -6,10 +6,10 @@
 #include "vm/classes/loader.h"
 #include "vm/classfile/instruction.h"
 #include "vm/execution/engine.h"
-#include "vm/invoke/trusted_finals.h"
-#include "vm/library/boxes.h"
 #include "vm/library/core_names.h"
 #include "vm/library/invoke_names.h"
+#include "vm/model/trusted_finals.h"
+#include "vm/objects/boxes.h"
 
 namespace breve {
 namespace {

@@ -1,7 +1,7 @@
 // The final fields whose values compilers may rely on.
 #pragma once
 
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve {
 

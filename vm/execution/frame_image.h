@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "vm/execution/slot.h"
+#include "vm/model/slot.h"
 
 namespace breve {
 

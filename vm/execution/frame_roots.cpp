@@ -3,9 +3,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "vm/analysis/control_flow.h"
-#include "vm/analysis/reference_locals.h"
-#include "vm/execution/method_body.h"
+#include "vm/methods/control_flow.h"
+#include "vm/methods/method_body.h"
+#include "vm/methods/reference_locals.h"
 
 namespace breve {
 namespace {

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <span>
 
-#include "vm/execution/slot.h"
-#include "vm/heap/handle.h"
+#include "vm/model/handle.h"
+#include "vm/model/slot.h"
 
 namespace breve {
 

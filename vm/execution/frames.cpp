@@ -1,9 +1,11 @@
 #include "vm/execution/frames.h"
 
-#include "vm/continuations/continuation.h"
+#include "vm/concurrency/upcalls.h"
 #include "vm/execution/engine.h"
 #include "vm/execution/frame_roots.h"
-#include "vm/interpreter/frame.h"
+#include "vm/execution/interpreter_frame.h"
+#include "vm/execution/upcalls.h"
+#include "vm/heap/upcalls.h"
 #include "vm/threads/thread.h"
 
 namespace breve {
@@ -43,11 +45,31 @@ void visitFrameRoots(ThreadState& thread, RootVisitor visit) {
   ExitFrame* exit = thread.compiledExit;
   for (InterpreterFrame* frame = thread.topFrame;; frame = frame->caller) {
     while (exit != nullptr) engine->visitRoots(exit, visit);
-    if (frame == nullptr) return;
+    if (frame == nullptr) break;
     visit(frame->locked);
     visitSlots(*frame->method, frame->bci(), frame->locals, {frame->operands(), frame->top}, visit);
     exit = frame->compiledCallers;
   }
+  const Class* previous = nullptr;
+  forEachFrameOnStack(thread, [&](const Frame& frame) {
+    const Class* holder = frame.method->holder;
+    if (std::exchange(previous, holder) != holder) {
+      Object* mirror = holder->mirror;  // pinned, so the copy is not updated
+      visit(mirror);
+    }
+    return true;
+  });
+}
+
+bool mayUseReservedStack(const ThreadState& thread) {
+  constexpr size_t kDeepestReservedCall = 32;
+  bool found = false;
+  size_t depth = 0;
+  forEachFrame(thread, [&](const Frame& frame) {
+    found = frame.method->hints.has(Hint::kReservedStackAccess);
+    return !found && ++depth < kDeepestReservedCall;
+  });
+  return found;
 }
 
 }  // namespace breve

@@ -6,7 +6,7 @@
 
 #include "vm/base/function_ref.h"
 #include "vm/base/settings.h"
-#include "vm/heap/handle.h"
+#include "vm/model/handle.h"
 
 namespace breve {
 
@@ -45,13 +45,5 @@ void forEachFrameOnStack(const ThreadState& thread, FrameVisitor visit,
 
 // A live reference local of the frame that forEachFrame visits after `depth` others.
 Object* localReference(const ThreadState& thread, size_t depth, uint32_t slot);
-
-// The live references in the thread's frames. The classes of the running methods are not visited.
-void visitFrameRoots(ThreadState& thread, RootVisitor visit);
-
-// The offset in the class file, which differs from `bci` where subroutines were expanded.
-uint32_t classFileBci(const Method& method, uint32_t bci);
-// -1 if it is unknown, -2 in a native method.
-int32_t lineNumberAt(const Method& method, uint32_t bci);
 
 }  // namespace breve

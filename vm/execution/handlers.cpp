@@ -1,10 +1,10 @@
 #include "vm/execution/handlers.h"
 
 #include "vm/classes/resolution.h"
+#include "vm/concurrency/monitor.h"
 #include "vm/execution/frame_image.h"
-#include "vm/execution/method_body.h"
-#include "vm/library/exceptions.h"
-#include "vm/threads/monitor.h"
+#include "vm/methods/method_body.h"
+#include "vm/objects/exceptions.h"
 
 namespace breve {
 namespace {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "vm/classes/class.h"
 #include "vm/classfile/instruction.h"
+#include "vm/model/class.h"
 
 namespace breve {
 
@@ -13,12 +13,6 @@ namespace breve {
 inline bool isReadyToInstantiate(const Class& type) {
   return type.isInitialized() &&
          !type.flags.hasAny(AccessFlags::kAbstract | AccessFlags::kInterface);
-}
-
-// Its bytecode, a bare return, never runs. A call of it is what makes an object finalizable
-// (JLS 12.6.1).
-inline bool isObjectConstructor(const Method& method) {
-  return method.holder->superclass == nullptr && method.isConstructor();
 }
 
 // Then what its constructors wrote must be visible before the object is (JLS 17.5).

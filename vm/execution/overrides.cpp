@@ -1,5 +1,6 @@
 #include "vm/execution/overrides.h"
 
+#include "vm/classes/upcalls.h"
 #include "vm/execution/engine.h"
 
 namespace breve {

@@ -1,7 +1,7 @@
 // Which methods of classes no linked class overrides, so that a call of one needs no dispatch.
 #pragma once
 
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve {
 
@@ -16,8 +16,5 @@ inline bool isOverridden(const Method& method) {
 inline bool relyOnNotOverridden(Method& method) {
   return (method.overriding.fetch_or(kIsReliedOn) & kIsOverridden) == 0;
 }
-
-// Called when a class has its vtable, and before it can have an instance. A safepoint.
-void noteOverrides(Thread& thread, const Class& type);
 
 }  // namespace breve

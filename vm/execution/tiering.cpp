@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "vm/base/no_safepoint.h"
-#include "vm/execution/directives.h"
 #include "vm/execution/engine.h"
-#include "vm/execution/foresight.h"
-#include "vm/execution/tuning.h"
-#include "vm/interpreter/fusion.h"
+#include "vm/methods/directives.h"
+#include "vm/methods/foresight.h"
+#include "vm/methods/fusion.h"
+#include "vm/methods/tuning.h"
 
 namespace breve {
 namespace {

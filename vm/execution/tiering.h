@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/base/events.h"
-#include "vm/execution/method_body.h"
+#include "vm/methods/method_body.h"
 
 namespace breve {
 

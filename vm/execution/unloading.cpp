@@ -1,10 +1,11 @@
-#include "vm/execution/unloading.h"
-
+// What the execution tiers must forget when classes are unloaded or code is retired.
 #include "vm/base/lock_ranks.h"
 #include "vm/classes/loader.h"
+#include "vm/classes/upcalls.h"
 #include "vm/execution/engine.h"
 #include "vm/execution/frame_roots.h"
-#include "vm/execution/method_body.h"
+#include "vm/heap/upcalls.h"
+#include "vm/methods/method_body.h"
 
 namespace breve {
 namespace {
@@ -44,6 +45,10 @@ void forgetClasses(ClassPredicate isDying) {
       }
     }
   });
+}
+
+void freeRetiredCode(const StoppedWorld& world) {
+  if (engine != nullptr) engine->freeRetiredCode(world);
 }
 
 }  // namespace breve

@@ -1,13 +1,11 @@
 #include <algorithm>
-#include <string>
 #include <utility>
 
-#include "vm/classes/loader.h"
 #include "vm/heap/collector.h"
 #include "vm/heap/element_copy.h"
 #include "vm/heap/heap.h"
-#include "vm/library/core_names.h"
-#include "vm/library/exceptions.h"
+#include "vm/heap/upcalls.h"
+#include "vm/threads/thread.h"
 
 namespace breve {
 namespace {
@@ -31,7 +29,7 @@ std::byte* allocateInNewBuffer(Thread& thread, size_t size) {
   const std::span<std::byte> buffer =
       collector().allocate(thread, {Placement::kEden, size, std::max(size, bufferSize)});
   if (buffer.data() != thread.allocationEnd) {
-    retireAllocationBuffer(thread);
+    thread.retireAllocationBuffer();
     thread.allocationTop = buffer.data();
   }
   thread.claimedBytes += buffer.size();
@@ -77,13 +75,8 @@ Array* withHeader(std::byte* memory, Class& arrayType, int32_t length) {
   return withHeader(memory, arrayType)->asArray();
 }
 
-[[noreturn, gnu::cold, gnu::noinline]] void throwBadLength(Thread& thread, int32_t length) {
-  if (length < 0) raise(thread, library::negativeArraySizeException, std::to_string(length));
-  throwOutOfMemory(thread, "Requested array size exceeds VM limit");
-}
-
 size_t checkedArraySize(Thread& thread, const Class& arrayType, int32_t length) {
-  if (length < 0 || length > kMaxArrayLength) throwBadLength(thread, length);
+  if (length < 0 || length > kMaxArrayLength) throwBadArrayLength(thread, length);
   return arraySize(arrayType, length);
 }
 
@@ -102,13 +95,6 @@ Object* newInstance(Thread& thread, Class& type) {
   return withHeader(allocate(thread, type, type.instanceSize), type);
 }
 
-Object* registerIfFinalizable(Thread& thread, Object* object) {
-  if (!object->type->hasFinalizer) return object;
-  const Rooted finalizable(thread, object);
-  library::registerFinalizer.call(thread, finalizable);
-  return finalizable.get();
-}
-
 Array* newArray(Thread& thread, Class& arrayType, int32_t length) {
   const size_t size = checkedArraySize(thread, arrayType, length);
   return withHeader(allocate(thread, arrayType, size), arrayType, length);
@@ -120,13 +106,12 @@ Array* newArray(Thread& thread, BasicType primitive, int32_t length) {
 
 Array* newMultiArray(Thread& thread, Class& arrayType, std::span<const int32_t> lengths) {
   for (const int32_t length : lengths) {
-    if (length < 0) throwBadLength(thread, length);
+    if (length < 0) throwBadArrayLength(thread, length);
   }
   return newNestedArrays(thread, arrayType, lengths);
 }
 
-Object* newMirror(Thread& thread, Class& mirrored) {
-  Class& type = *library::mirror.ifLoaded();
+Object* newMirror(Thread& thread, Class& type, const Class& mirrored) {
   collector().collectIfMetadataGrew(thread);
   const size_t size = std::max(mirrored.mirrorSize, type.instanceSize);
   Object* mirror =
@@ -141,7 +126,7 @@ Array* newPinnedArray(Thread& thread, Class& arrayType, int32_t length) {
                     length);
 }
 
-Object* cloneObject(Thread& thread, Handle original) {
+Object* copyObject(Thread& thread, Handle original) {
   Class& type = *original->type;
   const size_t size = objectSize(original.get(), type);
   std::byte* memory = allocate(thread, type, size);
@@ -152,18 +137,13 @@ Object* cloneObject(Thread& thread, Handle original) {
   if (size >= kLargeArray && type.shape == Shape::kReferenceArray) {
     dirtyCards(copy->asArray()->elements<Reference>());
   }
-  return registerIfFinalizable(thread, copy);
+  return copy;
 }
 
 size_t sizeOf(Object* object) {
   const Class& type = *object->type;
   if (type.shape != Shape::kMirror) return objectSize(object, type);
   return std::max(classOfMirror(object).mirrorSize, type.instanceSize);
-}
-
-void retireAllocationBuffer(Thread& thread) {
-  thread.claimedBytes = thread.allocatedBytes();
-  thread.allocationTop = thread.allocationEnd = nullptr;
 }
 
 }  // namespace breve

@@ -3,11 +3,17 @@
 
 #include <cstring>
 
-#include "vm/classes/class.h"
 #include "vm/heap/element_copy.h"
 #include "vm/heap/heap.h"
+#include "vm/model/class.h"
 
 namespace breve {
+
+inline bool haveLikeElements(const Class& source, const Class& destination) {
+  return source.shape == Shape::kReferenceArray
+             ? destination.shape == Shape::kReferenceArray
+             : &source == &destination && source.shape == Shape::kPrimitiveArray;
+}
 
 inline bool isCopyInBounds(const Array& from, int32_t fromIndex, const Array& to, int32_t toIndex,
                            int32_t length) {

@@ -7,13 +7,12 @@
 
 #include "vm/base/events.h"
 #include "vm/base/metadata_tally.h"
-#include "vm/classes/loader.h"
-#include "vm/execution/engine.h"
 #include "vm/heap/critical_sections.h"
+#include "vm/heap/global_roots.h"
 #include "vm/heap/machine_limits.h"
 #include "vm/heap/pending_references.h"
-#include "vm/library/exceptions.h"
-#include "vm/library/reference_names.h"
+#include "vm/heap/reachable.h"
+#include "vm/heap/upcalls.h"
 #include "vm/threads/safepoint.h"
 
 namespace breve {
@@ -35,9 +34,7 @@ class StoppedMutators final : public Mutators {
  public:
   explicit StoppedMutators(const StoppedWorld& world) : world_(world) {}
 
-  void visitRoots(RootVisitor visit) override {
-    world_.forEachThread([&](Thread& thread) { thread.visitRoots(visit); });
-  }
+  void visitRoots(RootVisitor visit) override { visitThreadRoots(world_, visit); }
   void forEachPermanentMirror(FunctionRef<void(Object*)> visit) override {
     breve::forEachPermanentMirror(visit);
   }
@@ -46,25 +43,6 @@ class StoppedMutators final : public Mutators {
  private:
   const StoppedWorld& world_;
 };
-
-// Null until there can be instances.
-Class* softReferenceClass() {
-  Class* type = library::softReference.ifLoaded();
-  return type != nullptr && type->mirror != nullptr ? type : nullptr;
-}
-
-ReferenceFields referenceFields() {
-  if (library::reference.ifLoaded() == nullptr) return {};
-  return {.referent = library::referenceReferent.offset(),
-          .next = library::referenceNext.offset(),
-          .discovered = library::referenceDiscovered.offset(),
-          .timestamp = softReferenceClass() ? library::softReferenceTimestamp.offset() : 0};
-}
-
-void advanceSoftClock(std::chrono::nanoseconds now) {
-  if (softReferenceClass() == nullptr) return;
-  library::softReferenceClock.setStatic(now / std::chrono::milliseconds(1));
-}
 
 size_t countRoots(Mutators& mutators) {
   size_t count = 0;
@@ -150,7 +128,7 @@ std::span<std::byte> Collector::allocate(Thread& thread, const Request& request)
   thread.assertMayReachSafepoint();
   if (settings.stressGc && isStressDue()) stress(thread);
   const std::span<std::byte> memory = claimOrCollect(thread, request);
-  if (memory.empty()) throwOutOfMemory(thread, "Java heap space");
+  if (memory.empty()) throwHeapIsFull(thread);
   if (request.placement == Placement::kEden) {
     std::memset(memory.data(), 0, memory.size());
   } else if (request.placement != Placement::kPinned) {
@@ -209,15 +187,15 @@ bool Collector::collectUntil(Thread& thread, std::string_view cause, FunctionRef
 
 int64_t Collector::softDeadline(Effort effort) const {
   if (effort == Effort::kFullClearingSoft) return INT64_MAX;
-  if (softReferenceClass() == nullptr) return 0;
+  const std::optional<int64_t> now = softReferenceClock();
+  if (!now) return 0;
   const size_t free = limits_.max - std::min(spaces_.tenuredBytes(), limits_.max);
-  return library::softReferenceClock.getStatic() -
-         static_cast<int64_t>(free / kMiB) * settings.softMillisecondsPerMiB;
+  return *now - static_cast<int64_t>(free / kMiB) * settings.softMillisecondsPerMiB;
 }
 
 void Collector::collect(const StoppedWorld& world, Effort effort, std::string_view cause,
                         size_t awaitedBytes) {
-  world.forEachThread([](Thread& thread) { retireAllocationBuffer(thread); });
+  world.forEachThread([](Thread& thread) { thread.retireAllocationBuffer(); });
   StoppedMutators mutators(world);
   Collection collection{spaces_,
                         mutators,
@@ -235,7 +213,7 @@ void Collector::collect(const StoppedWorld& world, Effort effort, std::string_vi
   Pause pause{.begin = uptime()};
   if (full) {
     const size_t tenuredBefore = spaces_.tenuredBytes();
-    if (engine != nullptr) engine->freeRetiredCode(world);
+    freeRetiredCode(world);
     collectFull(collection);
     pause.end = uptime();
     sizing_.afterFull(pause, tenuredBefore, spaces_.used() + awaitedBytes, metadataTally);
@@ -257,7 +235,7 @@ void Collector::collect(const StoppedWorld& world, Effort effort, std::string_vi
   if (settings.stressGc) {
     stressSchedule_.collected(full, countRoots(mutators), spaces_.used());
   }
-  advanceSoftClock(pause.end);
+  setSoftReferenceClock(pause.end / std::chrono::milliseconds(1));
   announcePendingReferences();
   publish(
       GarbageCollected{full, cause, usedBefore, spaces_.used(), committed(), duration, oldBefore});

@@ -11,7 +11,7 @@
 #include <span>
 #include <string_view>
 
-#include "vm/heap/handle.h"
+#include "vm/model/handle.h"
 
 namespace breve {
 
@@ -22,19 +22,17 @@ void initializeHeap();
 
 // The class must be linked; it need not be initialized.
 Object* newInstance(Thread& thread, Class& type);
-// Has the object finalized once it is unreachable, if its class asks for that. Returns it.
-Object* registerIfFinalizable(Thread& thread, Object* object);
 // These also throw NegativeArraySizeException.
 Array* newArray(Thread& thread, Class& arrayType, int32_t length);
 Array* newArray(Thread& thread, BasicType primitive, int32_t length);
 Array* newMultiArray(Thread& thread, Class& arrayType, std::span<const int32_t> lengths);
 
 // Objects that never move and have near addresses. A mirror's size includes its class's statics.
-Object* newMirror(Thread& thread, Class& mirrored);
+Object* newMirror(Thread& thread, Class& type, const Class& mirrored);
 Array* newPinnedArray(Thread& thread, Class& arrayType, int32_t length);
 
-// A shallow copy. Registers it if its class has a finalizer.
-Object* cloneObject(Thread& thread, Handle original);
+// A shallow copy.
+Object* copyObject(Thread& thread, Handle original);
 size_t sizeOf(Object* object);
 
 // Never zero, and never a safepoint.
@@ -45,15 +43,8 @@ bool adoptIdentityHash(Object* object, uint32_t hash);
 // The write barrier for a run of elements.
 void dirtyCards(std::span<const Reference> places);
 
-// System.arraycopy, with all its checks. It is a safepoint only when it throws.
-void copyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* destination,
-               int32_t destinationIndex, int32_t length);
-
 // A full collection.
 void collectGarbage(Thread& thread, std::string_view cause);
-
-// Gives up the thread's allocation buffer, as it must before it ends.
-void retireAllocationBuffer(Thread& thread);
 
 // Between these calls the object does not move (JNI critical sections). They nest.
 void enterCritical(Thread& thread, Handle object);

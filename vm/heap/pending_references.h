@@ -1,7 +1,7 @@
 // The collector's end of the list that the library's reference handler thread consumes.
 #pragma once
 
-#include "vm/heap/object.h"
+#include "vm/model/object.h"
 
 namespace breve {
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve {
 namespace {

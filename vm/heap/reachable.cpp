@@ -2,14 +2,22 @@
 
 #include <vector>
 
-#include "vm/classes/loader.h"
+#include "vm/heap/global_roots.h"
 #include "vm/heap/mark_bitmap.h"
 #include "vm/heap/root_table.h"
 #include "vm/heap/scanning.h"
+#include "vm/heap/upcalls.h"
 #include "vm/threads/safepoint.h"
 #include "vm/threads/thread.h"
 
 namespace breve {
+
+void visitThreadRoots(const StoppedWorld& world, RootVisitor visit) {
+  world.forEachThread([&](Thread& thread) {
+    thread.visitRoots(visit);
+    visitFrameRoots(thread, visit);
+  });
+}
 
 void forEachReachableObject(const StoppedWorld& world, FunctionRef<void(Object*)> visit) {
   MarkBitmap seen;
@@ -17,7 +25,7 @@ void forEachReachableObject(const StoppedWorld& world, FunctionRef<void(Object*)
   const auto reach = [&](Object* object) {
     if (object != nullptr && seen.mark(wordOf(object))) work.push_back(compress(object));
   };
-  world.forEachThread([&](Thread& thread) { thread.visitRoots(reach); });
+  visitThreadRoots(world, reach);
   forEachPermanentMirror(reach);
   globalRoots(Strength::kStrong).visitAll(reach);
   while (!work.empty()) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/base/function_ref.h"
+#include "vm/model/handle.h"
 
 namespace breve {
 
@@ -10,5 +11,8 @@ struct Object;
 
 // Visits each strongly reachable object once, in no order.
 void forEachReachableObject(const StoppedWorld& world, FunctionRef<void(Object*)> visit);
+
+// All that the threads keep alive, their frames included.
+void visitThreadRoots(const StoppedWorld& world, RootVisitor visit);
 
 }  // namespace breve

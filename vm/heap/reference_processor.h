@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve {
 

@@ -4,6 +4,7 @@
 
 #include "vm/base/lock_ranks.h"
 #include "vm/base/no_safepoint.h"
+#include "vm/heap/global_roots.h"
 
 namespace breve {
 

@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "vm/base/mutex.h"
-#include "vm/heap/handle.h"
+#include "vm/heap/global_roots.h"
 #include "vm/heap/side_table.h"
+#include "vm/model/handle.h"
 
 namespace breve {
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "vm/classes/class.h"
 #include "vm/heap/side_table.h"
+#include "vm/model/class.h"
 
 namespace breve {
 

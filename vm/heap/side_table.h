@@ -8,7 +8,7 @@
 #include <span>
 
 #include "vm/base/address_space.h"
-#include "vm/heap/object.h"
+#include "vm/model/object.h"
 
 namespace breve {
 

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <tuple>
 
-#include "vm/interpreter/frame.h"
+#include "vm/execution/interpreter_frame.h"
 
 namespace breve::interpreter {
 

@@ -4,20 +4,24 @@
 #include <utility>
 
 #include "vm/classes/dispatch.h"
-#include "vm/execution/calls.h"
+#include "vm/concurrency/monitor.h"
+#include "vm/concurrency/stack_check.h"
 #include "vm/execution/engine.h"
 #include "vm/execution/handlers.h"
-#include "vm/execution/host.h"
+#include "vm/execution/stand_ins.h"
 #include "vm/execution/tiering.h"
 #include "vm/heap/heap.h"
 #include "vm/interpreter/control_steps.h"
-#include "vm/interpreter/quick_opcodes.h"
 #include "vm/interpreter/slow_paths.h"
 #include "vm/interpreter/threading.h"
 #include "vm/interpreter/unstructured_locking.h"
 #include "vm/invoke/linkage.h"
-#include "vm/library/exceptions.h"
-#include "vm/threads/monitor.h"
+#include "vm/library/calls.h"
+#include "vm/methods/method_body.h"
+#include "vm/methods/quick_opcodes.h"
+#include "vm/model/host.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/finalization.h"
 
 namespace breve {
 namespace {
@@ -129,7 +133,7 @@ class Activation {
 
   // Until the frame is pushed, nothing keeps the arguments alive, so there is no safepoint.
   void call(Method& called, Slot* arguments, const uint8_t* returnPc) {
-    if (arguments == nullptr) thread_.throwStackOverflow();
+    if (arguments == nullptr) throwStackOverflow(thread_);
     Method& method = runnableMethod(thread_, called, arguments);
     if (returnPc != nullptr && called.result == BasicType::kVoid &&
         method.result != BasicType::kVoid) {
@@ -156,7 +160,8 @@ class Activation {
   }
 
   void enter(Method& method, MethodBody& body, Slot* arguments, const uint8_t* returnPc) {
-    if (!frameFits(thread_, body, arguments)) thread_.claimReservedSlots(frameEnd(body, arguments));
+    if (!frameFits(thread_, body, arguments))
+      claimReservedSlots(thread_, frameEnd(body, arguments));
     InterpreterFrame& frame = pushFrame(thread_, method, body, arguments, returnPc);
     frame.compiledCallers = std::exchange(thread_.compiledExit, nullptr);
     frame.pc = body.quickened;
@@ -167,7 +172,7 @@ class Activation {
           method.flags.isStatic() ? method.holder->mirror.get() : arguments->as<Object*>();
     }
     try {
-      thread_.checkStack();
+      checkStack(thread_);
       if (frame.locked != nullptr && !tryEnterMonitor(thread_, frame.locked)) {
         enterMonitor(thread_, Handle(&frame.locked));
       }
@@ -205,7 +210,7 @@ class Activation {
   }
 
   void checkLoop(InterpreterFrame& frame) {
-    thread_.checkStack();
+    checkStack(thread_);
     MethodBody& body = *frame.body;
     if (body.loops.get() < body.loopLimit.get()) return;
     if (body.compiled.acquire() == nullptr) promote(*frame.method, body, CompileReason::kLoop);
@@ -252,7 +257,7 @@ Slot* firstFreeSlot(const Thread& thread) {
 bool pushImage(Thread& thread, const FrameImage& image) {
   MethodBody& body = *image.method->body;
   Slot* locals = firstFreeSlot(thread);
-  if (!thread.isWithinReservedSlots(frameEnd(body, locals))) return false;
+  if (!isWithinReservedSlots(thread, frameEnd(body, locals))) return false;
   const auto lock = image.slots.begin() + body.maxLocals;
   std::copy(image.slots.begin(), lock, locals);
   InterpreterFrame& frame = pushFrame(thread, *image.method, body, locals, nullptr);
@@ -277,7 +282,7 @@ size_t pushImages(Thread& thread, std::span<const FrameImage> images, Slot resul
   if (pushed < images.size()) {
     for (const FrameImage& lost : images.subspan(pushed)) abandonFrame(thread, lost);
     thread.pendingException = nullptr;
-    guarded(thread, [&] { thread.throwStackOverflow(); });
+    guarded(thread, [&] { throwStackOverflow(thread); });
   }
   if (pushed != 0 && images[pushed - 1].awaitsResult && thread.pendingException == nullptr) {
     completeCall(*thread.topFrame, result);

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "vm/classes/resolution.h"
+#include "vm/concurrency/monitor.h"
 #include "vm/execution/instructions.h"
 #include "vm/interpreter/cursor.h"
-#include "vm/interpreter/quick_opcodes.h"
-#include "vm/threads/monitor.h"
+#include "vm/methods/quick_opcodes.h"
 
 namespace breve::interpreter {
 

@@ -1,14 +1,15 @@
 #include "vm/interpreter/slow_paths.h"
 
-#include "vm/analysis/control_flow.h"
 #include "vm/base/fatal.h"
+#include "vm/classes/access.h"
 #include "vm/classes/resolution.h"
+#include "vm/concurrency/monitor.h"
 #include "vm/execution/instructions.h"
-#include "vm/interpreter/quick_opcodes.h"
 #include "vm/interpreter/unstructured_locking.h"
-#include "vm/library/boxes.h"
-#include "vm/library/exceptions.h"
-#include "vm/threads/monitor.h"
+#include "vm/methods/control_flow.h"
+#include "vm/methods/quick_opcodes.h"
+#include "vm/objects/boxes.h"
+#include "vm/objects/exceptions.h"
 
 namespace breve::interpreter {
 namespace {

@@ -1,7 +1,7 @@
 // The instructions that steps leave alone, calls and returns excepted.
 #pragma once
 
-#include "vm/interpreter/frame.h"
+#include "vm/execution/interpreter_frame.h"
 
 namespace breve::interpreter {
 

@@ -1,10 +1,10 @@
 // What each opcode means: its step, chosen at compile time.
 #pragma once
 
-#include "vm/analysis/stack_shuffle.h"
 #include "vm/interpreter/control_steps.h"
 #include "vm/interpreter/object_steps.h"
 #include "vm/interpreter/value_steps.h"
+#include "vm/methods/stack_shuffle.h"
 
 namespace breve::interpreter {
 

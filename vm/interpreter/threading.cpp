@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "vm/base/no_safepoint.h"
-#include "vm/interpreter/fusion.h"
 #include "vm/interpreter/steps.h"
+#include "vm/methods/fusion.h"
 
 namespace breve::interpreter {
 namespace {

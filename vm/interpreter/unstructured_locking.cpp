@@ -1,8 +1,8 @@
 #include "vm/interpreter/unstructured_locking.h"
 
+#include "vm/concurrency/monitor.h"
 #include "vm/library/core_names.h"
-#include "vm/library/exceptions.h"
-#include "vm/threads/monitor.h"
+#include "vm/objects/exceptions.h"
 
 namespace breve::interpreter {
 namespace {

@@ -5,7 +5,7 @@
 // follows it through collections and continuations.
 #pragma once
 
-#include "vm/interpreter/frame.h"
+#include "vm/execution/interpreter_frame.h"
 
 namespace breve {
 class Thread;

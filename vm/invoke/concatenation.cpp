@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "vm/classes/kept_objects.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/loader.h"
 #include "vm/classfile/class_writer.h"
@@ -171,7 +172,8 @@ std::optional<CallTarget> linkConcatenation(Thread& thread, const DynamicSite& s
   const Rooted mirror(thread, type.mirror);
   initialize(thread, type);
   // The appendix keeps the class loaded for as long as the caller is.
-  return CallTarget{.method = type.methods.data(), .appendix = site.caller.keep(thread, mirror)};
+  return CallTarget{.method = type.methods.data(),
+                    .appendix = keepWithClass(thread, site.caller, mirror)};
 }
 
 }  // namespace breve

@@ -4,8 +4,10 @@
 #include <string>
 
 #include "vm/classes/access.h"
+#include "vm/classes/kept_objects.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/loader.h"
+#include "vm/classes/signature_polymorphism.h"
 #include "vm/heap/heap.h"
 #include "vm/invoke/lambda_class.h"
 #include "vm/invoke/linkage.h"
@@ -83,11 +85,11 @@ CallTarget bind(Thread& thread, Class& caller, Class& type) {
   const Rooted mirror(thread, type.mirror);
   initialize(thread, type);
   if (!type.fields.empty()) {
-    return {.method = &type.methods.back(), .appendix = caller.keep(thread, mirror)};
+    return {.method = &type.methods.back(), .appendix = keepWithClass(thread, caller, mirror)};
   }
   const Rooted instance(thread, newInstance(thread, type));
   return {.method = &library::bootstrap::identity.get(thread),
-          .appendix = caller.keep(thread, instance)};
+          .appendix = keepWithClass(thread, caller, instance)};
 }
 
 }  // namespace

@@ -2,17 +2,22 @@
 
 #include <fmt/core.h>
 
+#include "vm/classes/kept_objects.h"
 #include "vm/classes/linking.h"
+#include "vm/classes/loader.h"
+#include "vm/classes/signature_polymorphism.h"
+#include "vm/classes/upcalls.h"
+#include "vm/concurrency/stack_check.h"
 #include "vm/invoke/member_name.h"
 #include "vm/invoke/method_type.h"
 #include "vm/invoke/primitives.h"
 #include "vm/invoke/shortcuts.h"
 #include "vm/library/bootstrap_names.h"
-#include "vm/library/boxes.h"
 #include "vm/library/core_names.h"
-#include "vm/library/exceptions.h"
 #include "vm/library/invoke_names.h"
-#include "vm/library/strings.h"
+#include "vm/objects/boxes.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/strings.h"
 
 namespace breve {
 namespace {
@@ -24,9 +29,9 @@ CallTarget adopt(Thread& thread, Class& caller, Handle adapter, Handle appendixB
   CallTarget target{.method = &targetOfMember(adapter.get())};
   Class& holder = *target.method->holder;
   initialize(thread, holder);
-  if (!holder.outlives(caller)) caller.keep(thread, Rooted(thread, holder.mirror));
+  if (!outlives(holder, caller)) keepWithClass(thread, caller, Rooted(thread, holder.mirror));
   const Rooted appendix(thread, appendixBox.array()->at(0));
-  if (appendix) target.appendix = caller.keep(thread, appendix);
+  if (appendix) target.appendix = keepWithClass(thread, caller, appendix);
   return target;
 }
 
@@ -51,7 +56,7 @@ Object* resolveStaticArguments(Thread& thread, Class& owner, std::span<const Poo
 // JVMS 5.4.3.6: what is not an Error is wrapped.
 template <typename Attempt>
 auto asBootstrap(Thread& thread, Attempt attempt) {
-  thread.checkStack();  // a constant may be among its own arguments
+  checkStack(thread);  // a constant may be among its own arguments
   try {
     return attempt();
   } catch (const PendingException&) {

@@ -7,21 +7,8 @@
 
 namespace breve {
 
-// JVMS 2.9.3, from the names alone.
-bool isSignaturePolymorphic(std::string_view className, std::string_view methodName);
-// kInvokeBasic or a kLinkTo kind, for those methods of MethodHandle; otherwise kNative.
-MethodKind primitiveKindOf(std::string_view methodName);
-
-// A call of a signature-polymorphic method of `holder`, with the descriptor of the call site.
-CallTarget linkPolymorphicCall(Thread& thread, Class& caller, Class& holder,
-                               const NameAndType& method);
-
 // Runs the bootstrap method of one invokedynamic instruction. The caller remembers the outcome.
 CallTarget linkDynamicCall(Thread& thread, Class& caller, PoolIndex index);
-
-// Builds a MethodType, MethodHandle or Dynamic constant (boxed if it is primitive).
-// The caller remembers the outcome.
-Object* buildInvokeConstant(Thread& thread, Class& owner, PoolIndex index);
 
 // What the primitives call, neither being a safepoint: handle.form.vmentry.vmtarget for
 // invokeBasic, and memberName.vmtarget for the linkTo methods. `vmtarget` is an injected int field

@@ -5,12 +5,13 @@
 #include "vm/base/no_safepoint.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/resolution.h"
+#include "vm/classes/signature_polymorphism.h"
 #include "vm/invoke/linkage.h"
 #include "vm/invoke/method_type.h"
 #include "vm/invoke/primitives.h"
-#include "vm/invoke/trusted_finals.h"
-#include "vm/library/exceptions.h"
-#include "vm/library/strings.h"
+#include "vm/model/trusted_finals.h"
+#include "vm/objects/exceptions.h"
+#include "vm/objects/strings.h"
 
 namespace breve {
 namespace {

@@ -4,8 +4,8 @@
 // holder or a subtype of that, which keeps the member loaded.
 #pragma once
 
-#include "vm/classes/class.h"
 #include "vm/library/invoke_names.h"
+#include "vm/model/class.h"
 
 namespace breve {
 

@@ -7,7 +7,7 @@
 #include "vm/classes/loader.h"
 #include "vm/library/core_names.h"
 #include "vm/library/invoke_names.h"
-#include "vm/library/strings.h"
+#include "vm/objects/strings.h"
 
 namespace breve {
 namespace {

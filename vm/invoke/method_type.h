@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve {
 

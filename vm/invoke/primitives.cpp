@@ -1,21 +1,18 @@
 #include "vm/invoke/primitives.h"
 
-#include <algorithm>
 #include <string>
 #include <unordered_map>
 
 #include "vm/base/arena.h"
 #include "vm/base/mutex.h"
 #include "vm/base/no_safepoint.h"
+#include "vm/classes/signature_polymorphism.h"
 #include "vm/invoke/linkage.h"
 #include "vm/invoke/member_name.h"
 #include "vm/library/invoke_names.h"
 
 namespace breve {
 namespace {
-
-// The primitive of the foreign function API. It is an ordinary native method for each descriptor.
-constexpr std::string_view kLinkToNative = "linkToNative";
 
 std::string_view erasedType(std::string_view type) {
   switch (kindOf(type)) {
@@ -56,24 +53,6 @@ struct PrimitiveTable {
 };
 
 }  // namespace
-
-MethodKind primitiveKindOf(std::string_view methodName) {
-  if (methodName == "invokeBasic") return MethodKind::kInvokeBasic;
-  if (methodName == "linkToStatic") return MethodKind::kLinkToStatic;
-  if (methodName == "linkToSpecial") return MethodKind::kLinkToSpecial;
-  if (methodName == "linkToVirtual") return MethodKind::kLinkToVirtual;
-  if (methodName == "linkToInterface") return MethodKind::kLinkToInterface;
-  return MethodKind::kNative;
-}
-
-bool isSignaturePolymorphic(std::string_view className, std::string_view methodName) {
-  if (className == library::methodHandle.name()) {
-    return methodName == "invoke" || methodName == "invokeExact" || methodName == kLinkToNative ||
-           primitiveKindOf(methodName) != MethodKind::kNative;
-  }
-  return className == library::varHandle.name() &&
-         std::ranges::count(library::kVarHandleAccessModes, methodName) != 0;
-}
 
 Method* findPrimitive(Thread& thread, const NameAndType& method) {
   const MethodKind kind = primitiveKindOf(method.name);

@@ -2,7 +2,7 @@
 // tiers execute them by their MethodKind.
 #pragma once
 
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve {
 

@@ -1,8 +1,8 @@
 // What starting a Java agent and running its transformers need of the class library.
 #pragma once
 
+#include "vm/base/releases.h"
 #include "vm/library/core_names.h"
-#include "vm/library/releases.h"
 
 namespace breve::library::agents {
 

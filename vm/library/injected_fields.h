@@ -5,7 +5,7 @@
 #include <climits>
 #include <string_view>
 
-#include "vm/library/releases.h"
+#include "vm/base/releases.h"
 
 namespace breve {
 

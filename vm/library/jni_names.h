@@ -3,7 +3,6 @@
 
 #include "vm/library/core_names.h"
 #include "vm/library/exception_names.h"
-#include "vm/library/strings.h"
 
 namespace breve::library {
 
@@ -15,11 +14,11 @@ inline constinit LibraryMethod findSymbolForMethod{
     "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J"};
 
 // The address of `symbol` in the loader's libraries, or zero. JDK 25 warns of the method (JEP 472).
-inline int64_t findNative(Thread& thread, Handle loader, Handle symbol, const Method& method) {
+inline int64_t findNative(Thread& thread, Handle loader, Handle symbol, const Method& method,
+                          Handle methodName) {
   if (!since(25)) return findSymbol.call<int64_t>(thread, loader, symbol);
   const Rooted holder(thread, method.holder->mirror);
-  const Rooted name(thread, newString(thread, method.name()));
-  return findSymbolForMethod.call<int64_t>(thread, loader, holder, symbol, name);
+  return findSymbolForMethod.call<int64_t>(thread, loader, holder, symbol, methodName);
 }
 
 inline constinit LibraryClass nativeLibraries{"jdk/internal/loader/NativeLibraries"};

@@ -4,8 +4,6 @@
 
 #include "vm/base/fatal.h"
 #include "vm/base/no_safepoint.h"
-#include "vm/classes/linking.h"
-#include "vm/classes/loader.h"
 #include "vm/heap/heap.h"
 
 namespace breve {
@@ -14,7 +12,7 @@ Class* LibraryClass::ifLoaded() const {
   const NoSafepoint noSafepoint;
   Class* found = class_.load(std::memory_order_acquire);
   if (found != nullptr) return found;
-  found = Loader::boot().findLoaded(name_);
+  found = findLibraryClass(name_);
   if (found != nullptr) class_.store(found, std::memory_order_release);
   return found;
 }
@@ -22,12 +20,12 @@ Class* LibraryClass::ifLoaded() const {
 Class& LibraryClass::load(Thread& thread) const {
   thread.assertMayReachSafepoint();
   Class* found = ifLoaded();
-  return found != nullptr ? *found : loadClass(thread, Loader::boot(), name_);
+  return found != nullptr ? *found : loadLibraryClass(thread, name_);
 }
 
 Class& LibraryClass::initialized(Thread& thread) const {
   Class& type = load(thread);
-  initialize(thread, type);
+  if (!type.isInitialized()) initializeLibraryClass(thread, type);
   return type;
 }
 
@@ -43,7 +41,7 @@ Object* LibraryClass::allocate(Thread& thread) const {
 }
 
 Array* LibraryClass::newArray(Thread& thread, int32_t length) const {
-  return breve::newArray(thread, arrayClassOf(thread, load(thread)), length);
+  return breve::newArray(thread, libraryArrayClass(thread, load(thread)), length);
 }
 
 uint32_t findFieldOffset(const LibraryClass& holder, std::string_view name) {

@@ -1,15 +1,14 @@
 // Classes and members of the class library that the VM uses, declared by name and looked up at
-// first use. The declarations stand in this folder's *_names.h files and nowhere else, so what
+// first use. The declarations stand in *_names.h files and nowhere else, so what
 // differs between JDK versions has one home: where a member differs, those files wrap it.
 #pragma once
 
 #include <atomic>
 #include <string_view>
 
-#include "vm/classes/class.h"
-#include "vm/classes/dispatch.h"
-#include "vm/execution/calls.h"
-#include "vm/library/releases.h"
+#include "vm/base/releases.h"
+#include "vm/library/calls.h"
+#include "vm/model/class.h"
 #include "vm/threads/thread.h"
 
 namespace breve {
@@ -90,7 +89,7 @@ class LibraryMethod {
   template <typename Result = void, SafeArgument... Arguments>
   Result callVirtual(Thread& thread, Handle receiver, const Arguments&... arguments) const {
     Method& resolved = get(thread);
-    Method& selected = selectOrThrow(thread, *receiver->type, resolved);
+    Method& selected = selectLibraryMethod(thread, *receiver->type, resolved);
     return breve::call<Result>(thread, selected, receiver, arguments...);
   }
 

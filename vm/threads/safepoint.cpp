@@ -22,7 +22,7 @@ constexpr int kSpinsBeforeSleep = 200;
 constinit Mutex<LockRank::kThreadList> listMutex;
 constinit Thread* newestThread = nullptr;
 constinit bool stopping = false;
-// Threads that have ended, kept until nobody can still hold a result of Thread::of.
+// Threads that have ended, kept until nobody can still hold a result of threadOf.
 constinit Thread* endedThreads = nullptr;
 
 constinit std::atomic<const Thread*> lastRunning = nullptr;

@@ -13,13 +13,8 @@
 #include "vm/base/events.h"
 #include "vm/base/settings.h"
 #include "vm/base/system_calls.h"
-#include "vm/execution/frames.h"
-#include "vm/heap/heap.h"
-#include "vm/library/continuation_names.h"
-#include "vm/library/exceptions.h"
-#include "vm/threads/monitor.h"
+#include "vm/model/slot.h"
 #include "vm/threads/safepoint.h"
-#include "vm/threads/volatile_field.h"
 
 namespace breve {
 namespace {
@@ -30,15 +25,9 @@ constexpr size_t kStackScale = 2;
 constexpr size_t kSmallestJavaStack = 64 * kKiB;
 constexpr size_t kLargestJavaStack = 1 * kGiB;
 // Native stack beyond the limit: JNI code, class loading, collections and C++ unwinding run there.
+// It includes Thread::kReservedStack.
 constexpr size_t kHeldBackStack = 128 * kKiB;
-// Beyond the limit too, so that an overflow never leaves a lock of java.util.concurrent half
-// changed (JEP 270). The native stack's share is part of what is held back.
-constexpr size_t kReservedStack = 32 * kKiB;
-constexpr size_t kDeepestReservedCall = 32;
 constexpr size_t kFirstLockStackSize = 16;
-
-// Bound threads that are not daemons.
-constinit std::atomic<uint32_t> nonDaemonCount = 0;
 
 size_t javaStackSizeFor(size_t requested) {
   if (requested == 0) requested = Thread::defaultStackSize();
@@ -65,12 +54,6 @@ bool startDetached(size_t stackSize, void* (*main)(void*), void* argument) {
   return isStarted;
 }
 
-[[noreturn]] void throwCannotStart(Thread& parent) {
-  raise(
-      parent, library::outOfMemoryError,
-      "unable to create native thread: possibly out of memory or process/resource limits reached");
-}
-
 // Distinct and never zero, as the generator of identity hashes needs.
 uint32_t nextHashSeed() {
   constexpr uint32_t kGoldenRatio = 0x9e3779b9;
@@ -84,15 +67,6 @@ std::chrono::nanoseconds timeOn(clockid_t clock) {
   return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
-void countStart(bool daemon) {
-  ++threadCounts.started;
-  if (daemon) ++threadCounts.daemons;
-  const uint32_t live = ++threadCounts.live;
-  uint32_t peak = threadCounts.peak;
-  while (peak < live && !threadCounts.peak.compare_exchange_weak(peak, live)) {
-  }
-}
-
 bool isWaiting(ThreadStatus status) {
   constexpr int32_t kWaitingBit = 0x80;  // in sleeping, waiting and parked alike
   return (static_cast<int32_t>(status) & kWaitingBit) != 0;
@@ -103,6 +77,18 @@ bool isWaiting(ThreadStatus status) {
 void ThreadActivity::settle(std::chrono::nanoseconds now) {
   if (since.count() != 0) (isWaiting(status) ? waitedTime : blockedTime) += now - since;
   since = {};
+}
+
+void ThreadActivity::enter(ThreadStatus next) {
+  if (next == status && next == ThreadStatus::kBlocked) return;
+  if (next == ThreadStatus::kBlocked) ++blockedCount;
+  if (isWaiting(next)) ++waitedCount;
+  if (Thread::timesContention.load(std::memory_order_relaxed)) {
+    const std::chrono::nanoseconds now = uptime();
+    settle(now);
+    if (next == ThreadStatus::kBlocked || isWaiting(next)) since = now;
+  }
+  status = next;
 }
 
 Thread::Thread(size_t javaStackSize) : lockStack_(kFirstLockStackSize) {
@@ -127,7 +113,7 @@ void Thread::beginOn(const NativeStack& stack) {
   mustSucceed(pthread_getcpuclockid(pthread_self(), &cpuClock_), "pthread_getcpuclockid");
   systemId_.store(gettid(), std::memory_order_release);
   realStackLimit_ = reinterpret_cast<uintptr_t>(usablePart(stack).data());
-  uintptr_t unset = 0;  // unless sendException has already asked for a poll
+  uintptr_t unset = 0;  // unless another thread has already asked for a poll
   stackLimit.compare_exchange_strong(unset, realStackLimit_);
   leaveSafeRegion();
 }
@@ -140,99 +126,47 @@ Thread& Thread::attach() {
   return *thread;
 }
 
-void Thread::start(Thread& parent, Handle javaThread, size_t stackSize, bool daemon,
-                   std::function<void(Thread&)> body) {
+Thread& Thread::create(size_t stackSize) { return *new Thread(javaStackSizeFor(stackSize)); }
+
+bool Thread::launch(std::function<void(Thread&)> body) {
   struct Launch {
     std::function<void(Thread&)> body;
     Thread* thread;
   };
   const auto main = [](void* argument) -> void* {
     const std::unique_ptr<Launch> launch(static_cast<Launch*>(argument));
-    Thread& thread = *launch->thread;
-    thread.beginOn(NativeStack::ofCallingThread());
-    guarded(thread, [&] { launch->body(thread); });
-    thread.end();
+    launch->thread->beginOn(NativeStack::ofCallingThread());
+    launch->body(*launch->thread);
     return nullptr;
   };
-
-  const size_t javaStackSize = javaStackSizeFor(stackSize);
-  auto launch = std::make_unique<Launch>(std::move(body));
-  try {
-    launch->thread = new Thread(javaStackSize);
-  } catch (const std::bad_alloc&) {
-    throwCannotStart(parent);
-  }
-  Thread& child = *launch->thread;
-  child.bind(javaThread, daemon);
-  if (!startDetached(javaStackSize + kHeldBackStack, main, launch.get())) {
-    child.unbind(ThreadStatus::kNew);
-    child.retire();
-    throwCannotStart(parent);
-  }
+  std::unique_ptr<Launch> launch(new (std::nothrow) Launch{std::move(body), this});
+  const size_t javaStackSize = (slotsEnd - slotsBegin) * sizeof(Slot);
+  if (launch == nullptr || !startDetached(javaStackSize + kHeldBackStack, main, launch.get()))
+    return false;
   std::ignore = launch.release();  // the new thread owns it
-}
-
-void Thread::bind(Handle javaThread, bool daemon) {
-  this->javaThread = currentThread = javaThread.get();
-  keepsVmAlive_ = !daemon;
-  if (keepsVmAlive_) nonDaemonCount.fetch_add(1);
-  countStart(daemon);
-  setStatus(ThreadStatus::kRunnable);
-  volatileField(library::threadPeer, javaThread.get()).store(reinterpret_cast<int64_t>(this));
-}
-
-void Thread::unbind(ThreadStatus status) {
-  if (isDaemon()) --threadCounts.daemons;
-  --threadCounts.live;
-  threadCounts.allocatedByEnded += allocatedBytes();
-  setStatus(status);
-  volatileField(library::threadPeer, javaThread).store(0);
-  javaThread = currentThread = nullptr;
-}
-
-void Thread::end() {
-  if (javaThread != nullptr) {
-    const Rooted ended(*this, javaThread);
-    const Synchronized lock(*this, javaThread);
-    unbind(ThreadStatus::kTerminated);
-    notifyAllOnMonitor(*this, ended.get());
-  }
-  detach();
+  return true;
 }
 
 void Thread::detach() {
-  while (!heldLocks().empty()) exitMonitor(*this, lockedObject(heldLocks().back()));
-  if (javaThread != nullptr) unbind(ThreadStatus::kTerminated);
-  retireAllocationBuffer(*this);
+  assert(heldLocks().empty() && javaThread == nullptr);
+  retireAllocationBuffer();
   signalMask_.restore();
   overflowGuard_.lower();
   current_ = nullptr;
-  retire();
+  discard();
 }
 
-void Thread::retire() {
+void Thread::discard() {
   const std::span<std::byte> stacks = stacks_;
-  const bool wasCounted = keepsVmAlive_;
   delist();  // from here on, the next stop may delete this
   unmap(stacks);
-  if (wasCounted && nonDaemonCount.fetch_sub(1) <= 2) futexWakeAll(nonDaemonCount);
 }
 
 size_t Thread::defaultStackSize() {
   return settings.threadStack != 0 ? settings.threadStack : kDefaultJavaStack;
 }
 
-Thread* Thread::of(Object* javaThread) {
-  return reinterpret_cast<Thread*>(volatileField(library::threadPeer, javaThread).load());
-}
-
-void Thread::awaitLastNonDaemon() {
-  const uint32_t own = keepsVmAlive_ ? 1 : 0;
-  const SafeRegion safe(*this);
-  for (uint32_t count = 0; (count = nonDaemonCount.load()) > own;) futexWait(nonDaemonCount, count);
-}
-
-void Thread::handleStackCheck(uintptr_t stackPointer) {
+void Thread::poll() {
   assertMayReachSafepoint();
   // The limit is restored first, so a request that this overwrites is seen just below.
   stackLimit.store(realStackLimit_);
@@ -240,45 +174,10 @@ void Thread::handleStackCheck(uintptr_t stackPointer) {
     enterSafeRegion();
     leaveSafeRegion();
   }
-  while (isSuspended()) block(Wakeups::kResumed);
-  throwIfSent();
-  if (stackPointer >= realStackLimit_) return;
-  if (stackPointer < realStackLimit_ - kReservedStack || !mayUseReservedStack()) {
-    throwStackOverflow();
-  }
+  while (isSuspended) block(Wakeups::kResumed);
 }
 
-// The limits stay where they are, so the overflow is met again once the method has returned.
-bool Thread::mayUseReservedStack() const {
-  bool found = false;
-  size_t depth = 0;
-  forEachFrame(*this, [&](const Frame& frame) {
-    found = frame.method->hints.has(Hint::kReservedStackAccess);
-    return !found && ++depth < kDeepestReservedCall;
-  });
-  return found;
-}
-
-void Thread::claimReservedSlots(const Slot* end) {
-  if (!isWithinReservedSlots(end) || !mayUseReservedStack()) throwStackOverflow();
-}
-
-bool Thread::isWithinReservedSlots(const Slot* end) const {
-  constexpr size_t kReservedSlots = kReservedStack / sizeof(Slot);
-  return end <= slotsEnd + kReservedSlots;
-}
-
-void Thread::throwStackOverflow() {
-  if (library::hasContinuations() && currentThread != nullptr) {
-    // The error may strike the code that restores them, so they are found anew from the stack.
-    library::threadScopedBindings.set(currentThread, nullptr);
-    scopedValueCache = nullptr;
-  }
-  raise(*this, newBareThrowable(*this, library::stackOverflowError));
-}
-
-// Runs `action` while this thread is stopped, and has it make a stack check next. It may have ended
-// meanwhile, so only its address is used until it is found.
+// This thread may have ended, so only its address is used until it is found.
 void Thread::whileStopped(Thread& sender, FunctionRef<void()> action) {
   StoppedWorld(sender).forEachThread([&](Thread& thread) {
     if (&thread != this) return;
@@ -287,88 +186,14 @@ void Thread::whileStopped(Thread& sender, FunctionRef<void()> action) {
   });
 }
 
-void Thread::sendException(Thread& sender, Handle exception) {
-  if (this == &sender) raise(sender, exception.get());
-  whileStopped(sender, [&] {
-    sentException_ = exception.get();
-    interrupt();
-  });
-}
-
-void Thread::setSuspended(Thread& sender, bool suspended) {
-  whileStopped(sender, [&] {
-    suspended_ = suspended;
-    wakeups.post(Wakeups::kResumed);
-  });
-  if (this == &sender) checkStack();
-}
-
 void Thread::noteMemoryFault() {
-  metMemoryFault_ = true;
+  metMemoryFault = true;
   stackLimit.store(kPollRequested);
-}
-
-void Thread::throwIfSent() {
-  if (sentException_ != nullptr) raise(*this, std::exchange(sentException_, nullptr));
-  if (metMemoryFault_.load(std::memory_order_relaxed)) {
-    metMemoryFault_ = false;
-    raise(*this, library::internalError,
-          "a fault occurred in a recent unsafe memory access operation");
-  }
-}
-
-bool Thread::isInterrupted() {
-  return sentException_ != nullptr ||
-         (javaThread != nullptr && volatileField(library::threadInterrupted, javaThread).load());
-}
-
-void Thread::throwIfInterrupted(const char* message) {
-  throwIfSent();
-  if (!isInterrupted()) return;
-  volatileField(library::threadInterrupted, javaThread).store(false);
-  if (message == nullptr) raise(*this, library::interruptedException);
-  raise(*this, library::interruptedException, message);
 }
 
 uint32_t Thread::block(uint32_t reasons, Deadline deadline) {
   const SafeRegion safe(*this);
   return wakeups.await(reasons, deadline);
-}
-
-void Thread::sleep(std::chrono::nanoseconds duration) {
-  assertMayReachSafepoint();
-  const Deadline deadline = deadlineAfter(duration);
-  setStatus(ThreadStatus::kSleeping);
-  while (!isInterrupted() && block(Wakeups::kInterrupt, deadline) != 0) {
-  }
-  setStatus(ThreadStatus::kRunnable);
-  throwIfInterrupted("sleep interrupted");
-}
-
-void Thread::park(Timeout timeout) {
-  assertMayReachSafepoint();
-  if (wakeups.take(Wakeups::kPermit) != 0 || isInterrupted()) return;
-  if (timeout && timeout->count() <= 0) return;
-  setStatus(timeout ? ThreadStatus::kTimedParked : ThreadStatus::kParked);
-  block(Wakeups::kPermit, deadlineAfter(timeout));
-  setStatus(ThreadStatus::kRunnable);
-}
-
-void Thread::unpark() { wakeups.post(Wakeups::kPermit); }
-
-void Thread::interrupt() { wakeups.post(Wakeups::kPermit | Wakeups::kInterrupt); }
-
-void Thread::setStatus(ThreadStatus status) {
-  if (status == activity.status && status == ThreadStatus::kBlocked) return;
-  if (status == ThreadStatus::kBlocked) ++activity.blockedCount;
-  if (isWaiting(status)) ++activity.waitedCount;
-  if (timesContention.load(std::memory_order_relaxed)) {
-    const std::chrono::nanoseconds now = uptime();
-    activity.settle(now);
-    if (status == ThreadStatus::kBlocked || isWaiting(status)) activity.since = now;
-  }
-  activity.status = status;
-  if (javaThread != nullptr) library::threadStatus.set(javaThread, static_cast<int32_t>(status));
 }
 
 void Thread::growLockStack() {
@@ -390,13 +215,18 @@ std::chrono::nanoseconds Thread::userTime() const {
   return std::min(timeOn((cpuClock_ & ~kKindBits) | kUserKind), cpuTime());
 }
 
+void Thread::retireAllocationBuffer() {
+  claimedBytes = allocatedBytes();
+  allocationTop = allocationEnd = nullptr;
+}
+
 void Thread::visitRoots(RootVisitor visit) {
   assertWorldStopped();
   visit(pendingException);
   visit(javaThread);
   visit(currentThread);
   visit(scopedValueCache);
-  visit(sentException_);
+  visit(sentException);
   Rooted::visitAll(*this, visit);
   for (Object*& reference : localReferences) visit(reference);
   for (uintptr_t& entry : heldLocks()) {
@@ -404,16 +234,6 @@ void Thread::visitRoots(RootVisitor visit) {
     visit(object);
     entry = reinterpret_cast<uintptr_t>(object) | (entry & kReentered);
   }
-  visitFrameRoots(*this, visit);
-  const Class* previous = nullptr;
-  forEachFrameOnStack(*this, [&](const Frame& frame) {
-    const Class* holder = frame.method->holder;
-    if (std::exchange(previous, holder) != holder) {
-      Object* mirror = holder->mirror;  // pinned, so the copy is not updated
-      visit(mirror);
-    }
-    return true;
-  });
 }
 
 }  // namespace breve

@@ -14,12 +14,13 @@
 #include <span>
 #include <vector>
 
+#include "vm/base/address_space.h"
 #include "vm/base/lock_ranks.h"
 #include "vm/base/no_safepoint.h"
-#include "vm/heap/handle.h"
+#include "vm/model/handle.h"
+#include "vm/model/thread_state.h"
 #include "vm/threads/overflow_guard.h"
 #include "vm/threads/signal_mask.h"
-#include "vm/threads/thread_state.h"
 #include "vm/threads/wakeups.h"
 
 namespace breve {
@@ -52,18 +53,14 @@ struct ThreadActivity {
 
   // Adds the time that has passed in the present status.
   void settle(std::chrono::nanoseconds now);
+  // Moves to the next status, and counts that.
+  void enter(ThreadStatus next);
 };
 
-// Of threads that have a java.lang.Thread.
-struct ThreadCounts {
-  std::atomic<uint64_t> started;
-  std::atomic<uint32_t> live;
-  std::atomic<uint32_t> daemons;
-  std::atomic<uint32_t> peak;
-  std::atomic<uint64_t> allocatedByEnded;
-};
-
-inline constinit ThreadCounts threadCounts{};
+// The object that an entry of a lock stack names.
+inline Object* lockedObject(uintptr_t entry) {
+  return reinterpret_cast<Object*>(entry & ~ThreadState::kReentered);
+}
 
 class Thread : public ThreadState {
  public:
@@ -73,50 +70,33 @@ class Thread : public ThreadState {
   // Makes the calling OS thread a running Thread, as yet without a java.lang.Thread. Throws
   // std::bad_alloc.
   static Thread& attach();
-  // Releases the monitors that the calling thread still holds, and deletes it. No Rooted of this
-  // thread may be left.
+  // Deletes the calling thread, which has no java.lang.Thread, monitor or Rooted left.
   void detach();
 
-  // Starts an OS thread for a java.lang.Thread, which is alive when this returns. `body` runs
-  // attached and bound; when it returns the thread is ended. Throws OutOfMemoryError.
-  static void start(Thread& parent, Handle javaThread, size_t stackSize, bool daemon,
-                    std::function<void(Thread&)> body);
-  // Ties this thread to a java.lang.Thread and marks that as alive.
-  void bind(Handle javaThread, bool daemon);
-  // Marks the java.lang.Thread as terminated, wakes those that join it, and detaches.
-  void end();
+  // A thread in a SafeRegion, with no OS thread yet. A `stackSize` of zero means the default.
+  // Throws std::bad_alloc.
+  static Thread& create(size_t stackSize);
+  // Runs `body` on a new OS thread, as this one. The body detaches. False if the system refuses,
+  // and then the caller must discard this thread.
+  [[nodiscard]] bool launch(std::function<void(Thread&)> body);
+  void discard();
 
   // What -Xss says, or the default.
   static size_t defaultStackSize();
 
-  // Null unless it is alive. The Thread stays valid until the caller's next safepoint.
-  static Thread* of(Object* javaThread);
-  // Blocks until no other thread that is not a daemon is left.
-  void awaitLastNonDaemon();
+  // Stack beyond the limit, of both kinds, so that an overflow never leaves a lock of
+  // java.util.concurrent half changed (JEP 270).
+  static constexpr size_t kReservedStack = 32 * kKiB;
+  // What stackLimit is while no poll is requested.
+  uintptr_t realStackLimit() const { return realStackLimit_; }
+  // Restores stackLimit, and waits for as long as the world is stopped or this thread is suspended.
+  void poll();
 
-  // Where stackLimit has stopped Java code: takes the safepoint if one is asked for, throws what
-  // another thread sent, and throws StackOverflowError if `stackPointer` is beyond the real limit.
-  void handleStackCheck(uintptr_t stackPointer);
-  void checkStack() {
-    assertMayReachSafepoint();
-    const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-    if (here < stackLimit.load(std::memory_order_relaxed)) [[unlikely]] {
-      handleStackCheck(here);
-    }
-  }
-  // Builds the error in the stack that is held back for this, without running Java code.
-  [[noreturn]] void throwStackOverflow();
-  // Has this thread throw `exception` at its next stack check (Thread.stop).
-  void sendException(Thread& sender, Handle exception);
+  // Runs `action` while this thread is stopped, and has it make a stack check next. Does nothing if
+  // it has ended meanwhile.
+  void whileStopped(Thread& sender, FunctionRef<void()> action);
   // Has this thread, the caller, throw InternalError at its next stack check. For a signal handler.
   void noteMemoryFault();
-  // A suspended thread waits at its next stack check until it is resumed.
-  void setSuspended(Thread& sender, bool suspended);
-  bool isSuspended() const { return suspended_.load(); }
-  // For an interpreted frame that would end at `end`, beyond slotsEnd: throws StackOverflowError
-  // unless it may use the reserved stack.
-  void claimReservedSlots(const Slot* end);
-  bool isWithinReservedSlots(const Slot* end) const;
 
   bool isInSafeRegion() const { return (mode_.load() & kSafe) != 0; }
   // Asserts that this is the calling thread, and that it may touch the heap.
@@ -145,22 +125,9 @@ class Thread : public ThreadState {
     }
   }
 
-  // Throws InterruptedException.
-  void sleep(std::chrono::nanoseconds duration);
-  void park(Timeout timeout);
-  void unpark();
-  // Wakes the thread from sleep, wait or park. The library has set the `interrupted` field.
-  void interrupt();
-
-  // Whether a sleep or wait must end, because of an interrupt or of sendException.
-  bool isInterrupted();
-  // Throws what was sent, or else InterruptedException, clearing the `interrupted` field.
-  void throwIfInterrupted(const char* message = nullptr);
   // Wakeups::await in a SafeRegion.
   uint32_t block(uint32_t reasons, Deadline deadline = {});
 
-  // Also shows in the java.lang.Thread, and counts in `activity`.
-  void setStatus(ThreadStatus status);
   // May move the lock stack, so a pointer into that is stale after enterMonitor.
   void pushLock(Object* object, bool reenters) {
     if (lockTop == lockEnd) growLockStack();
@@ -169,15 +136,16 @@ class Thread : public ThreadState {
   // The entries of the lock stack, oldest first.
   std::span<uintptr_t> heldLocks() { return {lockStack_.data() + 1, lockTop}; }
 
-  bool isDaemon() const { return !keepsVmAlive_; }
   // The kernel's number for the thread, and the CPU time that it has used. Zero until it has begun.
   int32_t systemId() const { return systemId_.load(std::memory_order_acquire); }
   std::chrono::nanoseconds cpuTime() const;
   std::chrono::nanoseconds userTime() const;
   // For the caller itself, or a thread that is not running.
   uint64_t allocatedBytes() const { return claimedBytes - (allocationEnd - allocationTop); }
+  // Gives up the rest of the allocation buffer.
+  void retireAllocationBuffer();
 
-  // All that this thread keeps alive, its frames and their classes included. For the collector.
+  // All that this thread keeps alive outside its frames. For the collector.
   void visitRoots(RootVisitor visit);
 
   // JNI local references: a stack whose elements keep their addresses.
@@ -187,6 +155,12 @@ class Thread : public ThreadState {
   // Whether it is in a call to native code other than the class library's.
   std::atomic<bool> runsProgramNatives = false;
 
+  // What the thread acts on at its next stack check: see vm/concurrency/stack_check.h.
+  Object* sentException = nullptr;
+  std::atomic<bool> metMemoryFault = false;
+  std::atomic<bool> isSuspended = false;
+
+  bool isDaemon = true;
   Wakeups wakeups;
   ThreadActivity activity;
   // What it has taken from the heap, with the unused rest of its allocation buffer.
@@ -210,12 +184,7 @@ class Thread : public ThreadState {
       reportStopped();
     }
   }
-  void unbind(ThreadStatus status);
-  void retire();
   void growLockStack();
-  void throwIfSent();
-  void whileStopped(Thread& sender, FunctionRef<void()> action);
-  bool mayUseReservedStack() const;
 
   // In safepoint.cpp, with the list of threads.
   void enlist();
@@ -231,11 +200,7 @@ class Thread : public ThreadState {
   OverflowGuard overflowGuard_;
   SignalMask signalMask_;
   uintptr_t realStackLimit_ = 0;
-  Object* sentException_ = nullptr;
-  std::atomic<bool> metMemoryFault_ = false;
-  std::atomic<bool> suspended_ = false;
   std::vector<uintptr_t> lockStack_;
-  bool keepsVmAlive_ = false;
   std::atomic<int32_t> systemId_ = 0;
   clockid_t cpuClock_{};
   Thread* previous_ = nullptr;

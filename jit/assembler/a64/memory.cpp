@@ -2,7 +2,7 @@
 #include <bit>
 
 #include "jit/assembler/a64/emitter.h"
-#include "vm/heap/object.h"
+#include "vm/model/object.h"
 
 namespace breve::jit {
 namespace {

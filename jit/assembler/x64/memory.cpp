@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "jit/assembler/x64/emitter.h"
-#include "vm/heap/object.h"
+#include "vm/model/object.h"
 
 namespace breve::jit {
 namespace {

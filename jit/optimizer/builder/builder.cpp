@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "jit/code/calling_convention.h"
+#include "vm/concurrency/stack_check.h"
 #include "vm/threads/thread.h"
 
 namespace breve::jit {
@@ -118,7 +119,7 @@ bool Builder::enterStep(size_t index) {
 }
 
 void Builder::readBlock() {
-  inquiry_.thread().checkStack();
+  checkStack(inquiry_.thread());
   const Block& block = *step_->block;
   for (; isLive() && bci_ < block.end; bci_ = nextBci_) {
     if (graph_.nodeCount() > kMostNodes) throw Bailout{"it is too large"};

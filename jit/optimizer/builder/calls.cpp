@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "jit/optimizer/builder/builder.h"
-#include "vm/execution/directives.h"
+#include "vm/methods/directives.h"
 
 namespace breve::jit {
 namespace {

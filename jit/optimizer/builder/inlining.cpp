@@ -1,7 +1,7 @@
 // Which calls are inlined.
 #include "jit/deopt/compiled_frames.h"
 #include "jit/optimizer/builder/builder.h"
-#include "vm/execution/directives.h"
+#include "vm/methods/directives.h"
 
 namespace breve::jit {
 namespace {

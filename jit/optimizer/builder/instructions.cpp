@@ -7,7 +7,7 @@
 #include "jit/lowering/arithmetic_opcodes.h"
 #include "jit/optimizer/builder/builder.h"
 #include "jit/routines/routines.h"
-#include "vm/analysis/stack_shuffle.h"
+#include "vm/methods/stack_shuffle.h"
 
 namespace breve::jit {
 

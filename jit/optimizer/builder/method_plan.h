@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "vm/analysis/control_flow.h"
-#include "vm/execution/profile.h"
+#include "vm/methods/control_flow.h"
+#include "vm/methods/profile.h"
 
 namespace breve::jit {
 

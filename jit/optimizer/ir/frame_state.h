@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "vm/classes/member.h"
+#include "vm/model/member.h"
 
 namespace breve::jit {
 

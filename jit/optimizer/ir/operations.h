@@ -12,7 +12,7 @@
 #include "jit/code/calling_convention.h"
 #include "jit/optimizer/ir/operands.h"
 #include "jit/routines/routines.h"
-#include "vm/execution/profile.h"
+#include "vm/methods/profile.h"
 
 namespace breve::jit {
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "vm/classes/class.h"
+#include "vm/model/class.h"
 
 namespace breve::jit {
 

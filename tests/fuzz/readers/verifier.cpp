@@ -4,9 +4,9 @@
 
 #include "tests/fuzz/readers/fuzz_target.h"
 #include "tests/fuzz/readers/parsed_copy.h"
-#include "vm/analysis/reference_locals.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/classfile/modifiers.h"
+#include "vm/methods/reference_locals.h"
 #include "vm/verifier/subroutines.h"
 
 namespace breve::test {

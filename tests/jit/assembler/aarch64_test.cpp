@@ -11,7 +11,7 @@
 
 #include "jit/assembler/decoder.h"
 #include "tests/jit/assembler/machine.h"
-#include "vm/heap/object.h"
+#include "vm/model/object.h"
 
 namespace breve::jit {
 namespace {

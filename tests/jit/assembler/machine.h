@@ -10,7 +10,7 @@
 #include "jit/code/code_cache.h"
 #include "jit/code/stubs.h"
 #include "vm/base/function_ref.h"
-#include "vm/threads/thread_state.h"
+#include "vm/model/thread_state.h"
 
 namespace breve::jit {
 

@@ -8,7 +8,7 @@
 #include "jit/assembler/widths.h"
 #include "tests/jit/assembler/machine.h"
 #include "vm/base/address_space.h"
-#include "vm/heap/object.h"
+#include "vm/model/object.h"
 
 namespace breve::jit {
 namespace {

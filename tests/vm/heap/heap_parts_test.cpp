@@ -5,6 +5,7 @@
 #include <set>
 
 #include "vm/heap/element_copy.h"
+#include "vm/heap/global_roots.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/sizing.h"
 #include "vm/heap/stress_schedule.h"

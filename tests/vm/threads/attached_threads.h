@@ -6,6 +6,7 @@
 #include <thread>
 #include <vector>
 
+#include "vm/concurrency/thread_life.h"
 #include "vm/threads/thread.h"
 
 namespace breve {
@@ -20,7 +21,7 @@ inline void onThreads(int count, const std::function<void(Thread&, int)>& body) 
       started.arrive_and_wait();
       Thread& thread = Thread::attach();
       body(thread, id);
-      thread.detach();
+      endThread(thread);
     });
   }
 }

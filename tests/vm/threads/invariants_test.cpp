@@ -9,13 +9,15 @@
 #include "vm/base/arena.h"
 #include "vm/base/mutex.h"
 #include "vm/base/no_safepoint.h"
-#include "vm/classes/class.h"
-#include "vm/execution/calls.h"
+#include "vm/concurrency/blocking.h"
+#include "vm/concurrency/monitor.h"
+#include "vm/concurrency/stack_check.h"
 #include "vm/execution/frames.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/root_table.h"
-#include "vm/library/exceptions.h"
-#include "vm/threads/monitor.h"
+#include "vm/library/calls.h"
+#include "vm/model/class.h"
+#include "vm/objects/exceptions.h"
 #include "vm/threads/safepoint.h"
 
 namespace breve {
@@ -75,10 +77,11 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(Safepoint{"allocation", allocateFromBuffer}, Safepoint{"call", callJava},
                     Safepoint{"monitor", enterFreeMonitor},
                     Safepoint{"lock", takeFreeSafepointLock},
-                    Safepoint{"stackCheck", [](Thread& thread) { thread.checkStack(); }},
+                    Safepoint{"stackCheck", [](Thread& thread) { checkStack(thread); }},
                     Safepoint{"safeRegion", [](Thread& thread) { const SafeRegion safe(thread); }},
                     Safepoint{"raise", [](Thread& thread) { raise(thread, nullptr); }},
-                    Safepoint{"park", [](Thread& thread) { thread.park(std::chrono::seconds(0)); }},
+                    Safepoint{"park",
+                              [](Thread& thread) { park(thread, std::chrono::seconds(0)); }},
                     Safepoint{"stop", [](Thread& thread) { const StoppedWorld world(thread); }}),
     testing::PrintToStringParamName());
 

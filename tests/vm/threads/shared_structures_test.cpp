@@ -9,6 +9,7 @@
 #include "tests/vm/threads/attached_threads.h"
 #include "vm/base/arena.h"
 #include "vm/base/events.h"
+#include "vm/concurrency/stack_check.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/root_table.h"
 #include "vm/interpreter/control_steps.h"
@@ -46,7 +47,7 @@ TEST(SharedRootTable, RootsFollowAnObjectThatStoppedWorldsMove) {
         roots.pop_back();
       }
       sometimesYield(random);
-      thread.checkStack();
+      checkStack(thread);
       if (random() % 128 != 0) continue;
       const StoppedWorld world(thread);
       moveAll();

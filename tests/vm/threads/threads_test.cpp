@@ -8,7 +8,8 @@
 #include <thread>
 
 #include "tests/vm/threads/attached_threads.h"
-#include "vm/threads/monitor.h"
+#include "vm/concurrency/monitor.h"
+#include "vm/concurrency/stack_check.h"
 #include "vm/threads/safepoint.h"
 
 namespace breve {
@@ -24,7 +25,7 @@ TEST(Safepoint, NoThreadRunsWhileTheWorldIsStopped) {
     std::minstd_rand random(id + 1);
     for (int step = 0; step < 3000; ++step) {
       std::atomic_ref(progress).fetch_add(1);
-      thread.checkStack();
+      checkStack(thread);
       if (random() % 8 == 0) const SafeRegion safe(thread);
       if (random() % 64 != 0) continue;
       const StoppedWorld world(thread);
@@ -42,7 +43,7 @@ TEST(Safepoint, ThreadsComeAndGoBetweenStops) {
     if (id == 0) {
       const SafeRegion safe(thread);
       for (int round = 0; round < 50; ++round) {
-        onThreads(3, [](Thread& visitor, int) { visitor.checkStack(); });
+        onThreads(3, [](Thread& visitor, int) { checkStack(visitor); });
       }
       done = true;
     }

@@ -1,0 +1,24 @@
+// What linking, resolution and unloading ask of the folders above them.
+#pragma once
+
+#include "vm/base/function_ref.h"
+#include "vm/classes/resolution.h"
+
+namespace breve {
+
+// These two are in vm/invoke.
+// A call of a signature-polymorphic method of `holder`, with the descriptor of the call site.
+CallTarget linkPolymorphicCall(Thread& thread, Class& caller, Class& holder,
+                               const NameAndType& method);
+// Builds a MethodType, MethodHandle or Dynamic constant (boxed if it is primitive).
+// The caller remembers the outcome.
+Object* buildInvokeConstant(Thread& thread, Class& owner, PoolIndex index);
+
+// These two are in vm/execution.
+// The class has its vtable, and cannot have an instance yet. A safepoint.
+void noteOverrides(Thread& thread, const Class& type);
+// Drops the compiled code of dying classes, and every inline-cache entry that names one. The world
+// is stopped, and their arenas are not freed yet.
+void forgetClasses(FunctionRef<bool(const Class&)> isDying);
+
+}  // namespace breve

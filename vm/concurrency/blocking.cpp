@@ -1,0 +1,69 @@
+#include "vm/concurrency/blocking.h"
+
+#include "vm/concurrency/stack_check.h"
+#include "vm/library/thread_names.h"
+#include "vm/library/volatile_field.h"
+#include "vm/objects/exceptions.h"
+
+namespace breve {
+
+void sleepFor(Thread& thread, std::chrono::nanoseconds duration) {
+  thread.assertMayReachSafepoint();
+  const Deadline deadline = deadlineAfter(duration);
+  setStatus(thread, ThreadStatus::kSleeping);
+  while (!isInterrupted(thread) && thread.block(Wakeups::kInterrupt, deadline) != 0) {
+  }
+  setStatus(thread, ThreadStatus::kRunnable);
+  throwIfInterrupted(thread, "sleep interrupted");
+}
+
+void park(Thread& thread, Timeout timeout) {
+  thread.assertMayReachSafepoint();
+  if (thread.wakeups.take(Wakeups::kPermit) != 0 || isInterrupted(thread)) return;
+  if (timeout && timeout->count() <= 0) return;
+  setStatus(thread, timeout ? ThreadStatus::kTimedParked : ThreadStatus::kParked);
+  thread.block(Wakeups::kPermit, deadlineAfter(timeout));
+  setStatus(thread, ThreadStatus::kRunnable);
+}
+
+void unpark(Thread& thread) { thread.wakeups.post(Wakeups::kPermit); }
+
+void interrupt(Thread& thread) { thread.wakeups.post(Wakeups::kPermit | Wakeups::kInterrupt); }
+
+void sendException(Thread& sender, Thread& target, Handle exception) {
+  if (&target == &sender) raise(sender, exception.get());
+  target.whileStopped(sender, [&] {
+    target.sentException = exception.get();
+    interrupt(target);
+  });
+}
+
+void setSuspended(Thread& sender, Thread& target, bool suspended) {
+  target.whileStopped(sender, [&] {
+    target.isSuspended = suspended;
+    target.wakeups.post(Wakeups::kResumed);
+  });
+  if (&target == &sender) checkStack(sender);
+}
+
+bool isInterrupted(const Thread& thread) {
+  return thread.sentException != nullptr ||
+         (thread.javaThread != nullptr &&
+          volatileField(library::threadInterrupted, thread.javaThread).load());
+}
+
+void throwIfInterrupted(Thread& thread, const char* message) {
+  throwIfSent(thread);
+  if (!isInterrupted(thread)) return;
+  volatileField(library::threadInterrupted, thread.javaThread).store(false);
+  if (message == nullptr) raise(thread, library::interruptedException);
+  raise(thread, library::interruptedException, message);
+}
+
+void setStatus(Thread& thread, ThreadStatus status) {
+  thread.activity.enter(status);
+  if (thread.javaThread != nullptr)
+    library::threadStatus.set(thread.javaThread, static_cast<int32_t>(status));
+}
+
+}  // namespace breve

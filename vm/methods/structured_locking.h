@@ -1,0 +1,13 @@
+// Proves that a method's monitorenter and monitorexit instructions pair up (JVMS 2.11.10).
+#pragma once
+
+#include "vm/methods/control_flow.h"
+
+namespace breve {
+
+// True if on every path each monitorexit releases the monitor that the method entered last, and
+// none is held when the method ends. Compilers write code of which this can be shown; the
+// interpreter checks any other as it runs.
+bool provesStructuredLocking(const ClassFile& file, const ControlFlow& flow);
+
+}  // namespace breve

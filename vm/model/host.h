@@ -1,0 +1,49 @@
+// What the machine asks of the runtime layer above it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "vm/classfile/class_file.h"
+#include "vm/model/handle.h"
+
+namespace breve {
+
+class Loader;
+class Thread;
+struct Class;
+struct Method;
+
+struct BootClassFile {
+  std::vector<uint8_t> bytes;
+  std::string source;          // "jrt:/java.base", or the entry of the boot class path
+  Class* prelinked = nullptr;  // in place of `bytes`, if an earlier run has left it
+  bool isFromImage = false;
+};
+
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  // The boot loader's search: patches, the JDK's image, then the appended class path.
+  virtual std::optional<BootClassFile> findBootClass(Thread& thread, std::string_view name) = 0;
+
+  // Lets agents rewrite a class before it is parsed. Nothing if none did.
+  virtual std::optional<std::vector<uint8_t>> transformClass(Thread& thread, Loader& loader,
+                                                             std::string_view name, Bytes bytes,
+                                                             Handle protectionDomain) = 0;
+
+  // Sets method.native, or throws UnsatisfiedLinkError.
+  virtual void bindNative(Thread& thread, Method& method) = 0;
+
+  // An OutOfMemoryError is about to be made for the heap or for metadata. A safepoint, which may
+  // end the process.
+  virtual void runOutOfMemory(Thread& thread, std::string_view message) = 0;
+};
+
+inline constinit Host* host = nullptr;
+
+}  // namespace breve

@@ -1,0 +1,30 @@
+// Primitive values in their wrapper classes.
+#pragma once
+
+#include <optional>
+
+#include "vm/classfile/descriptor.h"
+#include "vm/model/slot.h"
+
+namespace breve {
+
+class Thread;
+struct Class;
+
+// A reference is returned as it is, and void gives null.
+Object* box(Thread& thread, BasicType type, Slot value);
+
+// kReference for a class that is no box, and for null or an instance of such a class. Neither is a
+// safepoint.
+BasicType typeBoxedBy(const Class& type);
+BasicType boxedType(Object* object);
+Slot unbox(Object* box);
+
+// The identity or a widening primitive conversion (JLS 5.1.2), if there is one.
+std::optional<Slot> widen(Slot value, BasicType from, BasicType to);
+
+// A value of any type in a field or array element, with the write barrier.
+Slot loadValue(const void* place, BasicType type, bool isVolatile = false);
+void storeValue(void* place, BasicType type, Slot value, bool isVolatile = false);
+
+}  // namespace breve
