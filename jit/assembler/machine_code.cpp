@@ -7,11 +7,11 @@
 
 namespace breve::jit {
 
-void MachineCode::copyTo(std::byte* destination) const {
+void MachineCode::copyTo(std::byte* destination, std::byte* writable) const {
   const int64_t start = nearAddress(destination);
-  std::ranges::copy(bytes, destination);
+  std::ranges::copy(bytes, writable);
   for (const auto& [site, field, symbol, target] : relocations) {
-    if (!encodeField(field, destination + site, start + site,
+    if (!encodeField(field, writable + site, start + site,
                      symbol == Symbol::kOwnCode ? start + target : target))
       fatal("an address does not fit its instruction");
   }

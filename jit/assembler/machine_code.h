@@ -26,8 +26,9 @@ struct MachineCode {
   std::span<const std::byte> bytes;  // in which the fields are still to be filled in
   std::span<const Relocation> relocations;
 
-  // Copies it to where it will run, and makes it visible to instruction fetch.
-  void copyTo(std::byte* destination) const;
+  // Copies it to where it will run, which is written through `writable`, and makes it visible to
+  // instruction fetch.
+  void copyTo(std::byte* destination, std::byte* writable) const;
 };
 
 }  // namespace breve::jit

@@ -3,6 +3,8 @@
 // block that reaches into it from before. Neither changes for the addresses of a live block.
 #include "jit/code/code_cache.h"
 
+#include <pthread.h>
+
 #include <array>
 #include <atomic>
 #include <bit>
@@ -13,10 +15,12 @@
 
 #include "jit/assembler/macro_assembler.h"
 #include "vm/base/address_space.h"
+#include "vm/base/executable_memory.h"
 #include "vm/base/fatal.h"
 #include "vm/base/metadata_tally.h"
 #include "vm/base/mutex.h"
 #include "vm/base/settings.h"
+#include "vm/base/system_calls.h"
 
 namespace breve::jit {
 namespace {
@@ -66,6 +70,8 @@ class FreeSpace {
     return offset;
   }
 
+  size_t top() const { return top_; }
+
   bool has(size_t size) const {
     return usedBytes + size <= usableCapacity() &&
            (bySize_.lower_bound({size, 0}) != bySize_.end() || fitsAtTop(size));
@@ -113,6 +119,7 @@ class FreeSpace {
 };
 
 constinit std::atomic<std::byte*> cacheStart = nullptr;
+constinit std::unique_ptr<ExecutableMemory> memory;
 constinit std::array<Chunk, kCapacity / kChunkSize> chunks{};
 
 constinit Mutex<LockRank::kCodeSpace> spaceLock;
@@ -141,9 +148,14 @@ const Header* headerAround(const void* address) {
 std::optional<size_t> allocateBlock(size_t size) {
   const std::lock_guard guard(spaceLock);
   if (cacheStart.load() == nullptr) {
-    const std::span<std::byte> range = reserveBelow(kNearLimit, kCapacity, Protection::kCode);
+    const std::span<std::byte> range = reserveBelow(kNearLimit, kCapacity);
     if (range.empty()) refuseToStart("cannot reserve address space for the code cache");
+    memory = ExecutableMemory::over(range);
+    if (memory == nullptr) refuseToStart("the system refuses memory for code; -Xint needs none");
     cacheStart = range.data();
+    // Native code may fork and return to Java, which then compiles in both processes.
+    mustSucceed(pthread_atfork(nullptr, nullptr, [] { memory->unshare(freeSpace.top()); }),
+                "pthread_atfork");
   }
   return freeSpace.take(size);
 }
@@ -157,9 +169,12 @@ std::span<const std::byte> install(MachineCode machine, const void* owner, size_
   metadataTally += size;
 
   std::byte* block = cacheStart.load() + *start;
-  new (block) Header{owner, static_cast<uint32_t>(codeSize), static_cast<uint32_t>(nameLength)};
   std::byte* code = block + sizeof(Header);
-  machine.copyTo(code);
+  memory->write({block, size}, [&](std::byte* writable) {
+    new (writable)
+        Header{owner, static_cast<uint32_t>(codeSize), static_cast<uint32_t>(nameLength)};
+    machine.copyTo(code, writable + sizeof(Header));
+  });
 
   for (size_t chunk = *start / kChunkSize + 1; chunk * kChunkSize < *start + size; ++chunk) {
     chunks[chunk].earlierStart.store(static_cast<uint32_t>(*start), std::memory_order_relaxed);
@@ -202,8 +217,8 @@ void freeCode(std::span<const std::byte> code) {
   const auto [freeStart, freeEnd] = freeSpace.give(start, size);
   // The pages that the block shared with its neighbours may be free now too.
   const size_t reach = pageSize() - 1;
-  discardPages({cacheStart.load() + std::max(freeStart, start - std::min(start, reach)),
-                cacheStart.load() + std::min(freeEnd, start + size + reach)});
+  memory->discard(code, {cacheStart.load() + std::max(freeStart, start - std::min(start, reach)),
+                         cacheStart.load() + std::min(freeEnd, start + size + reach)});
 }
 
 void preferFreshAddresses() {

@@ -9,6 +9,7 @@
 #include "runtime/binding/builtin.h"
 #include "runtime/foreign/call_plan.h"
 #include "runtime/jni/environment.h"
+#include "vm/base/executable_memory.h"
 #include "vm/base/fatal.h"
 #include "vm/base/mutex.h"
 #include "vm/base/system_calls.h"
@@ -98,18 +99,19 @@ class Thunks {
                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (block == MAP_FAILED) return false;
     auto* code = static_cast<std::byte*>(block);
-    std::vector<std::byte*> added;
-    for (size_t offset = 0; offset < kThunkDataDistance; offset += sizeof(kBreveThunk)) {
-      std::ranges::copy(kBreveThunk, code + offset);
-      added.push_back(code + offset);
-    }
-    __builtin___clear_cache(static_cast<char*>(block),
-                            static_cast<char*>(block) + kThunkDataDistance);
-    if (mprotect(block, kThunkDataDistance, PROT_READ | PROT_EXEC) != 0) {
+    const std::unique_ptr memory = ExecutableMemory::over({code, kThunkDataDistance});
+    if (memory == nullptr) {
       unmap({code, 2 * kThunkDataDistance});
       return false;
     }
-    free_ = std::move(added);
+    memory->write({code, kThunkDataDistance}, [](std::byte* writable) {
+      for (size_t offset = 0; offset < kThunkDataDistance; offset += sizeof(kBreveThunk))
+        std::ranges::copy(kBreveThunk, writable + offset);
+    });
+    __builtin___clear_cache(static_cast<char*>(block),
+                            static_cast<char*>(block) + kThunkDataDistance);
+    for (size_t offset = 0; offset < kThunkDataDistance; offset += sizeof(kBreveThunk))
+      free_.push_back(code + offset);
     return true;
   }
 

@@ -4,12 +4,12 @@
 
 #include <dlfcn.h>
 #include <elf.h>
-#include <ffi.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <utility>
@@ -62,24 +62,25 @@ std::string libraryDefining(const std::string& name, const void* address) {
   return std::string(reinterpret_cast<const char*>(&file), sizeof(file)) + strings;
 }
 
-// A function that lasts for good and refuses by name. Null if there is no memory for it.
+// A JDK's update adds a few functions at most.
+constexpr size_t kMostStandIns = 64;
+constinit std::array<std::atomic<const std::string*>, kMostStandIns> standInNames{};
+constinit std::atomic<size_t> standInCount = 0;
+
+template <size_t kIndex>
+void standIn() {
+  refuseMissingExport(*standInNames[kIndex].load());
+}
+
+// A function that lasts for good and refuses by name. Null if they are used up.
 const void* newStandIn(const std::string& name) {
-  struct StandIn {
-    ffi_closure closure;
-    ffi_cif signature;
-    std::string name;
-  };
-  void* code = nullptr;
-  void* memory = ffi_closure_alloc(sizeof(StandIn), &code);
-  if (memory == nullptr) return nullptr;
-  auto* standIn = static_cast<StandIn*>(memory);  // libffi has filled in part of the closure
-  std::construct_at(&standIn->name, name);
-  const auto refuse = [](ffi_cif* /*signature*/, void* /*result*/, void** /*arguments*/,
-                         void* self) { refuseMissingExport(static_cast<StandIn*>(self)->name); };
-  const bool isReady =
-      ffi_prep_cif(&standIn->signature, FFI_DEFAULT_ABI, 0, &ffi_type_void, nullptr) == FFI_OK &&
-      ffi_prep_closure_loc(&standIn->closure, &standIn->signature, refuse, standIn, code) == FFI_OK;
-  return isReady ? code : nullptr;
+  static constexpr auto kStandIns = []<size_t... kIndex>(std::index_sequence<kIndex...>) {
+    return std::array{standIn<kIndex>...};
+  }(std::make_index_sequence<kMostStandIns>());
+  const size_t index = standInCount++;
+  if (index >= kMostStandIns) return nullptr;
+  standInNames[index] = new std::string(name);
+  return reinterpret_cast<const void*>(kStandIns[index]);
 }
 
 }  // namespace

@@ -2,8 +2,11 @@
 // that they share with the VM.
 #include <jni.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <cfenv>
 #include <csignal>
@@ -65,6 +68,14 @@ void tearDown() {
   jmethodID collect = exitingThread->GetStaticMethodID(system, "gc", "()V");
   for (int i = 0; i < 3; ++i) exitingThread->CallStaticVoidMethod(system, collect);
   std::printf("%s, %d calls since\n", isDetached ? "detached" : "attached", callsBegun - ended);
+}
+
+// When this library is preloaded, it can forbid memory that is or becomes executable after being
+// writable. Linux has PR_SET_MDWE since 6.3.
+[[gnu::constructor]] void denyWriteExecute() {
+  constexpr int kSetMdwe = 65;
+  if (std::getenv("DENY_WRITE_EXECUTE") != nullptr && prctl(kSetMdwe, 1, 0, 0, 0) != 0)
+    std::puts("unsupported");
 }
 
 }  // namespace
@@ -167,6 +178,22 @@ JNIEXPORT void Java_Neighbour_readFirstObject(JNIEnv* native, jclass /*self*/, j
 JNIEXPORT void Java_Neighbour_writeFirstInt(JNIEnv* native, jclass /*self*/, jintArray array) {
   const jint number = 1;
   native->SetIntArrayRegion(array, 0, 1, &number);
+}
+
+// Runs `inChild` in a forked process after this one has run `inParent`. Returns the child's status.
+JNIEXPORT jint Java_Neighbour_fork(JNIEnv* native, jclass /*self*/, jobject inParent,
+                                   jobject inChild) {
+  std::array<int, 2> gate{};
+  if (pipe(gate.data()) != 0) return -1;
+  const pid_t child = fork();
+  if (child != 0) run(native, inParent);
+  close(gate[1]);
+  char nothing = 0;
+  if (child == 0 && read(gate[0], &nothing, 1) == 0) run(native, inChild);
+  if (child == 0) _exit(0);
+  int status = -1;
+  waitpid(child, &status, 0);
+  return status;
 }
 
 }  // extern "C"

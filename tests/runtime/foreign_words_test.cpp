@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "runtime/foreign/call_words.h"
+#include "vm/base/executable_memory.h"
 
 namespace breve::runtime {
 namespace {
@@ -73,11 +74,12 @@ void countWords(const void* context, uint64_t* registers, const uint64_t* stack)
 
 TEST(ForeignWords, AThunkHandsOverEveryRegisterAndTheStack) {
   constexpr size_t kSize = 2 * kThunkDataDistance;
-  void* block =
-      mmap(nullptr, kSize, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  void* block = mmap(nullptr, kSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   ASSERT_NE(block, MAP_FAILED);
   auto* thunk = static_cast<std::byte*>(block);
-  std::ranges::copy(kBreveThunk, thunk);
+  ExecutableMemory::over({thunk, kThunkDataDistance})
+      ->write({thunk, sizeof(kBreveThunk)},
+              [](std::byte* writable) { std::ranges::copy(kBreveThunk, writable); });
   __builtin___clear_cache(static_cast<char*>(block),
                           static_cast<char*>(block) + sizeof(kBreveThunk));
   const uint64_t context = 77;

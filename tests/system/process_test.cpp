@@ -54,6 +54,33 @@ TEST(Libraries, FailByNameWhenTheyCallAnUnknownImport) {
   EXPECT_THAT(outcome.errors, HasSubstr("JVM_SecondNovelty is not implemented"));
 }
 
+TEST(MachineCode, IsNeverWritableWhereItRuns) {
+  expectOutput(scene({"maps", kUnruly}), "caught 3\n");
+}
+
+TEST(MachineCode, IsMadeWhereTheSystemDeniesWritableCode) {
+  if (isEmulated()) GTEST_SKIP();
+  const auto runDenied = [](Command command) {
+    command.environment.push_back(std::string("LD_PRELOAD=") + kNeighbour);
+    command.environment.emplace_back("DENY_WRITE_EXECUTE=1");
+    return run(command);
+  };
+  const Outcome outcome = runDenied(scene({"check", kUnruly}, {"-Xlog:jit"}));
+  if (outcome.output.starts_with("unsupported")) GTEST_SKIP();
+  EXPECT_EQ(outcome.output, kAllIsWell) << outcome;
+  EXPECT_THAT(outcome.errors, HasSubstr("compiled Neighbour::lengthOf"));
+  for (const TestJdk& jdk : laterJdks()) {
+    const Words upcalls{"--enable-preview", "--enable-native-access=ALL-UNNAMED", "-cp",
+                        classesOf(fmt::format("jdk{}", jdk.feature)), "UpcallRounding"};
+    const Outcome later = runDenied(javaCommand(Machine::kBreve, upcalls, jdk));
+    EXPECT_EQ(later.status, 0) << later;
+  }
+}
+
+TEST(MachineCode, OfAForkedChildIsItsOwn) {
+  expectOutput(scene({"fork", kNeighbour}, {"-XX:TopTier=template"}), "2.0\ncaught 3\n0\n2.0\n");
+}
+
 TEST(Signals, MayAllBeBlockedAtTheStart) {
   expectOutput(startedBy({"env", "--block-signal=SEGV,BUS"}, scene({"check"})), kAllIsWell);
 }

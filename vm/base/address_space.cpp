@@ -23,10 +23,9 @@ constexpr uintptr_t kAlignment = 2 * kMiB;
 // Bounds the system calls of a search that meets someone else's mapping.
 constexpr uintptr_t kMostProbes = 256;
 
-bool mapAt(uintptr_t address, size_t size, Protection protection) {
-  const int access = PROT_READ | PROT_WRITE | (protection == Protection::kCode ? PROT_EXEC : 0);
+bool mapAt(uintptr_t address, size_t size) {
   void* wanted = reinterpret_cast<void*>(address);
-  void* mapped = mmap(wanted, size, access,
+  void* mapped = mmap(wanted, size, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
   // Emulators and old kernels take the address as a mere hint.
   if (mapped != wanted && mapped != MAP_FAILED) unmap({static_cast<std::byte*>(mapped), size});
@@ -38,21 +37,21 @@ class Zone {
  public:
   constexpr explicit Zone(uintptr_t bottom) : bottom_(bottom), next_(bottom) {}
 
-  std::span<std::byte> reserve(uintptr_t limit, size_t size, Protection protection) {
-    uintptr_t address = search(next_, limit, size, protection);
-    if (address == 0 && next_ != bottom_) address = search(bottom_, limit, size, protection);
+  std::span<std::byte> reserve(uintptr_t limit, size_t size) {
+    uintptr_t address = search(next_, limit, size);
+    if (address == 0 && next_ != bottom_) address = search(bottom_, limit, size);
     if (address == 0) return {};
     next_ = alignUp(address + size, kAlignment);
     return {reinterpret_cast<std::byte*>(address), size};
   }
 
  private:
-  static uintptr_t search(uintptr_t from, uintptr_t limit, size_t size, Protection protection) {
+  static uintptr_t search(uintptr_t from, uintptr_t limit, size_t size) {
     if (from >= limit || size > limit - from) return 0;
     const uintptr_t last = limit - size;
     const uintptr_t step = alignUp((last - from) / kMostProbes + 1, kAlignment);
     for (uintptr_t address = from; address <= last; address += step) {
-      if (mapAt(address, size, protection)) return address;
+      if (mapAt(address, size)) return address;
     }
     return 0;
   }
@@ -90,15 +89,15 @@ size_t mappableBytes() {
   return std::min(addresses.rlim_cur, data.rlim_cur);
 }
 
-std::span<std::byte> reserveBelow(uintptr_t limit, size_t size, Protection protection) {
+std::span<std::byte> reserveBelow(uintptr_t limit, size_t size) {
   const std::scoped_lock lock(reserving);
   // Near space is scarce, so it is the last resort of a range that may lie above it.
-  const std::span<std::byte> far = farZone.reserve(limit, size, protection);
-  return far.empty() ? nearZone.reserve(limit, size, protection) : far;
+  const std::span<std::byte> far = farZone.reserve(limit, size);
+  return far.empty() ? nearZone.reserve(limit, size) : far;
 }
 
 std::span<std::byte> reserveImageRange() {
-  if (!mapAt(kImageAddress, kImageSize, Protection::kData)) return {};
+  if (!mapAt(kImageAddress, kImageSize)) return {};
   return {reinterpret_cast<std::byte*>(kImageAddress), kImageSize};
 }
 

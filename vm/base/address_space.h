@@ -19,8 +19,6 @@ constexpr size_t alignUp(size_t value, size_t alignment) {
   return (value + alignment - 1) & ~(alignment - 1);
 }
 
-enum class Protection : uint8_t { kData, kCode };
-
 size_t pageSize();
 
 // What `ulimit -v` and `ulimit -d` let this process map, touched or not.
@@ -28,8 +26,7 @@ size_t mappableBytes();
 
 // Maps `size` zeroed bytes that end at or below `limit`. Pages cost memory only once touched.
 // Returns an empty span if no such range is free.
-std::span<std::byte> reserveBelow(uintptr_t limit, size_t size,
-                                  Protection protection = Protection::kData);
+std::span<std::byte> reserveBelow(uintptr_t limit, size_t size);
 
 // The same for the one range whose address is the same in every run, so that what lies in it can be
 // saved with its pointers.

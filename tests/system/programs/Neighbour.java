@@ -1,4 +1,6 @@
 import java.io.FileInputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -16,6 +18,7 @@ public class Neighbour {
   static native void storeNumber(long number);
   static native void readFirstObject(Object array);
   static native void writeFirstInt(Object array);
+  static native int fork(Runnable inParent, Runnable inChild);
   static native void callNovelty(boolean first);
 
   interface Constants { int shared = 1; }
@@ -86,6 +89,18 @@ public class Neighbour {
     return Integer.bitCount(bits) + Math.floor(value);
   }
 
+  static void count() {
+    for (int i = 0; i < 200; i++) countAndRound(i, i);
+    System.out.println(countAndRound(7, -0.5));
+  }
+
+  static void printWritableCode() throws Exception {
+    checkNulls();
+    for (String line : Files.readAllLines(Path.of("/proc/self/maps"))) {
+      if (line.contains(" rwx")) System.out.println(line);
+    }
+  }
+
   static void printOutcome(Runnable access) {
     try {
       access.run();
@@ -136,10 +151,12 @@ public class Neighbour {
         printOutcome(() -> writeFirstInt(new byte[1]));
         printOutcome(() -> writeFirstInt(new float[1]));
       }
-      case "count" -> {
-        for (int i = 0; i < 200; i++) countAndRound(i, i);
-        System.out.println(countAndRound(7, -0.5));
+      case "count" -> count();
+      case "fork" -> {
+        System.out.println(fork(Neighbour::count, Neighbour::checkNulls));
+        count();
       }
+      case "maps" -> printWritableCode();
       case "novelty" -> callNovelty(false);
       case "status" -> new FileInputStream("/proc/self/status").transferTo(System.out);
       case "child" -> printSignalsOfChild();
