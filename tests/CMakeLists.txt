@@ -33,6 +33,7 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 breve_test_program(breve_system_tests harness system ${tool_tests})
 add_dependencies(breve_system_tests breve)
+target_link_libraries(breve_system_tests PRIVATE breve_vm)
 target_compile_definitions(breve_system_tests PRIVATE
   BREVE_TEST_BUILD="${PROJECT_BINARY_DIR}"
   BREVE_TEST_JAVAC="${BREVE_JAVAC}"

@@ -25,7 +25,7 @@ std::string name(MirrorAddress of) { return of.type->externalName() + ".class"; 
 std::string name(InterfaceHash /*of*/) { return {}; }
 std::string name(MethodAddress of) { return of.method->qualifiedName(); }
 std::string name(const ObjectPlace& of) { return "a constant " + of.type->externalName(); }
-std::string name(RoutineAddress of) { return std::string(of.routine->name); }
+std::string name(RoutineAddress of) { return std::string(of.routine->name()); }
 
 }  // namespace
 

@@ -24,7 +24,7 @@ const void* generateStub(const Routine& routine) {
   assembler.callLeaf(routine.function(), {}, Register::kNone);
   assembler.store(BasicType::kLong, kRoutineFrame, 0);
   assembler.leaveFrameAndReturn();
-  return installStub(assembler, routine.name);
+  return installStub(assembler, routine.name());
 }
 
 }  // namespace

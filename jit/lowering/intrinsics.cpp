@@ -1,11 +1,9 @@
 #include "jit/lowering/intrinsics.h"
 
-#include <fmt/core.h>
+#include <array>
+#include <optional>
 
-#include <map>
-#include <string>
-
-#include "vm/classes/loader.h"
+#include "vm/library/known_methods.h"
 #include "vm/model/thread_state.h"
 
 namespace breve::jit {
@@ -13,86 +11,69 @@ namespace {
 
 using enum Intrinsic::Action;
 
-// By class and method name. Every overload is meant, but for those that `hasOtherMeaning` names.
-using IntrinsicTable = std::map<std::string_view, std::map<std::string, Intrinsic, std::less<>>>;
+constexpr Intrinsic of(BinaryOperation operation) {
+  return {.action = kBinary, .binary = operation};
+}
+constexpr Intrinsic of(UnaryOperation operation) { return {.action = kUnary, .unary = operation}; }
+constexpr Intrinsic of(Fence fence) { return {.action = kFence, .fence = fence}; }
 
-constexpr std::string_view kUnsafe = "jdk/internal/misc/Unsafe";
-
-Intrinsic of(BinaryOperation operation) { return {.action = kBinary, .binary = operation}; }
-Intrinsic of(UnaryOperation operation) { return {.action = kUnary, .unary = operation}; }
-Intrinsic of(Fence fence) { return {.action = kFence, .fence = fence}; }
-
-void addUnsafe(IntrinsicTable::mapped_type& methods) {
-  methods = {{"loadFence", of(Fence::kAcquire)},
-             {"storeFence", of(Fence::kRelease)},
-             {"fullFence", of(Fence::kFull)}};
-  const auto add = [&](std::string_view verb, std::string_view type, std::string_view mode,
-                       Intrinsic intrinsic) {
-    methods.emplace(fmt::format("{}{}{}", verb, type, mode), intrinsic);
-  };
-  for (const std::string_view type :
-       {"Byte", "Char", "Short", "Int", "Long", "Float", "Double", "Reference"}) {
-    for (const std::string_view mode : {"", "Unaligned", "Opaque"}) {
-      add("get", type, mode, {.action = kLoad, .isOpaque = mode == "Opaque"});
-      add("put", type, mode, {.action = kStore, .isOpaque = mode == "Opaque"});
-    }
-    add("get", type, "Acquire", {.action = kLoad, .ordering = Ordering::kVolatile});
-    add("get", type, "Volatile", {.action = kLoad, .ordering = Ordering::kVolatile});
-    add("put", type, "Release", {.action = kStore, .ordering = Ordering::kRelease});
-    add("put", type, "Volatile", {.action = kStore, .ordering = Ordering::kVolatile});
-  }
-  for (const std::string_view type : {"Int", "Long", "Reference"}) {
-    add("compareAndSet", type, "", {kCompareAndSet});
-    add("weakCompareAndSet", type, "", {kCompareAndSet});
-    add("getAndSet", type, "", {kExchange});
-    add("getAndAdd", type, "", {kFetchAndAdd});
+constexpr std::optional<Intrinsic> intrinsicFor(KnownMethod method) {
+  switch (method) {
+    case KnownMethod::kMinimum: return of(BinaryOperation::kMinimum);
+    case KnownMethod::kMaximum: return of(BinaryOperation::kMaximum);
+    case KnownMethod::kMultiplyHigh: return of(BinaryOperation::kMultiplyHigh);
+    case KnownMethod::kRotateLeft: return of(BinaryOperation::kRotateLeft);
+    case KnownMethod::kRotateRight: return of(BinaryOperation::kRotateRight);
+    case KnownMethod::kAbsolute: return of(UnaryOperation::kAbsolute);
+    case KnownMethod::kSquareRoot: return of(UnaryOperation::kSquareRoot);
+    case KnownMethod::kFloor: return of(UnaryOperation::kFloor);
+    case KnownMethod::kCeiling: return of(UnaryOperation::kCeiling);
+    case KnownMethod::kRoundToEven: return of(UnaryOperation::kRoundToEven);
+    case KnownMethod::kBitCount: return of(UnaryOperation::kBitCount);
+    case KnownMethod::kLeadingZeros: return of(UnaryOperation::kLeadingZeros);
+    case KnownMethod::kTrailingZeros: return of(UnaryOperation::kTrailingZeros);
+    case KnownMethod::kReverseBytes: return of(UnaryOperation::kReverseBytes);
+    case KnownMethod::kLoadFence: return of(Fence::kAcquire);
+    case KnownMethod::kStoreFence: return of(Fence::kRelease);
+    case KnownMethod::kFullFence: return of(Fence::kFull);
+    case KnownMethod::kOnSpinWait: return of(Fence::kSpinWait);
+    case KnownMethod::kMoveBits: return Intrinsic{kMoveBits};
+    case KnownMethod::kGetClass: return Intrinsic{kGetClass};
+    case KnownMethod::kObjectConstructor: return Intrinsic{kConstructObject};
+    case KnownMethod::kCurrentThread: return Intrinsic{kCurrentThread};
+    case KnownMethod::kCarrierThread: return Intrinsic{kCarrierThread};
+    case KnownMethod::kRefersTo: return Intrinsic{kRefersTo};
+    case KnownMethod::kUtf16GetChar: return Intrinsic{kGetChar};
+    case KnownMethod::kUtf16PutChar: return Intrinsic{kPutChar};
+    case KnownMethod::kUnsafeGet: return Intrinsic{kLoad};
+    case KnownMethod::kUnsafeGetOpaque: return Intrinsic{.action = kLoad, .isOpaque = true};
+    case KnownMethod::kUnsafeGetVolatile:
+      return Intrinsic{.action = kLoad, .ordering = Ordering::kVolatile};
+    case KnownMethod::kUnsafePut: return Intrinsic{kStore};
+    case KnownMethod::kUnsafePutOpaque: return Intrinsic{.action = kStore, .isOpaque = true};
+    case KnownMethod::kUnsafePutRelease:
+      return Intrinsic{.action = kStore, .ordering = Ordering::kRelease};
+    case KnownMethod::kUnsafePutVolatile:
+      return Intrinsic{.action = kStore, .ordering = Ordering::kVolatile};
+    case KnownMethod::kUnsafeCompareAndSet: return Intrinsic{kCompareAndSet};
+    case KnownMethod::kUnsafeExchange: return Intrinsic{kExchange};
+    case KnownMethod::kUnsafeFetchAndAdd: return Intrinsic{kFetchAndAdd};
+    default: return std::nullopt;
   }
 }
 
-IntrinsicTable makeTable() {
-  using enum BinaryOperation;
-  using enum UnaryOperation;
-  IntrinsicTable table;
-  table["java/lang/Math"] = {
-      {"min", of(kMinimum)},  {"max", of(kMaximum)},     {"multiplyHigh", of(kMultiplyHigh)},
-      {"abs", of(kAbsolute)}, {"sqrt", of(kSquareRoot)}, {"floor", of(kFloor)},
-      {"ceil", of(kCeiling)}, {"rint", of(kRoundToEven)}};
-  table["java/lang/StrictMath"] = {{"sqrt", of(kSquareRoot)}};
-  table["java/lang/Integer"] = table["java/lang/Long"] = {
-      {"bitCount", of(kBitCount)},         {"numberOfLeadingZeros", of(kLeadingZeros)},
-      {"reverseBytes", of(kReverseBytes)}, {"numberOfTrailingZeros", of(kTrailingZeros)},
-      {"rotateLeft", of(kRotateLeft)},     {"rotateRight", of(kRotateRight)}};
-  table["java/lang/Float"] = {{"floatToRawIntBits", {kMoveBits}}, {"intBitsToFloat", {kMoveBits}}};
-  table["java/lang/Double"] = {{"doubleToRawLongBits", {kMoveBits}},
-                               {"longBitsToDouble", {kMoveBits}}};
-  table["java/lang/Object"] = {{"getClass", {kGetClass}}, {"<init>", {kConstructObject}}};
-  table["java/lang/Thread"] = {{"currentThread", {kCurrentThread}},
-                               {"currentCarrierThread", {kCarrierThread}},
-                               {"onSpinWait", of(Fence::kSpinWait)}};
-  table["java/lang/ref/Reference"] =
-      table["java/lang/ref/PhantomReference"] = {{"refersTo0", {kRefersTo}}};
-  table["java/lang/StringUTF16"] = {{"getChar", {kGetChar}}, {"putChar", {kPutChar}}};
-  addUnsafe(table[kUnsafe]);
+constexpr auto kIntrinsics = [] {
+  std::array<std::optional<Intrinsic>, static_cast<size_t>(KnownMethod::kCount)> table;
+  for (size_t id = 0; id < table.size(); ++id)
+    table[id] = intrinsicFor(static_cast<KnownMethod>(id));
   return table;
-}
-
-// Unsafe's forms that take a bare address or a byte order.
-bool hasOtherMeaning(const Intrinsic& intrinsic, const Method& method) {
-  if (intrinsic.action < kLoad) return false;
-  return !method.descriptor().starts_with("(Ljava/lang/Object;J") ||
-         method.descriptor().find("Z)") != std::string_view::npos;
-}
+}();
 
 }  // namespace
 
 const Intrinsic* findIntrinsic(const Method& method) {
-  static const IntrinsicTable kTable = makeTable();
-  if (!method.holder->loader->isBoot()) return nullptr;
-  const auto holder = kTable.find(method.holder->name);
-  if (holder == kTable.end()) return nullptr;
-  const auto found = holder->second.find(method.name());
-  return found == holder->second.end() || hasOtherMeaning(found->second, method) ? nullptr
-                                                                                 : &found->second;
+  const std::optional<Intrinsic>& found = kIntrinsics[static_cast<size_t>(method.known)];
+  return found ? &*found : nullptr;
 }
 
 size_t offsetOfThread(const Intrinsic& intrinsic) {

@@ -12,12 +12,12 @@ namespace breve::jit {
 namespace {
 
 // The cache holds none of a program's data, so code in which such a value is folded is not saved.
-// That leaves flags, and the library's own settings and offsets.
-bool mayHoldData(const Field& field) {
-  if (field.type == BasicType::kBoolean || field.type == BasicType::kReference) return false;
-  const std::string_view name = field.name();
-  return !field.holder->loader->isBoot() || name == "value" || name == "hash" ||
-         name.starts_with("arg");
+// That leaves references, flags, and the library's own settings and offsets.
+bool mayHoldData(const Field& field, const Node& value) {
+  if (field.type == BasicType::kReference) return false;
+  const bool isFlag = sizeShift(field.type) == 0 && (value.bits() == 0 || value.bits() == 1);
+  const bool isSetting = field.flags.isStatic() && field.holder->loader->isBoot();
+  return !isFlag && !isSetting && !field.hints.has(Hint::kStructural);
 }
 
 Question aboutSite(Query query, const Method& caller, const CallSite& site) {
@@ -242,7 +242,7 @@ Node* Inquiry::foldField(const Node& base, const Field& field) {
   if (isAssumedFixed && std::ranges::count(assumptions_.fixedFields, &field) == 0)
     assumptions_.fixedFields.push_back(const_cast<Field*>(&field));
   Node* value = valueAt(base, field.offset, field.type, !isFixed, dimensions);
-  if (value != nullptr && transcript_ && mayHoldData(field)) transcript_->spoil();
+  if (value != nullptr && transcript_ && mayHoldData(field, *value)) transcript_->spoil();
   return value;
 }
 

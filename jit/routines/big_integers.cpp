@@ -183,13 +183,12 @@ Reply multiplyAndAdd(Array* out, Array* in, int32_t offset, int32_t length, uint
 }  // namespace
 
 std::span<const Routine> forBigIntegers() {
-  constexpr std::string_view kHolder = "java/math/BigInteger";
   static const std::array kRoutines = {
-      plain<multiplyToLength>(kHolder, "implMultiplyToLen", "([II[II[I)[I", kUsesThread),
-      plain<squareToLength>(kHolder, "implSquareToLen", "([II[II)[I", kWrites),
-      plain<multiplyAndAdd>(kHolder, "implMulAdd", "([I[IIII)I", kWrites),
-      plain<montgomeryMultiply>(kHolder, "implMontgomeryMultiply", "([I[I[IIJ[I)[I", kWrites),
-      plain<montgomerySquare>(kHolder, "implMontgomerySquare", "([I[IIJ[I)[I", kWrites),
+      plain<multiplyToLength>(KnownMethod::kBigMultiply, kUsesThread),
+      plain<squareToLength>(KnownMethod::kBigSquare, kWrites),
+      plain<multiplyAndAdd>(KnownMethod::kBigMultiplyAndAdd, kWrites),
+      plain<montgomeryMultiply>(KnownMethod::kMontgomeryMultiply, kWrites),
+      plain<montgomerySquare>(KnownMethod::kMontgomerySquare, kWrites),
   };
   return kRoutines;
 }

@@ -21,20 +21,21 @@ std::span<const Routine> forObjects();
 std::span<const Routine> forStrings();
 
 template <auto kFunction>
-Routine plain(std::string_view holder, std::string_view name, std::string_view descriptor,
-              Routine::Effect effect) {
-  return {holder, name, descriptor, effect, reinterpret_cast<const void*>(kFunction), nullptr};
+Routine plain(KnownMethod method, Routine::Effect effect) {
+  return {method, {}, effect, reinterpret_cast<const void*>(kFunction), nullptr};
 }
 
 template <auto kFunction>
-Routine vectorized(std::string_view holder, std::string_view name, std::string_view descriptor,
-                   Routine::Effect effect) {
-  return {holder,
-          name,
-          descriptor,
-          effect,
-          reinterpret_cast<const void*>(kFunction),
-          wideVersionOf<kFunction>(kFunction)};
+Routine plain(std::string_view operation, Routine::Effect effect) {
+  return {KnownMethod::kNone, operation, effect, reinterpret_cast<const void*>(kFunction), nullptr};
+}
+
+// It also has a version for wide vectors.
+template <auto kFunction>
+Routine vectorized(KnownMethod method, Routine::Effect effect) {
+  Routine routine = plain<kFunction>(method, effect);
+  routine.wide = wideVersionOf<kFunction>(kFunction);
+  return routine;
 }
 
 template <std::integral T>

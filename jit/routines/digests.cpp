@@ -89,12 +89,9 @@ Reply sha256(Object* digest, Array* bytes, int32_t start) {
 
 std::span<const Routine> forDigests() {
   static const std::array kRoutines = {
-      plain<crc32>("java/util/zip/CRC32", "updateBytes0", "(I[BII)I", kReads),
-      plain<adler32>("java/util/zip/Adler32", "updateBytes", "(I[BII)I", kReads),
-      plain<crc32c>("java/util/zip/CRC32C", "updateBytes", "(I[BII)I", kReads),
-      plain<md5>(library::md5.name(), "implCompress0", "([BI)V", kWrites),
-      plain<sha1>(library::sha1.name(), "implCompress0", "([BI)V", kWrites),
-      plain<sha256>(library::sha256.name(), "implCompress0", "([BI)V", kWrites),
+      plain<crc32>(KnownMethod::kCrc32, kReads),   plain<adler32>(KnownMethod::kAdler32, kReads),
+      plain<crc32c>(KnownMethod::kCrc32c, kReads), plain<md5>(KnownMethod::kMd5, kWrites),
+      plain<sha1>(KnownMethod::kSha1, kWrites),    plain<sha256>(KnownMethod::kSha256, kWrites),
   };
   return kRoutines;
 }

@@ -3,7 +3,7 @@
 
 #include "jit/routines/definition.h"
 #include "vm/execution/arithmetic.h"
-#include "vm/library/elementary_functions.h"
+#include "vm/execution/elementary_functions.h"
 
 namespace breve::jit {
 namespace routines {
@@ -32,18 +32,17 @@ T remainder(T dividend, T divisor) {
 }  // namespace
 
 std::span<const Routine> forMath() {
-  constexpr std::string_view kMath = "java/lang/Math";
   static const std::array kRoutines = {
-      plain<remainder<float>>({}, "float remainder", {}, kTotal),
-      plain<remainder<double>>({}, "double remainder", {}, kTotal),
-      plain<fusedMultiplyAdd<float>>(kMath, "fma", "(FFF)F", kTotal),
-      plain<fusedMultiplyAdd<double>>(kMath, "fma", "(DDD)D", kTotal),
-      plain<java::sin>(kMath, "sin", "(D)D", kTotal),
-      plain<java::cos>(kMath, "cos", "(D)D", kTotal),
-      plain<java::tan>(kMath, "tan", "(D)D", kTotal),
-      plain<java::log>(kMath, "log", "(D)D", kTotal),
-      plain<java::exp>(kMath, "exp", "(D)D", kTotal),
-      plain<java::pow>(kMath, "pow", "(DD)D", kTotal),
+      plain<remainder<float>>("float remainder", kTotal),
+      plain<remainder<double>>("double remainder", kTotal),
+      plain<fusedMultiplyAdd<float>>(KnownMethod::kFloatFma, kTotal),
+      plain<fusedMultiplyAdd<double>>(KnownMethod::kDoubleFma, kTotal),
+      plain<java::sin>(KnownMethod::kSin, kTotal),
+      plain<java::cos>(KnownMethod::kCos, kTotal),
+      plain<java::tan>(KnownMethod::kTan, kTotal),
+      plain<java::log>(KnownMethod::kLog, kTotal),
+      plain<java::exp>(KnownMethod::kExp, kTotal),
+      plain<java::pow>(KnownMethod::kPow, kTotal),
   };
   return kRoutines;
 }

@@ -54,22 +54,20 @@ Reply superclass(Object* mirror) {
 }  // namespace
 
 std::span<const Routine> forObjects() {
-  constexpr std::string_view kClass = "java/lang/Class";
-  constexpr std::string_view kArray = "java/lang/reflect/Array";
   static const std::array kRoutines = {
-      plain<hash>("java/lang/Object", "hashCode", "()I", kUsesThread),
-      plain<hash>("java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I", kUsesThread),
-      plain<clone>("java/lang/Object", "clone", "()Ljava/lang/Object;", kUsesThread),
-      plain<newArrayOf>(kArray, "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", kUsesThread),
-      plain<arrayLength>(kArray, "getLength", "(Ljava/lang/Object;)I", kReads),
-      plain<isInstance>(kClass, "isInstance", "(Ljava/lang/Object;)Z", kTotal),
-      plain<isAssignableFrom>(kClass, "isAssignableFrom", "(Ljava/lang/Class;)Z", kReads),
-      plain<hasProperty<&Class::isArray>>(kClass, "isArray", "()Z", kTotal),
-      plain<hasProperty<&Class::isInterface>>(kClass, "isInterface", "()Z", kTotal),
-      plain<hasProperty<&Class::isPrimitive>>(kClass, "isPrimitive", "()Z", kTotal),
-      plain<hasProperty<&Class::isHidden>>(kClass, "isHidden", "()Z", kTotal),
-      plain<modifiers>(kClass, "getModifiers", "()I", kTotal),
-      plain<superclass>(kClass, "getSuperclass", "()Ljava/lang/Class;", kTotal),
+      plain<hash>(KnownMethod::kObjectHashCode, kUsesThread),
+      plain<hash>(KnownMethod::kIdentityHashCode, kUsesThread),
+      plain<clone>(KnownMethod::kClone, kUsesThread),
+      plain<newArrayOf>(KnownMethod::kNewArray, kUsesThread),
+      plain<arrayLength>(KnownMethod::kArrayLength, kReads),
+      plain<isInstance>(KnownMethod::kIsInstance, kTotal),
+      plain<isAssignableFrom>(KnownMethod::kIsAssignableFrom, kReads),
+      plain<hasProperty<&Class::isArray>>(KnownMethod::kIsArray, kTotal),
+      plain<hasProperty<&Class::isInterface>>(KnownMethod::kIsInterface, kTotal),
+      plain<hasProperty<&Class::isPrimitive>>(KnownMethod::kIsPrimitive, kTotal),
+      plain<hasProperty<&Class::isHidden>>(KnownMethod::kIsHidden, kTotal),
+      plain<modifiers>(KnownMethod::kGetModifiers, kTotal),
+      plain<superclass>(KnownMethod::kGetSuperclass, kTotal),
   };
   return kRoutines;
 }

@@ -1,11 +1,11 @@
 #include "jit/routines/routines.h"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "jit/assembler/vector_assembler.h"
 #include "jit/routines/definition.h"
-#include "vm/classes/loader.h"
 
 namespace breve::jit {
 
@@ -22,6 +22,10 @@ const std::vector<const Routine*>& allRoutines() {
   return kAll;
 }
 
+std::string_view Routine::name() const {
+  return method == KnownMethod::kNone ? operation : rowOf(method).name;
+}
+
 const void* Routine::function() const {
   return wide != nullptr && VectorAssembler::size() != 0 ? wide : plain;
 }
@@ -33,13 +37,15 @@ uint32_t Routine::number() const {
 const Routine& routineNumbered(uint32_t number) { return *allRoutines().at(number); }
 
 const Routine* findRoutine(const Method& method) {
-  if (!method.holder->loader->isBoot()) return nullptr;
-  for (const Routine* routine : allRoutines()) {
-    if (routine->name.size() == method.nameLength && routine->holder == method.holder->name &&
-        routine->name == method.name() && routine->descriptor == method.descriptor())
-      return routine;
-  }
-  return nullptr;
+  static const auto kByMethod = [] {
+    std::array<const Routine*, static_cast<size_t>(KnownMethod::kCount)> table{};
+    for (const Routine* routine : allRoutines()) {
+      if (routine->method != KnownMethod::kNone)
+        table[static_cast<size_t>(routine->method)] = routine;
+    }
+    return table;
+  }();
+  return kByMethod[static_cast<size_t>(method.known)];
 }
 
 }  // namespace breve::jit

@@ -11,11 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "vm/classfile/descriptor.h"
-
-namespace breve {
-struct Method;
-}
+#include "vm/library/known_methods.h"
 
 namespace breve::jit {
 
@@ -32,13 +28,13 @@ struct Routine {
     kUsesThread,
   };
 
-  std::string_view holder;
-  std::string_view name;
-  std::string_view descriptor;
+  KnownMethod method;          // that it stands in for, if any
+  std::string_view operation;  // what it does, if it stands in for none
   Effect effect;
   const void* plain;
   const void* wide;  // compiled for wide vectors, or null
 
+  std::string_view name() const;
   const void* function() const;
   // The same in every run of one build.
   uint32_t number() const;

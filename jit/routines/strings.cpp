@@ -176,34 +176,30 @@ Reply hasNegatives(Array* bytes, int32_t start, int32_t count) {
 }  // namespace
 
 std::span<const Routine> forStrings() {
-  constexpr std::string_view kLatin1 = "java/lang/StringLatin1";
-  constexpr std::string_view kUtf16 = "java/lang/StringUTF16";
-  constexpr std::string_view kCoding = "java/lang/StringCoding";
   static const std::array kRoutines = {
-      vectorized<equals>(kLatin1, "equals", "([B[B)Z", kReads),
-      vectorized<compare<Latin1>>(kLatin1, "compareTo", "([B[B)I", kReads),
-      vectorized<compare<Utf16>>(kUtf16, "compareTo", "([B[B)I", kReads),
-      vectorized<hash<Latin1>>(kLatin1, "hashCode", "([B)I", kReads),
-      vectorized<hash<Utf16>>(kUtf16, "hashCode", "([B)I", kReads),
-      plain<indexOfUnit<Latin1>>(kLatin1, "indexOfChar", "([BIII)I", kReads),
-      vectorized<indexOfUnit<Utf16>>(kUtf16, "indexOfChar", "([BIII)I", kReads),
-      vectorized<indexOf<Latin1, Latin1>>(kLatin1, "indexOf", "([B[B)I", kReads),
-      vectorized<indexOf<Utf16, Utf16>>(kUtf16, "indexOf", "([B[B)I", kReads),
-      vectorized<indexOf<Utf16, Latin1>>(kUtf16, "indexOfLatin1", "([B[B)I", kReads),
-      vectorized<indexOfFrom<Latin1, Latin1>>(kLatin1, "indexOf", "([BI[BII)I", kReads),
-      vectorized<indexOfFrom<Utf16, Utf16>>(kUtf16, "indexOf", "([BI[BII)I", kReads),
-      vectorized<indexOfFrom<Utf16, Latin1>>(kUtf16, "indexOfLatin1", "([BI[BII)I", kReads),
-      vectorized<inflate<Utf16>>(kLatin1, "inflate", "([BI[CII)V", kWrites),
-      vectorized<inflate<uint8_t>>(kLatin1, "inflate", "([BI[BII)V", kWrites),
-      vectorized<compress<Utf16>>(kUtf16, "compress", "([CI[BII)I", kWrites),
-      vectorized<compress<uint8_t>>(kUtf16, "compress", "([BI[BII)I", kWrites),
-      plain<getChars>(kUtf16, "getChars", "([BII[CI)V", kWrites),
-      vectorized<hasNegatives>(kCoding, "hasNegatives", "([BII)Z", kReads),
-      vectorized<countPositives>(kCoding, "countPositives", "([BII)I", kReads),
-      vectorized<encode<Utf16, 0x7f>>(kCoding, "implEncodeAsciiArray", "([CI[BII)I", kWrites),
-      vectorized<encode<uint8_t, 0xff>>(kCoding, "implEncodeISOArray", "([BI[BII)I", kWrites),
-      vectorized<encode<Utf16, 0xff>>("sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray",
-                                      "([CI[BII)I", kWrites),
+      vectorized<equals>(KnownMethod::kLatin1Equals, kReads),
+      vectorized<compare<Latin1>>(KnownMethod::kLatin1Compare, kReads),
+      vectorized<compare<Utf16>>(KnownMethod::kUtf16Compare, kReads),
+      vectorized<hash<Latin1>>(KnownMethod::kLatin1Hash, kReads),
+      vectorized<hash<Utf16>>(KnownMethod::kUtf16Hash, kReads),
+      plain<indexOfUnit<Latin1>>(KnownMethod::kLatin1IndexOfChar, kReads),
+      vectorized<indexOfUnit<Utf16>>(KnownMethod::kUtf16IndexOfChar, kReads),
+      vectorized<indexOf<Latin1, Latin1>>(KnownMethod::kLatin1IndexOf, kReads),
+      vectorized<indexOf<Utf16, Utf16>>(KnownMethod::kUtf16IndexOf, kReads),
+      vectorized<indexOf<Utf16, Latin1>>(KnownMethod::kMixedIndexOf, kReads),
+      vectorized<indexOfFrom<Latin1, Latin1>>(KnownMethod::kLatin1IndexOfFrom, kReads),
+      vectorized<indexOfFrom<Utf16, Utf16>>(KnownMethod::kUtf16IndexOfFrom, kReads),
+      vectorized<indexOfFrom<Utf16, Latin1>>(KnownMethod::kMixedIndexOfFrom, kReads),
+      vectorized<inflate<Utf16>>(KnownMethod::kInflateToChars, kWrites),
+      vectorized<inflate<uint8_t>>(KnownMethod::kInflateToBytes, kWrites),
+      vectorized<compress<Utf16>>(KnownMethod::kCompressChars, kWrites),
+      vectorized<compress<uint8_t>>(KnownMethod::kCompressBytes, kWrites),
+      plain<getChars>(KnownMethod::kUtf16GetChars, kWrites),
+      vectorized<hasNegatives>(KnownMethod::kHasNegatives, kReads),
+      vectorized<countPositives>(KnownMethod::kCountPositives, kReads),
+      vectorized<encode<Utf16, 0x7f>>(KnownMethod::kEncodeAscii, kWrites),
+      vectorized<encode<uint8_t, 0xff>>(KnownMethod::kEncodeIsoBytes, kWrites),
+      vectorized<encode<Utf16, 0xff>>(KnownMethod::kEncodeIsoChars, kWrites),
   };
   return kRoutines;
 }

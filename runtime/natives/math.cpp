@@ -1,5 +1,5 @@
 #include "runtime/binding/builtin.h"
-#include "vm/library/elementary_functions.h"
+#include "vm/execution/elementary_functions.h"
 
 namespace breve::runtime {
 namespace {

@@ -91,9 +91,11 @@ void RunProfile::add(const StackSample& stack) {
 void RunProfile::enterRoutine(Sample& sample, const SampledFrame& caller) {
   const jit::Routine& routine = *caller.routine;
   sample.activity = report::kRoutine;
-  const auto holder = bootClasses_.find(routine.holder);
+  if (routine.method == KnownMethod::kNone) return;
+  const KnownMethodRow& row = rowOf(routine.method);
+  const auto holder = bootClasses_.find(row.holder);
   if (holder == bootClasses_.end()) return;
-  const Method* method = holder->second->findMethod(routine.name, routine.descriptor);
+  const Method* method = holder->second->findMethod(row.name, row.descriptor);
   if (method == nullptr || method == caller.method) return;
   enter(sample, *method, report::kRoutine);
   sample.method = methods_.of(*method).index;

@@ -3,8 +3,9 @@
 
 #include "vm/base/arena.h"
 #include "vm/classes/creation.h"
-#include "vm/library/elementary_functions.h"
 #include "vm/library/injected_fields.h"
+#include "vm/library/known_fields.h"
+#include "vm/library/known_methods.h"
 
 namespace breve {
 namespace {
@@ -39,9 +40,7 @@ void createMethod(Method& method, Class& type, const MemberInfo& info) {
   // JVMS 4.6: the flags of an initializer are ignored.
   if (method.isClassInitializer()) method.flags = {AccessFlags::kStatic};
   method.readDescriptor();
-  if (method.flags.isNative() ||
-      (type.loader->isBoot() && java::isElementaryFunction(type.name, method.name())))
-    method.kind = MethodKind::kNative;
+  if (method.flags.isNative()) method.kind = MethodKind::kNative;
   if (method.flags.isAbstract()) method.kind = MethodKind::kAbstract;
 }
 
@@ -63,6 +62,9 @@ void createMembers(Class& type) {
   createFields(type);
   createMethods(type);
   type.indexMembers();
+  if (!type.loader->isBoot()) return;
+  markKnownFields(type);
+  markKnownMethods(type);
 }
 
 }  // namespace breve

@@ -53,6 +53,11 @@ enum class Hint : uint8_t {
   kScoped,
   kReservedStackAccess,
   kContended,
+  // No annotation gives the rest. They come from vm/library/known_fields.cpp, for final fields.
+  kImmutable,       // programs cannot write it, so it keeps its value across any call
+  kUsuallyFixed,    // programs seldom write it, and announce that when they do
+  kWriteProtected,  // the VM writes it (JLS 17.5.4)
+  kStructural,      // its number describes a class or a member, and is none of a program's data
 };
 
 struct Hints {

@@ -1,15 +1,10 @@
 #include "vm/execution/fixed_fields.h"
 
 #include <algorithm>
-#include <array>
 
-#include "vm/classes/loader.h"
 #include "vm/classfile/instruction.h"
 #include "vm/execution/engine.h"
-#include "vm/library/core_names.h"
-#include "vm/library/invoke_names.h"
 #include "vm/model/trusted_finals.h"
-#include "vm/objects/boxes.h"
 
 namespace breve {
 namespace {
@@ -20,16 +15,6 @@ constexpr uint16_t kFirstVersionWithFixedFinals = 53;
 // The bits of Field::rewriting.
 constexpr uint8_t kIsRewritten = 1;
 constexpr uint8_t kIsReliedOn = 2;
-
-// Library classes that reflection cannot open, and whose constants matter, by the start of their
-// names.
-constexpr std::array<std::string_view, 6> kMachineryClasses = {
-    "java/lang/invoke/",
-    "sun/invoke/",
-    "jdk/internal/foreign/",
-    "java/util/concurrent/atomic/AtomicIntegerFieldUpdater",
-    "java/util/concurrent/atomic/AtomicLongFieldUpdater",
-    "java/util/concurrent/atomic/AtomicReferenceFieldUpdater"};
 
 bool writesStaticFinal(const Method& method) {
   if (method.kind != MethodKind::kBytecode || method.isClassInitializer()) return false;
@@ -55,30 +40,16 @@ bool keepsStaticFinals(Class& type) {
   return type.staticFinals.load(std::memory_order_relaxed) == StaticFinals::kKept;
 }
 
-bool isFinalInstanceField(const Field& field) {
-  return field.flags.isFinal() && !field.flags.isStatic();
-}
-
 }  // namespace
 
 bool isFixedStatic(const Field& field) {
-  // System.setOut and its kin write final fields from native code.
   return field.flags.isStatic() && field.flags.isFinal() &&
-         field.holder != library::system.ifLoaded() && keepsStaticFinals(*field.holder);
-}
-
-bool isImmutableField(const Field& field) {
-  const Class& holder = *field.holder;
-  if (!isFinalInstanceField(field) || !holder.loader->isBoot()) return false;
-  if (&holder == library::callSite.ifLoaded()) return false;  // the VM sets its target
-  const auto startsName = [&](std::string_view prefix) { return holder.name.starts_with(prefix); };
-  return std::ranges::any_of(kMachineryClasses, startsName);
+         !field.hints.has(Hint::kWriteProtected) && keepsStaticFinals(*field.holder);
 }
 
 bool isUsuallyFixed(const Field& field) {
-  if (!isFinalInstanceField(field) || isRewritten(field) || isImmutableField(field)) return false;
-  return field.holder == library::string.ifLoaded() ||
-         typeBoxedBy(*field.holder) != BasicType::kReference || isTrustedFinal(field);
+  if (field.flags.isStatic() || isRewritten(field) || isImmutableField(field)) return false;
+  return field.hints.has(Hint::kUsuallyFixed) || isTrustedFinal(field);
 }
 
 bool isRewritten(const Field& field) { return (field.rewriting.load() & kIsRewritten) != 0; }

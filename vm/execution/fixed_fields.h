@@ -10,7 +10,7 @@ bool isFixedStatic(const Field& field);
 
 // A final instance field of the library's own machinery, which programs cannot reach. A value that
 // has been read from it stays true across any call.
-bool isImmutableField(const Field& field);
+inline bool isImmutableField(const Field& field) { return field.hints.has(Hint::kImmutable); }
 
 // A final field of a string, a box, a record or a hidden class, of which no write has been
 // announced. Its value in a constant object may be folded, given relyOnNotRewritten.

@@ -17,6 +17,7 @@ class Thread;
 struct Class;
 struct Method;
 struct MethodBody;
+enum class KnownMethod : uint16_t;
 
 // There is no table of interned names: text stays in its class file, and is compared after a hash.
 uint32_t memberKey(std::string_view name, std::string_view descriptor);
@@ -89,6 +90,7 @@ struct Method : Member {
   Near<MethodBody> body;       // made at the first call
   Near<void> nativeBinding;    // the runtime layer's, for a JNI method
   uint16_t argumentSlots = 0;  // with the receiver
+  KnownMethod known{};         // see vm/library/known_methods.h
   MethodKind kind = MethodKind::kBytecode;
   BasicType result = BasicType::kVoid;
   std::atomic<uint8_t> overriding = 0;  // see overrides.h

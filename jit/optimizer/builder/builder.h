@@ -184,7 +184,9 @@ class Builder {
   bool tryIntrinsic(Method& target, Arguments arguments);
   Node* sharedIntrinsic(const Intrinsic& intrinsic, const Method& target, Arguments arguments);
   Node* unsafeAccess(const Intrinsic& intrinsic, const Method& target, Arguments arguments);
-  bool classIntrinsic(const Method& target, Arguments arguments);
+  bool foldClassQuestion(KnownMethod question, Arguments arguments);
+  bool allocateInstance(const Node& mirror);
+  bool newArrayOf(const Node& componentMirror, Node* length);
   bool libraryIntrinsic(Method& target, Arguments arguments);
   void constructObject(Method& constructor, Node* object);
   void identityHash(Method& target, Node* object);

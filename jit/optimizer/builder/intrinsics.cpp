@@ -3,7 +3,6 @@
 
 #include "jit/optimizer/builder/builder.h"
 #include "jit/routines/routines.h"
-#include "vm/classes/loader.h"
 #include "vm/execution/instructions.h"
 #include "vm/library/core_names.h"
 #include "vm/library/reference_names.h"
@@ -32,7 +31,7 @@ bool isPrimitiveArray(Type known) {
 }  // namespace
 
 bool Builder::tryIntrinsic(Method& target, Arguments arguments) {
-  if (!target.holder->loader->isBoot()) return false;
+  if (target.known == KnownMethod::kNone) return false;
   if (const Intrinsic* shared = findIntrinsic(target)) {
     if (shared->action == kGetChar || shared->action == kPutChar) checkNull(arguments[0]);
     if (shared->action == kConstructObject) {
@@ -103,29 +102,17 @@ Node* Builder::unsafeAccess(const Intrinsic& intrinsic, const Method& target, Ar
                                    : add(op::Store{place}, arguments);
 }
 
-bool Builder::classIntrinsic(const Method& target, Arguments arguments) {
-  const std::string_view name = target.name();
-  if (name == "isInstance") {
-    pushResult(
-        evaluate({{TestKind::kInstance}, arguments[1], add(op::MirroredClass{}, {arguments[0]})}));
-    return true;
-  }
-  const Class* type = arguments.empty() ? nullptr : Inquiry::mirroredBy(*arguments[0]);
-  if (type == nullptr) {
-    if (name != "isArray") return false;
-    Node* component = add(op::ComponentOf{}, {add(op::MirroredClass{}, {arguments[0]})});
-    pushResult(evaluate(Predicate::compare(component, Condition::kNotEqual, integer(0))));
-    return true;
-  }
-  std::optional<bool> answer;
-  if (name == "isInterface") answer = type->isInterface();
-  if (name == "isArray") answer = type->isArray();
-  if (name == "isPrimitive") answer = type->isPrimitive();
-  if (name == "isAssignableFrom") {
-    if (const Class* other = Inquiry::mirroredBy(*arguments[1])) answer = other->isSubtypeOf(*type);
-  }
-  if (answer) pushResult(integer(*answer ? 1 : 0));
-  return answer.has_value();
+// A question to a java.lang.Class. It is answered here if the classes in it are constants.
+bool Builder::foldClassQuestion(KnownMethod question, Arguments arguments) {
+  const Class* type = Inquiry::mirroredBy(*arguments.front());
+  const Class* other = Inquiry::mirroredBy(*arguments.back());
+  if (type == nullptr || other == nullptr) return false;
+  const bool answer = question == KnownMethod::kIsInterface   ? type->isInterface()
+                      : question == KnownMethod::kIsArray     ? type->isArray()
+                      : question == KnownMethod::kIsPrimitive ? type->isPrimitive()
+                                                              : other->isSubtypeOf(*type);
+  pushResult(integer(answer ? 1 : 0));
+  return true;
 }
 
 // The real call is needed only for an object that has a finalizer.
@@ -184,7 +171,7 @@ bool Builder::tryRoutine(Method& target, Arguments arguments) {
     callDirectly(target, arguments);
     return true;
   }
-  if (target.name() == "arraycopy") {
+  if (target.known == KnownMethod::kArrayCopy) {
     const Type source = reducer_.typeOf(*arguments[0]);
     if (isPrimitiveArray(source) && source.type == reducer_.typeOf(*arguments[2]).type)
       routine = &primitiveCopyRoutine(source.type->elementShift);
@@ -208,37 +195,53 @@ bool Builder::cloneArray(Node* array) {
   return true;
 }
 
-bool Builder::libraryIntrinsic(Method& target, Arguments arguments) {
-  const std::string_view holder = target.holder->name;
-  const auto is = [&](std::string_view className, std::string_view name) {
-    return target.name() == name && holder == className;
-  };
-  if (holder == "java/lang/Class") return classIntrinsic(target, arguments);
-  if (is("java/lang/Object", "clone")) return cloneArray(arguments[0]);
-  if (is("java/lang/Object", "hashCode") ||
-      (is("java/lang/System", "identityHashCode") && reducer_.typeOf(*arguments[0]).isNonNull)) {
-    identityHash(target, arguments[0]);
-  } else if (is("java/lang/ref/Reference", "reachabilityFence")) {
-    add(op::KeepAlive{}, {arguments[0]});
-  } else if (is("java/lang/invoke/MethodHandleImpl", "isCompileConstant")) {
-    pushResult(integer(arguments[0]->isFloating() ? 1 : 0));
-  } else if (is("java/lang/invoke/MethodHandleImpl", "profileBoolean")) {
-    pushResult(arguments[0]);
-  } else if (is("jdk/internal/misc/Unsafe", "allocateInstance")) {
-    const Class* type = Inquiry::mirroredBy(*arguments[1]);
-    if (type == nullptr || type->shape != Shape::kPlain || type->isPrimitive() ||
-        !inquiry_.isReadyToInstantiate(*type))
-      return false;
-    pushResult(newInstance(*type));
-  } else if (is("java/lang/reflect/Array", "newArray")) {
-    const Class* component = Inquiry::mirroredBy(*arguments[0]);
-    const Class* type = component == nullptr ? nullptr : component->arrayClass.acquire();
-    if (type == nullptr) return false;
-    pushResult(newArray(*type, arguments[1]));
-  } else {
+bool Builder::allocateInstance(const Node& mirror) {
+  const Class* type = Inquiry::mirroredBy(mirror);
+  if (type == nullptr || type->shape != Shape::kPlain || type->isPrimitive() ||
+      !inquiry_.isReadyToInstantiate(*type))
     return false;
-  }
+  pushResult(newInstance(*type));
   return true;
+}
+
+bool Builder::newArrayOf(const Node& componentMirror, Node* length) {
+  const Class* component = Inquiry::mirroredBy(componentMirror);
+  const Class* type = component == nullptr ? nullptr : component->arrayClass.acquire();
+  if (type == nullptr) return false;
+  pushResult(newArray(*type, length));
+  return true;
+}
+
+// The methods that only the optimizer replaces. False where it knows too little of the arguments.
+bool Builder::libraryIntrinsic(Method& target, Arguments arguments) {
+  switch (target.known) {
+    case KnownMethod::kIsInstance:
+      pushResult(evaluate(
+          {{TestKind::kInstance}, arguments[1], add(op::MirroredClass{}, {arguments[0]})}));
+      return true;
+    case KnownMethod::kIsArray:
+      if (!foldClassQuestion(target.known, arguments)) {
+        Node* component = add(op::ComponentOf{}, {add(op::MirroredClass{}, {arguments[0]})});
+        pushResult(evaluate(Predicate::compare(component, Condition::kNotEqual, integer(0))));
+      }
+      return true;
+    case KnownMethod::kIsInterface:
+    case KnownMethod::kIsPrimitive:
+    case KnownMethod::kIsAssignableFrom: return foldClassQuestion(target.known, arguments);
+    case KnownMethod::kClone: return cloneArray(arguments[0]);
+    case KnownMethod::kIdentityHashCode:
+      if (!reducer_.typeOf(*arguments[0]).isNonNull) return false;
+      [[fallthrough]];
+    case KnownMethod::kObjectHashCode: identityHash(target, arguments[0]); return true;
+    case KnownMethod::kReachabilityFence: add(op::KeepAlive{}, {arguments[0]}); return true;
+    case KnownMethod::kIsCompileConstant:
+      pushResult(integer(arguments[0]->isFloating() ? 1 : 0));
+      return true;
+    case KnownMethod::kProfileBoolean: pushResult(arguments[0]); return true;
+    case KnownMethod::kAllocateInstance: return allocateInstance(*arguments[1]);
+    case KnownMethod::kNewArray: return newArrayOf(*arguments[0], arguments[1]);
+    default: return false;
+  }
 }
 
 }  // namespace breve::jit

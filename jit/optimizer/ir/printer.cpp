@@ -27,7 +27,7 @@ std::string textOf(BasicType type) { return {descriptorLetter(type)}; }
 std::string textOf(DeoptCause cause) { return std::string(nameOf(cause)); }
 std::string textOf(const Class* type) { return type == nullptr ? "" : type->externalName(); }
 std::string textOf(const Method* method) { return method->qualifiedName(); }
-std::string textOf(const Routine* routine) { return std::string(routine->name); }
+std::string textOf(const Routine* routine) { return std::string(routine->name()); }
 
 std::string textOf(BinaryOperation operation) {
   return nameIn(std::array{"add", "subtract", "multiply", "divide", "remainder", "shift-left",

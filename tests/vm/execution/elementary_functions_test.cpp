@@ -1,6 +1,6 @@
 // The bounds that java.lang.Math specifies: an error below one ulp, and semi-monotonicity.
 // tests/java/library/MathBounds.java checks that each tier calls these functions.
-#include "vm/library/elementary_functions.h"
+#include "vm/execution/elementary_functions.h"
 
 #include <gtest/gtest.h>
 

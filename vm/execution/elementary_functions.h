@@ -3,17 +3,9 @@
 // these methods for natives, so that every tier gives the same result.
 #pragma once
 
-#include <algorithm>
-#include <array>
 #include <cmath>
-#include <string_view>
 
 namespace breve::java {
-
-inline bool isElementaryFunction(std::string_view holder, std::string_view name) {
-  constexpr std::array<std::string_view, 6> kNames = {"sin", "cos", "tan", "log", "exp", "pow"};
-  return holder == "java/lang/Math" && std::ranges::count(kNames, name) != 0;
-}
 
 // glibc reduces a huge angle to within about 2^-90 of its remainder by pi/2. That is too coarse
 // where the remainder is tiny, which shows in a result that is tiny or, for tan, huge. Those few
