@@ -107,7 +107,7 @@ void discardPages(std::span<std::byte> range) {
   const uintptr_t end = (address + range.size()) & ~(pageSize() - 1);
   if (start >= end) return;
   const std::span pages(reinterpret_cast<std::byte*>(start), end - start);
-  // The first is refused for locked memory, and the second is unknown before Linux 5.18.
+  // MADV_DONTNEED is refused for locked memory, and MADV_DONTNEED_LOCKED needs Linux 5.18.
   for (const int advice : {MADV_DONTNEED, MADV_DONTNEED_LOCKED}) {
     if (madvise(pages.data(), pages.size(), advice) == 0) return;
   }

@@ -28,8 +28,8 @@ size_t mappableBytes();
 // Returns an empty span if no such range is free.
 std::span<std::byte> reserveBelow(uintptr_t limit, size_t size);
 
-// The same for the one range whose address is the same in every run, so that what lies in it can be
-// saved with its pointers.
+// Maps the range for the boot image. Its address is the same in every run, so what lies in it can
+// be saved with its pointers. Returns an empty span if the range is taken.
 std::span<std::byte> reserveImageRange();
 
 // Makes the whole pages within `range` read as zero, and gives them back if the system takes them.

@@ -112,7 +112,7 @@ class MetadataSpace {
   std::set<std::pair<size_t, std::byte*>> freeBySize_;
   std::atomic<size_t> taken_ = 0;
   Range newestRegion_;
-  size_t supplied_ = 0;  // of that region
+  size_t supplied_ = 0;  // bytes of newestRegion_ that need no more pre-faulting
 };
 
 MetadataSpace& metadataSpace() {

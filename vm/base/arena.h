@@ -17,9 +17,9 @@ namespace breve {
 class Arena {
  public:
   Arena() = default;
-  // For one that will hold very little.
+  // For an arena that will hold very little.
   explicit Arena(uint32_t smallestChunk) : smallestChunk_(smallestChunk) {}
-  // One that only fills `room`, which is zeroed, near and not its own.
+  // An arena that cannot grow beyond `room`, which is zeroed near memory that the caller owns.
   explicit Arena(std::span<std::byte> room)
       : top_(room.data()), end_(room.data() + room.size()), canGrow_(false) {}
   Arena(const Arena&) = delete;
@@ -53,7 +53,7 @@ class Arena {
   // The copy is followed by a NUL.
   std::string_view copy(std::string_view text);
 
-  // Takes over all that `other` holds. No other thread uses that one.
+  // Takes over all of `other`'s memory. No other thread may be using `other`.
   void absorb(Arena& other);
 
   // Bytes that all arenas together hold.

@@ -1,5 +1,5 @@
-// 192 bits of SHA-256, which stand for some content in this run and in later ones. A class is
-// spared the verifier on the word of its digest, so nobody must be able to make two collide.
+// 192 bits of SHA-256, which identify some content in this run and in later ones. A class whose
+// digest is known skips verification, so collisions must be infeasible.
 #pragma once
 
 #include <array>
@@ -16,9 +16,9 @@ struct Digest {
 
   static Digest of(std::span<const uint8_t> bytes);
   static Digest of(std::string_view text);
-  // Stands for this content followed by the other.
+  // The digest of this content followed by `next`'s.
   Digest then(Digest next) const;
-  // Tells accidents apart, and no more.
+  // For hash tables and checksums: 64 bits do not resist a deliberate collision.
   uint64_t hash() const { return words[0]; }
 
   auto operator<=>(const Digest&) const = default;

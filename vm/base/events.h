@@ -41,7 +41,7 @@ struct MethodCompiled {
   const std::byte* code;
   size_t codeSize;
   std::chrono::nanoseconds duration;
-  size_t bytecodeSize = 0;  // that was read, with what was inlined
+  size_t bytecodeSize = 0;  // including inlined methods
 };
 
 struct CompileRefused {
@@ -50,7 +50,7 @@ struct CompileRefused {
   Tier tier = Tier::kTemplate;
 };
 
-// Optimized code has been given up, or one of its frames has.
+// Optimized code has been invalidated, or one of its frames has been deoptimized.
 struct Deoptimized {
   const Method* compiled;
   const Method* method;  // where it happened, perhaps inlined
@@ -59,7 +59,7 @@ struct Deoptimized {
   bool endsFrame;  // otherwise `method` and `bci` say nothing
 };
 
-// An interpreted activation moved into compiled code at the head of a loop.
+// On-stack replacement: an interpreted frame moved into compiled code at the head of a loop.
 struct LoopEntered {
   const Method* method;
   uint32_t bci;

@@ -14,7 +14,8 @@
 namespace breve {
 namespace {
 
-// A page counts twice as resident while both views have it, so the writable one lets go this often.
+// A page counts twice in the resident set while both views map it, so the writable view drops its
+// pages after this many have been written.
 constexpr size_t kMostRecentPages = 16;
 
 bool mapCode(std::span<std::byte> range, int file, size_t offset) {
@@ -23,8 +24,8 @@ bool mapCode(std::span<std::byte> range, int file, size_t offset) {
               static_cast<off_t>(offset)) != MAP_FAILED;
 }
 
-// Pages without a file take no descriptor, are not limited by `ulimit -f`, and are the only kind
-// for which `perf` reads a map of names. An old size of zero makes mremap map them a second time.
+// Anonymous pages take no descriptor, are not limited by `ulimit -f`, and are the only kind for
+// which `perf` reads a perf map. An old size of zero makes mremap map them a second time.
 void* mapTwiceWithoutFile(std::span<std::byte> range) {
   if (!mapCode(range, -1, 0)) return MAP_FAILED;
   void* second = mremap(range.data(), 0, range.size(), MREMAP_MAYMOVE);
@@ -34,7 +35,8 @@ void* mapTwiceWithoutFile(std::span<std::byte> range) {
   return MAP_FAILED;
 }
 
-// For emulators, which refuse that use of mremap, and for SELinux without `execmem`.
+// The fallback for emulators, which refuse to duplicate a mapping with mremap, and for SELinux
+// without `execmem`.
 void* mapTwice(std::span<std::byte> range, int file) {
   if (ftruncate(file, static_cast<off_t>(range.size())) != 0 || !mapCode(range, file, 0))
     return MAP_FAILED;
@@ -82,7 +84,7 @@ void ExecutableMemory::write(std::span<const std::byte> part, FunctionRef<void(s
   const size_t newPages = last - first + (lastPage_.exchange(last) == first ? 0 : 1);
   if (recentPages_.fetch_add(newPages) + newPages < kMostRecentPages) return;
   recentPages_ = 0;
-  // Shared pages keep their content. This is refused for locked memory, which then counts twice.
+  // Shared pages keep their content. The call fails for locked memory, which then counts twice.
   std::ignore = madvise(writable_, code_.size(), MADV_DONTNEED);
 }
 

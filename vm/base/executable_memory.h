@@ -15,7 +15,7 @@ namespace breve {
 
 class ExecutableMemory {
  public:
-  // Takes the place of the whole pages that are mapped at `range`. Null if the system refuses.
+  // Replaces the mapping at `range`, which is whole pages. Null if the system refuses.
   static std::unique_ptr<ExecutableMemory> over(std::span<std::byte> range);
 
   explicit ExecutableMemory(std::span<std::byte> code) : code_(code) {}

@@ -63,7 +63,7 @@ enum class LockRank : uint8_t {
 
 constexpr bool mayBeHeldAtSafepoint(LockRank rank) { return rank < LockRank::kStoppedWorld; }
 
-// All of these are about the calling thread, and end the process if it breaks a rule.
+// These checks concern the calling thread's locks, and end the process if it breaks a rule.
 #ifdef NDEBUG
 inline void noteLocking(LockRank) {}
 inline void noteUnlocking(LockRank) {}
@@ -76,7 +76,7 @@ bool isHeld(LockRank rank);
 void assertLocksAllowSafepoint();
 #endif
 
-// By the calling thread.
+// Asserts that the calling thread has stopped the world.
 inline void assertWorldStopped() { assertHeld(LockRank::kStoppedWorld); }
 
 // While one exists, its thread counts as holding a lock of that rank.

@@ -15,13 +15,14 @@
 namespace breve {
 namespace {
 
-// The supply runs ahead by a part of what is used, so a program that stops early wastes little.
+// Pre-faulting runs ahead by a fraction of what is used, so a program that stops early wastes
+// little.
 constexpr size_t kUsedPerLead = 4;
 constexpr size_t kLongestLead = 2 * kHugePageSize;
 
-// A write that cannot lose another thread's. MADV_POPULATE_WRITE would hold up every mmap. The
-// processor makes this atomic even against plain stores, for which C++ and its sanitizer have no
-// rule.
+// Faults the page in with a write that cannot overwrite another thread's. MADV_POPULATE_WRITE would
+// hold up every mmap. The processor makes the compare-and-swap atomic even against plain stores,
+// for which C++ and its sanitizer have no rule.
 [[clang::disable_sanitizer_instrumentation]] void touch(std::byte& place) {
   __sync_bool_compare_and_swap(reinterpret_cast<uint8_t*>(&place), 0, 0);
 }

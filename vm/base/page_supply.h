@@ -1,6 +1,6 @@
-// The first touch of a page is dear: about 0.4 ms for each MiB, and in a virtual machine whose host
-// has taken the page back, several times that. So memory that fills from its start gets huge pages,
-// and a background thread touches them shortly before they are needed.
+// Pre-faulting. The first touch of a page is slow: about 0.4 ms for each MiB, and several times
+// that in a virtual machine whose host has taken the page back. So memory that fills from its start
+// gets huge pages, and a background thread touches them shortly before they are needed.
 #pragma once
 
 #include <cstddef>

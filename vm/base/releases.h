@@ -1,5 +1,5 @@
-// The JDKs whose class libraries Breve runs. This table and the *_names.h files hold all
-// that differs between them; nothing else in the VM tests a version.
+// The JDKs whose class libraries Breve runs. What differs between them is in this table, and mostly
+// in the *_names.h files.
 #pragma once
 
 #include <algorithm>
@@ -26,23 +26,23 @@ inline constexpr std::array kReleases = {
         .feature = 25, .newestClassFile = 69, .jniVersion = 0x180000, .unmountsInMonitors = true},
 };
 
-// Null if it is not supported.
+// Null if that JDK is not supported.
 constexpr const Release* findRelease(int feature) {
   const auto* found = std::ranges::find(kReleases, feature, &Release::feature);
   return found == kReleases.end() ? nullptr : found;
 }
 
-// The oldest that runs class files of this major version, or null.
+// The oldest JDK that runs class files of this major version, or null.
 constexpr const Release* oldestReleaseFor(uint16_t classFileVersion) {
   const auto* found =
       std::ranges::lower_bound(kReleases, classFileVersion, {}, &Release::newestClassFile);
   return found == kReleases.end() ? nullptr : found;
 }
 
-// The one in use. Set before the VM starts and constant afterwards.
+// The JDK in use. Set before the VM starts and constant afterwards.
 inline constinit Release release = kReleases.front();
 
-// For the *_names.h files.
+// Whether the JDK in use is `feature` or newer.
 inline bool since(int feature) { return release.feature >= feature; }
 
 }  // namespace breve::library

@@ -51,11 +51,11 @@ struct Settings {
   size_t threadStack = 0;
   size_t maxDefaultHeap = 0;  // bounds a limit that is worked out from the memory
   size_t declaredMemory = 0;  // stands in for the machine's
-  // Shares of that memory, for a heap whose size is not given.
+  // Percentages of the machine's (or declared) memory, for a heap whose size is not given.
   std::optional<double> maxRamPercentage = std::nullopt;
   std::optional<double> smallRamPercentage = std::nullopt;  // the limit on a small machine
   std::optional<double> initialRamPercentage = std::nullopt;
-  // An unused soft referent is kept this long for each free MiB.
+  // -XX:SoftRefLRUPolicyMSPerMB: an unused soft referent is kept this long for each free MiB.
   uint32_t softMillisecondsPerMiB = 1000;
   bool explicitGc = true;
   bool stressGc = false;

@@ -5,7 +5,7 @@
 
 namespace breve {
 
-// Ends the process, naming the call and the reason, unless `result` is zero. It takes both of
+// Ends the process, naming the call and the reason, unless `result` is zero. Accepts both of
 // POSIX's conventions: -1 with errno, and an error number.
 void mustSucceed(long result, std::string_view call);
 

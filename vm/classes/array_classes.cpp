@@ -16,7 +16,7 @@ namespace {
 
 constexpr uint16_t kUninstantiable = AccessFlags::kFinal | AccessFlags::kAbstract;
 
-// Not a class of the program's: it holds the interfaces that all array classes share.
+// An internal class that holds the superclass and the interfaces that all array classes share.
 const Class& arrayPrototype() {
   static const Class& prototype = *[] {
     Arena& arena = Loader::boot().arena();

@@ -68,7 +68,7 @@ std::optional<std::string> imposeConstraints(const Class& user, const Member& me
     type.remove_prefix(type.find_first_not_of('['));
     if (type[0] != 'L' || !disputed.empty()) return;
     const std::string_view name = type.substr(1, type.size() - 2);
-    // Only the JDK defines these, each once.
+    // Only the JDK defines java.* classes, each once, so no loaders can disagree on them.
     if (name.starts_with("java/")) return;
     if (!bind(*user.loader, *holder.loader, name)) disputed = name;
   };

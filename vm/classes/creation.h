@@ -20,20 +20,22 @@ class LoaderLock {
 // Whether the settings ask for this loader's class files to be checked.
 bool isVerified(const Loader& loader);
 
-// defineClass, except that the class which took the name first is returned and is no error.
+// Like defineClass, but if another class has taken the name first, returns that and throws nothing.
 Class& defineBootClass(Thread& thread, const Definition& definition);
 
-// A class that knows only what its file says of itself.
+// Makes a Class with only what its file says of itself: no supertypes or members yet.
 Class& beginClass(const ClassFile& file, Digest content, Loader& loader, Arena& arena);
 
 // Loads the direct supertypes, and checks that the class may have them.
 void resolveSupertypes(Thread& thread, Class& type, Handle protectionDomain);
 bool isReflectionAccessor(const Class& type);
-// Fills in the display and the interface table. No two interfaces should have the same number.
+// Fills in the display and the interface table. `interfaceNumber` gives an interface its hash, so
+// no two should have the same.
 void indexSupertypes(Class& type, int32_t interfaceNumber = 0);
 int32_t takeInterfaceNumber();
 
-// All that is kept between runs belongs to one JDK, within which a name stands for one file.
+// The digest of a class in the JDK's image. Hashing the name is enough: each JDK has its own cache
+// entries, and within one a name stands for one file.
 inline Digest contentOfImageClass(std::string_view name) { return Digest::of(name); }
 Digest identityOf(const Class& type);
 
@@ -42,16 +44,16 @@ void createMembers(Class& type);
 
 // Sets the offsets of instance fields, and all that the collector must know of an instance.
 void layOutInstances(Class& type);
-// The same for the mirror. java.lang.Class is laid out.
+// Sets the offsets of static fields, in the mirror. java.lang.Class must have been laid out.
 void layOutStatics(Class& type);
 
-// All of the steps above that follow the supertypes, but layOutStatics. Not a safepoint.
+// Runs indexSupertypes, createMembers and layOutInstances, and sets the identity. Not a safepoint.
 void completeClass(Class& type, int32_t interfaceNumber);
 void checkFinalMethods(Thread& thread, const Class& type);
 
 // False until java.lang.Class is loaded.
 inline bool canMakeMirrors() { return mirroredClassOffset != 0; }
-// The caller keeps it reachable.
+// The caller must keep the mirror reachable.
 Object* createMirror(Thread& thread, Class& type);
 
 // Makes the primitive types and their array classes.

@@ -21,15 +21,16 @@
 namespace breve {
 namespace {
 
-// The JDK's boot classes are free: they cannot leak, and HotSpot has the usual ones in an archive.
+// Counts the class towards MaxMetaspaceSize. The JDK's boot classes are free: they cannot leak, and
+// HotSpot has the usual ones in an archive.
 void charge(Thread& thread, MetaspaceAccount& account, const Class& type,
             const Definition& definition) {
   if (!definition.isFromImage) account.charge(thread, *type.file, type.loader->isPermanent());
 }
 
-// Where a class that is to live as long as its loader is derived. An arena gives nothing back, and
-// a program may offer the same faulty class without end. So once a loader has refused many, each
-// class starts in an arena of its own, which joins the loader's only if the class is accepted.
+// One attempt to define a class that is to live as long as its loader. An arena gives nothing back,
+// and a program may offer the same faulty class without end. So once a loader has refused many,
+// each class starts in an arena of its own, which joins the loader's only if the class is accepted.
 class Trial {
  public:
   explicit Trial(Loader& loader) : loader_(loader) {
@@ -61,7 +62,7 @@ class Trial {
   bool isAccepted_ = false;
 };
 
-// Hashing is a good part of loading, so it is spared where it can be.
+// Hashing takes a good part of the time of loading, so it is skipped where possible.
 Digest contentOf(const Definition& definition) {
   if (!settings.identifiesClasses) return {};
   return definition.isFromImage ? contentOfImageClass(definition.name)
@@ -143,7 +144,7 @@ Object* createMirror(Thread& thread, Class& type, const Definition& definition) 
   return mirror;
 }
 
-// The class lives as long as its loader. Returns the class that has the name in the end.
+// For a class that lives as long as its loader. Returns another class if that took the name first.
 Class& install(Thread& thread, Class& type, const Definition& definition) {
   const Rooted mirror(thread, createMirror(thread, type, definition));
   if (!isPermanent(type)) {

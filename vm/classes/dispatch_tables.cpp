@@ -21,7 +21,7 @@ std::span<const Near<Method>> vtableOf(const Class& type) {
   return {type.vtable.get(), type.vtableLength};
 }
 
-// Shares `inherited` if it has the same methods.
+// Copies `table` into the class's arena, or shares `inherited` if that has the same methods.
 Near<Method>* store(const Class& type, const MethodTable& table,
                     std::span<Near<Method>> inherited) {
   if (std::ranges::equal(table, inherited, {}, &Near<Method>::get, &Near<Method>::get))
@@ -52,7 +52,7 @@ void findOverridden(const Method& method, std::vector<const Method*>& overridden
   }
 }
 
-// Whether all that overrides `inherited` from here on overrides `method` too.
+// Whether every later override of `inherited` would override `method` too.
 bool canShareSlot(const Method& method, const Method& inherited) {
   return !method.flags.isPackagePrivate() ||
          (inherited.flags.isPackagePrivate() &&
@@ -97,7 +97,8 @@ Method* makeUncallable(const Class& type, const Method& model, MethodKind kind) 
   return method;
 }
 
-// `inherited` is what the superclass selects, if that implements the interface.
+// `inherited` is the method that the superclass selects, or null if the superclass does not
+// implement the interface.
 Method* selectImplementation(const Class& type, const Method& declaration, Method* inherited) {
   const Signature signature = declaration.signature();
   for (const Class* ancestor = &type; ancestor != nullptr; ancestor = ancestor->superclass) {

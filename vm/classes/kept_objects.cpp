@@ -10,8 +10,8 @@
 namespace breve {
 namespace {
 
-// Kept objects lie in pinned arrays, each of which names the one before in its first element.
-// Their sizes double from 32 bytes, as most classes keep little, up to 1 KiB.
+// Kept objects lie in a chain of pinned arrays, each of which refers to the one before in its first
+// element. Their sizes double from 32 bytes, as most classes keep little, up to 1 KiB.
 constexpr int32_t kHeaderElements = kArrayBaseOffset / sizeof(Reference);
 constexpr int32_t kFirstChunkLength = 8 - kHeaderElements;
 constexpr int32_t kLongestChunk = 256 - kHeaderElements;

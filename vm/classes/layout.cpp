@@ -27,7 +27,7 @@ struct Space {
     return offset;
   }
 
-  // Nothing that is placed later lies near what was placed before.
+  // Adds padding, so that later fields share no cache line with earlier ones.
   void pad() {
     end += (settings.contendedPadding + 7) & ~7U;
     holes = {};
@@ -54,7 +54,8 @@ void placeInInstance(Space& space, std::span<Field> fields, Predicate isWanted) 
   }
 }
 
-// @Contended counts in any class under -XX:-RestrictContended, but hints only in trusted ones.
+// Under -XX:-RestrictContended, @Contended counts in any class. Otherwise it counts only in trusted
+// ones, which are those that have `hints`.
 std::optional<std::string_view> honouredContention(const Class& type, Hints hints,
                                                    AttributeTable attributes) {
   if (!settings.enableContended || (settings.restrictContended && !hints.has(Hint::kContended)))

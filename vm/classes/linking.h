@@ -5,7 +5,8 @@
 
 namespace breve {
 
-// Verifies the class and builds its dispatch tables, supertypes first. Once is enough.
+// Verifies the class and builds its dispatch tables, supertypes first. Does nothing if it is
+// linked.
 void link(Thread& thread, Class& type);
 
 void runInitialization(Thread& thread, Class& type);

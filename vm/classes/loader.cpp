@@ -70,8 +70,8 @@ Class* askLoader(Thread& thread, Loader& loader, std::string_view name) {
   return &recordInitiation(thread, loader, type);
 }
 
-// An accessor's names mean what they mean to its loader's parent. The library's loadClass would put
-// the question to that parent again, even if it has answered it before.
+// A reflection accessor's loader resolves names as its parent does. The library's loadClass would
+// call the parent again even for a name that the parent has resolved before.
 Class* loadForAccessor(Thread& thread, Loader& loader, std::string_view name) {
   const Rooted javaLoader(thread, loader.javaLoader());
   Class* type = tryLoadClass(thread, Loader::of(library::loaderParent.get(javaLoader)), name);
@@ -114,7 +114,7 @@ Loader& Loader::boot() {
   static Loader& instance = *[] {
     const std::lock_guard lock(registry().mutex);
     Loader& loader = enrol(makeTallied<Loader>(nullptr));
-    // Its classes are loaded long before the library defines it.
+    // java.base's classes are loaded long before the library defines the module.
     loader.tables().modules.push_back({.name = "java.base", .loader = &loader});
     return &loader;
   }();
@@ -178,7 +178,7 @@ void loadPrimordialClasses(Thread& thread) {
   if (mirrorClass == nullptr) refuseToStart("the class library has no java.lang.Class");
   link(thread, *mirrorClass);
   mirroredClassOffset = library::loading::mirroredClass.offset();
-  // This one first: the collector follows every mirror to it.
+  // java.lang.Class gets its mirror first: the collector follows every mirror to that one.
   createMirror(thread, *mirrorClass);
   for (Class* type : Loader::boot().tables().defined) {
     if (type != mirrorClass) createMirror(thread, *type);

@@ -21,16 +21,16 @@ class Loader {
   static Loader& boot();
   // The boot loader for null. Made at first use, which is not a safepoint.
   static Loader& of(Object* javaLoader);
-  // Null if `of` has not been asked yet, so that the loader knows no class.
+  // Null if `of` has not been called for this loader yet, in which case it has loaded no class.
   static Loader* ifMade(Object* javaLoader);
 
   Object* javaLoader() const;
   bool isBoot() const;
-  // The boot and platform loaders.
+  // Whether this is the boot or the platform loader.
   bool isPrivileged() const;
-  // Those two and the application loader, which are never unloaded.
+  // Whether this is the boot, platform or application loader, which are never unloaded.
   bool isPermanent() const;
-  // One that reflection has made to hold a generated accessor.
+  // Whether reflection has made this loader to hold a generated accessor.
   bool isForAccessor() const { return role_ == Role::kAccessor; }
   Arena& arena();
 
@@ -59,8 +59,8 @@ void loadPrimordialClasses(Thread& thread);
 
 // Throws NoClassDefFoundError, caused by the loader's ClassNotFoundException.
 Class& loadClass(Thread& thread, Loader& loader, std::string_view name);
-// Lets that exception pass as it is. Null if the boot loader was asked and has no such class, or if
-// another answered with null or a class of another name.
+// Like loadClass, but lets the ClassNotFoundException through. Null if the boot loader was asked
+// and has no such class, or if another loader answered with null or a class of another name.
 Class* tryLoadClass(Thread& thread, Loader& loader, std::string_view name);
 // Takes any field descriptor, or "V".
 Class& loadType(Thread& thread, Loader& loader, std::string_view descriptor);
@@ -94,7 +94,8 @@ bool isPermanent(const Class& type);
 // Whether `type` stays loaded for at least as long as `other` does.
 bool outlives(const Class& type, const Class& other);
 
-// All but the primitive types. The visitor must not reach a safepoint or load a class.
+// Visits all classes but the primitive types. The visitor must not reach a safepoint or load a
+// class.
 void forEachClass(FunctionRef<void(Class&)> visit);
 
 struct ClassCounts {

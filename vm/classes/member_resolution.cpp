@@ -98,7 +98,8 @@ void checkDirectSuperinterface(Thread& thread, const Class& caller, const Class&
                   caller.externalName()));
 }
 
-// Unlike resolution, this passes over static methods. `type` inherits at least one other.
+// Unlike resolution, this search passes over static methods. `type` is known to inherit at least
+// one instance method of that signature.
 Method* lookUpInstanceMethod(const Class& type, const Signature& signature) {
   for (const Class* holder = &type; holder != nullptr; holder = holder->superclass) {
     Method* method = holder->findMethod(signature);

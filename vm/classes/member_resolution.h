@@ -1,5 +1,5 @@
-// The two halves of linkCall. The first does not depend on the instruction but for its errors, so
-// a constant pool remembers its result.
+// The two halves of linkCall. resolveMethod depends on the opcode only for its errors, so a
+// constant pool remembers its result.
 #pragma once
 
 #include "vm/classes/resolution.h"

@@ -11,7 +11,7 @@ namespace breve {
 class ClassFile;
 class Thread;
 
-// The charges for classes that are unloaded together. Its end gives them back.
+// The charges for classes that are unloaded together. The destructor refunds them.
 class MetaspaceAccount {
  public:
   // HotSpot takes memory in chunks, so an account that is used at all costs at least this much.
@@ -27,7 +27,7 @@ class MetaspaceAccount {
   // if that is not enough. A safepoint.
   void charge(Thread& thread, const ClassFile& file, bool mayOverdraw);
 
-  // Of all accounts.
+  // The sum over all accounts.
   static size_t totalBytes();
 
  private:

@@ -12,7 +12,8 @@
 namespace breve {
 namespace {
 
-// Such a method is in no class's list, so adoption would not give it an entry.
+// Whether an itable holds a method that the VM made up. Such a method is in no class's list, so
+// adoptPrelinked would not set its entry point.
 bool selectsMadeUpMethod(const Class& type) {
   if (type.isInterface()) return false;
   bool found = false;
@@ -37,7 +38,7 @@ Class* Prelinker::derive(const ClassFile& file) {
     if (type.superclass == nullptr) return nullptr;
     type.isReflectionAccessor = isReflectionAccessor(type);
   }
-  // These are numbered downwards, since a run numbers its own interfaces upwards.
+  // Prelinked interfaces are numbered downwards, since a run numbers its own upwards.
   completeClass(type, type.isInterface() ? --interfaces_ : 0);
   buildDispatchTables(type);
   type.hasTables = true;
@@ -59,7 +60,7 @@ std::span<Near<Class>> Prelinker::linkAll() {
   for (const auto& [name, file] : files_) {
     if (Class* type = link(name)) all.emplace_back(type);
   }
-  // These are addresses of this run.
+  // The loader and the arena have other addresses in a later run.
   for (const auto& [name, type] : linked_) {
     if (type == nullptr) continue;
     type->loader = nullptr;

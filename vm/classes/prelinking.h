@@ -1,6 +1,7 @@
-// Boot classes that one run derives and links for later ones. Such a class holds all that follows
-// from class files alone, and points only into its arena. A later run maps that arena at the same
-// address, and adopts each class as it is asked for.
+// Prelinking: one run derives and links boot classes for later runs, much as HotSpot's class data
+// sharing does. Such a class holds all that follows from class files alone, and points only into
+// its arena. A later run maps that arena at the same address, and adopts each class as it is asked
+// for.
 #pragma once
 
 #include <string_view>
@@ -30,8 +31,8 @@ class Prelinker {
   int32_t interfaces_ = 0;
 };
 
-// Loads its supertypes. False if a patch or an agent has made them other classes than it was linked
-// with, or if another thread came first.
+// Loads the class's supertypes, and makes it part of this run. False if a patch or an agent has
+// replaced a supertype that it was linked with, or if another thread adopted it first.
 bool adoptPrelinked(Thread& thread, Class& type);
 
 }  // namespace breve

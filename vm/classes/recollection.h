@@ -17,7 +17,8 @@ class Recollection {
   virtual const ClassFile& parse(Bytes bytes, Digest content, Arena& arena,
                                  const ParseOptions& options) = 0;
 
-  // Has the effect of the verifier: it asks `hierarchy` the same, and throws the same.
+  // Has the effect of the verifier: it asks `hierarchy` the same questions, and throws the same
+  // errors.
   virtual void verify(const Class& type, Hierarchy& hierarchy) = 0;
 };
 

@@ -146,7 +146,7 @@ void unloadClasses(FunctionRef<bool(Object* mirror)> isLive) {
     dyingClasses.push_back(lone.type);
   }
 
-  // Listeners may still read their code and call sites.
+  // Published before anything is freed, since listeners may read the classes' code and call sites.
   for (const Class* type : dyingClasses) publish(ClassUnloaded{type});
   if (!dyingClasses.empty()) {
     forgetClasses([&](const Class& type) { return dyingArenas.contains(type.arena); });

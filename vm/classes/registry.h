@@ -1,7 +1,8 @@
 // The tables of all loaders: their classes, modules and loader constraints (JVMS 5.3.4).
 //
 // One mutex guards them all. It is not held at safepoints, so the tables are consistent whenever
-// the world is stopped. Looking up a library name takes it, so its holder must not do that.
+// the world is stopped. Looking up a LibraryClass or one of its members takes the mutex, so its
+// holder must not do that.
 #pragma once
 
 #include <atomic>
@@ -38,7 +39,7 @@ struct LoaderTables {
   std::atomic<uint64_t> refusedClasses = 0;  // see Trial in definition.cpp
   std::weak_ptr<Loader> self;
   TalliedMap<std::string_view, Class*> initiated;
-  // Those that die with the loader. Array classes hang from their components.
+  // The classes that die with the loader. Array classes are reached through their components.
   TalliedVector<Class*> defined;
   TalliedMap<std::string_view, std::shared_ptr<Constraint>> constraints;
   Module unnamedModule;
@@ -72,8 +73,8 @@ struct Registry {
 
 Registry& registry();
 
-// Records `loader` as an initiating loader of `type`, unless it has a class of that name already,
-// and returns the class that stands. Throws LinkageError if that would break a constraint.
+// Records `loader` as an initiating loader of `type`, unless it already has a class of that name,
+// and returns the class that it now has. Throws LinkageError if that would break a constraint.
 Class& recordInitiation(Thread& thread, Loader& loader, Class& type);
 
 // Makes a new class known and announces it. `ownMemory` is null if the class lies in its loader's.

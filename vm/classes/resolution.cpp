@@ -83,7 +83,7 @@ void* resolveOnce(Thread& thread, Class& owner, PoolIndex index, FunctionRef<voi
 }
 
 Class& loadAccessible(Thread& thread, Class& owner, std::string_view name) {
-  // No loader knows a hidden class by this name.
+  // A hidden class names itself by its file's name, under which no loader knows it.
   if (name == owner.file->name()) return owner;
   Class& type = loadClass(thread, *owner.loader, name);
   if (!owner.loader->isBoot()) {

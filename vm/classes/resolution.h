@@ -53,14 +53,15 @@ Method* lookUpMethod(const Class& type, std::string_view name, std::string_view 
 
 [[noreturn]] void throwNoSuchMethod(Thread& thread, const Class& type, const NameAndType& method);
 
-// Those searches with all checks, for method handles. A null `accessor` skips the checks of access.
+// lookUpField with all the checks of resolution, for method handles. A null `accessor` skips the
+// checks of access.
 Field& linkField(Thread& thread, Class* accessor, Class& type, const NameAndType& field);
 // Imposes the loader constraints of a use of the field (JVMS 5.4.3.2), or throws LinkageError.
 void constrainField(Thread& thread, const Class& accessor, const Field& field);
 CallTarget linkCall(Thread& thread, Class* accessor, Class& type, const NameAndType& method,
                     Opcode opcode);
 
-// JVMS 5.4.4. A class whose claim does not hold is its own host.
+// JVMS 5.4.4. A class whose NestHost attribute fails validation is its own host.
 Class& nestHostOf(Thread& thread, Class& type);
 
 }  // namespace breve

@@ -7,7 +7,8 @@
 
 namespace breve {
 
-// The primitive of the foreign function API. It is an ordinary native method for each descriptor.
+// The primitive of the foreign function API. Each of its descriptors gets an ordinary native
+// method.
 inline constexpr std::string_view kLinkToNative = "linkToNative";
 
 // JVMS 2.9.3, from the names alone.

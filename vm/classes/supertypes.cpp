@@ -18,7 +18,8 @@ namespace {
 
 // An interface table may grow to this many times its least size to be free of collisions.
 constexpr size_t kMostTableGrowth = 4;
-// Odd, so interfaces that are loaded together differ in their low bits, and do not form a cluster.
+// The multiplier of interface hashes. It is odd, so interfaces that are loaded together differ in
+// their low bits, and do not form a cluster.
 constexpr uint32_t kInterfaceHashStep = 0x9e3779b1;
 
 // Marks a class whose supertypes this thread is loading.
@@ -198,7 +199,7 @@ void indexSupertypes(Class& type, int32_t interfaceNumber) {
   if (type.addsInterfaces) {
     buildInterfaceTable(type);
   } else {
-    // Linking makes a copy if the class turns out to select other methods.
+    // Shares the superclass's table. Linking copies it if this class selects other methods.
     type.interfaceTable = type.superclass->interfaceTable.acquire();
     type.interfaceMask = type.superclass->interfaceMask;
   }

@@ -53,7 +53,7 @@ enum class Hint : uint8_t {
   kScoped,
   kReservedStackAccess,
   kContended,
-  // No annotation gives the rest. They come from vm/library/known_fields.cpp, for final fields.
+  // No annotation gives the hints below. vm/library/known_fields.cpp puts them on final fields.
   kImmutable,       // programs cannot write it, so it keeps its value across any call
   kUsuallyFixed,    // programs seldom write it, and announce that when they do
   kWriteProtected,  // the VM writes it (JLS 17.5.4)

@@ -22,7 +22,7 @@ class AttributeCheck {
   void checkClass();
   void checkField(const MemberInfo& field);
   void checkMethod(const MemberInfo& method, uint32_t argumentSlots);
-  // Of the class itself or of an inner class.
+  // For the flags of the class itself, or of an InnerClasses entry.
   void checkClassFlags(AccessFlags flags) const;
 
  private:

@@ -15,7 +15,8 @@ constexpr uint8_t kInClassOrMember = kInClass | kInInstanceField | kInStaticFiel
 constexpr uint8_t kInDeclaration = kInClassOrMember | kInComponent;
 constexpr bool kRepeats = true;
 
-// The most frequent come first. Where HotSpot honours one in older files than the JVMS, so do we.
+// The most frequent attributes come first. Where HotSpot honours one in older class files than the
+// JVMS does, so does Breve.
 constexpr auto kPredefined = std::to_array<PredefinedAttribute>({
     {"Code", kCode, kJava1, kInMethod},
     {"LineNumberTable", kLineNumberTable, kJava1, kInCode, kRepeats},

@@ -97,7 +97,7 @@ struct PredefinedAttribute {
   bool repeats = false;
 };
 
-// Fewer than 32.
+// There are fewer than 32, so a set of them fits one word.
 std::span<const PredefinedAttribute> predefinedAttributes();
 
 // Null for a name that the VM does not know.

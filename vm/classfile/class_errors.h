@@ -20,7 +20,8 @@ template <typename... Arguments>
                        fmt::format(format, std::forward<Arguments>(arguments)...)};
 }
 
-// Words the faults of one class file. Programs match some of these texts, so they are HotSpot's.
+// Throws the ClassFormatErrors of one class file. Programs match some of the messages, so they are
+// HotSpot's.
 class FormatFaults {
  public:
   explicit FormatFaults(std::string_view className)

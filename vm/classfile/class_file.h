@@ -139,15 +139,15 @@ class ClassFile {
   // Copies `bytes`. Throws ClassFileError, having taken nothing from the arena.
   static const ClassFile& parse(Bytes bytes, Arena& arena, const ParseOptions& options);
 
-  // Makes again the block that had these tables and bytes.
+  // Rebuilds a ClassFile from its tables() and bytes(), without parsing.
   static const ClassFile& join(Bytes tables, Bytes bytes, Arena& arena);
 
   ClassFile(const ClassFile&) = delete;
   ClassFile& operator=(const ClassFile&) = delete;
 
-  // The whole block, which the file's bytes end.
+  // The whole block of memory, which ends with the file's bytes.
   Bytes block() const { return {at(0), bytes_.offset + bytes_.count}; }
-  // What comes before them: offsets, indices and flags, and none of the file's text or code.
+  // The block before the file's bytes: offsets, indices and flags, and none of its text or code.
   Bytes tables() const { return {at(0), bytes_.offset}; }
   Bytes bytes() const { return table<uint8_t>(bytes_); }
   uint16_t majorVersion() const { return majorVersion_; }
@@ -199,7 +199,7 @@ class ClassFile {
   std::optional<Bytes> attribute(AttributeTable table, std::string_view name) const;
   // An attribute that is one index, such as Signature, SourceFile, NestHost or ConstantValue.
   PoolIndex indexAttribute(AttributeTable table, std::string_view name) const;
-  // One that is a list of indices: Exceptions, NestMembers or PermittedSubclasses.
+  // An attribute that is a list of indices: Exceptions, NestMembers or PermittedSubclasses.
   std::optional<std::vector<PoolIndex>> listAttribute(AttributeTable table,
                                                       std::string_view name) const;
 

@@ -144,7 +144,7 @@ class ClassParser {
       case kDouble: size = 8; break;
       case kModule:
       case kPackage:
-        // Refused later, once the flags have told whether this is a module-info.
+        // These tags are refused later, once the flags have told whether the file is a module-info.
         if (header_.majorVersion_ >= kJava9) return 2;
         [[fallthrough]];
       default: faults_.fail("Unknown constant tag {}", static_cast<int>(tag));
@@ -204,7 +204,7 @@ class ClassParser {
     faults_.require(reader.atEnd(), "Bad length on BootstrapMethods");
   }
 
-  // In order of falling alignment, so that no padding is needed.
+  // Places the tables in order of falling alignment, so that no padding is needed.
   ClassFile& layOut() {
     blockSize_ = sizeof(ClassFile);
     const Extent constants = place(constants_);

@@ -5,7 +5,7 @@
 namespace breve {
 namespace {
 
-// Each is a u2 (JVMS 4).
+// Appends each number as a big-endian u2 (JVMS 4).
 template <typename... Numbers>
 void put(std::vector<uint8_t>& bytes, Numbers... numbers) {
   ((bytes.push_back(static_cast<uint8_t>(numbers >> 8)),

@@ -19,12 +19,12 @@ class ClassWriter {
 
   void addInterface(std::string_view name);
   void addField(uint16_t flags, const NameAndType& field);
-  // Its code is all that was emitted since the last method was added.
+  // The method's code is all that was emitted since the last addMethod.
   void addMethod(uint16_t flags, const NameAndType& method, uint32_t maxStack, uint32_t maxLocals);
   std::vector<uint8_t> finish();
 
   void emit(Opcode opcode);
-  // The local is one of the first 256.
+  // `local` is below 256.
   void load(Kind kind, uint32_t local);
   void store(Kind kind, uint32_t local);
   void returnValue(Kind kind);

@@ -90,7 +90,7 @@ constexpr std::string_view returnType(std::string_view methodDescriptor) {
   return forEachParameter(methodDescriptor, [](std::string_view) {});
 }
 
-// Without the receiver.
+// The slots that the parameters take, without the receiver.
 constexpr uint32_t parameterSlots(std::string_view methodDescriptor) {
   uint32_t slots = 0;
   forEachParameter(methodDescriptor,

@@ -9,8 +9,8 @@ namespace breve {
 // Takes the body of a RuntimeVisibleAnnotations attribute, and stops where that is malformed.
 Hints readHints(const ClassFile& file, Bytes annotations);
 
-// The value of a declaration's @Contended, which is empty if it names no group. Nothing without
-// one.
+// The group that a declaration's @Contended names, which may be empty. Nothing if the declaration
+// is not @Contended.
 std::optional<std::string_view> contentionGroup(const ClassFile& file, AttributeTable attributes);
 
 }  // namespace breve

@@ -24,9 +24,9 @@ class PoolTexts {
   // `name` is for the message.
   void checkMethodDescriptor(std::string_view name, PoolIndex descriptor);
 
-  // Of a method descriptor that has been checked.
+  // `descriptor` is a method descriptor that has been checked.
   uint32_t parameterSlotsOf(PoolIndex descriptor);
-  // The same for entries with equal text.
+  // Entries with equal text have equal hashes.
   size_t hashOf(PoolIndex index);
 
  private:

@@ -24,7 +24,7 @@ bool isInterrupted(const Thread& thread);
 // Throws what was sent, or else InterruptedException, clearing the `interrupted` field.
 void throwIfInterrupted(Thread& thread, const char* message = nullptr);
 
-// Shows in the java.lang.Thread, and counts in Thread::activity.
+// Sets the status in the java.lang.Thread, and counts the change in Thread::activity.
 void setStatus(Thread& thread, ThreadStatus status);
 
 }  // namespace breve

@@ -29,7 +29,7 @@ class MonitorActivity {
   Thread& thread_;
 };
 
-// Within a MonitorActivity.
+// Blocks until the thread has the monitor. The caller has made a MonitorActivity.
 void lock(Thread& thread, Contender& contender, bool isHeir) {
   for (; !lockOrJoinEntrants(thread, contender, isHeir); isHeir = true) {
     thread.block(Wakeups::kMonitorFree);
@@ -49,7 +49,8 @@ uintptr_t* findLockEntry(const ThreadState& thread, Object* object) {
   raise(thread, library::illegalMonitorStateException, "current thread is not owner");
 }
 
-// Returns whether the thread was notified. If so, it is now the heir.
+// Returns whether the thread was notified. If so, an exit has woken it as the heir (see
+// monitor_queues.h).
 bool awaitNotification(Thread& thread, Contender& contender, Deadline deadline) {
   while (!isInterrupted(thread)) {
     const uint32_t reasons = thread.block(Wakeups::kMonitorFree | Wakeups::kInterrupt, deadline);

@@ -11,7 +11,7 @@
 
 namespace breve {
 
-// The uncontended cases, which compiled code has inline. Neither is a safepoint.
+// The uncontended fast paths, which compiled code has inline. Neither is a safepoint.
 inline bool tryEnterMonitor(ThreadState& thread, Object* object) {
   if (thread.lockTop == thread.lockEnd) return false;
   auto entry = reinterpret_cast<uintptr_t>(object);
@@ -42,8 +42,8 @@ inline bool tryExitMonitor(ThreadState& thread, Object* object) {
   return true;
 }
 
-// Every case. The object is not null. Entering and waiting may suspend a virtual thread, and so not
-// return: see vm/continuations/continuation.h.
+// Enters the monitor, contended or not. The object is not null. Entering and waiting may suspend a
+// virtual thread, and so not return: see vm/continuations/continuation.h.
 void enterMonitor(Thread& thread, Handle object);
 // False if the thread is not the owner. Never a safepoint.
 [[nodiscard]] bool releaseMonitor(Thread& thread, Object* object);

@@ -18,7 +18,7 @@ constexpr int kLongestPause = 64;
 
 using Queue = std::list<Contender*>;
 
-// Exists while any queue has a thread.
+// One monitor's queues. They exist only while one of them has a thread.
 struct Queues {
   Queue entering;
   Queue enteringUnmounted;
@@ -96,7 +96,7 @@ bool joinEntrants(Thread& thread, Contender& contender) {
   return true;
 }
 
-// Once the table is unlocked, the heir's Contender may be gone.
+// Dequeues the first entrant. Its Contender may be gone once the table is unlocked.
 const Contender* takeHeir(Queue& entrants) {
   if (entrants.empty()) return nullptr;
   Contender* heir = entrants.front();

@@ -36,7 +36,7 @@ bool lockOrJoinEntrants(Thread& thread, Contender& contender, bool isHeir);
 void unlockMonitor(Thread& thread, Object* object);
 
 void joinWaiters(Thread& thread, Contender& contender);
-// Does nothing to one that is not waiting. Returns where it was.
+// Takes the contender out of the wait set, if it is still there. Returns where it was.
 Contender::Place leaveWaiters(Thread& thread, Contender& contender);
 // A notified thread is not woken, since it could only block again: it becomes an entrant.
 void notifyWaiters(Thread& thread, Object* object, size_t count);

@@ -8,7 +8,8 @@
 
 namespace breve {
 
-// Using the reserved stack moves no limit, so the overflow is met again once its user has returned.
+// Using the reserved stack moves no limit, so the overflow is met again once the
+// @ReservedStackAccess method has returned.
 void handleStackCheck(Thread& thread, uintptr_t stackPointer) {
   thread.poll();
   throwIfSent(thread);

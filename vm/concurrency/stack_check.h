@@ -21,7 +21,8 @@ inline void checkStack(Thread& thread) {
 // Throws what sendException or a memory fault has left for the thread.
 void throwIfSent(Thread& thread);
 
-// Builds the error in the stack that is held back for this, without running Java code.
+// Builds the error in the part of the stack that is held back beyond the limit, without running
+// Java code.
 [[noreturn]] void throwStackOverflow(Thread& thread);
 
 // For an interpreted frame that would end at `end`, beyond slotsEnd: throws StackOverflowError

@@ -7,7 +7,7 @@
 
 namespace breve {
 
-// Of threads that have a java.lang.Thread.
+// Counts of the threads that have a java.lang.Thread.
 struct ThreadCounts {
   std::atomic<uint64_t> started;
   std::atomic<uint32_t> live;
@@ -24,11 +24,12 @@ void startThread(Thread& parent, Handle javaThread, size_t stackSize, bool daemo
                  std::function<void(Thread&)> body);
 // Ties a thread to a java.lang.Thread and marks that as alive.
 void bindThread(Thread& thread, Handle javaThread, bool daemon);
-// Marks the java.lang.Thread, if there is one, as terminated and wakes those that join it. Then
-// releases the monitors that the thread still holds, and detaches it.
+// Marks the java.lang.Thread, if there is one, as terminated and wakes the threads that join it.
+// Then releases the monitors that the thread still holds, and detaches it.
 void endThread(Thread& thread);
 
-// Null unless it is alive. The Thread stays valid until the caller's next safepoint.
+// Null unless the java.lang.Thread is alive. The Thread stays valid until the caller's next
+// safepoint.
 Thread* threadOf(Object* javaThread);
 // Blocks until no other thread that is not a daemon is left.
 void awaitLastNonDaemon(Thread& thread);

@@ -10,13 +10,14 @@
 namespace breve {
 namespace {
 
-// A buffer is zeroed just before it is used, and the largest still fits the first-level cache.
-// A thread's first one after a collection is small, so that idle threads do not use eden up.
+// A thread-local allocation buffer (TLAB) is zeroed just before it is used, and the largest still
+// fits the first-level cache. A thread's first TLAB after a collection is small, so that idle
+// threads do not use eden up.
 constexpr size_t kFirstBuffer = 1 * kKiB;
 constexpr size_t kLargestBuffer = 32 * kKiB;
-// A larger object gets memory of its own, and the rest of the buffer is not wasted.
+// A larger object that does not fit is allocated outside the TLAB, whose rest is then not wasted.
 constexpr size_t kLargestBufferedObject = kLargestBuffer / 8;
-// From here on copying an array costs more than giving it pages of its own.
+// From this size on, copying an array in collections costs more than giving it pages of its own.
 constexpr size_t kLargeArray = 256 * kKiB;
 // HotSpot's limit, which the library's growth policies assume.
 constexpr int32_t kMaxArrayLength = INT32_MAX - 2;

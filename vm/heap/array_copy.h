@@ -1,4 +1,4 @@
-// System.arraycopy where it succeeds. Nothing here is a safepoint.
+// The fast path of System.arraycopy, which throws nothing. Nothing here is a safepoint.
 #pragma once
 
 #include <cstring>
@@ -35,8 +35,8 @@ inline void copyElements(uint32_t shift, Array& from, int32_t fromIndex, Array& 
   }
 }
 
-// False where an exception is due. The elements before one of the wrong class have been copied by
-// then, from another array, so trying again changes nothing.
+// False if the copy must throw. It may by then have copied the elements before one of the wrong
+// class, but only between different arrays, so repeating the call changes nothing.
 bool tryCopyArray(Object* source, int32_t sourceIndex, Object* destination,
                   int32_t destinationIndex, int32_t length);
 

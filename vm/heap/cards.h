@@ -16,7 +16,7 @@ inline constexpr size_t kCacheLineSize = 64;
 
 inline size_t cardIndex(const void* address) { return addressOf(address) >> kCardShift; }
 
-// The cards that `range` touches. It is empty only where it starts a card.
+// The cards that `range` touches. An empty `range` must start at a card's boundary.
 inline std::span<uint8_t> cardsOf(std::span<const std::byte> range) {
   return {cardTable + cardIndex(range.data()),
           cardTable + cardIndex(range.data() + range.size() + kCardSize - 1)};
@@ -26,12 +26,13 @@ inline void cleanCards(std::span<const std::byte> range) {
   std::ranges::fill(cardsOf(range), kCleanCard);
 }
 
-// Cleans each run of dirty cards in `range`, which starts a card, and then visits its memory.
+// Cleans each run of dirty cards in `range`, and then visits the run's memory. `range` starts at a
+// card's boundary.
 template <typename Visitor>
 void takeDirtyCards(std::span<std::byte> range, Visitor visit) {
   const std::span<uint8_t> cards = cardsOf(range);
   size_t next = 0;
-  // Each run is visited only once the one after it is on its way into the cache.
+  // Each run is visited only after the next one has been prefetched.
   std::span<std::byte> waiting;
   while (const void* found = std::memchr(cards.data() + next, kDirtyCard, cards.size() - next)) {
     next = static_cast<const uint8_t*>(found) - cards.data();

@@ -39,13 +39,13 @@ struct Survival {
   bool overflowed;  // some were promoted only because the survivors were full
 };
 
-// Copies what is reachable of eden and the survivors.
+// Copies the reachable objects out of eden and the occupied survivor region.
 Survival collectYoung(Collection& collection, Tenuring tenuring);
 
 // Slides all that is reachable and can move to the start of the old generation.
 void collectFull(Collection& collection);
 
-// Fatal if a reachable object or a card is wrong.
+// Ends the process if a reachable object or a card is wrong.
 void verifyHeap(Collection& collection);
 
 }  // namespace breve

@@ -18,8 +18,8 @@
 namespace breve {
 namespace {
 
-// A collection that leaves less than this part of the limit free has failed: going on would only
-// thrash. The part stays usable, for whoever handles the error.
+// A collection has failed if it leaves less than 1/kLimitPerHeadroom of the heap's limit free:
+// going on would only thrash. That headroom stays usable, for whoever handles the error.
 constexpr size_t kLimitPerHeadroom = 40;
 
 // The tables of dead loaders go back to malloc, which keeps their pages unless it is asked.
@@ -50,7 +50,8 @@ size_t countRoots(Mutators& mutators) {
   return count;
 }
 
-// Runs `body` while objects may move. Does nothing if the caller is in a critical section.
+// Stops the world so that `body` may move objects. Does nothing if the caller is in a JNI critical
+// section.
 void withWorldStopped(Thread& thread, FunctionRef<void(const StoppedWorld&)> body) {
   thread.assertMayReachSafepoint();
   if (isInCriticalSection()) return;

@@ -18,21 +18,21 @@ enum class Placement : uint8_t { kEden, kLargePrimitives, kLargeReferences, kPin
 struct Request {
   Placement placement;
   size_t size;
-  size_t wanted = size;  // in eden, more is given if it is there
+  size_t wanted = size;  // for a TLAB: this much is given if eden has it
 };
 
 class Collector {
  public:
   explicit Collector(const HeapLimits& limits);
 
-  // Zeroed. A safepoint, and throws OutOfMemoryError.
+  // Returns zeroed memory. A safepoint, and throws OutOfMemoryError.
   std::span<std::byte> allocate(Thread& thread, const Request& request);
 
   void collectFully(Thread& thread, std::string_view cause);
   // Gives dead classes the chance to be unloaded. A safepoint.
   void collectIfMetadataGrew(Thread& thread);
-  // Collects, at last clearing soft references, until `succeeds`, which runs with the world
-  // stopped. False if it never does.
+  // Runs full collections, the last of which clears soft references, until `succeeds` returns true.
+  // `succeeds` runs with the world stopped. False if it never does.
   bool collectUntil(Thread& thread, std::string_view cause, FunctionRef<bool()> succeeds);
 
   bool canMove(const Object* object);
@@ -59,7 +59,7 @@ class Collector {
   size_t committed() const;
 
   const HeapLimits limits_;
-  // Guards the rest while the world runs.
+  // Guards the members below while the world is not stopped.
   Mutex<LockRank::kHeap> mutex_;
   Spaces spaces_;
   Sizing sizing_;

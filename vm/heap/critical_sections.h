@@ -1,5 +1,5 @@
-// JNI critical sections hold collections off. A thread that needs one waits until they have ended,
-// and meanwhile no other begins.
+// JNI critical sections hold collections off, like HotSpot's GC locker. A thread that needs a
+// collection waits until they have ended, and meanwhile no new one begins.
 #pragma once
 
 namespace breve {
@@ -9,7 +9,7 @@ class Thread;
 bool isInCriticalSection();  // of the calling thread
 bool anyCriticalSection();
 
-// While it exists no thread is in a critical section. Making one is a safepoint.
+// While a ban exists, no thread is in a critical section. Making one is a safepoint.
 class CriticalSectionBan {
  public:
   explicit CriticalSectionBan(Thread& thread);

@@ -7,7 +7,7 @@
 namespace breve {
 namespace {
 
-// A wide access may be split, but only where an aligned element ends.
+// The CPU may split a wide access, but never within an aligned element.
 using Vector = uint64_t __attribute__((vector_size(16)));
 
 struct Block {
@@ -25,7 +25,7 @@ T& at(const std::byte* address) {
   return *reinterpret_cast<T*>(const_cast<std::byte*>(address));
 }
 
-// For sizes from one T to two, which overlap in the middle.
+// Copies between one and two Ts' worth of bytes, as two moves that may overlap in the middle.
 template <typename T>
 void copyBothEnds(std::byte* to, const std::byte* from, size_t size) {
   const auto head = at<Unaligned<T>>(from);
@@ -45,7 +45,7 @@ void copyBothEnds(std::byte* to, const std::byte* from, size_t size) {
     const auto piece = at<Piece>(from + offset);
     at<Piece>(to + offset) = piece;
   };
-  // The stores in between are aligned.
+  // The stores between the head and the tail are aligned.
   const size_t first = sizeof(Block) - addressOf(to) % sizeof(Block);
   const size_t count = (size - first) / sizeof(Block);
   if (addressOf(to) - addressOf(from) >= size) {

@@ -1,8 +1,8 @@
 // Allocation and collection. Every function that takes a Thread is a safepoint, and an allocation
 // throws OutOfMemoryError. New objects are zeroed.
 //
-// A thread allocates from its own buffer, which is zeroed in advance: the interpreter and compiled
-// code bump ThreadState::allocationTop, and store the class word and an array's length.
+// A thread allocates from its own buffer (TLAB), which is zeroed in advance: the interpreter and
+// compiled code bump ThreadState::allocationTop, and store the class word and an array's length.
 #pragma once
 
 #include <chrono>
@@ -37,7 +37,8 @@ size_t sizeOf(Object* object);
 
 // Never zero, and never a safepoint.
 int32_t identityHash(ThreadState& thread, Object* object);
-// Gives it the hash that its counterpart had in an earlier run. False if it has another already.
+// Gives `object` the identity hash that its counterpart had in an earlier run. False if it already
+// has another.
 bool adoptIdentityHash(Object* object, uint32_t hash);
 
 // The write barrier for a run of elements.
@@ -77,7 +78,8 @@ struct HeapStatistics {
 
 HeapStatistics heapStatistics();
 
-// While one exists, this thread may allocate beyond the heap's limit, as far as its addresses go.
+// While a ReserveAccess exists, its thread may allocate beyond the heap's limit, up to the end of
+// the reserved address space.
 class ReserveAccess {
  public:
   ReserveAccess();

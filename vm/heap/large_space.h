@@ -19,16 +19,17 @@ class LargeSpace {
 
   explicit LargeSpace(Extent memory);
 
-  // The space takes nothing below this address.
+  // The lowest address that the space uses.
   std::byte* bottom() const { return bottom_; }
   size_t used() const { return youngBytes_ + tenuredBytes_; }
   size_t tenuredBytes() const { return tenuredBytes_; }
   size_t bytesSinceCollection() const { return bytesSinceCollection_; }
   std::span<const Extent> referenceArrays() const { return referenceArrays_; }
 
-  // Empty if the space would have to grow below `floor`. Memory above that is untouched.
+  // Empty if the space would have to grow below `floor`. No other space has touched the memory
+  // above `floor`.
   Extent allocate(size_t size, bool holdsReferences, const std::byte* floor);
-  // Follows `allocate`, and needs no lock.
+  // Zeroes what `allocate` returned. Needs no lock.
   void zero(Extent extent);
 
   bool startsArray(const void* address) const {
@@ -44,8 +45,8 @@ class LargeSpace {
   // For a full collection. What is left is tenured.
   void sweep(FunctionRef<bool(Object*)> isLive);
 
-  // Freed memory is kept until the next collection, as reuse is far cheaper than a first touch.
-  // This gives it back now.
+  // Gives freed memory back to the system now. Otherwise it is kept until the next collection, as
+  // reuse is far cheaper than a page fault.
   void releaseFreeMemory();
 
  private:

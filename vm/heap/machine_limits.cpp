@@ -75,7 +75,8 @@ struct Group {
   bool isVersion2;
 };
 
-// A line is "id:controllers:path". Version 2 lists none, and has those that version 1 has not.
+// A line is "id:controllers:path". The line for cgroup v2 lists no controllers, and stands for all
+// that no v1 line lists.
 std::optional<Group> findGroup(std::string_view membership, std::string_view controller) {
   std::optional<Group> unified;
   while (!membership.empty()) {
@@ -123,9 +124,9 @@ std::vector<Mount> findMounts(std::string_view lines, std::string_view controlle
   return mounts;
 }
 
-// The folders from the group's up to the mount's. A mount need not show the group by the name that
-// the process knows, since a container may see either through a namespace. Then it is taken to show
-// the container's own group.
+// The folders from the group's up to the mount's. In a container, namespaces may give the group one
+// name in /proc/self/cgroup and another in the mount. If no mount matches, the last is taken to
+// show the container's own group.
 std::vector<std::string> findFolders(std::string_view membership, std::string_view mountLines,
                                      std::string_view controller) {
   const std::optional<Group> group = findGroup(membership, controller);

@@ -11,7 +11,7 @@
 namespace breve {
 
 uint64_t availableMemory();
-// Follows changes to the affinity and to the quota.
+// Follows changes to the CPU affinity and to the control group's quota.
 int32_t availableProcessors();
 
 // The tightest limits of a control group and its ancestors.
@@ -20,12 +20,12 @@ class ControlGroups {
   // Given the paths of /proc/self/cgroup and /proc/self/mountinfo.
   ControlGroups(const std::string& membership, const std::string& mounts);
 
-  // These read the limits anew.
+  // Each call reads the limit anew.
   std::optional<uint64_t> memoryLimit() const;
   std::optional<uint64_t> processorLimit() const;  // rounded up
 
  private:
-  // Of the group and of each ancestor that a mount shows.
+  // The folders of the group, and of each ancestor that a mount shows.
   std::vector<std::string> memoryFolders_;
   std::vector<std::string> processorFolders_;
 };

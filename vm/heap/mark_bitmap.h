@@ -48,11 +48,11 @@ class MarkBitmap {
     }
   }
 
-  // The first such word in [begin, end), or `end`.
+  // The first marked, or unmarked, word in [begin, end). `end` if there is none.
   size_t findMarked(size_t begin, size_t end) const { return find(begin, end, 0); }
   size_t findUnmarked(size_t begin, size_t end) const { return find(begin, end, ~uint64_t{0}); }
 
-  // Within the block that holds `word`.
+  // The marked words in the block that holds `word`: all of them, or those before `word`.
   uint32_t countInBlock(size_t word) const { return std::popcount(block(word)); }
   uint32_t countBefore(size_t word) const { return std::popcount(block(word) & (bit(word) - 1)); }
 

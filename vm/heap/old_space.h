@@ -1,4 +1,5 @@
-// The old generation: objects lie end to end, and each card knows the one that covers its start.
+// The old generation. Objects lie end to end, and a block offset table gives, for each card, the
+// object that covers its first byte.
 #pragma once
 
 #include "vm/heap/cards.h"
@@ -29,7 +30,7 @@ class OldSpace : public Region {
     take(newTop - top());
   }
 
-  // The objects that overlap `window`, which starts a card.
+  // Visits the objects that overlap `window`, which starts at a card's boundary.
   template <typename Visitor>
   void forEachObjectIn(std::span<std::byte> window, Visitor visit) const {
     if (window.empty()) return;

@@ -14,7 +14,8 @@ namespace {
 Mutex<LockRank::kPendingReferences> mutex;
 std::condition_variable announced;
 Object* head = nullptr;
-// A waiter is in a SafeRegion, where it may not read `head`: a collection could be changing it.
+// Whether `head` is set. A waiter is in a SafeRegion, where it may not read `head`: a collection
+// could be changing it.
 bool available = false;
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 namespace breve {
 
-// Both are for a stopped world.
+// Both need the world stopped.
 Object*& pendingReferences();
 void announcePendingReferences();
 

@@ -24,13 +24,14 @@ class PinnedSpace {
     return addressOf(address) - addressOf(memory_.data()) < filled().size();
   }
 
-  // Zeroed, or empty if the space is full. The caller gives it a class before the next collection.
+  // Returns zeroed memory, or none if the space is full. The caller must store the class word
+  // before the next collection.
   std::span<std::byte> allocate(size_t size);
 
   // The objects that overlap `window`.
   void forEachObjectIn(std::span<const std::byte> window, FunctionRef<void(Object*)> visit) const;
 
-  // Reads no class.
+  // Reads no object's class, which may have been unloaded by now.
   void sweep(FunctionRef<bool(Object*)> isLive);
 
  private:

@@ -24,7 +24,7 @@ class PrefetchQueue {
   // A longer queue hides more waiting, but copies an object further from its parent.
   static constexpr size_t kCapacity = 8;
 
-  // Often ends in the next cache line.
+  // An object of this size often ends in the next cache line, so that is prefetched too.
   static constexpr size_t kTypicalObject = 40;
 
   std::array<T, kCapacity> entries_;

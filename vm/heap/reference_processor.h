@@ -10,7 +10,7 @@
 
 namespace breve {
 
-// Offsets of fields. Each is known once an object that has the field exists.
+// The offsets of Reference's fields. Each is known once an object that has the field exists.
 struct ReferenceFields {
   uint32_t referent = 0;
   uint32_t next = 0;

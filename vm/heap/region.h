@@ -22,7 +22,7 @@ class Region {
   bool contains(const void* address) const {
     return addressOf(address) - addressOf(begin_) < used();
   }
-  // Memory from here on reads as zero and costs nothing.
+  // Memory from this address on has not been touched: it reads as zero and is not resident.
   std::byte* untouched() const { return std::max(touched_, top_); }
 
   // The caller has made sure of the room.
@@ -37,7 +37,7 @@ class Region {
     begin_ = top_ = memory_.data() + offset;
   }
 
-  // Has the first `size` bytes backed by memory before they are filled.
+  // Pre-faults the first `size` bytes in the background, before they are filled.
   void supply(size_t size) {
     std::byte* end = memory_.data() + std::min(size, memory_.size());
     if (end <= untouched()) return;

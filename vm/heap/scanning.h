@@ -20,7 +20,7 @@ inline size_t arraySize(const Class& arrayType, int32_t length) {
   return alignUp(kArrayBaseOffset + elementBytes, kObjectAlignment);
 }
 
-// Of anything but a mirror.
+// The size of any object but a mirror.
 inline size_t objectSize(Object* object, const Class& type) {
   return isArrayShape(type.shape) ? arraySize(type, object->asArray()->length) : type.instanceSize;
 }
@@ -35,7 +35,7 @@ inline Reference* placeIn(Object* object, uint32_t offset) {
   return static_cast<Reference*>(object->addressOf(offset));
 }
 
-// Calls visit(begin, end) with each run of references. A referent is in none.
+// Calls visit(begin, end) with each run of references, leaving out a Reference's referent.
 template <typename Visitor>
 [[gnu::always_inline]] inline void forEachRun(Object* object, const Class& type, Visitor visit) {
   const auto visitFields = [&](ReferenceRun run) __attribute__((always_inline)) {
@@ -62,7 +62,7 @@ template <typename Visitor>
              });
 }
 
-// The same with the referent.
+// Calls visit(Reference&) with each place, a referent included.
 template <typename Visitor>
 [[gnu::always_inline]] inline void forEachPlace(Object* object, const Class& type,
                                                 uint32_t referentOffset, Visitor visit) {
@@ -70,7 +70,7 @@ template <typename Visitor>
   if (hasReferent(type.shape)) visit(*placeIn(object, referentOffset));
 }
 
-// The same for the places that lie within `window`.
+// Like forEachPlace, but only for the places that lie within `window`.
 template <typename Visitor>
 void forEachPlaceWithin(Object* object, uint32_t referentOffset, std::span<std::byte> window,
                         Visitor visit) {

@@ -21,7 +21,7 @@ SideMapping::SideMapping(size_t size, size_t accessible) {
   size = alignUp(size, pageSize());
   void* memory = mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory == MAP_FAILED) refuseForLackOfAddresses();
-  // The tables are sparse. A kernel that refuses this has no huge pages.
+  // The tables are sparse, so huge pages would waste memory. A kernel that refuses this has none.
   std::ignore = madvise(memory, size, MADV_NOHUGEPAGE);
   bytes_ = {static_cast<std::byte*>(memory), size};
   if (!open(accessible)) refuseForLackOfAddresses();

@@ -1,6 +1,6 @@
 // The collector's own arrays. They are sized for the worst case, but lie in address space that
-// costs memory only once it is touched, so a collection never has to ask for more. Only the
-// part that can be needed is accessible, because mlockall fills all that is.
+// costs memory only once it is touched, so a collection never has to ask for more. Only the part
+// that can be needed is accessible, because mlockall makes every accessible page resident.
 #pragma once
 
 #include <cstddef>

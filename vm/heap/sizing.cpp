@@ -11,33 +11,37 @@ namespace {
 
 // The class library cannot boot in less.
 constexpr size_t kSmallestHeap = 2 * kMiB;
-// What is left of the references' reach above near memory.
+// The addresses above near memory that a compressed reference can reach.
 constexpr size_t kAddressSpace = kReferenceLimit - kNearLimit - 64 * kMiB;
 // A larger limit is lowered to this, which leaves addresses for the young generation.
 constexpr size_t kLargestHeap = 29 * kGiB;
 // Room for a million mirrors.
 constexpr size_t kPinnedReservation = 256 * kMiB;
-// The usual share of memory is too little on a small machine, where a larger one is taken for a
-// heap of up to this size.
+// The default heap limit, as a percentage of memory. The usual one is too little on a small
+// machine, which uses the larger one for a heap of up to kSmallDefaultHeap.
 constexpr double kUsualPercentage = 25;
 constexpr double kSmallPercentage = 50;
 constexpr size_t kSmallDefaultHeap = 128 * kMiB;
 
-// The collector's tables, the code cache, the libraries and the first threads, whatever the heap.
+// The address space that any run needs, whatever its heap: the collector's tables, the code cache,
+// the libraries and the first threads.
 constexpr size_t kFixedReservations = 2560 * kMiB;
-// The spaces and the work list take over five. The rest is left for threads and metadata.
+// Address space for each byte of heap. The spaces and the work list need over five bytes, and the
+// rest is left for threads and metadata.
 constexpr size_t kMappedPerHeapByte = 8;
 
-// A short program ends without a collection, and eden fits the last-level cache.
+// With this much eden a short program ends without a collection, and it fits the last-level cache.
 constexpr size_t kInitialEden = 4 * kMiB;
 // Holds any object that is not a large array.
 constexpr size_t kSmallestEden = 640 * kKiB;
-// What deoptimization can rebuild does not shrink with the heap's limit.
+// The least room beyond the limit for the objects that deoptimization materializes. They are no
+// fewer in a small heap.
 constexpr size_t kLeastOverdraft = 128 * kMiB;
 // Eden may always grow this far, and beyond it to a part of the tenured data.
 constexpr size_t kModestEden = 32 * kMiB;
 constexpr size_t kTenuredPerEden = 2;
-// A pause is as long as its survivors are many, so a larger eden must not bring more than this.
+// A young pause grows with the bytes that survive, so eden beyond kModestEden grows only while they
+// stay below this.
 constexpr size_t kMostSurvival = 4 * kMiB;
 constexpr size_t kHeapPerEden = 3;
 constexpr size_t kEdenPerSurvivor = 4;
@@ -45,28 +49,28 @@ constexpr size_t kEdenPerSurvivor = 4;
 // An object that has survived this many collections is always promoted by the next.
 constexpr uint32_t kOldestAge = 2;
 
-// Eden grows above the first share of time. It shrinks below the second, which is far enough away
-// that one change does not call for the opposite one.
+// Eden grows while young collections take more than the high share of the time, and shrinks below
+// the low share. The two are far enough apart that the size does not oscillate.
 constexpr double kHighYoungShare = 0.03;
 constexpr double kLowYoungShare = 0.005;
 
-// Between full collections the tenured data may grow by a part of what was live. The part lies in
-// this range, and rises with the share of time that they take.
+// Between full collections the tenured data may grow by a fraction of what was live. The fraction
+// lies between the first two, and rises with the share of time that full collections take.
 constexpr double kLeastGrowth = 0.3;
 constexpr double kMostGrowth = 1.0;
 constexpr double kHighFullShare = 0.08;
-// A full collection that frees less than this part of the growth since the last one was in vain:
-// the program is building its data up, and the next is put off for longer.
+// A full collection that frees less than 1/kGrowthPerGarbage of the growth since the last one was
+// in vain: the program is building its data up, and the next is put off for longer.
 constexpr size_t kGrowthPerGarbage = 4;
 constexpr double kBuildUpGrowth = 2.0;
-// Less than these is not worth a full collection.
+// Less growth than this is not worth a full collection.
 constexpr size_t kLeastTenuredStep = 24 * kMiB;
 constexpr size_t kLeastBuildUpStep = 48 * kMiB;
 constexpr size_t kLeastMetadataStep = 64 * kMiB;
 // Near the metadata's limit the step shrinks, though not to a collection for every class.
 constexpr size_t kLastMetadataStep = 128 * kKiB;
 
-// The weight that the past keeps at each collection.
+// The decay of TimeShare's moving average: the weight that the past keeps at each collection.
 constexpr double kHistoryWeight = 0.5;
 
 size_t shareOf(uint64_t memory, double percentage) {
@@ -120,8 +124,8 @@ HeapLimits HeapLimits::from(const Settings& options, uint64_t machineMemory, siz
         edenWithin(std::max(kInitialEden, limits.initial / kHeapPerEden), limits.maxEden);
   }
 
-  // Large arrays leave holes and deoptimization may overdraw, so where addresses allow there is
-  // room for twice the limit beyond it.
+  // Large arrays leave holes and deoptimization may exceed the limit. So where addresses allow, the
+  // tenured reservation has room for twice the limit on top of the limit itself.
   Reservation& reservation = limits.reservation;
   reservation.pinned = kPinnedReservation;
   reservation.eden = alignUp(limits.maxEden, kHugePageSize);
@@ -161,7 +165,7 @@ void Sizing::afterYoung(Pause pause, const Survival& survival, size_t tenuredByt
   edenSize_ = std::clamp(alignUp(edenSize_, kMiB), limits_.minEden, limits_.maxEden);
   expectedSurvival_ = survived / (formerEden / kKiB) * (edenSize_ / kKiB);
 
-  // Ageing spares the old generation some garbage, but copies what lasts again and again.
+  // Ageing keeps some garbage out of the old generation, but copies long-lived objects repeatedly.
   if (isBuildingUp_ && share > kHighYoungShare) {
     tenuringAge_ = 0;
   } else {

@@ -7,7 +7,7 @@
 namespace breve {
 namespace {
 
-// As a class word or a reference, it names nothing that is mapped.
+// Read as a class word or a reference, this pattern points to nothing that is mapped.
 constexpr std::byte kPoison{0xff};
 // How far eden's start wanders while the heap is poisoned.
 constexpr size_t kPoisonedEdenSpan = 256 * kKiB;
@@ -23,7 +23,8 @@ std::span<std::byte> reserveOrRefuse(uintptr_t limit, size_t size,
   return memory;
 }
 
-// The collectors tell a pinned object by its lying below all of this.
+// Reserves the spaces other than the pinned one. They must lie above it, since the collectors
+// recognize a pinned object by its lower address.
 std::span<std::byte> reserveMovable(const Reservation& reservation, const PinnedSpace& pinned) {
   const size_t size = reservation.tenured + reservation.eden + 2 * reservation.survivor;
   const std::span<std::byte> memory =
@@ -70,7 +71,8 @@ std::span<std::byte> Spaces::allocateLarge(size_t size, bool holdsReferences) {
                         std::max(old.top() + copyableBytes(), old.untouched()));
 }
 
-// The old generation later discards what it has touched, so that must stop short of the arrays.
+// The old generation later discards the pages that it has touched, so pre-faulting must stop short
+// of the large arrays.
 void Spaces::supplyOld(size_t size) {
   old.supply(old.used() + std::min<size_t>(size, large.bottom() - old.top()));
 }

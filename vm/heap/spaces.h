@@ -51,14 +51,14 @@ struct Spaces {
   std::span<std::byte> allocateInEden(size_t size);
   std::span<std::byte> allocateLarge(size_t size, bool holdsReferences);
 
-  // Has memory ready for the promotion of `size` bytes.
+  // Pre-faults memory for the promotion of `size` bytes.
   void supplyOld(size_t size);
 
   // Empties eden and the occupied survivor region, whose objects have been moved out.
   void emptyCopyable();
 
   PinnedSpace pinned;
-  std::span<std::byte> memory;  // of all the others
+  std::span<std::byte> memory;  // of all spaces but `pinned`
   OldSpace old;
   LargeSpace large;
   std::array<Region, 2> survivorPair;
@@ -68,7 +68,7 @@ struct Spaces {
   // Whether vacated memory is overwritten and reused late, so that a stale pointer shows at once.
   bool poisons = false;
 
-  // Clear between collections.
+  // All bits are clear between collections.
   MarkBitmap marks;
   // Objects that await scanning. There is room for every object.
   SideTable<Reference> workList;

@@ -26,9 +26,9 @@ class StressSchedule {
 
  private:
   static constexpr uint64_t kCollectionsPerStage = 1024;
-  // Deep or many stacks make each collection dear.
+  // Deep or many stacks make each collection slow, so more roots widen the gap.
   static constexpr size_t kRootsPerAllocation = 64;
-  // Full collections get rarer as they get dearer.
+  // Full collections get rarer as the heap grows.
   static constexpr size_t kLeastFullInterval = 64;
   static constexpr size_t kBytesPerFullInterval = size_t{16} << 10;
 

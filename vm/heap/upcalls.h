@@ -12,7 +12,7 @@ class StoppedWorld;
 
 // In vm/objects.
 [[noreturn]] void throwHeapIsFull(Thread& thread);
-// It is negative, or beyond what any heap allows.
+// For a length that is negative, or beyond what any heap allows.
 [[noreturn]] void throwBadArrayLength(Thread& thread, int32_t length);
 ReferenceFields referenceFields();
 // The library's clock for soft references, in milliseconds. Nothing until there can be any.

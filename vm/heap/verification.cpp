@@ -29,7 +29,7 @@ class HeapVerifier {
                       holder, static_cast<const void*>(holder_)));
   }
 
-  // Eden has gaps between its buffers, so an address in the young generation cannot be told.
+  // Eden has gaps between its TLABs and cannot be walked, so any young address is accepted.
   bool startsObject(Object* object) const {
     if (addressOf(object) % kObjectAlignment != 0) return false;
     if (spaces_.isLarge(object)) return spaces_.large.startsArray(object);

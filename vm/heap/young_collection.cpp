@@ -14,7 +14,8 @@ constexpr size_t kWordCopyLimit = 64;
 // The work list's memory is given back after a collection that copied this much.
 constexpr size_t kLargeCollection = 4 * kMiB;
 
-// An object's header as plain words. Once it is copied, they are kForwarded and the copy's address.
+// An object's header as plain words. Once the object is copied, they hold kForwarded and the copy's
+// compressed address.
 struct Header {
   static constexpr uint32_t kForwarded = 1;
 
@@ -125,7 +126,7 @@ class YoungCollector final : public Tracer {
     if (wordOf(copy) >= firstNotOld_) dirtyCard(place);
   }
 
-  // For a large array or a copy. Returns whether it is young.
+  // For a large array, or an object that was already copied. Returns whether it is young.
   bool reachUnmoved(const Object* object) {
     if (spaces_.isCopyable(object)) return true;
     spaces_.large.reach(object);
@@ -183,7 +184,8 @@ class YoungCollector final : public Tracer {
                            __attribute__((always_inline)) { updateSoon(place); });
   }
 
-  // Comes first: cleaning the old generation's last card must not undo what a promotion dirtied.
+  // Must run before the roots are visited: cleaning the old generation's last card must not undo
+  // what a promotion dirtied.
   void scanDirtyCards() {
     takeDirtyCards(spaces_.old.filled(), [this](std::span<std::byte> window) {
       spaces_.old.forEachObjectIn(window, [&](Object* object) { scanWithin(object, window); });

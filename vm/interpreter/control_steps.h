@@ -51,7 +51,7 @@ inline Next branchOnSwitch(Cursor& at) {
               static_cast<int32_t>((found ? table.target(index) : table.defaultTarget()) - bci));
 }
 
-// The method that a linked site runs for this receiver, or null. Grows the site's profile.
+// The method that a linked site runs for this receiver, or null. Updates the site's inline cache.
 inline Method* profiledTarget(const InterpreterFrame& frame, CallSite& site, Class& receiver) {
   if (site.dispatch == Dispatch::kDirect) return site.target;
   if (InlineCache* cache = site.cache.acquire()) {
@@ -117,7 +117,7 @@ inline Next returnToCaller(Cursor& at, int resultSlots) {
   if (frame.returnPc == nullptr || frame.locked != nullptr) return Next::kSlowPath;
   at.pc = frame.returnPc;
   at.frame = at.thread->topFrame = frame.caller;
-  // With no locals, this overwrites the frame.
+  // In a method with no locals the result overwrites the frame, so the frame is read first.
   if (resultSlots != 0) *at.locals = at.top[-resultSlots];
   at.top = at.locals + resultSlots;
   at.locals = at.frame->locals;

@@ -131,7 +131,8 @@ class Activation {
     return *callee;
   }
 
-  // Until the frame is pushed, nothing keeps the arguments alive, so there is no safepoint.
+  // Nothing keeps the arguments alive until the frame is pushed, so no safepoint may come before
+  // that.
   void call(Method& called, Slot* arguments, const uint8_t* returnPc) {
     if (arguments == nullptr) throwStackOverflow(thread_);
     Method& method = runnableMethod(thread_, called, arguments);
@@ -217,7 +218,7 @@ class Activation {
     if (body.compiled.acquire() != nullptr) replaceOnStack();
   }
 
-  // Finishes the top frame in compiled code.
+  // On-stack replacement: finishes the top frame in compiled code.
   void replaceOnStack() {
     const Slot* operands = top().operands();
     const InterpreterFrame frame = pop();

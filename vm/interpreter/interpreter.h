@@ -10,20 +10,22 @@ namespace breve {
 class Thread;
 struct Method;
 
-// Where the arguments of the thread's next call go. Null if its slots are used up.
+// Where the arguments of the thread's next call go. Null if the interpreter's stack is full.
 Slot* placeForArguments(Thread& thread, const Method& method);
 
-// `arguments` is that place, filled in; null throws StackOverflowError. An exception is left
-// pending.
+// `arguments` is what placeForArguments returned, filled in; null throws StackOverflowError. An
+// exception is left pending.
 Slot runMethod(Thread& thread, Method& method, Slot* arguments) noexcept;
 
-// The interpreter takes over frames in two steps, so that their images can be freed between: a
-// continuation may be suspended during the second, and then destroys nothing.
+// The interpreter takes over frames in two calls, pushImages and finishFrames, so that the images
+// can be freed between them: a continuation may be suspended during finishFrames, and then no
+// destructor runs.
 //
-// The first pushes them, given oldest first, and returns how many had room. The newest gets the
-// pending exception if there is one, or else `result` if it awaits one.
+// Pushes the frames, given oldest first, and returns how many had room. The newest gets the pending
+// exception if there is one, or else `result` if it awaits one.
 size_t pushImages(Thread& thread, std::span<const FrameImage> images, Slot result) noexcept;
-// The second runs them, and returns the oldest one's result. An exception is left pending.
+// Runs the `count` frames that pushImages pushed, and returns the oldest one's result. An exception
+// is left pending.
 Slot finishFrames(Thread& thread, size_t count) noexcept;
 
 // Binds a native method if need be, and calls it with the arguments in its frame.

@@ -19,7 +19,7 @@ template <int kPosition>
 using ElementAt = std::tuple_element_t<
     kPosition, std::tuple<int32_t, int64_t, int32_t, int64_t, Object*, int8_t, uint16_t, int16_t>>;
 
-// The opcode was written after its operand, and must be read before it.
+// Quickening writes the operand before the opcode, so the operand must be read after the opcode.
 inline uint16_t quickOperand(const Cursor& at) {
   std::atomic_thread_fence(std::memory_order_acquire);
   return at.operand();
@@ -57,7 +57,8 @@ Next accessStatic(Cursor& at, bool stores) {
   return at.advance(3);
 }
 
-// Null unless the array, `depth` slots down, has the element whose index lies above it.
+// The address of an array element. The array is `depth` slots below the top, with the index above
+// it. Null if the array is null or the index is out of bounds.
 template <typename T>
 void* elementPlace(const Cursor& at, int depth) {
   auto* array = at.peek<Array*>(depth);

@@ -1,4 +1,4 @@
-// The instructions that steps leave alone, calls and returns excepted.
+// The slow paths of all instructions but calls and returns (see cursor.h).
 #pragma once
 
 #include "vm/execution/interpreter_frame.h"

@@ -9,7 +9,7 @@
 namespace breve::interpreter {
 namespace {
 
-// With no register to save, the cursor stays in the registers that carry these parameters.
+// Under preserve_none a handler saves no register, and the cursor stays in the parameter registers.
 using Handler = Stop (*)(const uint8_t* pc, Slot* top, Slot* locals, InterpreterFrame* frame,
                          ThreadState* thread) [[clang::preserve_none]];
 

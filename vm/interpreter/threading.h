@@ -1,4 +1,4 @@
-// Runs steps, each jumping straight to the next, for as long as they answer kContinue.
+// Threaded dispatch: runs steps, each tail-calling the next, for as long as they answer kContinue.
 #pragma once
 
 #include "vm/interpreter/cursor.h"

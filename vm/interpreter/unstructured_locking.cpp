@@ -7,7 +7,7 @@
 namespace breve::interpreter {
 namespace {
 
-// The elements of a link.
+// The indices in each two-element array of the list.
 constexpr size_t kMonitor = 0;
 constexpr size_t kNext = 1;
 

@@ -13,15 +13,15 @@ class Thread;
 
 namespace breve::interpreter {
 
-// These two run the instruction on the object at the top of the operands, which is not null.
+// monitorenter and monitorexit for the object on top of the operand stack, which is not null.
 void enterListedMonitor(Thread& thread, InterpreterFrame& frame);
 void exitListedMonitor(Thread& thread, InterpreterFrame& frame);
 
 // At a return instruction. Throws IllegalMonitorStateException.
 void requireBalancedMonitors(Thread& thread, const InterpreterFrame& frame);
 
-// For a frame that an exception ends. If it held any, IllegalMonitorStateException takes the
-// exception's place.
+// For a frame that an exception ends. If the frame's locking is unbalanced,
+// IllegalMonitorStateException replaces the exception.
 void releaseListedMonitors(Thread& thread, InterpreterFrame& frame) noexcept;
 
 }  // namespace breve::interpreter

@@ -46,7 +46,8 @@ struct ReferenceRun {
   uint32_t count;
 };
 
-// One interface that a class implements, with the methods that the class selects for its slots.
+// An itable: one interface that a class implements, with the methods that the class selects for the
+// interface's slots.
 struct InterfaceEntry {
   Near<Class> interface;
   Near<Near<Method>> methods;  // set when the class is linked
@@ -55,9 +56,9 @@ struct InterfaceEntry {
 struct Class {
   static constexpr uint32_t kDisplaySize = 8;
 
-  // display[d] is the supertype at depth d. A class too deep for it, an interface and an array of
-  // either have depth kDisplaySize, where the display always holds null. The supertypes of
-  // String[] are Object, Object[] and itself.
+  // The supertype display, for subtype tests: display[d] is the supertype at depth d. A class too
+  // deep for it, an interface and an array of either have depth kDisplaySize, where the display
+  // always holds null. The supertypes of String[] are Object, Object[] and itself.
   std::array<Near<Class>, kDisplaySize + 1> display;
   uint32_t depth = 0;
 
@@ -85,7 +86,7 @@ struct Class {
   Near<Class> arrayClass;      // once it exists
   Near<const ClassFile> file;  // null for an array class or a primitive type
 
-  // With those of the superclasses. Leaves out a java.lang.ref.Reference's referent.
+  // An instance's reference fields, inherited ones too, without java.lang.ref.Reference's referent.
   std::span<const ReferenceRun> references;
   ReferenceRun staticReferences{};  // in the mirror
   uint32_t mirrorSize = 0;
@@ -99,8 +100,9 @@ struct Class {
   std::span<Method> methods;          // in the file's order
 
   Digest content;  // of the class file's bytes, after any agent
-  // The same in every run in which the class and all its supertypes have the same bytes, so it also
-  // stands for the layout and the dispatch tables. Two loaders' classes may share one.
+  // A digest that is the same in every run in which the class and all its supertypes have the same
+  // bytes, so it also stands for the layout and the dispatch tables. Two loaders' classes may share
+  // it.
   Digest identity;
 
   // For each pool entry, what it has resolved to (see resolution.h). Made when the class is linked.
@@ -108,7 +110,8 @@ struct Class {
 
   // The rest of the data is for vm/classes.
   Near<Near<Outcome>> outcomes;  // what `resolved` cannot say, made at the first need
-  // Hash tables of positions plus one. Null where there are so few members that a scan is faster.
+  // Hash tables over `fields` and `methods`, whose entries are indices plus one. Null where there
+  // are so few members that a scan is faster.
   Near<uint16_t> fieldIndex;
   Near<uint16_t> methodIndex;
   Near<Class> nestHost;  // once it is known
@@ -133,7 +136,7 @@ struct Class {
     return state.load(std::memory_order_acquire) == ClassState::kInitialized;
   }
 
-  // Null if this class does not implement it.
+  // Null if this class does not implement `interface`.
   const InterfaceEntry* findInterface(const Class& interface) const {
     for (uint32_t i = interface.interfaceHash;; ++i) {
       const InterfaceEntry& entry = interfaceTable.get()[i & interfaceMask];
@@ -162,10 +165,10 @@ struct Class {
   Method* findMethod(std::string_view methodName, std::string_view descriptor) const;
   Field* findField(const Signature& signature) const;
   Method* findMethod(const Signature& signature) const;
-  // Prepares those searches, once the members are made.
+  // Builds the hash tables of findField and findMethod, once the members are made.
   void indexMembers();
 
-  // The class itself unless it is an array class.
+  // The innermost element type of an array class, and otherwise the class itself.
   const Class& element() const;
   std::string externalName() const;  // as Class.getName gives it
   std::string descriptor() const;
@@ -173,7 +176,7 @@ struct Class {
   Module& module() const { return *definingModule; }
 };
 
-// Of the injected field Class.vmClass. Set before the first mirror is made.
+// The offset of the injected field Class.vmClass. Set before the first mirror is made.
 inline constinit uint32_t mirroredClassOffset = 0;
 
 // The class that a java.lang.Class stands for.
@@ -181,7 +184,7 @@ inline Class& classOfMirror(Object* mirror) {
   return *mirror->get<Near<Class>>(mirroredClassOffset).get();
 }
 
-// By BasicType. Set early in the boot.
+// The classes of the primitive types, by BasicType. Set early in the boot.
 inline constinit std::array<Class*, static_cast<size_t>(BasicType::kVoid) + 1> primitiveClasses{};
 
 inline Class& primitiveClass(BasicType type) {

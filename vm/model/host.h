@@ -1,4 +1,4 @@
-// What the machine asks of the runtime layer above it.
+// The services that `vm` needs from the `runtime` layer above it.
 #pragma once
 
 #include <cstdint>
@@ -20,7 +20,7 @@ struct Method;
 struct BootClassFile {
   std::vector<uint8_t> bytes;
   std::string source;          // "jrt:/java.base", or the entry of the boot class path
-  Class* prelinked = nullptr;  // in place of `bytes`, if an earlier run has left it
+  Class* prelinked = nullptr;  // in place of `bytes`, if the boot image has the class
   bool isFromImage = false;
 };
 
@@ -31,7 +31,7 @@ class Host {
   // The boot loader's search: patches, the JDK's image, then the appended class path.
   virtual std::optional<BootClassFile> findBootClass(Thread& thread, std::string_view name) = 0;
 
-  // Lets agents rewrite a class before it is parsed. Nothing if none did.
+  // Lets agents rewrite a class before it is parsed. Nothing if no agent changed it.
   virtual std::optional<std::vector<uint8_t>> transformClass(Thread& thread, Loader& loader,
                                                              std::string_view name, Bytes bytes,
                                                              Handle protectionDomain) = 0;
@@ -39,8 +39,8 @@ class Host {
   // Sets method.native, or throws UnsatisfiedLinkError.
   virtual void bindNative(Thread& thread, Method& method) = 0;
 
-  // An OutOfMemoryError is about to be made for the heap or for metadata. A safepoint, which may
-  // end the process.
+  // Called just before an OutOfMemoryError is made for the heap or for metadata. A safepoint, which
+  // may end the process.
   virtual void runOutOfMemory(Thread& thread, std::string_view message) = 0;
 };
 

@@ -93,8 +93,9 @@ struct Object {
 
 inline constexpr uint32_t kArrayLengthOffset = 8;
 
-// The same for every type of element, since libraries mix up Unsafe's constants for them. It is a
-// multiple of 8 for longs, and for the atomic long views of a byte[].
+// Where an array's elements start. The same for every type of element, since libraries mix up
+// Unsafe's constants for them. It is a multiple of 8 for longs, and for the atomic long views of a
+// byte[].
 inline constexpr uint32_t kArrayBaseOffset = 16;
 
 struct Array : Object {

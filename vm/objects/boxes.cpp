@@ -15,7 +15,7 @@ std::memory_order orderFor(bool isVolatile) {
   return isVolatile ? std::memory_order_seq_cst : std::memory_order_relaxed;
 }
 
-// Higher than that of every type that widens to this one. Zero if no other type does.
+// A type widens only to types of a higher rank. Zero for a type that takes no part in widening.
 int wideningRank(BasicType type) {
   switch (type) {
     case BasicType::kByte: return 1;

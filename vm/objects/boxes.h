@@ -14,8 +14,8 @@ struct Class;
 // A reference is returned as it is, and void gives null.
 Object* box(Thread& thread, BasicType type, Slot value);
 
-// kReference for a class that is no box, and for null or an instance of such a class. Neither is a
-// safepoint.
+// The primitive type that a box holds. kReference for any other class or object, and for null.
+// Neither function is a safepoint.
 BasicType typeBoxedBy(const Class& type);
 BasicType boxedType(Object* object);
 Slot unbox(Object* box);

@@ -5,7 +5,7 @@
 
 namespace breve {
 
-// It is a safepoint only when it throws.
+// A safepoint only when it throws.
 void copyArray(Thread& thread, Object* source, int32_t sourceIndex, Object* destination,
                int32_t destinationIndex, int32_t length);
 

@@ -5,10 +5,10 @@
 
 namespace breve {
 
-// Has the object finalized once it is unreachable, if its class asks for that. Returns it.
+// Registers the object for finalization if its class has a finalizer. Returns the object.
 Object* registerIfFinalizable(Thread& thread, Object* object);
 
-// Object.clone, without its check.
+// Object.clone, without the check for Cloneable.
 Object* cloneObject(Thread& thread, Handle original);
 
 }  // namespace breve

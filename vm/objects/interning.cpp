@@ -19,8 +19,8 @@ constexpr size_t kLeastCapacity = 2048;
 
 class StringTable {
  public:
-  // The interned string of that content. If there is none, that is `candidate` from now on,
-  // which may be null.
+  // Returns the interned string of that content. If there is none, interns and returns `candidate`,
+  // unless that is null.
   Object* intern(StringContent content, Object* candidate) {
     // Not String.hashCode, whose collisions are easy to come by.
     const size_t hash = std::hash<std::string_view>()(content.bytes);

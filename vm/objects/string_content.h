@@ -26,7 +26,7 @@ StringContent contentOf(Object* string);
 // Points into `utf8` if that is ASCII, and otherwise into `storage`.
 StringContent contentOf(std::string_view utf8, std::string& storage);
 
-// The content lies outside the heap.
+// `content` must lie outside the heap, since allocating may move objects.
 Object* newString(Thread& thread, StringContent content);
 
 }  // namespace breve

@@ -15,7 +15,8 @@ namespace {
 constexpr char32_t kFirstSupplementary = 0x10000;
 constexpr char32_t kLastCodePoint = 0x10ffff;
 
-// Removes one sequence from the front. A byte that starts none stands for itself.
+// Decodes and removes one UTF-8 sequence from the front. A byte that starts none is read as
+// Latin-1.
 char32_t takeCodePoint(std::string_view& utf8) {
   const auto lead = static_cast<uint8_t>(utf8[0]);
   const auto length = static_cast<size_t>(std::countl_one(lead));

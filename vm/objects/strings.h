@@ -19,7 +19,7 @@ int32_t stringLength(Object* string);
 std::u16string toUtf16(Object* string);
 std::string toModifiedUtf8(Object* string);
 std::string toModifiedUtf8(std::u16string_view utf16);
-// These two give an empty text for null. The second turns "a.B" into "a/B".
+// Both give an empty text for null. toInternalName turns "a.B" into "a/B".
 std::string toModifiedUtf8OrEmpty(Object* string);
 std::string toInternalName(Object* binaryName);
 

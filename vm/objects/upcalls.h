@@ -9,7 +9,8 @@ namespace breve {
 // The backtrace keeps the classes of its methods loaded.
 void fillInStackTrace(Thread& thread, Handle throwable);
 
-// For a full heap: the first makes room for a short trace, and the second allocates nothing.
+// For a full heap: reserveStackTrace makes room for a short trace in advance, so that
+// fillInReservedStackTrace allocates nothing.
 void reserveStackTrace(Thread& thread, Handle throwable);
 void fillInReservedStackTrace(Thread& thread, Object* throwable);
 

@@ -8,7 +8,7 @@
 
 namespace breve {
 
-// Nothing means no limit.
+// An empty optional means no limit.
 using Timeout = std::optional<std::chrono::nanoseconds>;
 using Deadline = std::optional<std::chrono::steady_clock::time_point>;
 

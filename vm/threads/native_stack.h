@@ -10,7 +10,7 @@ struct NativeStack {
   static NativeStack ofCallingThread();
 
   std::span<std::byte> memory;
-  // Whether the page below it faults.
+  // Whether a guard page lies below the stack.
   bool isGuarded;
 };
 

@@ -10,8 +10,8 @@
 namespace breve {
 namespace {
 
-// The JDK's launcher starts the main thread without a guard. Empty if the stack needs none, or the
-// process has all the mappings that it may.
+// Makes a guard page, since the JDK's launcher starts the main thread without one. Empty if the
+// stack needs none, or the process is at its limit on mappings.
 std::span<std::byte> protectLowestPage(const NativeStack& stack) {
   if (stack.isGuarded || stack.memory.size() < 4 * pageSize()) return {};
   const uintptr_t lowest = alignUp(reinterpret_cast<uintptr_t>(stack.memory.data()), pageSize());

@@ -1,5 +1,5 @@
-// Native code checks no limit. This makes its overflow fault before it reaches other memory, and
-// gives the handler a stack on which to write the report.
+// Native code checks no stack limit. This guard page makes its overflow fault before it reaches
+// other memory, and an alternate signal stack lets the handler write the crash report.
 #pragma once
 
 #include <cstddef>
@@ -14,7 +14,8 @@ class OverflowGuard {
  public:
   static constexpr size_t kSignalStackSize = 128 * kKiB;
 
-  // Both are called by the thread itself. What an embedding program has set up stays.
+  // The thread itself sets the guard up and takes it down. A guard page or signal stack that an
+  // embedding program has set up is left alone.
   void raise(const NativeStack& stack, std::span<std::byte> signalStack);
   void lower();
 

@@ -17,8 +17,9 @@ namespace {
 // A running thread reaches a poll within microseconds, which is less than a sleep would cost.
 constexpr int kSpinsBeforeSleep = 200;
 
-// Guards the three that follow. A thread may join the list at any time, at its head, but leaves it
-// only while some thread is running. So a StoppedWorld can walk it without the mutex.
+// Guards newestThread, stopping and endedThreads. A thread may join the list at any time, at its
+// head, but leaves it only while some thread is running. So a StoppedWorld can walk the list
+// without the mutex.
 constinit Mutex<LockRank::kThreadList> listMutex;
 constinit Thread* newestThread = nullptr;
 constinit bool stopping = false;
@@ -75,8 +76,8 @@ void Thread::reportStopped() {
   if (stillRunning.fetch_sub(1) == 1) futexWakeAll(stillRunning);
 }
 
-// The thread that stopped the world marks this one as running when it resumes the world. The next
-// stop must then wait for this thread, which so makes progress even if stops follow without a gap.
+// The thread that resumes the world also marks this one as running. The next stop must then wait
+// for this thread, so it makes progress even if stops follow without a gap.
 void Thread::awaitResumption() {
   uint32_t mode = mode_.load();
   while (!mode_.compare_exchange_weak(mode, mode == kSafe ? 0 : mode | kAwaitsResumption)) {

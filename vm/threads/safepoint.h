@@ -7,7 +7,7 @@
 
 namespace breve {
 
-// While it exists, every other thread is in a SafeRegion. Making one is a safepoint.
+// While a StoppedWorld exists, every other thread is in a SafeRegion. Making one is a safepoint.
 // The requester must reach no other safepoint meanwhile, so it cannot allocate.
 class StoppedWorld {
  public:
@@ -16,12 +16,12 @@ class StoppedWorld {
   StoppedWorld& operator=(const StoppedWorld&) = delete;
   ~StoppedWorld();
 
-  // The requester included.
+  // Visits the requester too.
   void forEachThread(FunctionRef<void(Thread&)> visit) const;
 
   // For the end of the VM: no other thread runs again. The requester goes on, and may allocate.
   static void stopForGood(Thread& requester);
-  // The thread that has done so, or null.
+  // The thread that has called stopForGood, or null.
   static const Thread* lastRunningThread();
 
  private:

@@ -9,7 +9,7 @@ namespace breve {
 
 class SignalMask {
  public:
-  // Both are called by the thread itself. The signals are those that the VM handles, as on HotSpot.
+  // The thread itself calls both. Unblocks the signals that the VM handles, as HotSpot does.
   void unblockVmSignals();
   void restore() const;
 

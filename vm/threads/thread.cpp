@@ -20,7 +20,7 @@ namespace breve {
 namespace {
 
 constexpr size_t kDefaultJavaStack = 1 * kMiB;
-// A stack's size is chosen with HotSpot's frames in mind, which are about half as large as these.
+// Users choose a stack's size for HotSpot's frames, which are about half as large as Breve's.
 constexpr size_t kStackScale = 2;
 constexpr size_t kSmallestJavaStack = 64 * kKiB;
 constexpr size_t kLargestJavaStack = 1 * kGiB;
@@ -54,7 +54,7 @@ bool startDetached(size_t stackSize, void* (*main)(void*), void* argument) {
   return isStarted;
 }
 
-// Distinct and never zero, as the generator of identity hashes needs.
+// Each thread's seed is distinct and never zero, as the generator of identity hashes needs.
 uint32_t nextHashSeed() {
   constexpr uint32_t kGoldenRatio = 0x9e3779b9;
   static constinit std::atomic<uint32_t> count = 0;
@@ -168,7 +168,8 @@ size_t Thread::defaultStackSize() {
 
 void Thread::poll() {
   assertMayReachSafepoint();
-  // The limit is restored first, so a request that this overwrites is seen just below.
+  // The limit is restored before the mode is read, so a poll request that the store overwrites is
+  // still seen.
   stackLimit.store(realStackLimit_);
   if ((mode_.load() & kStopRequested) != 0) {
     enterSafeRegion();

@@ -41,12 +41,13 @@ enum class ThreadStatus : int32_t {
 // What a thread is doing, for thread dumps. Others read it only while the world is stopped.
 struct ThreadActivity {
   ThreadStatus status = ThreadStatus::kRunnable;
-  // The monitor that it is blocked on or waits on. It does not own that one, though its lock stack
-  // may name it.
+  // The monitor that the thread is blocked on or waits on. The thread does not own it, though its
+  // lock stack may name it.
   Handle monitor;
   uint64_t blockedCount = 0;
   uint64_t waitedCount = 0;
-  // While Thread::timesContention is set. `since` is zero unless the present status is being timed.
+  // Measured only while Thread::timesContention is set. `since` is zero unless the present status
+  // is being timed.
   std::chrono::nanoseconds blockedTime{};
   std::chrono::nanoseconds waitedTime{};
   std::chrono::nanoseconds since{};
@@ -76,24 +77,25 @@ class Thread : public ThreadState {
   // A thread in a SafeRegion, with no OS thread yet. A `stackSize` of zero means the default.
   // Throws std::bad_alloc.
   static Thread& create(size_t stackSize);
-  // Runs `body` on a new OS thread, as this one. The body detaches. False if the system refuses,
-  // and then the caller must discard this thread.
+  // Runs `body` on a new OS thread, which becomes this Thread. `body` must detach it. False if the
+  // system refuses, and then the caller must discard this Thread.
   [[nodiscard]] bool launch(std::function<void(Thread&)> body);
   void discard();
 
   // What -Xss says, or the default.
   static size_t defaultStackSize();
 
-  // Stack beyond the limit, of both kinds, so that an overflow never leaves a lock of
-  // java.util.concurrent half changed (JEP 270).
+  // The reserved stack (JEP 270): room beyond the limits of the native stack and of the
+  // interpreter's slots, so that an overflow never leaves a lock of java.util.concurrent half
+  // changed.
   static constexpr size_t kReservedStack = 32 * kKiB;
   // What stackLimit is while no poll is requested.
   uintptr_t realStackLimit() const { return realStackLimit_; }
   // Restores stackLimit, and waits for as long as the world is stopped or this thread is suspended.
   void poll();
 
-  // Runs `action` while this thread is stopped, and has it make a stack check next. Does nothing if
-  // it has ended meanwhile.
+  // Runs `action` with the world stopped, and makes this thread's next stack check take the slow
+  // path. Does nothing if this thread has ended meanwhile.
   void whileStopped(Thread& sender, FunctionRef<void()> action);
   // Has this thread, the caller, throw InternalError at its next stack check. For a signal handler.
   void noteMemoryFault();
@@ -136,13 +138,13 @@ class Thread : public ThreadState {
   // The entries of the lock stack, oldest first.
   std::span<uintptr_t> heldLocks() { return {lockStack_.data() + 1, lockTop}; }
 
-  // The kernel's number for the thread, and the CPU time that it has used. Zero until it has begun.
+  // The kernel's id for the thread, and the CPU time that it has used. Zero until it has begun.
   int32_t systemId() const { return systemId_.load(std::memory_order_acquire); }
   std::chrono::nanoseconds cpuTime() const;
   std::chrono::nanoseconds userTime() const;
-  // For the caller itself, or a thread that is not running.
+  // Call it only on the calling thread, or on one that is not running.
   uint64_t allocatedBytes() const { return claimedBytes - (allocationEnd - allocationTop); }
-  // Gives up the rest of the allocation buffer.
+  // Gives up the rest of the thread-local allocation buffer (TLAB).
   void retireAllocationBuffer();
 
   // All that this thread keeps alive outside its frames. For the collector.
@@ -152,7 +154,7 @@ class Thread : public ThreadState {
   std::deque<Object*> localReferences;
   // The JNIEnv, which the runtime layer owns.
   void* nativeEnvironment = nullptr;
-  // Whether it is in a call to native code other than the class library's.
+  // Whether the thread is in a call to native code other than the class library's.
   std::atomic<bool> runsProgramNatives = false;
 
   // What the thread acts on at its next stack check: see vm/concurrency/stack_check.h.
@@ -163,7 +165,7 @@ class Thread : public ThreadState {
   bool isDaemon = true;
   Wakeups wakeups;
   ThreadActivity activity;
-  // What it has taken from the heap, with the unused rest of its allocation buffer.
+  // The bytes that the thread has taken from the heap, including the unused rest of its TLAB.
   uint64_t claimedBytes = 0;
 
   static inline constinit std::atomic<bool> timesContention = false;

@@ -20,10 +20,10 @@ class Wakeups {
     if ((word_.fetch_or(reasons) & kAsleep) != 0) futexWakeAll(word_);
   }
 
-  // Clears these reasons, and returns those that were set.
+  // Clears the given reasons, and returns those that were set.
   uint32_t take(uint32_t reasons) { return word_.fetch_and(~reasons) & reasons; }
 
-  // Blocks until one of them is set, and takes them. Zero if the deadline came first.
+  // Blocks until one of `reasons` is set, and then takes them. Zero if the deadline came first.
   uint32_t await(uint32_t reasons, Deadline deadline) {
     for (;;) {
       const uint32_t seen = word_.fetch_or(kAsleep) | kAsleep;

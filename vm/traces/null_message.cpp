@@ -39,7 +39,7 @@ std::string methodName(const ClassFile& file, PoolIndex index) {
   forEachParameter(method.descriptor, [&](std::string_view type) {
     const std::string name = sourceTypeName(type);
     if (!parameters.empty()) parameters += ", ";
-    // Here a prefix is enough, so StringBuffer is shortened too.
+    // For parameters HotSpot matches only a prefix, so StringBuffer is shortened too.
     const bool shortens =
         name.starts_with("java.lang.Object") || name.starts_with("java.lang.String");
     parameters += shortens ? withoutJavaLang(name) : name;

@@ -31,7 +31,7 @@ inline constinit LibraryField<Object*> liveFrameMonitors{liveStackFrameInfo, "mo
 // JDK 21's class for -Djdk.tracePinnedThreads. Of a live frame it reads only the monitors.
 inline constexpr std::string_view kPinnedThreadPrinter = "java/lang/PinnedThreadPrinter";
 
-// The places of the buffer that a batch may fill end here.
+// The index just past the last element of the buffer that a batch of frames may fill.
 inline int32_t endOfBatch(int32_t start, int32_t size) { return since(25) ? size : start + size; }
 
 // Tells the walker that its first batch lies in the buffer from `start` to `end`.

@@ -16,7 +16,7 @@ CheckedMethod::CheckedMethod(const ClassFile& file, const MemberInfo& method, Ty
     bci_ = next;
     marks_[bci_] = kStartsInstruction;
   }
-  // These are format errors, which take precedence.
+  // These two checks come first, since a ClassFormatError takes precedence over a VerifyError.
   checkHandlers();
   if (types.rules() == Rules::kChecking) checkVariableScopes();
   for (bci_ = 0; bci_ < length(); bci_ = at(bci_).nextBci()) {
@@ -174,7 +174,7 @@ void CheckedMethod::checkInvoke(Instruction instruction) const {
   const std::string_view name = file_.utf8(file_.nameIndex(index));
   require(!name.starts_with('<') || (opcode == kInvokespecial && name == "<init>"),
           "Illegal call to internal method");
-  // Inference never comes to dead code, where this holds too (JVMS 4.9.2).
+  // Type inference never visits dead code, so this rule of JVMS 4.9.2 is checked here.
   if (opcode == kInvokespecial && name != "<init>" && types_.rules() == Rules::kInference) {
     const SlotType holder = types_.ofClass(file_.memberClass(index));
     require(holder == types_.thisClass() || types_.isDirectSuperclass(holder) ||

@@ -15,7 +15,7 @@ namespace breve {
 
 class CheckedMethod {
  public:
-  // What is true of an offset in the code, or of its end.
+  // Flags for each offset in the code, and for the offset just past its end.
   enum Mark : uint8_t {
     kStartsInstruction = 1,
     kIsTarget = 2,  // of a jump or a handler
@@ -54,8 +54,8 @@ class CheckedMethod {
     if (!condition) fail(reason, kClassFormatErrorName);
   }
 
-  // Frames times locals times handlers can be vast in a small file, so work is counted in slots
-  // visited and memory in slots kept. A method that exceeds either limit is refused.
+  // Frames times locals times handlers can be vast in a small file. So `spend` counts work in slots
+  // visited, and `keep` counts memory in slots kept. A method that exceeds either limit is refused.
   void spend(size_t slots) {
     slotsVisited_ += slots;
     require(slotsVisited_ <= kMostSlotsVisited, "Too complex to verify");

@@ -24,7 +24,7 @@ class StackMap {
   }
 
  private:
-  // A part of slots_. Frames with the same locals share one.
+  // A range of slots_. Frames with the same locals share a range.
   struct Run {
     uint32_t start = 0;
     uint32_t size = 0;

@@ -1,5 +1,5 @@
-// Removes jsr and ret by giving each caller its own copy of the subroutine. Nothing that executes
-// or analyses code meets them, and each slot has one kind at each instruction.
+// Removes jsr and ret by inlining each subroutine into its callers. So the interpreter and the
+// compilers never meet them, and each slot has one kind at each instruction.
 #pragma once
 
 #include <cstdint>

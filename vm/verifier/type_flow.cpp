@@ -318,7 +318,7 @@ void TypeFlow::invoke(Instruction instruction) {
 }
 
 void TypeFlow::checkSpecialCall(PoolIndex member, SlotType holder) {
-  if (types_.rules() != Rules::kChecking) return;  // CheckedMethod has seen to it
+  if (types_.rules() != Rules::kChecking) return;  // CheckedMethod::checkInvoke has checked it
   if (holder == types_.thisClass() || types_.isDirectSuperclass(holder)) return;
   method_.spend(file_.interfaces().size());
   if (types_.isDirectSuperinterface(holder)) return;
@@ -344,7 +344,7 @@ void TypeFlow::construct(PoolIndex constructor, SlotType holder) {
   }
   replace(receiver, constructed);
   // The constructor may throw when it has done all or none of its work, so a handler must accept
-  // the object in both states. That makes it unusable there.
+  // the object both initialized and not. That makes the object unusable in the handler.
   if (localsChanged_) reachHandlers();
   if (receiver != kUninitializedThisType) return;
   thisIsUninitialized_ = false;

@@ -40,7 +40,7 @@ class TypeFlow {
   // Applies the instruction to the frame. Does nothing for jsr and ret, and follows no jump.
   void execute(Instruction instruction);
   void push(SlotType type);
-  // Makes top of every object that a `new` has left uninitialized.
+  // Turns the type of every object that a `new` has left uninitialized into top.
   void forgetNewObjects();
 
   // Called for each frame in which that row of the exception table can be entered.
@@ -79,7 +79,7 @@ class TypeFlow {
   std::vector<SlotType> locals_;
   std::vector<SlotType> stack_;
   bool thisIsUninitialized_ = false;
-  // Handlers need not see the same locals twice.
+  // Handlers are checked again only when the locals have changed.
   bool localsChanged_ = true;
 };
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr uint32_t kNowhere = std::numeric_limits<uint32_t>::max();
 constexpr uint32_t kMainBody = kNowhere - 1;
-// Nested subroutines multiply. This is several times what a method without them can have.
+// Nested subroutines multiply the blocks. A method without any has at most a fraction of this many.
 constexpr size_t kMostBlocks = size_t{1} << 18;
 
 // For each instruction, the outermost subroutine (by its first offset) that reaches it. A jump or
@@ -63,7 +63,7 @@ class TypeInference final : TypeFlow {
 
  private:
   struct SubroutineCall {
-    uint32_t caller;  // another call
+    uint32_t caller;  // an index into calls_
     uint32_t subroutine;
     uint32_t returnBci;
     uint32_t retBci = kNowhere;
@@ -129,7 +129,7 @@ class TypeInference final : TypeFlow {
     addSuccessor(call->second, subroutine);
   }
 
-  // All callers of a subroutine must agree on the operands that they leave under its address.
+  // All callers of a subroutine must agree on the operands that lie under its return address.
   void matchOtherCallers(uint32_t subroutine) {
     const FrameTypes operands{.stack = frame().stack};
     const auto [known, isFirst] = callerOperands_.try_emplace(subroutine);
@@ -168,7 +168,7 @@ class TypeInference final : TypeFlow {
     block().catches.push_back({row, handler});
   }
 
-  // Returns the number of the block that starts there.
+  // Merges `frame` into the block that starts at `bci`, and returns the block's number.
   uint32_t mergeInto(uint32_t call, uint32_t bci, const FrameTypes& frame) {
     const auto [found, isNew] = blockNumbers_.try_emplace(keyOf(call, bci), blocks_.size());
     const uint32_t number = found->second;

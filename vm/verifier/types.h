@@ -70,7 +70,7 @@ class SlotType {
   constexpr bool isUninitialized() const {
     return is(Tag::kUninitialized) || is(Tag::kUninitializedThis);
   }
-  // For a reference: how often it can be indexed and still give a reference.
+  // For a reference: how many times it can be indexed and still give a reference.
   constexpr uint32_t referenceDimensions() const {
     return dimensions() - (payload() < static_cast<uint32_t>(BasicType::kReference) ? 1 : 0);
   }
@@ -84,8 +84,8 @@ inline constexpr SlotType kIntType(SlotType::Tag::kInt);
 inline constexpr SlotType kNullType(SlotType::Tag::kNull);
 inline constexpr SlotType kUninitializedThisType(SlotType::Tag::kUninitializedThis);
 
-// Where the JVMS leaves room, HotSpot's two verifiers differ in what they let pass. Expanding
-// subroutines refuses nothing that either accepts.
+// Where the JVMS leaves room, HotSpot's type checker and its type inference differ in what they
+// accept. kExpansion, for inlining subroutines, refuses nothing that either accepts.
 enum class Rules : uint8_t { kChecking, kInference, kExpansion };
 
 // The types of one class file. Asks the hierarchy only what names alone cannot settle.

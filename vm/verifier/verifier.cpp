@@ -22,7 +22,7 @@ void verify(const ClassFile& file, Hierarchy& hierarchy) {
       verifyMethods(Rules::kChecking, checkTypes);
       return;
     } catch (const ClassFileError&) {
-      // Version 50 alone gets a second chance (JVMS 4.10).
+      // Only version 50 falls back to type inference (JVMS 4.10).
       if (file.majorVersion() > kJava6) throw;
     }
   }

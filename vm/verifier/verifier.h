@@ -17,7 +17,7 @@ class Hierarchy {
   virtual bool isInterface(std::string_view className) = 0;
   // Compares classes and not names, since a superclass may come from another loader.
   virtual bool isSubclass(std::string_view className, std::string_view superclassName) = 0;
-  // The nearest first. The texts outlive the verification.
+  // The nearest superclass comes first. The texts outlive the verification.
   virtual std::vector<std::string_view> superclassesOf(std::string_view className) = 0;
   // Whether the member that a reference to `className` finds is protected, and declared in another
   // run-time package than the class under test (JVMS 4.10.1.8).
