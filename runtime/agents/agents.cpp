@@ -31,11 +31,12 @@ namespace {
 
 namespace names = library::agents;
 
-// The library knows one by its address. It lasts as long as the VM.
+// The library identifies an Agent by its address. An Agent lasts as long as the VM.
 struct Agent {
   Handle instrumentation;
   bool asksToRetransform = false;
-  // Indexed by whether they were added as able to retransform. All the others run before those.
+  // Indexed by whether the transformers were added as able to retransform. Those run after all
+  // others.
   std::array<std::atomic<bool>, 2> hasTransformers{};
   std::atomic<Agent*> next = nullptr;
 };

@@ -46,7 +46,7 @@ void createMainThread(Thread& thread) {
   const Rooted systemGroup(thread, library::newSystemThreadGroup.construct(thread));
   const Rooted name(thread, newString(thread, "main"));
   mainGroup = newGlobalRoot(library::newThreadGroup.construct(thread, systemGroup, name));
-  // System.initPhase1 adds it to the group.
+  // System.initPhase1 adds the main thread to its group.
   constructCurrentThread(thread, "main", mainGroup, false);
 }
 

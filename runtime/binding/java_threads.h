@@ -16,15 +16,15 @@ namespace breve::runtime {
 // String, System and Class are initialized.
 void createMainThread(Thread& thread);
 
-// Gives a thread that has just attached its java.lang.Thread. An empty name gives "Thread-N", and
-// a null group the main one. If this throws, the caller ends the thread with Thread::end.
+// Gives a thread that has just attached its java.lang.Thread. An empty name gives "Thread-N", and a
+// null group the main one. If this throws, the caller must call endThread.
 void createAttachedThread(Thread& thread, std::string_view name, Handle group, bool daemon);
 
 // Starts a daemon thread of the VM's own in the system group. `body` may throw.
 void startSystemThread(Thread& thread, std::string_view name, std::function<void(Thread&)> body);
 
-// Hands the pending exception, if there is one, to its handler, and then runs Thread.exit.
-// Never throws. Thread::end comes next.
+// Hands the pending exception, if there is one, to its handler, and then runs Thread.exit. Never
+// throws. The caller calls endThread next.
 void finishJavaThread(Thread& thread);
 
 }  // namespace breve::runtime

@@ -21,12 +21,13 @@ using Action = struct sigaction;
 using Handler = void(int number, siginfo_t* details, void* context);
 
 constexpr std::array kFaults{SIGSEGV, SIGBUS, SIGILL, SIGFPE};
-// A write that fails must give an IOException, and SIGUSR2 does not end HotSpot either. They get a
-// handler because child processes would inherit SIG_IGN.
+// These signals are ignored: a write that fails must give an IOException, and SIGUSR2 does not end
+// HotSpot either. They get a handler because child processes would inherit SIG_IGN.
 constexpr std::array kSurvivedSignals{SIGPIPE, SIGXFSZ, SIGUSR2};
 
-// Where libjsig is preloaded, it stands in for sigaction. It learns the VM's signals from the calls
-// between `begin` and `end`, and then only records the handlers that others give for those.
+// Signal chaining. Where libjsig is preloaded, it stands in for sigaction. It learns the VM's
+// signals from the calls between `begin` and `end`, and then only records the handlers that others
+// give for those.
 struct ChainingLibrary {
   template <typename Function>
   static Function* find(const char* name) {
@@ -104,7 +105,7 @@ void handleFaults() {
   for (const int number : kFaults) install(number, onFault);
   for (const int number : kSurvivedSignals) install(number, onSurvivedSignal);
   if (chaining.end != nullptr) chaining.end();
-  // Not through libjsig, which would keep the crash report from restoring the default action.
+  // SIGABRT bypasses libjsig, which would keep the crash report from restoring the default action.
   install(SIGABRT, onFault);
 }
 

@@ -25,7 +25,7 @@ enum class VmState : uint8_t { kAbsent, kCreated, kDestroyed };
 
 std::atomic<VmState> state = VmState::kAbsent;
 
-// For those that the build's jni.h may lack.
+// For the JNI versions that the build's jni.h may lack.
 constexpr jint jniVersionOf(int feature) { return feature << 16; }
 
 // Exit handlers find the VM gone, as on HotSpot. Java code that they called could wait for ever for

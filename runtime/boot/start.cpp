@@ -63,7 +63,7 @@ void raiseDescriptorLimit() {
   std::ignore = setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-// The class's initializer stores zeros, which must be replaced before Unsafe copies them.
+// UnsafeConstants's initializer stores zeros, which must be replaced before Unsafe copies them.
 void describeMachine(Thread& thread) {
   library::unsafeConstants.initialized(thread);
   library::unsafeAddressSize.setStatic(sizeof(void*));
@@ -134,7 +134,7 @@ Thread& boot() {
   Thread& thread = Thread::attach();
   const uint32_t hashSeed = thread.hashState;
   guarded(thread, [&] { startLibrary(thread); });
-  // The program's identity hashes do not depend on how many the start has drawn.
+  // Reseeds, so that the program's identity hashes do not depend on how many the boot has drawn.
   thread.hashState = ~hashSeed;
   if (thread.pendingException != nullptr) refuseAfter(thread.pendingException);
   startAgents(thread);

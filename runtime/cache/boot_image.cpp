@@ -17,7 +17,7 @@ namespace breve::runtime {
 namespace {
 
 constexpr std::string_view kKind = "boot";
-// Enough to start a program from a jar. Every run pays for checking them all, used or not.
+// Enough classes to start a program from a jar. Every run pays for checking them all, used or not.
 constexpr size_t kMostClasses = 560;
 
 struct Contents {
@@ -25,7 +25,7 @@ struct Contents {
   std::byte* firstWritten;  // a run changes what lies from here on
 };
 
-// The setting is part of a class's layout.
+// --finalization is part of the key, since it changes Class::hasFinalizer.
 Digest key() { return cache()->platform.then({{settings.finalization ? 1U : 0U}}); }
 
 // Throws ClassFileError or std::bad_alloc.
@@ -44,7 +44,7 @@ Bytes build(std::span<const std::vector<uint8_t>> classFiles, std::span<std::byt
 }  // namespace
 
 BootImage::BootImage() {
-  // They were parsed without the checks of format that -Xverify:all asks for.
+  // The image's classes were parsed without the checks of format that -Xverify:all asks for.
   if (cache() == nullptr || settings.verification == Verification::kAll) return;
   std::optional<Bytes> entry = cache()->installation.read(kKind, key(), Store::Place::kImageRange);
   if (!entry) entry = cache()->store.read(kKind, key(), Store::Place::kImageRange);

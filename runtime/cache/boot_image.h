@@ -14,15 +14,16 @@ namespace breve::runtime {
 
 class BootImage {
  public:
-  // Reads the entry, or prepares to write it.
+  // Reads the image from the cache, or prepares to write it.
   BootImage();
 
-  // See prelinking.h.
+  // The prelinked class of that name, or null (see vm/classes/prelinking.h).
   Class* find(std::string_view name) const;
 
-  // Told of each class that had to be read from the JDK's modules instead.
+  // Called with each class that was not in this image, and was read from the JDK's modules.
   void offer(Bytes classFile);
-  // Writes what was offered, if the entry is missing. That also happens once enough was offered.
+  // Writes the offered classes as a new image, if the cache had none. `offer` also does so once it
+  // has enough.
   void save();
 
  private:

@@ -23,7 +23,7 @@ SavedCode* savedCode = nullptr;
 CheckedClasses* checkedClasses = nullptr;
 HotMethods* hotMethods = nullptr;
 
-// No change to a file's content leaves its change time as it was.
+// Identifies the JDK by the status of its image, not by content: any write changes a file's ctime.
 std::optional<Digest> identifyJdk(const Jdk& jdk) {
   struct stat status{};
   if (stat((jdk.root / "lib/modules").c_str(), &status) != 0) return std::nullopt;
@@ -33,13 +33,15 @@ std::optional<Digest> identifyJdk(const Jdk& jdk) {
                                 status.st_ctim.tv_nsec));
 }
 
-// Without the folder, so that a jar that is moved finds what it left, and without the arguments.
+// The main class or jar, without arguments. The folder is left out, so that a jar that is moved
+// still finds its entries.
 std::string_view programName(const Options& options) {
   const std::string_view path = options.command().substr(0, options.command().find(' '));
   return path.substr(path.rfind('/') + 1);
 }
 
-// Any other mode is there to test or measure a tier, and must do the same in every run.
+// Whether saved profiles apply. Any other mode is there to test or measure a tier, and must do the
+// same in every run.
 bool compilesAsUsual() {
   return settings.topTier == Tier::kOptimizer && !tuning::isEager() && settings.inlineCaches &&
          settings.backgroundCompilation && !settings.countCompiledCalls && compileCommands.empty();

@@ -9,7 +9,8 @@ class BootImage;
 
 struct Cache {
   Store store;
-  // Holds the boot classes, which are too large to copy at each start, if it can be written.
+  // The installation's store. If it can be written, it holds the boot image, which is too large to
+  // copy at each start.
   Store installation;
   // Stands for this build of Breve and this JDK. Every key starts with it.
   Digest platform;
@@ -21,10 +22,10 @@ struct Cache {
 // Null under -Xshare:off, or if there is no safe folder. The configuration is set.
 const Cache* cache();
 
-// This exists with or without a cache.
+// The BootImage exists with or without a cache.
 BootImage& bootImage();
 
-// Before the first class is loaded.
+// Connects the cache to class loading and the compilers. Call before the first class is loaded.
 void startRecollecting();
 // As the process ends. Other threads may still be running.
 void saveWhatWasLearned();

@@ -15,7 +15,7 @@ struct FailedGuess {
   bool operator==(const FailedGuess&) const = default;
 };
 
-// The methods that the VM makes up have no place in a class file.
+// The methods that the VM makes up have no position in a class file, and so no key.
 bool hasKey(const Method& method) { return method.info != nullptr; }
 
 Digest keyOf(const Method& method) {

@@ -33,7 +33,8 @@ std::string findObstacle() {
   return {};
 }
 
-// Holds the registry's mutex, and so must not look up a library name.
+// Writes the VM's tables of modules. It holds the registry's mutex, and so must not look up a
+// LibraryClass or its members.
 class TableWriter {
  public:
   explicit TableWriter(std::unordered_map<const Module*, uint32_t> indices)
@@ -69,7 +70,7 @@ class TableWriter {
     }
   }
 
-  // An export, or with no package a reading.
+  // Records an export of `package`, or with no package that `from` reads `to`.
   void relate(const Module& from, std::string_view package, ExportScope scope,
               const Module* to = nullptr) {
     if (!indices_.contains(to)) throw UnsavableGraph(from.name + " refers to an unnamed module");
@@ -99,7 +100,7 @@ const Field* requireField(const LibraryClass& holder, const NameAndType& field) 
   return found;
 }
 
-// Those whose initializers need the loaders, and so cannot run before the graph is in place.
+// The classes whose initializers need the loaders, and so cannot run before the graph is in place.
 std::vector<const Class*> classesMadeFromLoaders() {
   std::vector<const Class*> classes{archive::builtinLoader.ifLoaded()};
   forEachClass([&](const Class& type) {

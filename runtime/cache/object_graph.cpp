@@ -76,7 +76,7 @@ void GraphWriter::describe(Object* object) {
     descriptions_.put(Form::kConstant);
     descriptions_.put(indexOf(*constant->second->holder));
     descriptions_.put(constant->second->offset);
-    // Tables in the graph may have placed it by this.
+    // Hash tables in the graph may have placed the constant by its identity hash.
     descriptions_.put(object->status.load() & kHashBits);
   } else if (isPlainData(type)) {
     descriptions_.put(type.isArray() ? Form::kArray : Form::kInstance);

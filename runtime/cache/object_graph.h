@@ -29,7 +29,7 @@ void forEachStaticObject(const Class& type, Visitor visit) {
   }
 }
 
-// It holds plain pointers to objects, so it forbids safepoints while it exists.
+// A GraphWriter holds plain pointers to objects, so it forbids safepoints while it exists.
 class GraphWriter {
  public:
   // `cleared` are fields that are written as null. The objects that `owners` hold in their static
@@ -65,7 +65,7 @@ class GraphReader {
   GraphReader(Thread& thread, Decoder& decoder);
 
   Object* at(uint32_t index) const { return objects_.array()->at(index); }
-  // Those of the new objects.
+  // Initializes the classes that the graph names.
   void initializeClasses() const;
 
  private:

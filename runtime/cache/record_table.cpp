@@ -12,7 +12,8 @@ namespace {
 // A record outlasts this many runs that learn something but do not need it. So a tool keeps what
 // its several commands need, and classes that were edited or generated are soon forgotten.
 constexpr uint8_t kOldestAge = 8;
-// Bounds the memory of a program that generates classes without end. Others go on in the next run.
+// Bounds the memory of a program that generates classes without end. Any other program adds its
+// remaining records in the next run.
 constexpr size_t kMostAddedBytes = 8 * kMiB;
 // What a record costs in memory beside its bytes.
 constexpr size_t kRowOverhead = 128;

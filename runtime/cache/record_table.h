@@ -18,10 +18,10 @@ class RecordTable {
  public:
   using Record = std::span<const uint8_t>;
 
-  // Reads the program's entry of this kind. There is a cache.
+  // Reads the program's entry of this kind. cache() must not be null.
   explicit RecordTable(std::string_view kind);
 
-  // What it returns stays valid, even once it is replaced.
+  // The record stays valid even after `put` replaces it.
   std::optional<Record> find(Digest key);
   void put(Digest key, Encoder record);
 

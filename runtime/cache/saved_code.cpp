@@ -14,13 +14,14 @@ namespace {
 
 constexpr std::string_view kKind = "code";
 
-// Code that this many writing runs had no use for is dropped.
+// Code is dropped once the entry has been written this many times without the code being used.
 constexpr uint8_t kOldestAge = 3;
 // Bounds the memory that one run spends on saving, and the entry.
 constexpr size_t kMostFreshBytes = 16 * kMiB;
 constexpr size_t kLargestEntry = 2 * kMostFreshBytes;
-// Every run compiles a little anew. That is not worth writing the whole entry again, and a run that
-// optimized less than this gains nothing from one.
+// Every run compiles a little anew, which is not worth writing the whole entry again. So new code
+// must come to 1/kSmallestShareWorthWriting of the entry, and to a size that a later run would gain
+// from.
 constexpr size_t kSmallestShareWorthWriting = 4;
 constexpr size_t kFewestBytesWorthWriting = 4 * kKiB;
 

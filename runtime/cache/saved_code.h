@@ -15,7 +15,7 @@ class SavedCode final : public jit::CodeArchive {
   void noteUsed(Digest key) override;
   void keep(Digest key, std::vector<uint8_t> code) override;
 
-  // Writes the entry if this run has added enough to it. There is a cache.
+  // Writes the entry if this run has added enough to it. cache() must not be null.
   void save();
 
  private:

@@ -34,14 +34,14 @@ using Content = std::span<const uint8_t>;
 // An entry's time of last use is kept to this precision, so that most reads write nothing.
 constexpr std::chrono::minutes kUsePrecision{1};
 
-// Room for the boot classes of about ten JDKs. Those of earlier builds make way.
+// Room for the boot images of about ten JDKs. Those of earlier builds are evicted.
 constexpr size_t kInstallationCapacity = 64 * kMiB;
 
 constexpr mode_t kPrivateMode = 0600;
 // Running programs have the file mapped, so not even its owner is to write it in place.
 constexpr mode_t kPublishedMode = 0444;
 
-// A file is this, and then the content.
+// An entry's file is a Header and then the content.
 struct Header {
   uint64_t low;
   uint64_t high;
@@ -111,8 +111,8 @@ class Room {
   std::span<std::byte> range_;
 };
 
-// One call is faster than a fault for each page, and reports a failing disk as an error. Old
-// kernels do not know the advice.
+// Pre-faults the range. One call is faster than a fault for each page, and reports a failing disk
+// as an error. Old kernels do not know the advice.
 bool populate(std::span<std::byte> range, int advice) {
   return madvise(range.data(), range.size(), advice) == 0 || errno == EINVAL;
 }
@@ -165,7 +165,7 @@ bool replaceFile(const std::string& path, mode_t mode, const Header& header, Con
   return false;
 }
 
-// Writing past it would end the process with SIGXFSZ.
+// Writing past this limit would end the process with SIGXFSZ.
 size_t fileSizeLimit() {
   rlimit limit{};
   return getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : 0;
@@ -206,7 +206,8 @@ std::optional<Content> Store::read(std::string_view kind, Digest key, Place plac
   if (!file.isOpen() || fstat(file.number(), &status) != 0) {
     return passOver(name, errno == ENOENT ? "there is no such entry yet" : std::strerror(errno));
   }
-  // Whoever can write the installation can replace libjvm.so too.
+  // The installation's files need not be private: whoever can write there can replace libjvm.so
+  // too.
   if (!S_ISREG(status.st_mode) || (site_ == Site::kCache && !isPrivate(status))) {
     return passOver(name, "it is not a file that this user alone can write");
   }

@@ -26,7 +26,7 @@ class Store {
   // A start-up image and the classes of a large program take about 3 MiB each.
   static constexpr size_t kDefaultCapacity = size_t{256} << 20;
 
-  // Of what comes before the content, in a file and in memory.
+  // The size of what comes before an entry's content, in its file and in memory.
   static constexpr size_t kHeaderSize = 32;
 
   enum class Place : uint8_t { kAnywhereNear, kImageRange };
@@ -39,7 +39,7 @@ class Store {
 
   // The user's store, made if need be. Nothing if there is no folder that is this user's alone.
   static std::optional<Store> open(size_t capacity = kDefaultCapacity);
-  // The same, with `caches` in place of $XDG_CACHE_HOME.
+  // Like `open`, with `caches` in place of $XDG_CACHE_HOME.
   static std::optional<Store> openIn(const std::string& caches, size_t capacity);
   // The store in a folder of Breve's installation. All users read it, and only the installation's
   // owner writes it.
@@ -54,7 +54,7 @@ class Store {
 
   const std::string& folder() const { return folder_; }
   size_t capacity() const { return capacity_; }
-  // The most recently used first, with what killed writers have left.
+  // The most recently used come first. Includes the drafts that killed writers have left.
   std::vector<File> files() const;
   // Removes files until at most `size` bytes are left. False if that could not be done.
   bool shrinkTo(size_t size) const;

@@ -11,8 +11,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A call may be blocked for ever. HotSpot waits as long, but also for the class library's natives,
-// which have no destructors to fear.
+// How long to wait for native calls, which may be blocked for ever. HotSpot waits as long, but also
+// for the class library's natives, which have no destructors to fear.
 constexpr auto kLongestWait = 300ms;
 constexpr auto kTimeBetweenLooks = 1ms;
 

@@ -52,13 +52,15 @@ class HomeSearch {
     if (home.filename() != nameForUser() || !completeHome(home, breve_.prefix, jdk_)) {
       return std::nullopt;
     }
-    // Homes that lie elsewhere were made in a cache, which this run's environment may not name.
+    // A home outside a `homes` folder was made in a cache, which this run's environment may not
+    // name.
     const bool isSafe = home.parent_path().filename() == kHomes && suitsUser(home);
     return isSafe ? std::optional(home) : std::nullopt;
   }
 
   std::optional<fs::path> inInstallation() const {
-    // With a relative way to the prefix, the home moves with it.
+    // The links reach the prefix by a relative path, so the installation can be moved with its
+    // homes.
     const fs::path home = breve_.homes() / homeName(jdk_, "");
     const fs::path prefix = breve_.prefix.lexically_relative(home);
     if (!libraryCanName(home)) return std::nullopt;

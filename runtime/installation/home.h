@@ -23,7 +23,8 @@ struct Installation {
 
   std::filesystem::path launcher() const { return prefix / "bin/breve"; }
   std::filesystem::path library() const { return prefix / "lib/breve/libjvm.so"; }
-  // Its owner's runs fill these two, with a home and the boot classes for each JDK.
+  // Runs by the installation's owner fill these two folders, with a home and a boot image for each
+  // JDK.
   std::filesystem::path homes() const { return prefix / "lib/breve/homes"; }
   std::filesystem::path images() const { return prefix / "lib/breve/images"; }
 };

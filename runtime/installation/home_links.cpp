@@ -1,6 +1,7 @@
 // Checking some hundred links at each start would be slow. So each folder of a complete home is
-// given a modification time that follows from that of the JDK's folder. Deleting a link changes the
-// first, and adding a file to the JDK the second. Both survive a move, and an image of a container.
+// stamped with a modification time that follows from that of the JDK's folder. Deleting a link
+// changes the home's time, and adding a file to the JDK changes the JDK's. Both times survive a
+// move, and a container image.
 #include "runtime/installation/home_links.h"
 
 #include <algorithm>
@@ -37,7 +38,8 @@ fs::path targetOf(const fs::path& link) {
   return fs::read_symlink(link, error);
 }
 
-// It is in the past even if the JDK has only just changed, so a deletion never leaves this time.
+// The stamp is in the past even if the JDK has only just changed, so deleting a link always leaves
+// another time.
 fs::file_time_type stampFor(const Folder& folder, const Jdk& jdk) {
   return fs::last_write_time(jdk.root / folder.inJdk) - std::chrono::minutes(1);
 }
@@ -111,7 +113,7 @@ bool completeHome(const fs::path& home, const fs::path& prefix, const Jdk& jdk) 
     for (size_t i = 0; i < kFolders.size(); ++i) {
       fs::last_write_time(home / kFolders[i].inHome, stamps[i]);
     }
-    // A link that was deleted just before its folder got the stamp would never be missed.
+    // Check again: the stamp would hide for ever a link that was deleted just before it was set.
     if (areInPlace(home, links)) return true;
     fs::last_write_time(home, fs::file_time_type::clock::now());
     return false;

@@ -31,18 +31,18 @@ std::string homeName(const Jdk& jdk, std::string_view distinction);
 // Nothing unless `folder` is a supported JDK, or a home of Breve's that stands for one.
 std::optional<Jdk> jdkAt(const std::filesystem::path& folder);
 
-// The same, but a home that was deleted stands for an installed JDK of its release. Throws
-// InstallationError. `origin` says where the folder's name came from.
+// Like jdkAt, but a home that was deleted stands for an installed JDK of its release. Throws
+// InstallationError, whose message gives `origin` as the source of the folder's name.
 Jdk requireJdkAt(const std::filesystem::path& folder, std::string_view origin);
 
 // The JDK of the home through which this process was started, else that at JAVA_HOME, else that of
 // the `java` on PATH, else the newest under /usr/lib/jvm. Throws InstallationError.
 Jdk findJdk();
 
-// The folder above the one in which this process's program was named, before links are followed.
+// X, if this process was started as X/bin/java. Links are not followed.
 std::filesystem::path startingFolder();
 
-// With links followed as far as it exists, and with no slash at its end. Empty if that fails.
+// `folder` with links followed as far as it exists, and with no slash at its end. Empty on failure.
 std::filesystem::path resolved(const std::filesystem::path& folder);
 
 // The entries of a colon-separated list, leaving out empty ones.

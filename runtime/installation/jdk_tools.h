@@ -10,7 +10,7 @@ namespace breve::runtime {
 struct JdkTool {
   std::string_view name;
   const char* mainClass;  // module/class
-  // It loads users' classes or plug-ins, which may need any module.
+  // Set for a tool that loads users' classes or plug-ins, which may need any module.
   bool needsAllModules = false;
 };
 

@@ -7,14 +7,14 @@
 
 namespace breve::runtime {
 
-// Whether it is this user's, and nobody else can write it.
+// Whether the file is this user's, and nobody else can write it.
 bool isPrivate(const struct stat& status);
 
 // Makes the folder if it is missing. False unless it is private, and no link.
 bool makePrivateFolder(const std::filesystem::path& folder);
 
-// The same for a folder that need only be this user's, such as ~/.cache. Under sudo, HOME may be
-// another user's, who could not use or remove what root left there.
+// Like makePrivateFolder, for a folder that need only be this user's, such as ~/.cache. Under sudo,
+// HOME may be another user's, who could not use or remove what root left there.
 bool makeOwnFolder(const std::filesystem::path& folder);
 
 // A folder of this user's that all users can read, whatever the umask.

@@ -21,7 +21,7 @@
 namespace breve::runtime {
 namespace {
 
-// As HotSpot's.
+// The exit statuses are HotSpot's.
 constexpr int kOutOfMemoryStatus = 3;
 constexpr int kTimeLimitStatus = 255;
 

@@ -86,7 +86,7 @@ void startHistory() {
 PoolUsages currentUsages() {
   const NoSafepoint noSafepoint;
   const HeapStatistics heap = heapStatistics();
-  // Beside a limit, the pool shows what counts towards it.
+  // With -XX:MaxMetaspaceSize, the pool shows what counts towards that limit.
   const size_t metadata =
       settings.maxMetadata == 0 ? Arena::totalBytes() : MetaspaceAccount::totalBytes();
   const size_t mostMetadata =

@@ -39,8 +39,8 @@ void resetPeakUsage(Pool pool);
 std::optional<CollectionRecord> lastCollection(bool full);
 std::chrono::nanoseconds totalCompileTime();
 
-// From the first call on, collections are queued for one thread to take. That thread wakes when
-// there are some, and at each further call.
+// After the first wakeCollectionWatcher, collections are queued for one thread to take with
+// awaitCollections. That thread wakes when there are some, and at each further call.
 void wakeCollectionWatcher();
 std::vector<CollectionRecord> awaitCollections(Thread& thread);
 

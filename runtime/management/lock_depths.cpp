@@ -10,8 +10,8 @@
 namespace breve::runtime {
 namespace {
 
-// How many of its monitorenters are in force at `bci`. One pass in order is enough for the code
-// that compilers write, in which every instruction is first reached from an earlier one.
+// How many of the method's monitorenters are in force at `bci`. One pass in order is enough for the
+// code that compilers write, in which every instruction is first reached from an earlier one.
 int32_t openBlocksAt(const MethodBody& body, uint32_t bci) {
   std::unordered_multimap<uint32_t, uint32_t> handlerOfStart;
   for (const ExceptionHandler& entry : body.handlers.get()) {

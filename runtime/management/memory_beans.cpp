@@ -31,7 +31,7 @@ constexpr std::array<std::string_view, kPoolCount> kPoolNames{"Young Gen", "Old 
 constexpr std::array<std::string_view, kManagerCount> kManagerNames{
     "Young Collector", "Full Collector", "Metaspace Manager", "CodeCacheManager"};
 
-// The two enumerations correspond, except that a full collection takes in the young pool too.
+// Manager and Pool are numbered alike, except that a full collection takes in the young pool too.
 bool manages(size_t manager, size_t pool) {
   return manager == pool || (manager == kFullCollector && pool == kYoungPool);
 }
@@ -159,8 +159,8 @@ void announce(Thread& thread, size_t manager, const CollectionRecord& record) {
   names::announceCollection.call(thread, collector, now, name, action, cause, info);
 }
 
-// A sensor on use fires as that crosses the threshold, and one on collections after each that
-// leaves the pool above it.
+// A usage sensor fires when the pool's use crosses the threshold. A collection sensor fires after
+// each collection that leaves the pool above it.
 void updateSensor(Thread& thread, size_t pool, const SpaceUsage& usage, bool afterCollection) {
   const size_t threshold = (afterCollection ? collectionThresholds : usageThresholds)[pool];
   const LibraryField<Object*>& field =

@@ -26,7 +26,7 @@ bool isVisible(const Thread& thread) {
   return thread.javaThread != nullptr && library::threadName.get(thread.javaThread) != nullptr;
 }
 
-// Null unless it is a lock of java.util.concurrent that a thread holds alone.
+// The owner of a java.util.concurrent lock that a thread holds exclusively, and otherwise null.
 Object* synchronizerOwnerOf(Object* object) {
   if (!library::management::ownableSynchronizer.isInstance(object)) return nullptr;
   return library::management::synchronizerOwner.get(object);

@@ -31,7 +31,7 @@ struct ThreadSnapshot {
   bool isSuspended = false;
   bool isInNativeCode = false;
 
-  // The monitor that it is blocked on or waits on, or what it is parked for.
+  // The monitor that the thread is blocked on or waits on, or what it is parked for.
   Handle obstacle;
   Handle obstacleOwner;  // a java.lang.Thread
 
@@ -45,7 +45,8 @@ struct SnapshotRequest {
   size_t depth = 0;
   bool monitors = false;
   bool synchronizers = false;  // which takes a walk of the whole heap
-  // A virtual thread is listed if its id is asked for and it is mounted. This one is in any case.
+  // A virtual thread to list even if it is unmounted. Any other is listed only if its id is asked
+  // for and it is mounted.
   Handle unmounted;
 };
 

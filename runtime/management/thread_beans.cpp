@@ -65,7 +65,7 @@ void getInfos(Thread& thread, Handle idArray, int32_t depth, Handle infos) {
   fillInfos(thread, Snapshot(thread, {.ids = ids, .depth = depthFor(depth)}), ids, infos);
 }
 
-// Null stands for all threads.
+// A null `idArray` stands for all threads.
 Object* dumpThreads(Thread& thread, Handle idArray, bool monitors, bool synchronizers,
                     int32_t depth) {
   std::vector<int64_t> ids;

@@ -67,7 +67,7 @@ std::string heading(const ThreadSnapshot& thread) {
 }
 
 std::string describeThread(const ThreadSnapshot& thread) {
-  // The last text is for the monitors of no listed frame.
+  // The lines about locks, for each frame. The last element is for the monitors of no listed frame.
   std::vector<std::string> locks(thread.frames.size() + 1);
   if (thread.obstacle) {
     locks[0] = fmt::format("\t- {} {}\n", relationToObstacle(thread.activity.status),

@@ -23,16 +23,18 @@ class ThreadView {
   const Thread* systemThread() const { return thread_; }
   // Its `monitor` is left out: see awaitedMonitor.
   ThreadActivity activity() const;
-  // What it is blocked on or waits on, or null. That may be among the locks, but is not held.
+  // The monitor that the thread is blocked on or waits on, or null. locks() may list it, but it is
+  // not held.
   Object* awaitedMonitor() const;
-  // Oldest first, and once for each entry.
+  // The locked objects, oldest first. A monitor is listed once for each time that it was entered.
   std::vector<Object*> locks() const;
   void forEachFrame(FrameVisitor visit) const;
 
  private:
   ThreadView(Thread* thread, Object* javaThread) : thread_(thread), javaThread_(javaThread) {}
 
-  // Whether what the system thread is doing is this thread's doing.
+  // Whether this thread is the one that the OS thread now runs. A carrier is not, while a virtual
+  // thread is mounted on it.
   bool isOnTop() const;
   Object* chunk() const;
 

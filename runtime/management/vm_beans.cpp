@@ -68,7 +68,7 @@ void refuseHeapDump(Thread& thread) {
   raise(thread, library::unsupportedOperationException, "Breve does not support heap dumps");
 }
 
-// None can be changed.
+// The flags cannot be changed at run time, so they are worked out once.
 const std::vector<FlagValue>& flags() {
   [[clang::no_destroy]] static const std::vector<FlagValue> values = currentFlagValues();
   return values;
@@ -116,7 +116,7 @@ Object* newFlag(Thread& thread, const FlagValue& known) {
   return names::newFlag.construct(thread, name, value, kIsWritable, kIsExternal, origin);
 }
 
-// Null asks for all.
+// A null `wanted` asks for all flags.
 int32_t getFlags(Thread& thread, Handle wanted, Handle results) {
   const std::vector<FlagValue>& all = flags();
   const auto nameOf = [](const FlagValue& known) { return known.flag.name; };

@@ -24,13 +24,14 @@ struct ChosenSizes {
 // The product flags of a JDK, sorted by name.
 std::vector<FlagValue> initialFlagValues(int feature);
 
-// The same and any other that was given. A flag that has no effect keeps the value given, or else
-// HotSpot's default; those that describe the heap and its objects tell the truth about Breve.
+// The product flags, and any other flag that was given. A flag that has no effect keeps the value
+// given, or else HotSpot's default; those that describe the heap and its objects show Breve's real
+// values.
 std::vector<FlagValue> finalFlagValues(int feature, const Options& options, ChosenSizes sizes);
 
 // In the columns of -XX:+PrintFlagsFinal.
 std::string formatFlagTable(std::span<const FlagValue> values);
-// Those that are not defaults, as options on one line.
+// The flags that do not have their default values, as options on one line.
 std::string formatChangedFlags(std::span<const FlagValue> values);
 
 }  // namespace breve::runtime

@@ -8,7 +8,7 @@
 namespace breve::runtime {
 namespace {
 
-// One text, since an array of pointers would have to be relocated at every start.
+// The table is one string, since an array of pointers would have to be relocated at every start.
 constexpr std::string_view kTable =
 #include "runtime/options/hotspot_flags.inc"
     ;

@@ -8,7 +8,7 @@
 
 namespace breve::runtime {
 
-// A flag that differs between JDKs has one of these for each of its forms.
+// A flag that differs between JDKs has one HotSpotFlag for each of its forms.
 struct HotSpotFlag {
   std::string_view name;
   std::string_view type;  // as HotSpot spells it: "bool", "uintx", "ccstr"...
@@ -19,7 +19,7 @@ struct HotSpotFlag {
   bool isSwitch() const { return type == "bool"; }
   bool isReal() const { return type == "double"; }
   bool isText() const { return type.starts_with("ccstr"); }
-  // Each use of it adds to the value.
+  // Whether each use of the flag adds to its value.
   bool isList() const { return type == "ccstrlist"; }
   bool isSigned() const { return type.starts_with("int"); }
   bool isProduct() const { return kind == "product" || kind == "manageable"; }

@@ -73,7 +73,7 @@ struct LogRequest {
 
 uint32_t parseFileCount(const Argument& argument);
 
-// There is one request for each output, which later options change. This adds it if need be.
+// The request for `output`, added if need be. Each output has one, which later options change.
 LogRequest& requestFor(std::vector<LogRequest>& logs, std::string_view output);
 
 // -Xlog's SELECTORS[:OUTPUT[:DECORATORS[:OPTIONS]]]. Selectors for what only HotSpot logs select

@@ -61,7 +61,7 @@ size_t parseKilobytes(const Argument& argument) {
   return kilobytes * 1024;
 }
 
-// To HotSpot, -1 is the default.
+// HotSpot takes -1 for "ask the system", which Settings writes as zero.
 uint32_t parseProcessors(const Argument& argument) {
   return argument.value == "-1" ? 0 : parseCount(argument);
 }
@@ -92,7 +92,7 @@ uint32_t parseLongTime(const Argument& argument) {
   return time && *time > uint64_t{INT32_MAX} ? INT32_MAX : parseCount(argument);
 }
 
-// As a percentage.
+// Turns the N of a flag such as MaxRAMFraction, which means 1/N, into a percentage.
 double parseFraction(const Argument& argument) {
   const uint32_t divisor = parseCount(argument);
   if (divisor == 0) refuseValue(argument, "a whole number above 0");
@@ -288,7 +288,8 @@ void unsupported(Options& /*options*/, const Argument& argument) {
   throw OptionError(fmt::format("Breve does not support {}: {}", kFeature.text(), argument.word));
 }
 
-// For a flag whose effect a user would miss, though the program can run without it.
+// Warns that a flag is ignored: a user would miss its effect, though the program can run without
+// it.
 void ignoreAloud(Options& options, const Argument& argument) {
   if (!argument.isOn || argument.word.ends_with('=')) return;
   options.warnings.push_back(fmt::format("Breve ignores {}", argument.word));
@@ -501,14 +502,14 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-XX:+PrintSharedArchiveAndExit", kSwitch, kArchives},
     {"-XX:AOTMode=create", kExact, kArchives},
 
-    // Without effect, which is said
+    // Ignored with a warning
     {"-XX:AbortVMOnException=", kValue, ignoreAloud},
     {"-XX:AllocateHeapAt=", kValue, ignoreAloud},
     {"-XX:CompilerDirectivesFile=", kValue, ignoreAloud},
     {"-XX:DumpLoadedClassList=", kValue, ignoreAloud},
     {"-XX:+PrintFlagsRanges", kSwitch, ignoreAloud},
 
-    // Without effect
+    // Ignored silently
     {"-Xbatch", kExact, accept},
     {"-Xdebug", kExact, accept},
     {"-Xfuture", kExact, accept},

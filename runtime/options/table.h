@@ -30,7 +30,7 @@ struct OptionSpec {
   std::string_view help = {};
 };
 
-// The first entry that matches is the one.
+// The first entry that matches an option applies.
 std::span<const OptionSpec> optionTable();
 
 }  // namespace breve::runtime

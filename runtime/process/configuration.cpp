@@ -21,7 +21,7 @@ void addWordsOf(const char* variable, std::vector<std::string>& words) {
   for (std::string& word : splitOptionWords(text)) words.push_back(std::move(word));
 }
 
-// As it was loaded, with links not followed.
+// The path by which the library that holds `address` was loaded, with links not followed.
 fs::path libraryHolding(const void* address) {
   Dl_info library{};
   dladdr(address, &library);

@@ -1,5 +1,5 @@
-// A log's file. An earlier run's file, and one that has grown to its limit, is set aside as NAME.0,
-// NAME.1 and so on, in place of the oldest of those once there are enough.
+// A log file with rotation. An earlier run's file, and one that has grown to its limit, is renamed
+// to NAME.0, NAME.1 and so on, in place of the oldest of those once there are enough.
 #pragma once
 
 #include <cstdio>

@@ -6,7 +6,7 @@
 
 namespace breve::runtime {
 
-// The VM's own, overridden by those of the command line.
+// The VM's own properties, overridden by those of the command line.
 std::map<std::string, std::string, std::less<>> systemProperties();
 
 }  // namespace breve::runtime

@@ -84,7 +84,7 @@ void printPlace(const std::byte* instruction) {
   }
 }
 
-// Through the kernel, since the address may be the very thing that is wrong.
+// Reads through the kernel, since the address may be the very one that faulted.
 std::vector<std::byte> readOwnMemory(const std::byte* start, size_t size) {
   std::vector<std::byte> bytes(size);
   const int memory = open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
@@ -104,7 +104,7 @@ void printCode(const std::byte* instruction) {
     const auto unnamed = [](uint64_t) { return std::string(); };
     const auto address = reinterpret_cast<uint64_t>(instruction);
     for (const auto& decoded : jit::decode(after, address, jit::Syntax::kIntel, unnamed)) {
-      // A later one may be cut short.
+      // An instruction in the second half of the bytes may be cut short.
       if (decoded.offset <= kCodeBytes / 2) say("\t+{:<3} {}\n", decoded.offset, decoded.text);
     }
   } catch (const std::runtime_error& error) {
@@ -173,14 +173,14 @@ void printReport(const siginfo_t& fault, const void* context, const Thread* thre
   const std::byte* instruction = jit::machineStateOf(context).instruction;
   printPlace(instruction);
   printCode(instruction);
-  // The unwinder reads the instruction.
+  // The unwinder reads the faulting instruction, and would fault too if that is unmapped.
   if (!readOwnMemory(instruction, 1).empty()) printNativeFrames();
   if (thread != nullptr) printJavaFrames(*thread, context);
 }
 
 }  // namespace
 
-// Not safe in a signal handler, but the process is lost.
+// Little here is async-signal-safe, but the process is lost in any case.
 void reportCrash(const siginfo_t& fault, const void* context, const Thread* thread) {
   awaitEndUnlessFirst();
   const CrashActions& actions = configuration().options.onCrash;

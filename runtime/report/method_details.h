@@ -12,13 +12,14 @@ uint64_t callsCountedAt(const CallSite& site);
 // The bytecode, where the source may be, and why a tier left the method alone.
 void describeBytecode(MethodRecord& record, MethodTable& methods);
 
-// The methods that its notes name are still loaded.
+// The methods that the code's notes name must still be loaded.
 void describeInlining(MethodRecord& record, MethodTable& methods, size_t version);
 
-// With the bytecode of what it inlined. Throws std::runtime_error if no decoder is installed.
+// Lists the machine code, with the bytecode of what it inlined. Throws std::runtime_error if no
+// decoder is installed.
 void describeCode(MethodRecord& record, MethodTable& methods, size_t version, bool inBothSyntaxes);
 
-// Counts it with earlier ones of the same place and cause.
+// Counts the deoptimization together with earlier ones of the same place and cause.
 void addDeoptimization(const Deoptimized& event, MethodTable& methods);
 
 }  // namespace breve::runtime

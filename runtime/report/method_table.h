@@ -19,7 +19,7 @@ inline uint64_t microseconds(std::chrono::nanoseconds time) {
   return time / std::chrono::microseconds(1);
 }
 
-// The names are the table's.
+// A change of a call site's inline cache. The MethodTable owns the names.
 struct SiteChange {
   std::chrono::nanoseconds time;
   uint32_t bci;
@@ -46,14 +46,14 @@ class MethodTable {
   // Adding a record moves no other.
   std::deque<MethodRecord>& records() { return records_; }
 
-  // These outlive the class. A method's is such as "a.B::size(int)".
+  // The names outlive their class. A method's is such as "a.B::size(int)".
   const std::string& nameOf(const Class& type);
   const std::string& nameOf(const Method& method);
 
   void noteOrigin(const Class& type, std::string_view origin);
   std::string originOf(const Class& type) const;
 
-  // Another class may take its address.
+  // For a class that is being unloaded, since another may take its address.
   void forget(const Class& type);
 
  private:

@@ -14,7 +14,7 @@ namespace breve::runtime {
 namespace {
 
 constexpr uint64_t kMostTimelineSteps = 120;
-// With fewer on average, steps would often be empty by chance.
+// With fewer samples in a step on average, steps would often be empty by chance.
 constexpr uint64_t kSamplesInStep = 3;
 // A stack with less than one sample in this many is narrower than a pixel of a flame graph.
 constexpr uint64_t kStackResolution = 2000;
@@ -86,8 +86,8 @@ void RunProfile::add(const StackSample& stack) {
   if (stack.frames.front().routine != nullptr) enterRoutine(sample, stack.frames.front());
 }
 
-// The time belongs to the method that the routine stands in for, even if optimized code went round
-// that method. A routine for an operation, such as a remainder, is part of its caller.
+// The time belongs to the method that the routine stands in for, even if optimized code called the
+// routine directly. A routine for an operation, such as a remainder, is part of its caller.
 void RunProfile::enterRoutine(Sample& sample, const SampledFrame& caller) {
   const jit::Routine& routine = *caller.routine;
   sample.activity = report::kRoutine;

@@ -25,9 +25,9 @@ class RunProfile {
 
   // Once, after the last sample. Completes the run and the methods' records.
   void count(report::Run& run);
-  // After that.
+  // Call after `count`.
   std::vector<report::StackNode> stacks() const;
-  // Once, after that, and when the records have their instructions and sites.
+  // Call once, after `count`, when the records have their instructions and sites.
   void markInstructionsAndSites();
 
  private:
@@ -68,13 +68,13 @@ class RunProfile {
   std::string_view workAround(const Sample& sample) const;
 
   MethodTable& methods_;
-  // By name. Asking the loader would take its lock while the recorder's is held.
+  // The boot classes, by name. Asking the loader would take its lock while the recorder's is held.
   std::unordered_map<std::string_view, const Class*> bootClasses_;
   std::vector<Node> nodes_;
   std::unordered_map<uint64_t, uint32_t> children_;
   std::deque<Sample> samples_;
   std::vector<size_t> lastSampleOfMethod_;
-  // By thread, then by the time at which it ended.
+  // Compilations and collections, by thread and then by the time at which they ended.
   std::unordered_map<int32_t, std::map<std::chrono::nanoseconds, Work>> work_;
 };
 

@@ -21,8 +21,8 @@ namespace {
 // The source launcher's package. It has a main method of its own, which starts the program's.
 constexpr std::string_view kSourceLauncher = "com/sun/tools/javac/launcher";
 
-// The JDK's call sites are too many to keep. One stays if it has at least one call for this many of
-// the busiest site's.
+// The JDK's call sites are too many to keep. A site is kept if it has at least
+// 1/kLibrarySiteFraction of the busiest site's calls.
 constexpr uint64_t kLibrarySiteFraction = 200;
 
 // A small method of the library is inlined in hundreds of places.

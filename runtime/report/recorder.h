@@ -16,7 +16,7 @@ class Recorder {
  public:
   explicit Recorder(const ReportRequest& request);
 
-  // Whether it needs the notes and call sites of this method. Takes no lock.
+  // Whether the report needs the notes and call sites of this method. Takes no lock.
   bool wantsDetailsOf(const Method& method) const;
 
   void note(const Event& event);
@@ -49,7 +49,7 @@ class Recorder {
   void noteMain(const Class& type);
   bool isAskedFor(const Method& method) const;
   void describe(MethodRecord& record, bool inDetail);
-  // Code that was sampled or asked for is listed in any case.
+  // Lists one version of a method's code if `isWanted`, or if it was sampled or asked for.
   void list(MethodRecord& record, size_t version, bool isWanted);
   void surveySites();
   void describeMethods();
@@ -65,8 +65,8 @@ class Recorder {
   uint64_t fewestLibraryCalls_ = 1;
   MethodTable methods_;
   RunProfile profile_{methods_};
-  // Optimized code is freed with any class that it names: each method, and which version of its
-  // code.
+  // For each class, the optimized code that names it, and so is freed with it: the method, and
+  // which version of its code.
   std::unordered_multimap<const Class*, std::pair<MethodRecord*, size_t>> codeNaming_;
 };
 

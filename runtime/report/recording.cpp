@@ -44,7 +44,7 @@ constinit std::atomic<Recording*> current = nullptr;
 void takeSamplesForEver(Recorder& recorder) {
   sigset_t others;
   sigfillset(&others);
-  sigdelset(&others, SIGPROF);  // or this thread's time would be laid on another
+  sigdelset(&others, SIGPROF);  // or this thread's time would be charged to another
   pthread_sigmask(SIG_BLOCK, &others, nullptr);
   do {
     std::this_thread::sleep_for(kSampleTakingPeriod);

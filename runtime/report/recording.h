@@ -15,8 +15,8 @@ void startRecording(const ReportRequest& request);
 
 // Does nothing unless a recording is under way. A safepoint.
 void finishRecording(Thread& thread);
-// The same for a VM that has run out of memory: it loads and compiles nothing for the report's
-// sake.
+// Like finishRecording, for a VM that has run out of memory: loads and compiles nothing for the
+// report's sake.
 void cutRecordingShort(Thread& thread);
 
 }  // namespace breve::runtime

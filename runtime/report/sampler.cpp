@@ -21,7 +21,7 @@ namespace {
 // The kernel rounds this up to its tick.
 constexpr suseconds_t kMicrosecondsBetweenSamples = 1000;
 constexpr size_t kDeepestStack = 1024;
-// About the time that another thread needs to record a deep stack.
+// Spinning this often takes about as long as another thread needs to record a deep stack.
 constexpr int kLockAttempts = 20'000;
 
 // Only the pages that are filled take memory.

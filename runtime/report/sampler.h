@@ -1,5 +1,5 @@
-// Takes the Java stack of whichever thread is using the CPU, from the signal of a profiling timer.
-// It needs no privilege, and does not wait for a safepoint, so it sees code where it really is.
+// The sampling profiler. A timer's signal takes the Java stack of whichever thread is using the
+// CPU. That needs no privilege, and has no safepoint bias: it sees code where it really is.
 #pragma once
 
 #include <chrono>

@@ -14,7 +14,8 @@ namespace {
 
 uintptr_t addressOf(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 
-// A thread's descriptor lies just above its stack, except for the first thread of the process.
+// A thread's pthread structure lies just above its stack, except for the first thread of the
+// process.
 uintptr_t stackEndAbove(uintptr_t stackPointer) {
   return pthread_self() > stackPointer ? pthread_self() : addressOf(__libc_stack_end);
 }
@@ -87,7 +88,7 @@ class Walk {
     }
   }
 
-  // Those that are newer than every interpreted frame.
+  // Adds the compiled frames that are newer than every interpreted frame.
   void addNewestCompiledFrames() {
     const uintptr_t end = startOfOlderCompiledFrames();
     if (const ExitFrame* frame = thread_.routineFrame) {
@@ -102,7 +103,8 @@ class Walk {
     if (size_ == 0) follow(thread_.compiledExit, end);
   }
 
-  // So is a method at its first and last instructions, and the dispatch stub throughout.
+  // Whether the running code has no frame of its own, and was called by compiled code. That holds
+  // for a method at its first and last instructions, and for the dispatch stub throughout.
   bool isCalledWithoutFrame() const {
     const jit::CompiledMethod* caller = jit::compiledMethodAt(link_.returnAddress);
     return caller != nullptr && caller != jit::compiledMethodAt(machine_.instruction) &&

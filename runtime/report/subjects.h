@@ -17,7 +17,8 @@ namespace breve::runtime {
 // used them. Initializes none. Returns what went wrong, if anything. A safepoint.
 std::string prepareClasses(Thread& thread, std::string_view pattern);
 
-// Among the linked classes. These are not safepoints.
+// These search the loaded classes, and all but classesNear only the linked ones. None is a
+// safepoint.
 std::vector<Class*> classesMatching(std::string_view pattern);
 std::vector<Method*> methodsMatching(std::string_view pattern);
 std::vector<Class*> classesNear(std::string_view pattern);

@@ -111,7 +111,7 @@ void writeText(std::string& json, std::string_view text) {
   }
 }
 
-// Straight into the text: the program's user is waiting, and a tree of values takes far longer.
+// Appends straight to the text: the user is waiting, and building a JSON tree takes far longer.
 template <typename T>
 void write(std::string& json, const T& value) {
   if constexpr (std::same_as<T, bool>) {
@@ -151,7 +151,7 @@ void write(std::string& json, const T& value) {
 // The way from the root to a value, for messages.
 struct Place {
   const Place* parent = nullptr;
-  std::string_view name;  // or else
+  std::string_view name;  // empty for an element of a list
   size_t index = 0;
 
   std::string text() const {
@@ -169,7 +169,7 @@ void read(const Json& json, T& value, const Place& place) {
     place.require(json.is_boolean(), "true or false");
     value = json.get<bool>();
   } else if constexpr (std::integral<T>) {
-    // JavaScript holds no more, and sums of a few cannot overflow.
+    // JavaScript's numbers are exact only up to 2^53, and sums of a few such cannot overflow.
     constexpr auto kMost = std::min<uint64_t>(std::numeric_limits<T>::max(), uint64_t{1} << 53);
     place.require(json.is_number_unsigned() && json.get<uint64_t>() <= kMost, "a count");
     value = json.get<T>();

@@ -8,7 +8,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-// As in tools/page/parts.cpp.in. Only the page's style lies between these two.
+// These two must match tools/page/parts.cpp.in. Only the page's head and style lie between them.
 constexpr std::string_view kPageStart = "<!doctype html>";
 constexpr std::string_view kBeforeJson = R"(<script type="application/json" id="report">)";
 constexpr size_t kLongestPageHead = size_t{64} * 1024;
@@ -21,7 +21,7 @@ bool seekJsonInPage(FILE* file) {
          std::fseek(file, static_cast<long>(place + kBeforeJson.size()), SEEK_SET) == 0;
 }
 
-// Whether an object follows that is in our format and has that member.
+// Whether the file goes on with a JSON object in Breve's report format that has that member.
 bool holdsReportWith(FILE* file, std::string_view member) {
   struct Recognized : std::exception {};  // the parser has no other way to stop early
   std::string key;

@@ -19,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kMostLinks = 40;  // as in the kernel
-// More than a file system keeps in an inode, so that a full disk shows.
+// The size of a trial write: more than a file system keeps in an inode, so that a full disk shows.
 constexpr size_t kProbeSize = 4096;
 
 [[noreturn]] void fail(int error = errno) {
@@ -58,7 +58,7 @@ bool isOpenAs(const struct stat& file, int descriptor) {
          opened.st_ino == file.st_ino;
 }
 
-// /dev/stdout and /dev/fd/N lead to such a place.
+// The N of a path /proc/self/fd/N, to which /dev/stdout and /dev/fd/N lead.
 std::optional<int> descriptorAt(const fs::path& place) {
   std::error_code absent;
   if (!fs::equivalent(place.parent_path(), "/proc/self/fd", absent)) return std::nullopt;
@@ -106,7 +106,7 @@ void requireRenamable(const fs::path& place, const struct stat& file) {
     fail(EPERM);
 }
 
-// A hidden file beside the place that it is meant for. It is removed unless it gets there.
+// A hidden temporary file beside `place`. It is removed unless moveIntoPlace renames it.
 class Draft {
  public:
   explicit Draft(const fs::path& place)

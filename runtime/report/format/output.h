@@ -19,16 +19,16 @@ namespace breve::runtime::report {
 
 class Output {
  public:
-  // Changes no file, but fails if `write` would fail now. Make it before the work whose result it
-  // is to hold. For a named pipe it waits for a reader, as a shell does.
+  // Changes no file, but fails if `write` would fail now. So make the Output before the work whose
+  // result it is to hold. For a named pipe it waits for a reader, as a shell does.
   Output(std::filesystem::path name, Kind kind);
 
   void write(std::string_view content) const;
 
   const std::filesystem::path& name() const { return name_; }
-  // Whether writing both would lose one, or run them together.
+  // Whether writing both outputs would lose one, or run them together.
   bool collidesWith(const Output& other) const;
-  // Whether it goes where that descriptor does.
+  // Whether this output goes where that descriptor does.
   bool sharesStream(int descriptor) const;
 
  private:

@@ -256,7 +256,7 @@ struct Comparison {
   std::vector<std::string> disagreements;
 };
 
-// Has one of the two.
+// Exactly one of the two members is set.
 struct Report {
   std::optional<Run> run;
   std::optional<Comparison> comparison;
