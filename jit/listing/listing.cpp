@@ -49,7 +49,8 @@ bool endsNullCheck(const CompiledMethod& code, uint32_t offset) {
   return site != nullptr && site->kind == SiteKind::kNullCheck && site->offset == offset;
 }
 
-// An operation may go on after its access to memory, as with a branch.
+// Marks the last instruction that accesses memory, since an operation with an implicit null check
+// may go on after that, as with a branch.
 void markNullCheck(std::vector<ListedInstruction>& listing) {
   for (ListedInstruction& instruction : std::views::reverse(listing)) {
     if (instruction.text.find_first_of("[(") == std::string::npos) continue;

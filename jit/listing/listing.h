@@ -23,7 +23,7 @@ struct ListedInstruction {
   uint32_t scope;  // in CodeNotes::scopes, for optimized code
 };
 
-// The code has notes. Throws std::runtime_error if no decoder is installed.
+// `code` must have notes. Throws std::runtime_error if no decoder is installed.
 std::vector<ListedInstruction> listCode(const CompiledMethod& code, Syntax syntax);
 
 const CodeNotes::Origin& originAt(const CodeNotes& notes, uint32_t offset);

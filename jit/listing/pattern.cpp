@@ -37,7 +37,7 @@ std::string dotted(std::string_view name) {
   return text;
 }
 
-// Levenshtein's, without regard to case. Only the ends of very long names are compared.
+// The Levenshtein distance, without regard to case. Only the ends of very long names are compared.
 size_t editDistance(std::string_view left, std::string_view right) {
   constexpr size_t kLongest = 100;
   left.remove_prefix(left.size() - std::min(left.size(), kLongest));

@@ -29,8 +29,8 @@ void addInliningTree(std::string& text, const CodeNotes& notes) {
   }
 }
 
-// Template code follows the bytecode, so instructions that made no code stand above the next that
-// did.
+// Template code follows the bytecode's order, so a bytecode that made no machine code is shown
+// above the next one that did.
 void addOrigin(std::string& text, const CompiledMethod& code, const ListedInstruction& line,
                uint32_t& unshown) {
   const Method& method = line.scope == 0 ? *code.method : *code.notes->scopes[line.scope].method;

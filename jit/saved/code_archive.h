@@ -15,7 +15,7 @@ class CodeArchive {
  public:
   virtual ~CodeArchive() = default;
 
-  // What an earlier run kept, unless this run has used it.
+  // The code that an earlier run kept under `key`, unless this run has used it already.
   virtual std::optional<std::span<const uint8_t>> find(Digest key) = 0;
   virtual void noteUsed(Digest key) = 0;
   virtual void keep(Digest key, std::vector<uint8_t> code) = 0;

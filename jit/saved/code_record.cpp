@@ -9,7 +9,7 @@
 namespace breve::jit {
 namespace {
 
-// Every run makes them in the same order.
+// A stub is saved as its index here, since every run makes the stubs in the same order.
 const std::vector<int64_t>& stubAddresses() {
   static const auto kAll = [] {
     std::vector<int64_t> all;
@@ -29,7 +29,8 @@ Referent referentAt(size_t index) {
   return Referent(std::in_place_index<kIndex>);
 }
 
-// One description serves both directions: each `pass` writes what it is given, or fills it in.
+// Serializes code, or with kReads deserializes it. One description serves both directions: each
+// `pass` writes its argument, or reads into it.
 template <bool kReads>
 class Codec {
  public:
@@ -61,7 +62,7 @@ class Codec {
     }
   }
 
-  // Gives back what was written. Only when writing is `number` looked at.
+  // Writes `number` and returns it. When reading, ignores it and returns what was written.
   template <typename T>
   T passCopy(T number) {
     pass(number);
@@ -101,7 +102,8 @@ class Codec {
     }
   }
 
-  // When writing, `find` gives the number, if there is one.
+  // Passes the index that `find` gives, which is called only when writing. If it finds none, the
+  // record is incomplete.
   size_t passNumber(auto find) {
     if constexpr (kReads) return passCopy(size_t{0});
     const std::optional<size_t> found = find();
@@ -118,7 +120,7 @@ class Codec {
     if (kReads) item = known[number];
   }
 
-  // What a run has.
+  // Classes, members and objects, which are passed as their numbers in the transcript.
 
   void pass(const Class*& type) { passAmong(transcript_.classes(), type); }
 
@@ -138,7 +140,8 @@ class Codec {
     field = &holder->fields[passCopy(kReads ? 0 : field - holder->fields.data())];
   }
 
-  // Returns a place that holds the object, if the transcript knows one. Only when reading.
+  // When reading, returns a place that holds the object if the transcript knows one. Otherwise
+  // null.
   const Reference* pass(Handle& object) {
     const size_t number = passNumber([&] { return transcript_.numberOf(object.get()); });
     if (!kReads) return nullptr;
@@ -148,7 +151,7 @@ class Codec {
 
   void pass(Assumptions::CallSiteTarget& call) { pass(call.site, call.target); }
 
-  // Referents.
+  // Referents: the things whose address or number the code holds.
 
   void pass(referent::CardTable& /*table*/) {}
   void pass(referent::ClassAddress& of) { pass(of.type); }

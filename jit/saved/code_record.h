@@ -14,8 +14,8 @@ namespace breve::jit {
 bool writeCode(GeneratedCode& code, Assumptions& assumptions, const Transcript& transcript,
                std::vector<uint8_t>& record);
 
-// The transcript holds in this run. Adds to `assumptions`, and links the code to this run's
-// addresses. A safepoint.
+// `transcript` must have been checked against this run. Adds to `assumptions`, and links the code
+// to this run's addresses. A safepoint.
 GeneratedCode readCode(Thread& thread, const uint8_t* record, const Transcript& transcript,
                        Assumptions& assumptions, ObjectPlaces& places);
 

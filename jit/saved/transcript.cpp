@@ -48,7 +48,7 @@ void Transcript::introduce(const Class& type) {
   }
 }
 
-// Numbers stand one higher, so that zero is none.
+// The numbers of the class and the object are written plus one, so that zero means none.
 void Transcript::note(const Question& question, const Answer& answer) {
   if (question.type != nullptr) introduce(*question.type);
   const auto type = question.type == nullptr ? std::nullopt : numberOf(*question.type);
@@ -56,7 +56,8 @@ void Transcript::note(const Question& question, const Answer& answer) {
   holds_ &= object.has_value() == (question.object != nullptr);
   const auto key = std::tuple(question.query, type ? *type + 1 : 0, object ? *object + 1 : 0,
                               question.first, question.second, question.third, question.name);
-  // A mutable call site or a stable field may have changed since it was first read.
+  // A repeated question is dropped, unless it reads an object or a field: a mutable call site or a
+  // stable field may have changed since it was first read.
   if (!holds_ || (!asked_.insert(key).second && question.object == nullptr &&
                   question.query != Query::kValueAt))
     return;
@@ -104,7 +105,8 @@ bool Transcript::agreeIsNew(std::vector<T*>& known, T* item) {
   return true;
 }
 
-// Its supertypes and its loader get numbers too, so that subtyping and overriding are as they were.
+// The class's supertypes and its loader get numbers too, so that subtyping and overriding are as
+// they were.
 void Transcript::agreeOnClass(const Class& type) {
   if (!agreeIsNew(classes_, &type)) return;
   thread_.localReferences.push_back(type.mirror);

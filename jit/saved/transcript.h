@@ -1,7 +1,7 @@
 // Every answer on which one compilation relied, in a form that another run can check.
 //
 // Classes, loaders and objects are numbered as they first appear in an answer, and a question names
-// only those that have appeared. A later run puts the same questions. If every answer is a class of
+// only those that have appeared. A later run asks the same questions. If every answer is a class of
 // the same identity, an object of such a class, or the same bits, and the numbering comes out the
 // same, then the same compilation would be right in that run too.
 #pragma once
@@ -23,12 +23,13 @@ enum class Query : uint8_t {
   kPrimitiveClass,  // `first` is the BasicType
   kIsInitialized,
   kPoolEntry,  // `first` is the index
-  // Of a call site: `first` is the index of the method in `type`, and `second` the bci.
+  // The next four are about a call site: `first` is the index of the method in `type`, and `second`
+  // the bci.
   kCallTarget,
   kRequiredInterface,
   kAppendix,
-  kReceiver,  // `third` is the hash of its identity
-  // Of an object, or else of the mirror of `type`.
+  kReceiver,  // `third` is the hash of the receiver class's identity
+  // The next three are about `object`. kValueAt without one reads the mirror of `type`.
   kValueAt,  // `first` is the offset, and `second` the BasicType
   kHandleTarget,
   kMemberTarget,
@@ -44,7 +45,7 @@ struct Question {
   std::string_view name = {};
 };
 
-// At most one of the first four is set.
+// At most one of `type`, `method`, `field` and `object` is set.
 struct Answer {
   const Class* type = nullptr;
   Method* method = nullptr;
@@ -55,7 +56,7 @@ struct Answer {
       nullptr;  // that holds `object` for as long as the question's class lives
 };
 
-// Nothing while that is not resolved, loaded or seen. Not a safepoint.
+// Nothing while the question's subject is not resolved, loaded or seen. Not a safepoint.
 std::optional<Answer> answer(const Question& question);
 
 class Transcript {
@@ -65,12 +66,15 @@ class Transcript {
     const Reference* place;
   };
 
-  // Records what it is told. The thread's local references hold the objects and classes.
+  // Starts an empty transcript, for `note` to fill. The thread's local references keep its objects
+  // and classes alive.
   Transcript(Thread& thread, const Class& root);
-  // Checks a recorded one, and moves the cursor past it if it holds.
+  // Checks the recorded transcript at `cursor` against this run. If it holds, `cursor` ends past
+  // it.
   Transcript(Thread& thread, const Class& root, const uint8_t*& cursor);
 
-  // False if a recorded one differs from this run, or if this one has met what it cannot name.
+  // False if a recorded answer differs from this run's, or if recording met a class or an object
+  // that it cannot name.
   bool holds() const { return holds_; }
 
   void note(const Question& question, const Answer& answer);
@@ -89,7 +93,8 @@ class Transcript {
 
  private:
   Question readQuestion();
-  // Each of these writes what it is given, or checks that it is what was written.
+  // When recording, each of these writes its argument. When checking, each compares its argument
+  // with what was written.
   void agree(uint64_t number);
   template <typename T>
   bool agreeIsNew(std::vector<T*>& known, T* item);
@@ -109,7 +114,7 @@ class Transcript {
   std::vector<Method*> unlistedMethods_;
 };
 
-// Its index among its class's methods, if it is one of them.
+// The method's index among its class's methods. Nothing for one that the VM made up.
 std::optional<size_t> indexInClass(const Method& method);
 
 }  // namespace breve::jit

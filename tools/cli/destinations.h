@@ -14,7 +14,7 @@ class Destinations {
   // Throws std::runtime_error if either could not be written, so that no long run is wasted.
   Destinations(const ToolOptions& options, report::Subject subject);
 
-  // If so, all other text goes to standard error.
+  // Whether --json or --html goes to standard output. If so, all other text goes to standard error.
   bool takeStandardOutput() const;
   FILE* textStream() const { return takeStandardOutput() ? stderr : stdout; }
 

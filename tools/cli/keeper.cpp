@@ -14,7 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Its value is a signal for the program. It comes without one when the tool has died.
+// The signal by which the tool gives the keeper orders. Its value is a signal to send to the
+// program. It comes without a value when the tool has died.
 int orderSignal() { return SIGRTMIN; }
 
 [[noreturn]] void giveUp(Keeper::Result& result) {
@@ -22,7 +23,7 @@ int orderSignal() { return SIGRTMIN; }
   _exit(1);
 }
 
-// False if the parent is gone already.
+// Asks for signal `number` when the parent dies. False if the parent is gone already.
 bool signalAtDeathOf(pid_t parent, int number) {
   return prctl(PR_SET_PDEATHSIG, number) == 0 && getppid() == parent;
 }
@@ -47,7 +48,7 @@ bool redirect(int stream, const fs::path& path, int flags) {
   giveUp(result);
 }
 
-// False if none could be killed, as they are another user's.
+// False if no child was killed: there are none, or they are another user's.
 bool killChildren() {
   std::ifstream children("/proc/thread-self/children");
   bool hasKilled = false;
@@ -55,12 +56,12 @@ bool killChildren() {
   return hasKilled;
 }
 
-// As each child dies, its own children become ours.
+// The keeper is a subreaper, so as each child dies, its own children become the keeper's.
 void killDescendants() {
   while (killChildren()) wait(nullptr);
 }
 
-// Of the orphans that have ended too, nothing is kept.
+// Returns whether the program has ended. Also reaps orphans, whose statuses are dropped.
 bool reap(pid_t program, Keeper::Result& result) {
   pid_t ended = 0;
   do {
@@ -109,7 +110,8 @@ Keeper::Keeper(const Launch& launch, const HeldSignals& held)
     : result_(static_cast<Result*>(mmap(nullptr, sizeof(Result), PROT_READ | PROT_WRITE,
                                         MAP_SHARED | MAP_ANONYMOUS, -1, 0))) {
   if (result_ == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mmap");
-  // The keeper is born with it blocked, as an order may come at once. `held` unblocks it again.
+  // The keeper starts with the order signal blocked, as an order may come at once. `held` unblocks
+  // it again.
   sigset_t order;
   sigemptyset(&order);
   sigaddset(&order, orderSignal());

@@ -12,7 +12,7 @@ namespace breve::tools {
 
 class Keeper {
  public:
-  // In memory that the three processes share.
+  // The outcome, in memory that the tool, the keeper and the program share.
   struct Result {
     int startError;  // an errno, or zero
     bool isComplete;

@@ -16,7 +16,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr int kSignalStatus = 128;
-// Of the JDK's launcher, whatever kept it from calling `main`.
+// The JDK's launcher exits with this status, whatever kept it from calling `main`.
 constexpr int kLauncherFailureStatus = 1;
 
 uint64_t microseconds(const timeval& time) { return time.tv_sec * 1'000'000 + time.tv_usec; }
@@ -34,7 +34,7 @@ Ending relaySignals(const Keeper& keeper, const HeldSignals& held, bool isLeftAl
     if (number == SIGCHLD) {
       hasEnded = hasEnded || keeper.hasEnded();
     } else if (number > 0) {
-      // The terminal has sent it to the program as well.
+      // A signal from the keyboard has reached the program too, through the terminal.
       const bool isKey = signal.si_code == SI_KERNEL && number != SIGHUP;
       if (!isKey && !hasEnded) keeper.signalProgram(number);
       if (number == SIGQUIT || (isKey && isLeftAlone)) continue;  // SIGQUIT asks for stacks

@@ -28,8 +28,8 @@ struct Launch {
   std::filesystem::path output;
   std::filesystem::path errors;
   bool printsToErrors = false;  // its standard output goes where its standard error does
-  // It runs as it would without the tool: Ctrl-C is its own affair, and unless it is told to stop,
-  // the processes that it leaves behind live on.
+  // The program runs as it would without the tool: it handles Ctrl-C itself, and unless it is told
+  // to stop, the processes that it leaves behind live on.
   bool isLeftAlone = false;
 };
 

@@ -10,7 +10,7 @@ HeldSignals::HeldSignals() {
   for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD}) {
     struct sigaction action{};
     sigaction(number, nullptr, &action);
-    if (action.sa_handler != SIG_IGN) sigaddset(&held_, number);  // it is so under nohup
+    if (action.sa_handler != SIG_IGN) sigaddset(&held_, number);  // nohup ignores SIGHUP
   }
   sigprocmask(SIG_BLOCK, &held_, &earlierMask_);
 }

@@ -5,8 +5,8 @@
 
 namespace breve::tools {
 
-// While it exists, a request to stop waits for runProcess, which hands it to the program. So the
-// tool lives on to remove its files.
+// While a HeldSignals exists, a signal to stop waits for runProcess, which hands it to the program.
+// So the tool lives on to remove its files.
 class HeldSignals {
  public:
   HeldSignals();
@@ -15,7 +15,7 @@ class HeldSignals {
   ~HeldSignals() { release(); }
 
   const sigset_t& signals() const { return held_; }
-  // For a child process too.
+  // Restores the earlier signal mask. A forked child calls it too.
   void release() const;
 
  private:

@@ -39,7 +39,7 @@ class Terminal {
   Terminal(FILE* stream, Colour colour);
 
   void line(const Text& text = {});
-  // Set off from what came before.
+  // A line with a blank line before it, unless it is the first.
   void heading(const Text& text);
 
  private:

@@ -23,7 +23,7 @@ using File = std::unique_ptr<FILE, decltype(&std::fclose)>;
 
 int duplicate(int descriptor) { return fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1); }
 
-// Into a file with no name, so that nothing is left if the tool is killed.
+// Copies `source` into a file with no name, so that nothing is left if the tool is killed.
 int copyOf(FILE* source, const fs::path& name) {
   const File copy = [] {
     const TemporaryFolder folder;

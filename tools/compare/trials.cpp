@@ -125,7 +125,8 @@ class Trials {
       }
       if (round != 0 && !comparison_.disagreements.empty()) break;
     }
-    // Only now, as a child's peak memory is never less than its parent's when it started.
+    // The profiles are loaded only now, as a child's peak memory is never less than its parent's
+    // when it started.
     for (size_t i = 0; i < contenders_.size(); ++i) {
       if (fs::exists(profileOf(i))) comparison_.configurations[i].profile = loadProfile(i);
     }
@@ -135,8 +136,8 @@ class Trials {
  private:
   fs::path profileOf(size_t contender) const { return folder_ / fmt::format("{}.json", contender); }
 
-  // The page and the table use only the samples of each method. Dropping the other methods moves
-  // these, so all that names a method by its position goes too.
+  // The page and the table use only the samples of each method. Dropping the methods without
+  // samples renumbers the rest, so all that refers to a method by its index is dropped too.
   report::Run loadProfile(size_t contender) const {
     report::Run run = *loadReport(profileOf(contender)).run;
     std::erase_if(run.methods, [](const report::Method& method) { return method.samples.empty(); });
@@ -241,7 +242,7 @@ class Trials {
     return run ? "" : "was cut short, and " + ending.description();
   }
 
-  // Tells of each contender once.
+  // Records at most one disagreement for each contender.
   void checkAgreement(size_t index, const Ending& ending) {
     const std::string& first = contenders_[0].name;
     const std::string other = index == 0 ? "a second run of it" : contenders_[index].name;

@@ -14,7 +14,7 @@ namespace {
 using report::Compilation;
 using report::Method;
 
-// An instruction with one sample in this many of its code's stands out.
+// An instruction is highlighted if it has at least 1/kHotFraction of its compilation's samples.
 constexpr uint64_t kHotFraction = 20;
 
 auto findBytecode(const Method& method, uint32_t bci) {
@@ -67,7 +67,8 @@ class Listing {
         instruction.scope ? view_.run.methods[code.inlining[*instruction.scope].method] : method_;
     const auto bytecode = findBytecode(method, *instruction.bci);
     if (bytecode == method.bytecode.end()) return;
-    // A template follows the bytecode's order. What made no code stands above the next that did.
+    // Template code follows the bytecode's order, so a bytecode that made no machine code is shown
+    // above the next one that did.
     if (code.tier == "template" && !instruction.slowPath && !instruction.scope) {
       for (auto silent = findBytecode(method, nextBci_); silent < bytecode; ++silent) {
         show(method, *silent);
@@ -150,7 +151,7 @@ void showDeoptimization(const View& view, const Method& compiled,
                      Text(fmt::format("  bci {}{}", *each.bci, inlined), Style::kFaint));
 }
 
-// Those of the method's code, and those within it where it was inlined.
+// Shows the deoptimizations of the method's own code, and those within it where it was inlined.
 void showDeoptimizations(const View& view, const Method& method) {
   bool isFirst = true;
   for (const Method& compiled : view.run.methods) {
@@ -182,7 +183,8 @@ void showVersions(const View& view, const Method& method) {
   table.print(view.terminal);
 }
 
-// Of the tier that was asked for: all of them, or the one that ran most, or else the newest.
+// The compilations by the tier that was asked for: all of them, or the one that ran most, or else
+// the newest.
 std::vector<const Compilation*> chooseVersions(const Method& method,
                                                const InspectOptions& options) {
   std::vector<const Compilation*> chosen;

@@ -23,7 +23,7 @@ Words recorderOptions(const InspectOptions& options) {
   }
   if (!options.methods.empty()) words.push_back("-XX:ReportMethod=" + options.methods);
   if (!options.classes.empty()) words.push_back("-XX:ReportClass=" + options.classes);
-  // Optimized code counts nothing.
+  // Optimized code does not count receivers, so --sites stops at the template tier.
   if (options.sites) words = words + Words{"-XX:+CountCompiledCalls", "-XX:TopTier=template"};
   if (options.force) {
     words.push_back("-XX:ReportForcedTier=" + (options.tier.empty() ? "template" : options.tier));
@@ -105,7 +105,7 @@ int inspect(std::span<char* const> commandLine) {
   const Destinations destinations(options, report::Subject::kRun);
   report::Report report = obtain(options, destinations);
   if (!report.run) throw std::runtime_error("that is a comparison: breve-compare --load shows it");
-  // A saved report names files only on the word of whoever made it.
+  // A loaded report could name any file, so its sources are read only with --source-path.
   if (options.load.empty() || !options.sourcePath.empty()) addSources(*report.run, options);
   Terminal terminal(destinations.textStream(), options.colour);
   const uint32_t status = report.run->exitStatus;

@@ -13,7 +13,7 @@ namespace breve::tools {
 namespace {
 
 constexpr size_t kMostSuggestions = 5;
-// Beyond that of the best.
+// A suggestion may be this many edits further from the pattern than the best one.
 constexpr size_t kMostExtraDistance = 2;
 
 // Distance, whether it is the library's, and name.

@@ -17,8 +17,8 @@ using report::Site;
 constexpr auto kStatesByCost =
     std::to_array<std::string_view>({"megamorphic", "polymorphic", "monomorphic"});
 
-// The JDK has hundreds of sites that ran only while it started. One of its sites is ranked if it
-// has at least one call for this many of the busiest site's.
+// The JDK has hundreds of sites that ran only while it started. A site of the JDK is ranked only if
+// it has at least 1/kLibraryFraction of the busiest site's calls.
 constexpr uint64_t kLibraryFraction = 100;
 
 size_t rankOf(const Site& site) {

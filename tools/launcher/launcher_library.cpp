@@ -73,7 +73,7 @@ int LauncherLibrary::launch(std::vector<std::string> words) const {
   if (tool_ != nullptr) {
     if (tool_->needsAllModules) toolWords = {"-J--add-modules", "-JALL-DEFAULT"};
     toolWords.insert(toolWords.end(), {"-m", tool_->mainClass});
-    // By default it runs snippets in another VM, through the debugger agent.
+    // By default jshell runs snippets in another VM, through the debugger agent, which Breve lacks.
     if (tool_->name == "jshell" && std::ranges::none_of(words, choosesExecution)) {
       toolWords.push_back("--execution=local");
     }

@@ -29,7 +29,8 @@ const JdkTool* toolNamed(std::string_view name) {
 }
 
 // libjli takes the last of -server, -client, -XXaltjvm= and the like, up to the first word that is
-// neither an option nor an option's operand. This is the last place at which it looks.
+// neither an option nor an option's operand. Returns that word's index, where an inserted choice
+// wins.
 size_t lastPlaceToChooseVm(std::span<const std::string> words) {
   size_t place = 1;
   while (place < words.size() && words[place].starts_with('-')) {

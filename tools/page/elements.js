@@ -62,7 +62,7 @@ function searchBox(placeholder, update) {
   return box;
 }
 
-// A report leaves out what is zero or empty.
+// A report leaves out what is zero or empty, so these helpers accept undefined.
 const sum = numbers => numbers.reduce((total, number) => total + (number ?? 0), 0);
 const largest = numbers => numbers.reduce((most, number) => Math.max(most, number ?? 0), 0);
 const total = (samples = {}) => sum(Object.values(samples));
