@@ -1,5 +1,5 @@
-// The JDKs whose class libraries Breve runs. What differs between them is in this table, and mostly
-// in the *_names.h files.
+// The JDKs whose class libraries Breve runs. Nearly all that differs between them is in this table
+// and in the *_names.h files.
 #pragma once
 
 #include <algorithm>
