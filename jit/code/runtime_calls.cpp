@@ -15,6 +15,6 @@ uint32_t emitRuntimeCall(MacroAssembler& code, const RuntimeCall& call) {
 
 const RuntimeCalls& runtimeCalls() { return calls; }
 
-RuntimeCalls& runtimeCallsToFill() { return calls; }
+void setRuntimeCalls(const RuntimeCalls& generated) { calls = generated; }
 
 }  // namespace breve::jit

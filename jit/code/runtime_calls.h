@@ -9,6 +9,10 @@
 #include "jit/assembler/macro_assembler.h"
 #include "jit/code/stubs.h"
 
+namespace breve {
+class LibraryClass;
+}
+
 namespace breve::jit {
 
 // The operand of an instruction that was not resolved when it was compiled. While `value` is zero,
@@ -19,6 +23,13 @@ struct Cell {
   std::atomic<uint32_t> value;
   std::atomic<uint32_t> isVolatile;
   std::atomic<uint32_t> uses;
+};
+
+// For an exception that an instruction raises. Both stubs take the same arguments.
+struct FailureStubs {
+  const LibraryClass* type;
+  const void* make;  // returns the exception
+  const void* raise;
 };
 
 // Stubs for MacroAssembler::callRuntime, with their arguments.
@@ -45,11 +56,11 @@ struct RuntimeCalls {
   const void* callNative;  // Method, the address of its arguments
 
   const void* throwObject;  // exception or null
-  const void* throwNullPointer;
-  const void* throwDivisionByZero;
-  const void* throwIndexOutOfBounds;  // array, index
-  const void* throwClassCast;         // object, Class
-  const void* throwArrayStore;        // value
+  FailureStubs nullPointer;
+  FailureStubs divisionByZero;
+  FailureStubs badIndex;              // array, index
+  FailureStubs badCast;               // object, Class
+  FailureStubs badElement;            // value
   const void* throwNotImplemented;    // Class, interface
   const void* throwRejectedReceiver;  // after the dispatch stub's slow path found no target
 
@@ -68,6 +79,6 @@ uint32_t emitRuntimeCall(MacroAssembler& code, const RuntimeCall& call);
 
 const RuntimeCalls& runtimeCalls();
 // For the engine, as it starts.
-RuntimeCalls& runtimeCallsToFill();
+void setRuntimeCalls(const RuntimeCalls& generated);
 
 }  // namespace breve::jit

@@ -118,7 +118,7 @@ bool handleFault(const siginfo_t& signal, void* context) {
   if (site == nullptr || site->kind != SiteKind::kNullCheck) return false;
   simulateCall(
       context,
-      code->optimized == nullptr ? runtimeCalls().throwNullPointer : runtimeCalls().deoptimize,
+      code->optimized == nullptr ? runtimeCalls().nullPointer.raise : runtimeCalls().deoptimize,
       code->code.data() + site->offset);
   return true;
 }

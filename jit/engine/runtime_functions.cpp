@@ -112,19 +112,24 @@ uint64_t isSubtype(Thread& /*thread*/, const Class& type, const Class& wanted) {
 }
 
 void throwObject(Thread& thread, Object* exception) {
-  if (exception == nullptr) throwNullPointer(thread);
-  thread.pendingException = exception;
+  thread.pendingException = exception != nullptr ? exception : newNullPointer(thread);
 }
 
-void throwBadIndex(Thread& thread, Array* array, int32_t index) {
-  throwIndexOutOfBounds(thread, index, array->length);
+Object* newBadIndex(Thread& thread, Array* array, int32_t index) {
+  return newIndexOutOfBounds(thread, index, array->length);
 }
 
-void throwBadCast(Thread& thread, Object* object, const Class& wanted) {
-  throwClassCast(thread, *object->type, wanted);
+Object* newBadCast(Thread& thread, Object* object, const Class& wanted) {
+  return newClassCast(thread, *object->type, wanted);
 }
 
-void throwBadElement(Thread& thread, Object* value) { throwArrayStore(thread, *value->type); }
+Object* newBadElement(Thread& thread, Object* value) { return newArrayStore(thread, *value->type); }
+
+// Leaves the exception pending, which spares the microsecond that a C++ throw takes.
+template <auto kMake, typename... Operands>
+void throwNew(Thread& thread, Operands... operands) {
+  thread.pendingException = kMake(thread, operands...);
+}
 
 void throwRejectedReceiver(Thread& thread) {
   const CompiledFrame caller(thread.compiledExit);
@@ -161,12 +166,16 @@ const void* stub(std::string_view name, Preserve preserve = Preserve::kNothing) 
   return runtimeStub(name, guardedForm<kFunction>(kFunction), preserve);
 }
 
+template <auto kMake, typename... Operands>
+FailureStubs failureStubs(const LibraryClass& type, std::string_view throwing) {
+  return {&type, stub<kMake>("make an exception"), stub<throwNew<kMake, Operands...>>(throwing)};
+}
+
 }  // namespace
 
 void generateRuntimeCalls() {
   constexpr Preserve kAll = Preserve::kAllRegisters;
-  RuntimeCalls& calls = runtimeCallsToFill();
-  calls = {
+  setRuntimeCalls({
       .checkStack = stub<checkStack>("check stack", kAll),
       .resolve = stub<resolve>("resolve", kAll),
       .loadConstant = stub<loadConstant>("load constant", kAll),
@@ -184,15 +193,23 @@ void generateRuntimeCalls() {
       .stressCountdown = nearMemory.make<int32_t>(),
       .callNative = stub<callNative>("call native"),
       .throwObject = stub<throwObject>("throw"),
-      .throwNullPointer = stub<throwNullPointer>("throw NullPointerException"),
-      .throwDivisionByZero = stub<throwDivisionByZero>("throw ArithmeticException"),
-      .throwIndexOutOfBounds = stub<throwBadIndex>("throw ArrayIndexOutOfBoundsException"),
-      .throwClassCast = stub<throwBadCast>("throw ClassCastException"),
-      .throwArrayStore = stub<throwBadElement>("throw ArrayStoreException"),
+      .nullPointer =
+          failureStubs<newNullPointer>(library::nullPointerException, "throw NullPointerException"),
+      .divisionByZero = failureStubs<newDivisionByZero>(library::arithmeticException,
+                                                        "throw ArithmeticException"),
+      .badIndex = failureStubs<newBadIndex, Array*, int32_t>(
+          library::arrayIndexOutOfBoundsException, "throw ArrayIndexOutOfBoundsException"),
+      .badCast = failureStubs<newBadCast, Object*, const Class&>(library::classCastException,
+                                                                 "throw ClassCastException"),
+      .badElement = failureStubs<newBadElement, Object*>(library::arrayStoreException,
+                                                         "throw ArrayStoreException"),
       .throwNotImplemented = stub<throwNotImplemented>("throw IncompatibleClassChangeError"),
       .throwRejectedReceiver = stub<throwRejectedReceiver>("reject receiver"),
-  };
+  });
+  // This stub calls one of the others.
+  RuntimeCalls calls = runtimeCalls();
   calls.dispatch = generateDispatchStub(selectForStub);
+  setRuntimeCalls(calls);
 }
 
 }  // namespace breve::jit

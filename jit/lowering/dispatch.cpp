@@ -170,6 +170,23 @@ void countInStub(CodeBuilder& code, Register cache, size_t index, Label due) {
   code.branch(kNoBitsShared, Kind::kInt, count, tuning::kHotStubCalls - 1, due);
 }
 
+// Notes the class in kReceiverClass. `samples` is a register or a near address.
+void sampleReceiver(CodeBuilder& code, Operand samples) {
+  const auto step =
+      static_cast<int32_t>((1 << ReceiverSamples::kClockShift) / tuning::callsBetweenSamples());
+  const Address clock = Address::from(samples, offsetof(ReceiverSamples, clock));
+  Address place = Address::from(samples, offsetof(ReceiverSamples, classes));
+  place.index = kProbe.temporary;
+  place.shift = 2;
+  code.comment("sample the receiver");
+  code.load(BasicType::kInt, place.index, clock);
+  code.binary(kAdd, Kind::kInt, place.index, place.index, step);
+  code.store(BasicType::kInt, clock, place.index);
+  code.binary(kShiftRightUnsigned, Kind::kInt, place.index, place.index,
+              ReceiverSamples::kClockShift);
+  code.store(BasicType::kInt, place, kReceiverClass);
+}
+
 // Falls through for a megamorphic site.
 void searchCache(CodeBuilder& code, Label toRuntime) {
   const Register cache = kProbe.entry;
@@ -196,6 +213,11 @@ void searchCache(CodeBuilder& code, Label toRuntime) {
   code.branch(kNotEqual, Kind::kInt, kMethodRegister, static_cast<int>(CacheState::kMegamorphic),
               toRuntime);
   code.bind(megamorphic);
+  const Label sampled = code.newLabel();
+  loadNear(code, kMethodRegister, cache, offsetof(InlineCache, samples));
+  code.branch(kEqual, Kind::kInt, kMethodRegister, 0, sampled);
+  sampleReceiver(code, kMethodRegister);
+  code.bind(sampled);
   countInStub(code, cache, InlineCache::kCapacity, toRuntime);
 }
 
@@ -290,6 +312,10 @@ void emitInstanceCall(CodeBuilder& code, const Method& caller, const CallSite& s
   const bool isMegamorphic =
       site.state() == CacheState::kMegamorphic && !settings.countCompiledCalls;
   if (isLinked && (isMegamorphic || !settings.inlineCaches)) {
+    if (const ReceiverSamples* samples = isMegamorphic ? site.cache->samples.acquire() : nullptr) {
+      loadReceiverClass(code);
+      sampleReceiver(code, Operand::pointer(code.named(samples, [] { return "samples"; })));
+    }
     emitTableCall(code,
                   {site.target, site.requiredInterface, site.dispatch == Dispatch::kCheckedDirect},
                   roots);

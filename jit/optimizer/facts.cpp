@@ -6,10 +6,6 @@ namespace {
 
 using enum Condition;
 
-// Both keep a question constant in time.
-constexpr int kMostFactsRead = 16;
-constexpr int kDeepestRange = 3;
-
 // The outcomes of a comparison under which a condition holds.
 constexpr int kIsLess = 1;
 constexpr int kIsEqual = 2;
@@ -27,8 +23,6 @@ int outcomesOf(Condition condition) {
   };
   return kOutcomes[static_cast<size_t>(condition)];
 }
-
-bool isUnsigned(Condition condition) { return condition >= kBelow; }
 
 int possibleOutcomes(Range left, Range right) {
   return (left.low < right.high ? kIsLess : 0) | (left.high > right.low ? kIsGreater : 0) |
@@ -75,6 +69,9 @@ void canonicalize(Predicate& predicate) {
     test.otherwise = (outcomesOf(test.condition) & unordered) != 0;
     predicate = withCurrentInputs({test, left.inputs[0], left.inputs[1]});
     canonicalize(predicate);
+  } else if (isWidenedInt(left) && isWidenedInt(right)) {
+    // Sign extension keeps both the signed and the unsigned order.
+    predicate = withCurrentInputs({test, left.inputs[0], right.inputs[0]});
   } else if (Node* object = objectWhoseMirrorIs(left);
              object != nullptr && right.is<op::MirrorConstant>()) {
     // getClass has seen to null.
@@ -85,31 +82,7 @@ void canonicalize(Predicate& predicate) {
   }
 }
 
-// What an operation's declaration tells of its result.
-Range declaredRange(const Node& node) {
-  const auto rangeOf = []<typename Op>(const Op& typed) -> Range {
-    if constexpr (std::is_same_v<Op, op::ArrayLength>) return {0, INT32_MAX - 2};
-    if constexpr (std::is_same_v<Op, op::TestValue>) return {0, 1};
-    if constexpr (std::is_same_v<Op, op::Compare>) return {-1, 1};
-    if constexpr (std::is_same_v<Op, op::ClassConstant>) return {1, INT32_MAX};
-    if constexpr (std::is_same_v<Op, op::Phi>) return typed.range;
-    if constexpr (std::is_same_v<Op, op::Narrow>) return Range::of(typed.type);
-    if constexpr (std::is_same_v<Op, op::Load>) return Range::of(typed.place.type);
-    if constexpr (requires { typed.method; }) return Range::of(typed.method->result);
-    return {};
-  };
-  return visitOperation(rangeOf, node.operation);
-}
-
 }  // namespace
-
-template <typename Visitor>
-void Reducer::forEachFact(const Node& node, Visitor visit) const {
-  int budget = kMostFactsRead;
-  for (const Fact* fact = node.facts; fact != nullptr && budget-- > 0; fact = fact->next) {
-    if (fact->block->dominates(*block)) visit(*fact);
-  }
-}
 
 void Reducer::addFact(Node& node, Test test, const Node* other) {
   if (!node.isFloating()) node.facts = graph_.make<Fact>(block, test, other, node.facts);
@@ -142,56 +115,6 @@ Type Reducer::typeOf(const Node& node) const {
     }
   });
   return known;
-}
-
-Range Reducer::structuralRange(const Node& node, int depth) const {
-  using enum BinaryOperation;
-  if (!node.is<op::Binary>()) return declaredRange(node);
-  if (depth == kDeepestRange) return {};
-  const Range left = rangeOf(*node.inputs[0], depth + 1);
-  const Range right = rangeOf(*node.inputs[1], depth + 1);
-  const int64_t distance = right.low == right.high ? right.low & 31 : 0;
-  switch (node.as<op::Binary>().operation) {
-    case kAdd: return {left.low + right.low, left.high + right.high};
-    case kSubtract: return {left.low - right.high, left.high - right.low};
-    case kAnd:
-      if (left.low < 0 && right.low < 0) return {};
-      return {0, std::min(left.low < 0 ? right.high : left.high,
-                          right.low < 0 ? left.high : right.high)};
-    case kShiftRight:
-      return distance == 0 ? Range{} : Range{left.low >> distance, left.high >> distance};
-    case kShiftRightUnsigned:
-      return distance == 0 ? Range{}
-                           : Range{0, (left.low < 0 ? int64_t{UINT32_MAX} : left.high) >> distance};
-    case kShiftLeft:
-      return distance == 0 ? Range{} : Range{left.low << distance, left.high << distance};
-    case kRemainder:
-      return right.low <= 0 ? Range{} : Range{left.low >= 0 ? 0 : 1 - right.high, right.high - 1};
-    case kDivide: return right.low > 0 && left.low >= 0 ? Range{0, left.high / right.low} : Range{};
-    case kMinimum: return {std::min(left.low, right.low), std::min(left.high, right.high)};
-    case kMaximum: return {std::max(left.low, right.low), std::max(left.high, right.high)};
-    default: return {};
-  }
-}
-
-Range Reducer::rangeOf(const Node& node, int depth) const {
-  if (node.isConstant()) return {node.bits(), node.bits()};
-  Range range = structuralRange(node, depth);
-  if (!range.isWithin({})) range = {};  // it may wrap around
-  forEachFact(node, [&](const Fact& fact) {
-    const Condition condition = fact.test.condition;
-    const Range other = fact.other->isConstant() ? rangeOf(*fact.other)
-                                                 : structuralRange(*fact.other, kDeepestRange);
-    const int outcomes = outcomesOf(condition);
-    const int strictness = (outcomes & kIsEqual) == 0 ? 1 : 0;
-    if (isUnsigned(condition)) {
-      if (other.low < 0 || (outcomes & kIsGreater) != 0) return;
-      range.low = std::max<int64_t>(range.low, 0);
-    }
-    if ((outcomes & kIsGreater) == 0) range.high = std::min(range.high, other.high - strictness);
-    if ((outcomes & kIsLess) == 0) range.low = std::max(range.low, other.low + strictness);
-  });
-  return range.low <= range.high ? range : Range{};  // in dead code
 }
 
 // Whether an object that is not null passes as "is".
@@ -232,12 +155,8 @@ std::optional<bool> Reducer::decideIntegers(const Predicate& comparison) const {
   const Node& right = *comparison.right;
   const Condition condition = comparison.test.condition;
   if (&left == &right) return verdict(kIsEqual, condition);
-  const auto rangeAsKnown = [&](const Node& node) {
-    return node.kind == Kind::kInt || node.isConstant() ? rangeOf(node)
-                                                        : Range{INT64_MIN, INT64_MAX};
-  };
-  const Range a = rangeAsKnown(left);
-  const Range b = rangeAsKnown(right);
+  const Range a = rangeOf(left);
+  const Range b = rangeOf(right);
   // Then the signed and unsigned orders agree.
   const bool areNatural = a.low >= 0 && b.low >= 0;
   int possible = areNatural || !isUnsigned(condition) ? possibleOutcomes(a, b)

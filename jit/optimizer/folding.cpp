@@ -48,6 +48,33 @@ const Node* rotationIn(const Node& node) {
   return matches ? up : nullptr;
 }
 
+// Of operands that these functions look through.
+constexpr int kDeepestOperand = 3;
+
+// How many of the lowest bits are sure to be zero.
+int trailingZerosOf(const Node& node, int depth = 0) {
+  if (node.isConstant()) return std::countr_zero(static_cast<uint64_t>(node.bits()));
+  if (depth == kDeepestOperand) return 0;
+  const auto ofInput = [&](size_t i) { return trailingZerosOf(*node.inputs[i], depth + 1); };
+  if (isWidenedInt(node)) return ofInput(0);
+  if (node.isBinary(kAdd)) return std::min(ofInput(0), ofInput(1));
+  if (node.isBinary(kMultiply)) return ofInput(0) + ofInput(1);
+  if (!node.isBinary(kShiftLeft) || !node.inputs[1]->isConstant()) return 0;
+  return ofInput(0) + static_cast<int>(node.inputs[1]->bits() & (32 * slotCount(node.kind) - 1));
+}
+
+// Whether the low half of this long can be computed from ints alone.
+bool isMadeOfInts(const Node& node, int depth = 0) {
+  if (node.isConstant() || isWidenedInt(node)) return true;
+  if (!node.is<op::Binary>() || depth == kDeepestOperand) return false;
+  const BinaryOperation operation = node.as<op::Binary>().operation;
+  const Node& right = *node.inputs[1];
+  if (!isMadeOfInts(*node.inputs[0], depth + 1)) return false;
+  if (operation == kShiftLeft) return right.isConstant() && (right.bits() & 63) < 32;
+  return (operation <= kMultiply || (operation >= kAnd && operation <= kXor)) &&
+         isMadeOfInts(right, depth + 1);
+}
+
 // Null unless the node is a constant Class.
 const Class* classIn(const Node& node) {
   return node.is<op::ClassConstant>() ? node.as<op::ClassConstant>().type : nullptr;
@@ -63,12 +90,29 @@ Node* Reducer::binary(const Node& like, BinaryOperation operation, Node* left, i
       {current(left), graph_.constant(isShift ? Kind::kInt : like.kind, right)}, like.origin()));
 }
 
+Node* Reducer::foldMask(Node& node, int64_t mask) {
+  Node* value = node.inputs[0];
+  const int width = std::bit_width(static_cast<uint64_t>(mask));
+  if (trailingZerosOf(*value) >= width) return graph_.constant(node.kind, 0);
+  if (mask == -1 ||
+      (std::has_single_bit(static_cast<uint64_t>(mask) + 1) && rangeOf(*value).isWithin({0, mask})))
+    return value;
+  if (value->isBinary(kAnd) && value->inputs[1]->isConstant())
+    return binary(node, kAnd, value->inputs[0], mask & value->inputs[1]->bits());
+  // As in a check of alignment, which then no longer depends on an element's index.
+  for (size_t side = 0; side < 2 && value->isBinary(kAdd); ++side) {
+    if (trailingZerosOf(*value->inputs[side]) >= width)
+      return binary(node, kAnd, value->inputs[1 - side], mask);
+  }
+  return nullptr;
+}
+
 Node* Reducer::foldWithConstant(Node& node, int64_t constant) {
   Node* left = node.inputs[0];
   const BinaryOperation operation = node.as<op::Binary>().operation;
   const auto bits = static_cast<uint64_t>(constant);
   const bool isPowerOfTwo = constant > 0 && std::has_single_bit(bits);
-  const auto range = [&] { return node.kind == Kind::kInt ? rangeOf(*left) : Range{}; };
+  const auto range = [&] { return rangeOf(*left); };
   const Node* inner =
       left->isBinary(operation) && left->inputs[1]->isConstant() ? left->inputs[1] : nullptr;
   switch (operation) {
@@ -86,12 +130,7 @@ Node* Reducer::foldWithConstant(Node& node, int64_t constant) {
                  : nullptr;
     case kRemainder:
       return isPowerOfTwo && range().low >= 0 ? binary(node, kAnd, left, constant - 1) : nullptr;
-    case kAnd:
-      if (constant == 0) return node.inputs[1];
-      if (constant == -1 || (std::has_single_bit(bits + 1) && range().isWithin({0, constant})))
-        return left;
-      return inner != nullptr ? binary(node, kAnd, left->inputs[0], constant & inner->bits())
-                              : nullptr;
+    case kAnd: return foldMask(node, constant);
     case kShiftLeft:
     case kShiftRight:
     case kShiftRightUnsigned:
@@ -133,13 +172,20 @@ Node* Reducer::fold(const op::Unary& unary, Node& node) {
   return graph_.constant(node.kind, java::negate(input.bits()));
 }
 
+// The operand is made of ints, or is the distance of a shift.
+Node* Reducer::foldToInt(const Node& convert, Node* wide) {
+  if (wide->isConstant()) return graph_.constant(Kind::kInt, wide->bits());
+  if (isWidenedInt(*wide)) return current(wide->inputs[0]);
+  Node* left = foldToInt(convert, wide->inputs[0]);
+  Node* right = foldToInt(convert, wide->inputs[1]);
+  return add(graph_.newNode(wide->as<op::Binary>(), {left, right}, convert.origin()));
+}
+
 Node* Reducer::fold(const op::Convert& convert, Node& node) {
   const Node& input = *node.inputs[0];
   const Kind to = convert.result;
-  if (input.is<op::Convert>() && input.inputs[0]->kind == Kind::kInt && input.kind == Kind::kLong &&
-      to == Kind::kInt) {
-    return current(input.inputs[0]);
-  }
+  if (input.kind == Kind::kLong && to == Kind::kInt && isMadeOfInts(input))
+    return foldToInt(node, node.inputs[0]);
   if (!input.isConstant() || isFloat(input.kind)) return nullptr;
   if (to == Kind::kFloat)
     return graph_.constant(to, std::bit_cast<int32_t>(static_cast<float>(input.bits())));

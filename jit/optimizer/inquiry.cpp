@@ -269,6 +269,7 @@ Node* Inquiry::foldLoad(const Node& load) {
   switch (place.aliasing) {
     case Aliasing::kField: return foldField(base, *place.field);
     case Aliasing::kElement: return foldElement(base, place);
+    case Aliasing::kBytes:
     case Aliasing::kRaw: return nullptr;
   }
 }

@@ -47,6 +47,12 @@ void KnownMemory::remember(Entry place, Node* value) {
 }
 
 void KnownMemory::forgetAliasesOf(const Node& store) {
+  if (store.place().aliasing == Aliasing::kBytes) {
+    std::erase_if(entries_, [](const Entry& entry) {
+      return entry.field == nullptr && entry.type != BasicType::kReference;
+    });
+    return;
+  }
   const Entry written = placeOf(store);
   std::erase_if(entries_, [&](const Entry& entry) {
     if (entry.field != written.field || areDistinct(*entry.base, *written.base)) return false;

@@ -16,8 +16,6 @@
 namespace breve::jit {
 namespace {
 
-// A longer method would keep the others waiting.
-constexpr uint32_t kLargestMethod = 16'000;
 constexpr size_t kMostRestarts = 4;
 // A method that has been compiled this often takes its cold branches and call sites as they come.
 constexpr uint32_t kAttemptsWithSpeculation = 6;
@@ -172,7 +170,6 @@ bool restoreSaved(Thread& thread, const OptimizeRequest& request, CodeUser use) 
 
 OptimizeResult optimize(Thread& thread, const OptimizeRequest& request, CodeUser use) {
   const Method& method = *request.method;
-  if (method.body->bytecode.size > kLargestMethod) return {"it is too large"};
   if (findRoutine(method) != nullptr) return {"a routine stands in for it"};
   if (!isWithinLimit(request)) return {"it is beyond -XX:OptimizerLimit"};
   std::vector<const Method*> excluded;

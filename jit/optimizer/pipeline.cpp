@@ -63,6 +63,8 @@ constexpr auto kPipeline = std::to_array<Pass>({
     kSimplify,
     {"hoisting", adapted<hoistInvariants>, kWithLoops},
     kSimplify,
+    {"long-counters", adapted<narrowLongCounters>, kWithLoops},
+    kSimplify,
     {"range-checks", adapted<removeRangeChecks>, kWithLoops},
     {"short-loops", adapted<removePollsOfShortLoops>, kWithLoops},
     kSimplify,

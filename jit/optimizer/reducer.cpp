@@ -62,8 +62,20 @@ Node* Reducer::addLoad(Node* load) {
   return load;
 }
 
+// A store through Unsafe that has no base, or a primitive array for one, leaves all fields alone.
+void Reducer::narrowAliasing(Node& store) const {
+  Place place = store.place();
+  if (place.aliasing != Aliasing::kRaw) return;
+  const Class* base = typeOf(*store.inputs[0]).type;
+  if (!store.inputs[0]->isConstant(0) && (base == nullptr || base->shape != Shape::kPrimitiveArray))
+    return;
+  place.aliasing = Aliasing::kBytes;
+  store.become(op::Store{place}, store.inputs.size());
+}
+
 Node* Reducer::addStore(Node* store) {
   foldIndex(*store);
+  narrowAliasing(*store);
   Node* value = store->inputs.back();
   const Place& place = store->place();
   if (place.isTracked() && memory.find(*store) == value) return nullptr;

@@ -94,11 +94,14 @@ class Reducer {
   Node* fold(const op::MirrorOf& mirrorOf, Node& node);
   Node* fold(const op::ComponentOf& componentOf, Node& node);
   Node* fold(const op::HasFinalizer& hasFinalizer, Node& node);
+  Node* foldToInt(const Node& convert, Node* wide);
+  Node* foldMask(Node& node, int64_t mask);
   Node* foldWithConstant(Node& node, int64_t constant);
   Node* binary(const Node& like, BinaryOperation operation, Node* left, int64_t right);
 
   Node* number(Node* node);
   void foldIndex(Node& access);
+  void narrowAliasing(Node& store) const;
   Node* addLoad(Node* load);
   Node* addStore(Node* store);
   void rememberZeroes(Node* allocation);
@@ -107,5 +110,13 @@ class Reducer {
   Inquiry& inquiry_;
   std::array<Node*, 512> equivalents_{};
 };
+
+template <typename Visitor>
+void Reducer::forEachFact(const Node& node, Visitor visit) const {
+  int budget = 16;  // keeps a question constant in time
+  for (const Fact* fact = node.facts; fact != nullptr && budget-- > 0; fact = fact->next) {
+    if (fact->block->dominates(*block)) visit(*fact);
+  }
+}
 
 }  // namespace breve::jit

@@ -40,9 +40,16 @@ std::optional<Answer> ofCallSite(const Question& question) {
   if (question.query == Query::kRequiredInterface) return Answer{site.requiredInterface};
   if (question.query == Query::kAppendix) return objectAt(site.appendix);
   const InlineCache* cache = site.cache.acquire();
-  for (size_t i = 0; cache != nullptr && i < InlineCache::kCapacity; ++i) {
-    const Class* seen = cache->entries[i].load(std::memory_order_acquire).receiver;
-    if (seen != nullptr && seen->identity.hash() == question.third) return Answer{seen};
+  if (cache == nullptr) return std::nullopt;
+  const auto isWanted = [&](const Class* seen) {
+    return seen != nullptr && seen->identity.hash() == question.third;
+  };
+  for (const std::atomic<CacheEntry>& entry : cache->entries) {
+    if (const Class* seen = entry.load(std::memory_order_acquire).receiver; isWanted(seen))
+      return Answer{seen};
+  }
+  for (const Near<Class>& sample : cache->sampledClasses()) {
+    if (const Class* seen = sample.acquire(); isWanted(seen)) return Answer{seen};
   }
   return std::nullopt;
 }

@@ -58,7 +58,7 @@ void Templates::divide(bool wantsRemainder, Kind kind) {
   if (!isFloat(kind)) {
     const Register divisor = frame_.peekRegister();
     code_.branch(Condition::kEqual, kind, divisor, 0,
-                 throwingPath("division by zero", {runtimeCalls().throwDivisionByZero}));
+                 throwingPath("division by zero", {runtimeCalls().divisionByZero.raise}));
   }
   binary(wantsRemainder ? BinaryOperation::kRemainder : BinaryOperation::kDivide, kind);
 }

@@ -16,7 +16,7 @@ Address Templates::popElement(BasicType type, Register& array) {
   const Operand index = folds ? frame_.popOperand() : frame_.popRegister();
   array = frame_.popRegister();
   const Label outside =
-      throwingPath("index out of bounds", {runtimeCalls().throwIndexOutOfBounds, array, index});
+      throwingPath("index out of bounds", {runtimeCalls().badIndex.raise, array, index});
   code_.comment("bounds check");
   code_.branch(kBelowOrEqual, Kind::kInt, lengthOf(array), index, outside);
   code_.recordNullCheck();
@@ -59,7 +59,7 @@ void Templates::storeElement(BasicType type) {
     code_.load(BasicType::kInt, component, classWordOf(array));
     code_.load(BasicType::kInt, component, Address::at(component, offsetof(Class, component)));
     emitTypeCheck(code_, value.reg(), {.reg = component}, temporaries,
-                  throwingPath("wrong element class", {runtimeCalls().throwArrayStore, value}));
+                  throwingPath("wrong element class", {runtimeCalls().badElement.raise, value}));
     code_.bind(fits);
   }
   emitHeapStore(code_, type, place, value, Ordering::kPlain, false);
@@ -150,7 +150,7 @@ void Templates::checkType(bool casts) {
   const Operand type = wanted.known != nullptr ? code_.constant(*wanted.known) : wanted.reg;
   emitTypeCheck(
       code_, object, wanted, temporaries,
-      casts ? throwingPath("failed cast", {runtimeCalls().throwClassCast, object, type}) : done);
+      casts ? throwingPath("failed cast", {runtimeCalls().badCast.raise, object, type}) : done);
   if (!casts) code_.move(Kind::kInt, answer, 1);
   code_.bind(done);
   if (casts) return;

@@ -26,7 +26,7 @@ void checkReferenceElement(Thread& thread, Handle array, jsize index) {
   const jsize length = arrayLength(thread, array);
   if (!array->type->isArray() || array->type->component->isPrimitive())
     throwWrongElements(thread, array);
-  if (index < 0 || index >= length) throwIndexOutOfBounds(thread, index, length);
+  if (index < 0 || index >= length) raise(thread, newIndexOutOfBounds(thread, index, length));
 }
 
 Array* newObjectArray(Thread& thread, jsize length, Class& element, Handle initial) {

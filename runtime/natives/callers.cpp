@@ -9,6 +9,7 @@
 #include "vm/execution/frames.h"
 #include "vm/library/stack_names.h"
 #include "vm/library/thread_names.h"
+#include "vm/traces/go_betweens.h"
 
 namespace breve::runtime {
 namespace {
@@ -16,21 +17,6 @@ namespace {
 // The parameters of AccessController.executePrivileged(action, context, caller).
 constexpr uint32_t kContextSlot = 1;
 constexpr uint32_t kCallerSlot = 2;
-
-bool extendsBootClass(const Class& type, std::string_view name) {
-  for (const Class* super = &type; super != nullptr; super = super->superclass) {
-    if (super->name == name) return super->loader->isBoot();
-  }
-  return false;
-}
-
-// Whether the method only passes on a call made through reflection or a method handle.
-bool isGoBetween(const Method& method) {
-  const Class& holder = *method.holder;
-  return method.hints.has(Hint::kCompiledLambdaForm) ||
-         (holder.name == library::kReflectedMethodName && method.name() == "invoke") ||
-         extendsBootClass(holder, library::kMethodAccessorName);
-}
 
 Object* getCallerClass(Thread& thread) {
   Object* caller = nullptr;

@@ -116,10 +116,10 @@ std::string describeModuleRefusal(const Class& accessor, const Class& type) {
                      accessor.externalName(), from, type.externalName(), to, reason);
 }
 
-void throwClassCast(Thread& thread, const Class& actual, const Class& wanted) {
-  raise(thread, library::classCastException,
-        fmt::format("class {} cannot be cast to class {} ({})", actual.externalName(),
-                    wanted.externalName(), describePlaces(actual, wanted)));
+Object* newClassCast(Thread& thread, const Class& actual, const Class& wanted) {
+  return newThrowable(thread, library::classCastException,
+                      fmt::format("class {} cannot be cast to class {} ({})", actual.externalName(),
+                                  wanted.externalName(), describePlaces(actual, wanted)));
 }
 
 }  // namespace breve

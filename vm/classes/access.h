@@ -30,6 +30,6 @@ std::string describePlaces(const Class& first, const Class& second);
 std::string describeModuleRefusal(const Class& accessor, const Class& type);
 
 // What checkcast throws, with HotSpot's message.
-[[noreturn]] void throwClassCast(Thread& thread, const Class& actual, const Class& wanted);
+Object* newClassCast(Thread& thread, const Class& actual, const Class& wanted);
 
 }  // namespace breve

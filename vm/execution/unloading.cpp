@@ -21,6 +21,11 @@ void dropEntries(InlineCache& cache, ClassPredicate isDying) {
     cache.entries[kept].store(entry, std::memory_order_relaxed);
     cache.counts[kept++] = count;
   }
+  if (cache.samples != nullptr) {
+    for (Near<Class>& sample : cache.samples->classes) {
+      if (sample != nullptr && isDying(*sample)) sample = nullptr;
+    }
+  }
   if (cache.state != CacheState::kMegamorphic && kept < 2) {
     cache.state = kept == 0 ? CacheState::kEmpty : CacheState::kMonomorphic;
   }

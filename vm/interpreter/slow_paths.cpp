@@ -81,8 +81,8 @@ void accessField(Thread& thread, InterpreterFrame& frame, const Instruction& ins
   for (const char kind : instruction.info().pops) operands -= slotCount(kindOf(basicTypeOf(kind)));
   const int32_t length = nonNull(thread, operands[0])->asArray()->length;
   const auto index = operands[1].as<int32_t>();
-  if (index < 0 || index >= length) throwIndexOutOfBounds(thread, index, length);
-  throwArrayStore(thread, *operands[2].as<Object*>()->type);
+  if (index < 0 || index >= length) raise(thread, newIndexOutOfBounds(thread, index, length));
+  raise(thread, newArrayStore(thread, *operands[2].as<Object*>()->type));
 }
 
 void allocate(Thread& thread, InterpreterFrame& frame, const Instruction& instruction) {
@@ -96,7 +96,7 @@ void checkType(Thread& thread, InterpreterFrame& frame, const Instruction& instr
   const Class& wanted = resolveClass(thread, *frame.method->holder, instruction.poolIndex());
   const Class& actual = *frame.top[-1].as<Object*>()->type;
   if (instruction.opcode() == kCheckcast && !actual.isSubtypeOf(wanted)) {
-    throwClassCast(thread, actual, wanted);
+    raise(thread, newClassCast(thread, actual, wanted));
   }
 }
 
@@ -144,7 +144,7 @@ void runSlowPath(Thread& thread, InterpreterFrame& frame) {
     case kIdiv:
     case kLdiv:
     case kIrem:
-    case kLrem: throwDivisionByZero(thread);
+    case kLrem: raise(thread, newDivisionByZero(thread));
     case kArraylength: throwNullPointer(thread);
     default:
       if (!instruction.info().pops.starts_with("AI")) fatal("an instruction has no slow path");

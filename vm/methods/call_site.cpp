@@ -61,13 +61,15 @@ Method& linkDynamicSite(Thread& thread, Class& caller, CallSite& site, PoolIndex
   return *target;
 }
 
-InlineCache* cacheOf(const Method& caller, CallSite& site) {
+// Null without memory: the call works without its profile.
+template <typename T>
+T* makeOnce(Near<T>& place, const Method& caller) {
   try {
-    if (site.cache == nullptr) site.cache.release(caller.holder->arena->make<InlineCache>());
+    if (place == nullptr) place.release(caller.holder->arena->make<T>());
   } catch (const std::bad_alloc&) {
-    return nullptr;  // the call works without one
+    return nullptr;
   }
-  return site.cache;
+  return place;
 }
 
 // Nothing if another thread has added the receiver.
@@ -130,10 +132,12 @@ Method* recordReceiver(Method& caller, CallSite& site, Class& receiver, Tier tie
   Method* target = selectTarget(site, receiver);
   if (target == nullptr) return nullptr;
   const std::scoped_lock lock(siteChanges);
-  InlineCache* cache = cacheOf(caller, site);
+  InlineCache* cache = makeOnce(site.cache, caller);
   const CacheState from = site.state();
   if (cache == nullptr || from == CacheState::kMegamorphic) return target;
   if (const auto to = addEntry(*cache, receiver, target)) {
+    if (to == CacheState::kMegamorphic && settings.topTier == Tier::kOptimizer)
+      makeOnce(cache->samples, caller);
     cache->state.store(*to, std::memory_order_release);
     publish(CallSiteChanged{&caller, &site, from, *to, &receiver, target, tier});
   }

@@ -7,6 +7,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "vm/base/near.h"
@@ -27,6 +28,18 @@ struct alignas(8) CacheEntry {
   Near<Method> target;
 };
 
+// The classes that a megamorphic site has met lately, from which the optimizer learns whether one
+// of them is usual. Each call in template code adds a step to `clock`, and stores its receiver's
+// class in the place that the clock's top bits name. So each place keeps the last of a run of
+// calls.
+struct ReceiverSamples {
+  static constexpr uint32_t kIndexBits = 5;
+  static constexpr uint32_t kClockShift = 32 - kIndexBits;
+
+  uint32_t clock;
+  std::array<Near<Class>, 1 << kIndexBits> classes;
+};
+
 struct InlineCache {
   static constexpr size_t kCapacity = 4;
 
@@ -34,6 +47,7 @@ struct InlineCache {
   // Calls that met each entry's class, and last those that met any other. Threads may lose counts.
   std::array<uint64_t, kCapacity + 1> counts;
   std::atomic<CacheState> state;
+  Near<ReceiverSamples> samples;  // of a megamorphic site, if there is an optimizer
 
   void countCall(size_t index) {
     const std::atomic_ref count(counts[index]);
@@ -44,6 +58,11 @@ struct InlineCache {
   }
   // Null if recording the receiver would change the cache.
   const uint64_t* countOf(const Class& receiver) const;
+  // Empty without samples. A place may still be null.
+  std::span<const Near<Class>> sampledClasses() const {
+    const ReceiverSamples* known = samples.acquire();
+    return known == nullptr ? std::span<const Near<Class>>() : known->classes;
+  }
 };
 
 enum class Dispatch : uint8_t {

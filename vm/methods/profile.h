@@ -28,6 +28,8 @@ enum class DeoptCause : uint8_t {
   kCallSiteTarget,
   kFinalRewritten,
   kStress,
+  kLongCounter,
+  kScaledRange,
 };
 
 std::string_view nameOf(DeoptCause cause);

@@ -54,6 +54,9 @@ inline uint32_t loopChecksBeforeOptimizing() {
   if (settings.compileAtFirstCall || settings.stressDeopt) return 1;
   return settings.eagerOptimizer ? 8 : kOptimizeLoopChecks;
 }
+// How many calls of a megamorphic site lie between two samples of its receiver. It is no whole
+// number, so that receivers which come in turns are all seen.
+inline double callsBetweenSamples() { return isEager() ? 2.3 : 37.3; }
 // A power of two.
 inline uint32_t loopsBetweenChecks() { return isEager() ? 64 : 1024; }
 

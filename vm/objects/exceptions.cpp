@@ -49,24 +49,6 @@ void requireWorkingLibrary(const LibraryClass& type, std::string_view message) {
                             dottedName(type.name()), message.empty() ? "" : ": ", message));
 }
 
-Object* construct(Thread& thread, const LibraryClass& type,
-                  std::optional<std::string_view> message) {
-  requireWorkingLibrary(type, message.value_or(""));
-  const Nesting nesting(constructionDepth);
-  thread.pendingException = nullptr;
-  const Rooted text(thread, message ? newString(thread, *message) : nullptr);
-  const Rooted instance(thread, type.allocate(thread));
-  Method* constructor =
-      instance->type->findMethod("<init>", message ? "(Ljava/lang/String;)V" : "()V");
-  if (constructor == nullptr) fatal(fmt::format("{} has no suitable constructor", type.name()));
-  if (message) {
-    call(thread, *constructor, instance, text);
-  } else {
-    call(thread, *constructor, instance);
-  }
-  return instance.get();
-}
-
 Handle reserveOutOfMemoryError(Thread& thread, Handle message) {
   const Handle error = newGlobalRoot(library::outOfMemoryError.allocate(thread));
   library::throwableMessage.set(error, message.get());
@@ -98,41 +80,59 @@ Object* outOfMemoryError(Thread& thread, std::string_view message) noexcept {
 
 }  // namespace
 
+Object* newThrowable(Thread& thread, const LibraryClass& type,
+                     std::optional<std::string_view> message) {
+  requireWorkingLibrary(type, message.value_or(""));
+  const Nesting nesting(constructionDepth);
+  thread.pendingException = nullptr;
+  const Rooted text(thread, message ? newString(thread, *message) : nullptr);
+  const Rooted instance(thread, type.allocate(thread));
+  Method* constructor =
+      instance->type->findMethod("<init>", message ? "(Ljava/lang/String;)V" : "()V");
+  if (constructor == nullptr) fatal(fmt::format("{} has no suitable constructor", type.name()));
+  if (message) {
+    call(thread, *constructor, instance, text);
+  } else {
+    call(thread, *constructor, instance);
+  }
+  return instance.get();
+}
+
 void raise(Thread& thread, Object* throwable) {
   thread.assertMayReachSafepoint();
   thread.pendingException = throwable;
   throw PendingException();
 }
 
-void raise(Thread& thread, const LibraryClass& type) {
-  raise(thread, construct(thread, type, std::nullopt));
-}
+void raise(Thread& thread, const LibraryClass& type) { raise(thread, newThrowable(thread, type)); }
 
 void raise(Thread& thread, const LibraryClass& type, std::string_view message) {
-  raise(thread, construct(thread, type, message));
+  raise(thread, newThrowable(thread, type, message));
 }
 
 void raise(Thread& thread, const LibraryClass& type, std::string_view message, Handle cause) {
-  Object* throwable = construct(thread, type, message);
+  Object* throwable = newThrowable(thread, type, message);
   if (cause) library::throwableCause.set(throwable, cause.get());
   raise(thread, throwable);
 }
 
 Object* takeException(Thread& thread) { return std::exchange(thread.pendingException, nullptr); }
 
-void throwNullPointer(Thread& thread) { raise(thread, library::nullPointerException); }
-
-void throwDivisionByZero(Thread& thread) {
-  raise(thread, library::arithmeticException, "/ by zero");
+Object* newNullPointer(Thread& thread) {
+  return newThrowable(thread, library::nullPointerException);
 }
 
-void throwIndexOutOfBounds(Thread& thread, int32_t index, int32_t length) {
-  raise(thread, library::arrayIndexOutOfBoundsException,
-        fmt::format("Index {} out of bounds for length {}", index, length));
+Object* newDivisionByZero(Thread& thread) {
+  return newThrowable(thread, library::arithmeticException, "/ by zero");
 }
 
-void throwArrayStore(Thread& thread, const Class& actual) {
-  raise(thread, library::arrayStoreException, actual.externalName());
+Object* newIndexOutOfBounds(Thread& thread, int32_t index, int32_t length) {
+  return newThrowable(thread, library::arrayIndexOutOfBoundsException,
+                      fmt::format("Index {} out of bounds for length {}", index, length));
+}
+
+Object* newArrayStore(Thread& thread, const Class& actual) {
+  return newThrowable(thread, library::arrayStoreException, actual.externalName());
 }
 
 void throwOutOfMemory(Thread& thread, std::string_view message) {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <new>
+#include <optional>
 #include <string_view>
 
 #include "vm/library/exception_names.h"
@@ -22,11 +23,17 @@ struct PendingException {};
 // In a handler for PendingException: clears the exception and returns it.
 Object* takeException(Thread& thread);
 
+// Made by its constructor, with the current stack trace.
+Object* newThrowable(Thread& thread, const LibraryClass& type,
+                     std::optional<std::string_view> message = {});
+
 // What instructions throw, with HotSpot's messages.
-[[noreturn]] void throwNullPointer(Thread& thread);
-[[noreturn]] void throwDivisionByZero(Thread& thread);
-[[noreturn]] void throwIndexOutOfBounds(Thread& thread, int32_t index, int32_t length);
-[[noreturn]] void throwArrayStore(Thread& thread, const Class& actual);
+Object* newNullPointer(Thread& thread);
+Object* newDivisionByZero(Thread& thread);
+Object* newIndexOutOfBounds(Thread& thread, int32_t index, int32_t length);
+Object* newArrayStore(Thread& thread, const Class& actual);
+
+[[noreturn]] inline void throwNullPointer(Thread& thread) { raise(thread, newNullPointer(thread)); }
 // Works on a full heap, and runs no Java code.
 [[noreturn]] void throwOutOfMemory(Thread& thread, std::string_view message);
 

@@ -275,6 +275,21 @@ void emit(const op::NewMultiArray& /*arrays*/, CodeGenerator& out) {
   out.code.recordSite(out.code.callRuntime(runtimeCalls().allocateMany, {result}, result), {});
 }
 
+// With the node's inputs, of which there are at most two.
+void callStub(const void* stub, CodeGenerator& out) {
+  const auto argument = [&](size_t i) {
+    return i < out.node().inputs.size() ? std::optional(out.operand(i)) : std::nullopt;
+  };
+  out.beginCall();
+  out.code.recordSite(emitRuntimeCall(out.code, {stub, argument(0), argument(1), out.result()}),
+                      {});
+}
+
+Demands demands(const op::NewException& /*exception*/, const Node& /*node*/) {
+  return {.immediateInputs = kFirst | kSecond};
+}
+void emit(const op::NewException& exception, CodeGenerator& out) { callStub(exception.stub, out); }
+
 Demands demands(const op::MonitorEnter& /*enter*/, const Node& /*node*/) {
   return {.temporaries = 3};
 }
@@ -356,13 +371,7 @@ void emit(const op::HandleCall& call, CodeGenerator& out) {
 Demands demands(const op::Throw& /*thrower*/, const Node& /*node*/) {
   return {.immediateInputs = kFirst | kSecond};
 }
-void emit(const op::Throw& thrower, CodeGenerator& out) {
-  const auto argument = [&](size_t i) {
-    return i < out.node().inputs.size() ? std::optional(out.operand(i)) : std::nullopt;
-  };
-  out.beginCall();
-  out.code.recordSite(emitRuntimeCall(out.code, {thrower.stub, argument(0), argument(1)}), {});
-}
+void emit(const op::Throw& thrower, CodeGenerator& out) { callStub(thrower.stub, out); }
 
 Demands demands(const op::LeafCall& call, const Node& /*node*/) {
   return {.immediateInputs = isFloat(call.result) ? uint8_t{0} : uint8_t{UINT8_MAX},

@@ -10,8 +10,11 @@
 namespace breve::jit {
 namespace {
 
-// Bounds the time and memory of one compilation.
-constexpr uint32_t kMostNodes = 30'000;
+// These bound the time and memory of one compilation. A method's own bytecode makes fewer than
+// three nodes a byte, so the first only stops what is inlined or copied.
+constexpr uint32_t kMostExtraNodes = 30'000;
+constexpr uint32_t kNodesPerByte = 3;
+constexpr size_t kMostStateValues = 8'000'000;
 
 // For a loop without counts.
 constexpr float kUsualIterations = 8;
@@ -45,9 +48,9 @@ Builder::Builder(BuildContext& context, Method& method, const MethodPlan& plan, 
 }
 
 void Builder::build(BuildContext& context, Method& method, std::optional<uint32_t> loopEntry) {
-  if (method.body->maxLocals > kMostLocals) throw Bailout{"it has more than 128 locals"};
-  const MethodPlan plan(method, loopEntry, context.prunesBranches);
-  if (!plan.isReducible()) throw Bailout{"one of its loops has two entries"};
+  const MethodPlan plan(method, loopEntry.value_or(0), context.prunesBranches);
+  if (!plan.steps().isReducible()) throw Bailout{"its loops have too many entries"};
+  context.ownBytes = plan.warmSize();
   context.reducer.block = context.graph.newBlock(1);
   Builder builder(context, method, plan, nullptr);
   if (loopEntry) {
@@ -93,7 +96,8 @@ void Builder::takeInterpretedFrame(const Block& header) {
     if (kind != Kind::kVoid) values_[slot] = add(op::InheritedSlot{kind, slot}, {slots});
   };
   for (uint32_t local = 0; local < body_.maxLocals; ++local) {
-    if (plan_.liveBefore(bci_)[local]) take(local, plan_.kindOfLocal(header, local));
+    if (plan_.liveLocals().before(bci_)[local])
+      take(local, plan_.liveLocals().kindOf(header, local));
   }
   if (method_.flags.isSynchronized()) take(body_.maxLocals, Kind::kReference);
   for (const Kind kind : plan_.flow().stackAtStart(header))
@@ -104,7 +108,7 @@ void Builder::run() {
   junctions_[0].paths.push_back(suspend());
   for (size_t i = 0; i < junctions_.size(); ++i) {
     if (!enterStep(i)) continue;
-    if (step_->isLoopHeader) {
+    if (step_->isLoopHeader()) {
       if (unroll(i)) continue;
       enterLoop(junctions_[i]);
     }
@@ -122,7 +126,9 @@ void Builder::readBlock() {
   checkStack(inquiry_.thread());
   const Block& block = *step_->block;
   for (; isLive() && bci_ < block.end; bci_ = nextBci_) {
-    if (graph_.nodeCount() > kMostNodes) throw Bailout{"it is too large"};
+    if (graph_.nodeCount() > kMostExtraNodes + kNodesPerByte * context_.ownBytes ||
+        context_.stateValues > kMostStateValues)
+      throw Bailout{"it is too large"};
     const Instruction next = body_.instructionAt(bci_);
     nextBci_ = next.nextBci();
     depthBefore_ = depth_;
@@ -146,11 +152,11 @@ void Builder::enterLoop(Junction& junction) {
   header.findDominator(1);
   reducer_.block = junction.header = &header;
   reducer_.memory.forgetMutable();
+  const std::vector<bool> assigned = plan_.assignedIn(*step_);
   for (uint32_t slot = 0; slot < body_.maxLocals + 1 + depth_; ++slot) {
     Node*& value = values_[slot];
-    if (slot < body_.maxLocals && !plan_.liveBefore(bci_)[slot]) value = nullptr;
-    if (value == nullptr || slot == body_.maxLocals ||
-        (slot < body_.maxLocals && !step_->assigned[slot]))
+    if (slot < body_.maxLocals && !plan_.liveLocals().before(bci_)[slot]) value = nullptr;
+    if (value == nullptr || slot == body_.maxLocals || (slot < body_.maxLocals && !assigned[slot]))
       continue;
     value = graph_.newPhi(header, {value});
     junction.phiSlots.push_back(slot);
@@ -159,6 +165,7 @@ void Builder::enterLoop(Junction& junction) {
 }
 
 Builder::Path Builder::suspend() {
+  context_.stateValues += body_.maxLocals;
   return {std::exchange(reducer_.block, nullptr),
           {values_.data(), operands() + depth_},
           reducer_.memory};
@@ -219,12 +226,15 @@ bool Builder::merge(std::vector<Path>& paths) {
   return true;
 }
 
-void Builder::continueAt(uint32_t bci) {
-  Junction& junction = junctions_[plan_.stepAt(bci, *step_)];
+void Builder::continueAt(uint32_t bci) { continueAtStep(plan_.steps().next(*step_, bci)); }
+
+void Builder::continueAtStep(size_t step) {
+  Junction& junction = junctions_[step];
+  const uint32_t bci = plan_.steps()[step].block->start;
   Path path = suspend();
   if (junction.header == nullptr) {
     for (uint32_t local = 0; local < body_.maxLocals; ++local) {
-      if (!plan_.liveBefore(bci)[local]) path.values[local] = nullptr;
+      if (!plan_.liveLocals().before(bci)[local]) path.values[local] = nullptr;
     }
     junction.paths.push_back(std::move(path));
     return;
@@ -259,7 +269,8 @@ void Builder::terminate(Node* terminator) {
 
 FrameState* Builder::captureState(uint32_t bci, uint32_t depth, bool awaitsResult) {
   const std::span<Node*> values = graph_.makeArray<Node*>(body_.maxLocals + 1 + depth);
-  const LocalSet& live = plan_.liveBefore(bci);
+  context_.stateValues += values.size();
+  const LocalSet live = plan_.liveLocals().before(bci);
   for (uint32_t slot = 0; slot < values.size(); ++slot) {
     if (slot >= body_.maxLocals || live[slot]) values[slot] = values_[slot];
   }

@@ -14,6 +14,7 @@
 
 namespace breve::jit {
 
+struct FailureStubs;
 struct Intrinsic;
 struct Routine;
 
@@ -32,7 +33,9 @@ struct BuildContext {
   std::vector<InliningNote>* notes;
   std::deque<Scope> scopes = {};
   std::map<const Method*, MethodPlan> plans = {};
+  uint32_t ownBytes = 0;
   uint32_t inlinedBytes = 0;
+  size_t stateValues = 0;  // that frame states and paths have copied
   bool prunesBranches = true;
 };
 
@@ -73,6 +76,7 @@ class Builder {
   // False if there are none.
   bool merge(std::vector<Path>& paths);
   void continueAt(uint32_t bci);
+  void continueAtStep(size_t step);
   void enterEdge(BasicBlock& from, float frequency, const KnownMemory& memory);
   void terminate(Node* terminator);
   bool isLive() const { return reducer_.block != nullptr; }
@@ -136,9 +140,12 @@ class Builder {
   std::optional<Path> split(Predicate predicate, float likelihood);
   void guard(Predicate predicate, DeoptCause cause);
   void addGuard(const Predicate& predicate, DeoptCause cause, FrameState* state);
-  // Speculates that the predicate holds, or else calls the stub, which throws.
-  void check(const Predicate& predicate, DeoptCause cause, const void* stub, Inputs operands);
-  void throwUnless(const Predicate& predicate, const void* stub, Inputs operands);
+  // Speculates that the predicate holds, until it has once failed here.
+  void check(const Predicate& predicate, DeoptCause cause, const FailureStubs& failure,
+             Inputs operands);
+  void fail(const FailureStubs& failure, Inputs operands);
+  // `leave` ends the path on which the predicate fails.
+  void leaveUnless(const Predicate& predicate, FunctionRef<void()> leave);
   void checkNull(Node* object);
   void deoptimize(DeoptCause cause, FrameState* state);
   void giveUpUnresolved();
@@ -185,6 +192,7 @@ class Builder {
   Node* sharedIntrinsic(const Intrinsic& intrinsic, const Method& target, Arguments arguments);
   Node* unsafeAccess(const Intrinsic& intrinsic, const Method& target, Arguments arguments);
   bool foldClassQuestion(KnownMethod question, Arguments arguments);
+  bool foldCallerClass();
   bool allocateInstance(const Node& mirror);
   bool newArrayOf(const Node& componentMirror, Node* length);
   bool libraryIntrinsic(Method& target, Arguments arguments);
@@ -210,7 +218,7 @@ class Builder {
   uint32_t depth_ = 0;
   std::vector<Junction> junctions_;  // for each step
   std::vector<Path> returns_;
-  const MethodPlan::Step* step_ = nullptr;
+  const Step* step_ = nullptr;
 
   // Of the instruction being read.
   uint32_t bci_ = 0;

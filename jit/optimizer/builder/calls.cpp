@@ -8,21 +8,38 @@
 namespace breve::jit {
 namespace {
 
-// Guards cost less than a table while they are few and the targets can be inlined.
-constexpr size_t kMostGuards = InlineCache::kCapacity;
 // A receiver rarer than this is not worth its guard at a site that needs the table anyway.
 constexpr float kSmallestShare = 0.1F;
+// The same at a megamorphic site, whose shares are only estimates.
+constexpr float kSmallestSampledShare = 0.25F;
+constexpr float kFewestSamples = 8;
 
 struct Receiver {
   CacheEntry entry;
   float count;
 };
 
-std::vector<Receiver> receiversOf(const CallSite& site) {
+// A sample whose class lacks the site's interface is left out: its call threw.
+std::vector<Receiver> sampledReceivers(const CallSite& site, const InlineCache& cache) {
   std::vector<Receiver> receivers;
+  for (const Near<Class>& sample : cache.sampledClasses()) {
+    Class* type = sample.acquire();
+    Method* target = type == nullptr ? nullptr : selectTarget(site, *type);
+    if (target == nullptr) continue;
+    const auto known = std::ranges::find_if(
+        receivers, [&](const Receiver& seen) { return seen.entry.receiver == type; });
+    ++(known != receivers.end() ? *known : receivers.emplace_back(CacheEntry{type, target})).count;
+  }
+  return receivers;
+}
+
+// Commonest first.
+std::vector<Receiver> receiversOf(const CallSite& site, bool isMegamorphic) {
   const InlineCache* cache = site.cache.acquire();
-  if (cache == nullptr || site.state() == CacheState::kMegamorphic) return receivers;
-  for (size_t i = 0; i < kMostGuards; ++i) {
+  if (cache == nullptr) return {};
+  std::vector<Receiver> receivers;
+  if (isMegamorphic) receivers = sampledReceivers(site, *cache);
+  for (size_t i = 0; i < InlineCache::kCapacity && !isMegamorphic; ++i) {
     const CacheEntry entry = cache->entries[i].load(std::memory_order_acquire);
     if (entry.receiver != nullptr)
       receivers.push_back({entry, static_cast<float>(cache->callsAt(i)) + 1});
@@ -79,7 +96,8 @@ void Builder::callVirtual(Method& resolved, const Class* required, const CallSit
 
 void Builder::callByProfile(Method& resolved, const Class* required, const CallSite& site,
                             Arguments arguments) {
-  std::vector<Receiver> receivers = receiversOf(site);
+  const bool isMegamorphic = site.state() == CacheState::kMegamorphic;
+  std::vector<Receiver> receivers = receiversOf(site, isMegamorphic);
   // The profile is of every caller, and this one may know better.
   if (const Type known = reducer_.typeOf(*arguments[0]); known.type != nullptr) {
     std::erase_if(receivers, [&](const Receiver& seen) {
@@ -91,12 +109,12 @@ void Builder::callByProfile(Method& resolved, const Class* required, const CallS
   const DeoptCause cause = hasFailed(body_, bci_, DeoptCause::kReceiver)
                                ? DeoptCause::kReceiverAgain
                                : DeoptCause::kReceiver;
-  const bool speculates = !receivers.empty() && receivers.size() <= 2 &&
+  const bool speculates = !isMegamorphic && !receivers.empty() && receivers.size() <= 2 &&
                           !hasFailed(body_, bci_, DeoptCause::kReceiverAgain);
   if (!speculates) {
-    std::erase_if(receivers, [total = remaining](const Receiver& seen) {
-      return seen.count < kSmallestShare * total;
-    });
+    const float least = isMegamorphic ? kSmallestSampledShare * std::max(remaining, kFewestSamples)
+                                      : kSmallestShare * remaining;
+    std::erase_if(receivers, [&](const Receiver& seen) { return seen.count < least; });
     remaining *= 1.02F;
   }
 

@@ -1,6 +1,7 @@
 // Branches, guards and exceptions.
 #include "jit/code/runtime_calls.h"
 #include "jit/optimizer/builder/builder.h"
+#include "vm/library/names.h"
 
 namespace breve::jit {
 namespace {
@@ -58,11 +59,11 @@ bool Builder::branchAsValue(const Predicate& predicate, uint32_t target) {
   if (body_.instructionAt(target).opcode() != (first == kIconst0 ? kIconst1 : kIconst0))
     return false;
   if (plan_.isCold(*step_->block, target) || plan_.isCold(*step_->block, nextBci_)) return false;
-  if (plan_.steps()[plan_.stepAt(target, *step_)].isLoopHeader ||
-      plan_.steps()[plan_.stepAt(nextBci_, *step_)].isLoopHeader)
-    return false;
+  const Steps& steps = plan_.steps();
+  const Step& taken = steps[steps.next(*step_, target)];
+  if (taken.isLoopHeader() || steps[steps.next(*step_, nextBci_)].isLoopHeader()) return false;
   push(evaluate(first == kIconst1 ? !predicate : predicate));
-  continueAt(target + 1);
+  continueAtStep(steps.next(taken, target + 1));
   return true;
 }
 
@@ -132,29 +133,41 @@ void Builder::addGuard(const Predicate& predicate, DeoptCause cause, FrameState*
   reducer_.add(node);
 }
 
-void Builder::check(const Predicate& predicate, DeoptCause cause, const void* stub,
+void Builder::check(const Predicate& predicate, DeoptCause cause, const FailureStubs& failure,
                     Inputs operands) {
   if (!isLive()) return;
   if (hasFailed(body_, bci_, cause)) {
-    throwUnless(predicate, stub, operands);
+    leaveUnless(predicate, [&] { fail(failure, operands); });
   } else {
     guard(predicate, cause);
   }
 }
 
-void Builder::throwUnless(const Predicate& predicate, const void* stub, Inputs operands) {
+// The exception's class is known, so its handler is too. If that never looks at the exception, it
+// is not even made.
+void Builder::fail(const FailureStubs& failure, Inputs operands) {
+  const Class* type = failure.type->ifLoaded();
+  if (type == nullptr || !hasHotHandler()) {
+    throwThrough(failure.raise, operands, true);
+    return;
+  }
+  dispatchException(addOfType({&inquiry_.mention(*type), true, true},
+                              op::NewException{failure.make}, operands, stateBefore()));
+}
+
+void Builder::leaveUnless(const Predicate& predicate, FunctionRef<void()> leave) {
   std::optional<Path> fails = split(predicate, 1 - kRare);
   if (!fails) return;
   std::optional<Path> holds = isLive() ? std::optional(suspend()) : std::nullopt;
   resume(std::move(*fails));
-  throwThrough(stub, operands, true);
+  leave();
   if (holds) resume(std::move(*holds));
 }
 
 void Builder::checkNull(Node* object) {
   if (!isLive() || reducer_.typeOf(*object).isNonNull) return;
   check(Predicate::compare(object, Condition::kNotEqual, null()), DeoptCause::kNullCheck,
-        runtimeCalls().throwNullPointer, {});
+        runtimeCalls().nullPointer, {});
 }
 
 void Builder::deoptimize(DeoptCause cause, FrameState* state) {

@@ -52,8 +52,7 @@ std::string_view Builder::reasonNotToInline(Method& target) {
   }
   if (depth > kDeepestForced) return "the calls are nested too deep";
   if (recursion > kMostRecursion) return "it is recursive";
-  if (body->maxLocals > kMostLocals ||
-      body->bytecode.size > (isForced(target) ? kMostInlinedBytes : 3 * kHotSize))
+  if (body->bytecode.size > (isForced(target) ? kMostInlinedBytes : 3 * kHotSize))
     return "it is too large";
 
   const float frequency = reducer_.block->frequency;
@@ -65,13 +64,14 @@ std::string_view Builder::reasonNotToInline(Method& target) {
       return "it is too large for a call that is not hot";
   }
   const MethodPlan& plan =
-      context_.plans.try_emplace(&target, target, std::nullopt, context_.prunesBranches)
-          .first->second;
-  if (!plan.isReducible()) return "one of its loops has two entries";
+      context_.plans.try_emplace(&target, target, 0, context_.prunesBranches).first->second;
+  if (!plan.steps().isReducible()) return "its loops have too many entries";
   const uint32_t size = plan.warmSize();
   if (isForced(target) || size <= kTrivialSize)
-    return context_.inlinedBytes > kMostForcedBytes ? "the budget is spent" : "";
-  if (context_.inlinedBytes + size > kMostInlinedBytes) return "the budget is spent";
+    return context_.inlinedBytes > kMostForcedBytes + 2 * context_.ownBytes ? "the budget is spent"
+                                                                            : "";
+  if (context_.inlinedBytes + size > std::max(kMostInlinedBytes, 2 * context_.ownBytes))
+    return "the budget is spent";
   if (size <= kSmallSize) return {};
   if (size > kHotSize) return "it is too large";
   if (!isHot) return "it is too large for a call that is not hot";

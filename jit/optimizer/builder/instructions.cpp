@@ -87,7 +87,7 @@ void Builder::arithmetic(Opcode opcode) {
     Node* first = pop();
     if (divides(meaning.operation) && !isFloat(kind)) {
       check(Predicate::compare(last, Condition::kNotEqual, graph_.constant(kind, 0)),
-            DeoptCause::kDivisionByZero, runtimeCalls().throwDivisionByZero, {});
+            DeoptCause::kDivisionByZero, runtimeCalls().divisionByZero, {});
     }
     if (isLive()) push(binary(meaning.operation, first, last));
   }

@@ -6,6 +6,7 @@
 #include "vm/execution/instructions.h"
 #include "vm/library/core_names.h"
 #include "vm/library/reference_names.h"
+#include "vm/traces/go_betweens.h"
 
 namespace breve::jit {
 namespace {
@@ -65,7 +66,7 @@ Node* Builder::sharedIntrinsic(const Intrinsic& intrinsic, const Method& target,
     case kGetChar:
     case kPutChar: {
       Place place = Place::ofElement(BasicType::kChar);
-      place.aliasing = Aliasing::kRaw;  // the same memory is also reached as bytes
+      place.aliasing = Aliasing::kBytes;
       return intrinsic.action == kGetChar ? add(op::Load{place}, arguments)
                                           : add(op::Store{place}, arguments);
     }
@@ -212,6 +213,15 @@ bool Builder::newArrayOf(const Node& componentMirror, Node* length) {
   return true;
 }
 
+// The answer is a constant if the method that asks is inlined.
+bool Builder::foldCallerClass() {
+  if (!method_.hints.has(Hint::kCallerSensitive)) return false;
+  const Scope* caller = scope_.parent;
+  while (caller != nullptr && isGoBetween(*caller->method)) caller = caller->parent;
+  if (caller != nullptr) pushResult(inquiry_.mirrorConstant(*caller->method->holder));
+  return caller != nullptr;
+}
+
 // The methods that only the optimizer replaces. False where it knows too little of the arguments.
 bool Builder::libraryIntrinsic(Method& target, Arguments arguments) {
   switch (target.known) {
@@ -228,6 +238,7 @@ bool Builder::libraryIntrinsic(Method& target, Arguments arguments) {
     case KnownMethod::kIsInterface:
     case KnownMethod::kIsPrimitive:
     case KnownMethod::kIsAssignableFrom: return foldClassQuestion(target.known, arguments);
+
     case KnownMethod::kClone: return cloneArray(arguments[0]);
     case KnownMethod::kIdentityHashCode:
       if (!reducer_.typeOf(*arguments[0]).isNonNull) return false;

@@ -61,7 +61,7 @@ void Builder::checkElement(Node* array, Node* index) {
   checkNull(array);
   if (!isLive()) return;
   check(Predicate::compare(index, Condition::kBelow, lengthOf(array)), DeoptCause::kRangeCheck,
-        runtimeCalls().throwIndexOutOfBounds, {array, index});
+        runtimeCalls().badIndex, {array, index});
 }
 
 void Builder::loadElement(BasicType type) {
@@ -95,7 +95,7 @@ void Builder::checkStore(Node* array, Node* value) {
   const Predicate test{{.kind = TestKind::kInstance, .otherwise = true},
                        value,
                        add(op::ComponentOf{}, {classOf(array)})};
-  check(test, DeoptCause::kTypeCheck, runtimeCalls().throwArrayStore, {value});
+  check(test, DeoptCause::kTypeCheck, runtimeCalls().badElement, {value});
 }
 
 void Builder::storeElement(BasicType type) {
@@ -141,8 +141,9 @@ void Builder::allocate(const Instruction& instruction) {
     Node* length = pop();
     // The allocation itself has no edge to a handler.
     if (hasHotHandler()) {
-      throwUnless(Predicate::compare(length, Condition::kGreaterOrEqual, integer(0)),
-                  runtimeCalls().allocateOfClass, {inquiry_.classConstant(*type), length});
+      leaveUnless(Predicate::compare(length, Condition::kGreaterOrEqual, integer(0)), [&] {
+        throwThrough(runtimeCalls().allocateOfClass, {inquiry_.classConstant(*type), length}, true);
+      });
     }
     if (isLive()) push(newArray(*type, length));
   } else {
@@ -165,7 +166,7 @@ void Builder::checkType(PoolIndex index, bool casts) {
     push(casts ? null() : integer(0));
   } else if (casts) {
     check(typeTest(TestKind::kInstance, object, *type, true), DeoptCause::kTypeCheck,
-          runtimeCalls().throwClassCast, {object, inquiry_.classConstant(*type)});
+          runtimeCalls().badCast, {object, inquiry_.classConstant(*type)});
     push(object);
   } else {
     push(evaluate(typeTest(TestKind::kInstance, object, *type, false)));

@@ -36,8 +36,8 @@ bool Builder::isWorthUnrolling() {
   if (!operands[0]->isConstant() || !operands[1]->isConstant()) return false;
   int64_t bytes = 0;
   for (const size_t member : step_->members) {
-    const MethodPlan::Step& step = plan_.steps()[member];
-    if (step.isLoopHeader && &step != step_) return false;
+    const Step& step = plan_.steps()[member];
+    if (step.isLoopHeader() && &step != step_) return false;
     bytes += step.block->end - step.block->start;
     // What is inlined would be copied too.
     for (uint32_t bci = step.block->start; bci < step.block->end;
@@ -50,7 +50,7 @@ bool Builder::isWorthUnrolling() {
 }
 
 bool Builder::unroll(size_t header) {
-  const MethodPlan::Step& loop = plan_.steps()[header];
+  const Step& loop = plan_.steps()[header];
   for (int64_t iteration = 0; iteration <= kMostIterations && isWorthUnrolling(); ++iteration) {
     readBlock();
     for (const size_t member : std::span(loop.members).subspan(1)) {

@@ -48,6 +48,8 @@ inline constexpr Effects kClobbersRegisters = Effects::bit(12);
 // It may recurse, so its method must check the stack.
 inline constexpr Effects kRunsJava = Effects::bit(13);
 inline constexpr Effects kEndsBlock = Effects::bit(14);
+// Whatever else it may do, it need not run unless its result is used.
+inline constexpr Effects kIsOptional = Effects::bit(15);
 
 // A node with any of these carries the interpreter frames that it stands for.
 inline constexpr Effects kNeedsState = kThrows | kDeoptimizes | kSafepoint;

@@ -148,6 +148,11 @@ inline Node* current(Node* node) {
   return node;
 }
 
+// i2l.
+inline bool isWidenedInt(const Node& node) {
+  return node.is<op::Convert>() && node.kind == Kind::kLong && node.inputs[0]->kind == Kind::kInt;
+}
+
 // Calls `visit` with each place in the node's state that holds a value, until `stopsAt` a frame.
 template <typename Visitor, typename Stop>
 void forEachStateValue(const Node& node, Visitor visit, Stop stopsAt) {

@@ -17,6 +17,8 @@ enum class TestKind : uint8_t {
   kExact,     // the first input's class is `type`
 };
 
+constexpr bool isUnsigned(Condition condition) { return condition >= Condition::kBelow; }
+
 struct Test {
   TestKind kind = TestKind::kCompare;
   Condition condition = Condition::kEqual;  // for a test of a type, kEqual means "is"
@@ -33,7 +35,9 @@ struct Test {
 enum class Aliasing : uint8_t {
   kField,    // only accesses of the same field
   kElement,  // only elements of the same type
-  kRaw,      // anything; it is never moved or merged
+  // These two are never moved or merged.
+  kBytes,  // native memory, and the elements of any primitive array
+  kRaw,    // anything
 };
 
 // Memory at the first input, plus the second shifted if there is an index, plus `offset`.
@@ -57,7 +61,13 @@ struct Place {
   }
 
   // Whether what it holds can be known from an earlier access.
-  bool isTracked() const { return aliasing != Aliasing::kRaw && ordering == Ordering::kPlain; }
+  bool isTracked() const { return aliasing <= Aliasing::kElement && ordering == Ordering::kPlain; }
+  // Whether a store here may change what lies at `other`, which is tracked, in any object.
+  bool mayOverwrite(const Place& other) const {
+    if (aliasing == Aliasing::kBytes)
+      return other.aliasing == Aliasing::kElement && other.type != BasicType::kReference;
+    return aliasing == other.aliasing && field == other.field && type == other.type;
+  }
   bool faultsOnNull() const {
     return aliasing != Aliasing::kElement && offset < static_cast<int32_t>(kNullRegion);
   }
@@ -67,7 +77,7 @@ struct Place {
 // The write barrier, of which the last pass decides.
 enum class Barrier : uint8_t { kNone, kCard };
 
-// Bounds of an int, both included.
+// Bounds of an int or a long, both included.
 struct Range {
   int64_t low = INT32_MIN;
   int64_t high = INT32_MAX;
@@ -78,8 +88,12 @@ struct Range {
       case BasicType::kByte: return {INT8_MIN, INT8_MAX};
       case BasicType::kChar: return {0, UINT16_MAX};
       case BasicType::kShort: return {INT16_MIN, INT16_MAX};
+      case BasicType::kLong: return {INT64_MIN, INT64_MAX};
       default: return {};
     }
+  }
+  static constexpr Range of(Kind kind) {
+    return kind == Kind::kLong ? of(BasicType::kLong) : Range{};
   }
   bool isWithin(Range other) const { return low >= other.low && high <= other.high; }
   bool operator==(const Range&) const = default;

@@ -240,6 +240,13 @@ struct NewMultiArray {
                                   kThrows | kSafepoint | kClobbersRegisters};
 };
 
+// The exception for a failed check, with its stack trace. The inputs are those of the stub.
+struct NewException {
+  static constexpr Traits kTraits{"new-exception", ".?.?", 'A',
+                                  kIsOptional | kThrows | kSafepoint | kClobbersRegisters};
+  const void* stub;
+};
+
 // What an allocation becomes when escape analysis removes it. Only frame states name it.
 struct RemovedObject {
   static constexpr Traits kTraits{"removed", "", 'A', kStaysInPlace};
@@ -387,9 +394,9 @@ using Operation =
                  Phi, ThreadObject, Caught, Binary, Unary, Convert, Narrow, MoveBits, Compare,
                  TestValue, Select, ArrayLength, ClassOf, MirroredClass, MirrorOf, ComponentOf,
                  HasFinalizer, Load, Store, Atomic, MemoryFence, New, NewArray, NewMultiArray,
-                 RemovedObject, MonitorEnter, MonitorExit, KeepAlive, Guard, Poll, Stress,
-                 LoopEntry, Call, VirtualCall, HandleCall, Throw, LeafCall, VectorLoop, Goto,
-                 Branch, Switch, Try, Return, Deoptimize, Unreachable>;
+                 NewException, RemovedObject, MonitorEnter, MonitorExit, KeepAlive, Guard, Poll,
+                 Stress, LoopEntry, Call, VirtualCall, HandleCall, Throw, LeafCall, VectorLoop,
+                 Goto, Branch, Switch, Try, Return, Deoptimize, Unreachable>;
 
 }  // namespace op
 

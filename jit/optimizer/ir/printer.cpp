@@ -55,7 +55,11 @@ std::string textOf(const Test& test) {
 
 std::string textOf(const Place& place) {
   if (place.aliasing == Aliasing::kField) return fmt::format("field {}", place.field->name());
-  return fmt::format("{} +{}", place.aliasing == Aliasing::kRaw ? "raw" : "element", place.offset);
+  return fmt::format("{} +{}",
+                     place.aliasing == Aliasing::kElement ? "element"
+                     : place.aliasing == Aliasing::kBytes ? "bytes"
+                                                          : "raw",
+                     place.offset);
 }
 
 std::string textOf(const Operation& operation) {

@@ -5,7 +5,8 @@ namespace {
 
 // Guards come before loads, so a plain load has no effect of its own.
 bool isNeededOnlyForItsResult(const Node& node) {
-  return node.effects.areWithin(kStaysInPlace | kDereferences | kFaultsOnNull | kReads);
+  return node.has(kIsOptional) ||
+         node.effects.areWithin(kStaysInPlace | kDereferences | kFaultsOnNull | kReads);
 }
 
 }  // namespace

@@ -82,11 +82,7 @@ class Hoister {
 
   bool isWrittenInLoop(const Place& place) const {
     if (!place.isTracked()) return true;
-    const auto aliases = [&](const Node* store) {
-      const Place& written = store->place();
-      return written.aliasing == place.aliasing && written.field == place.field &&
-             written.type == place.type;
-    };
+    const auto aliases = [&](const Node* store) { return store->place().mayOverwrite(place); };
     const bool isImmutable = place.field != nullptr && Inquiry::isImmutable(*place.field);
     return (clobbersMemory_ && !isImmutable) || std::ranges::any_of(stores_, aliases);
   }

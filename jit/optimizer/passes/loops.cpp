@@ -10,7 +10,7 @@ using enum Condition;
 
 // Null unless every back edge adds the same invariant to the phi.
 Node* strideOf(const Node& phi, const Loop& loop) {
-  if (!phi.is<op::Phi>() || phi.block != loop.header || phi.kind != Kind::kInt) return nullptr;
+  if (!phi.is<op::Phi>() || phi.block != loop.header || isFloat(phi.kind)) return nullptr;
   const Node* next = phi.inputs[1];
   const bool isSame = std::ranges::count(phi.inputs.subspan(1), next) == std::ssize(phi.inputs) - 1;
   return isSame && next->isBinary(BinaryOperation::kAdd) && next->inputs[0] == &phi &&
@@ -19,10 +19,10 @@ Node* strideOf(const Node& phi, const Loop& loop) {
              : nullptr;
 }
 
-std::optional<CountedLoop> asCounter(const Loop& loop, const Node& test) {
-  const std::optional<LimitTest> limited = asLimitTest(loop, test);
+std::optional<CountedLoop> asCounter(const Loop& loop, Node& test, Kind kind) {
+  const std::optional<LimitTest> limited = asLimitTest(loop, test, kind);
   if (!limited) return std::nullopt;
-  const int64_t step = stepOf(*limited->index, loop);
+  const int64_t step = limited->stride->isConstant() ? limited->stride->bits() : 0;
   if (step == 0 || limited->isBelowLimit != (step > 0)) return std::nullopt;
   return CountedLoop{limited->index, step, limited->limit, limited->includesLimit, &test};
 }
@@ -35,12 +35,12 @@ const Node& entryOf(const BasicBlock& preheader) {
 }  // namespace
 
 int64_t stepOf(const Node& phi, const Loop& loop) {
-  const Node* stride = strideOf(phi, loop);
+  const Node* stride = phi.kind == Kind::kInt ? strideOf(phi, loop) : nullptr;
   return stride != nullptr && stride->isConstant() ? stride->bits() : 0;
 }
 
-std::optional<LimitTest> asLimitTest(const Loop& loop, const Node& test) {
-  if (!test.isCheck() || test.inputs[0]->kind != Kind::kInt) return std::nullopt;
+std::optional<LimitTest> asLimitTest(const Loop& loop, const Node& test, Kind kind) {
+  if (!test.isCheck() || test.inputs[0]->kind != kind) return std::nullopt;
   Condition stays = test.test()->condition;
   if (test.is<op::Branch>()) {
     const auto& successors = test.block->successors;
@@ -93,13 +93,13 @@ bool runsInEveryIteration(const Loop& loop, const BasicBlock& block) {
 }
 
 // The earliest test of each index is taken.
-std::vector<CountedLoop> findCounters(const Loop& loop) {
+std::vector<CountedLoop> findCounters(const Loop& loop, Kind kind) {
   std::vector<CountedLoop> counters;
   for (const BasicBlock* block = loop.header->predecessors.back(); loop.contains(*block);
        block = block->dominator) {
     if (block->loop != &loop || !runsInEveryIteration(loop, *block)) continue;
     for (size_t i = block->nodes.size(); i-- > 0;) {
-      const auto counter = asCounter(loop, *block->nodes[i]);
+      const auto counter = asCounter(loop, *block->nodes[i], kind);
       if (!counter) continue;
       std::erase_if(counters,
                     [&](const CountedLoop& later) { return later.index == counter->index; });

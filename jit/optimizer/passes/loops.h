@@ -37,7 +37,7 @@ struct CountedLoop {
   int64_t step;
   Node* limit;
   bool includesLimit;
-  const Node* test;  // a branch out of the loop, or a guard if the loop has never ended
+  Node* test;  // a branch out of the loop, or a guard if the loop has never ended
 
   Node* start() const { return index->inputs[0]; }
   bool mayOverflow() const { return includesLimit || (step != 1 && step != -1); }
@@ -55,12 +55,12 @@ struct LimitTest {
   bool includesLimit;
 };
 
-std::optional<LimitTest> asLimitTest(const Loop& loop, const Node& test);
+std::optional<LimitTest> asLimitTest(const Loop& loop, const Node& test, Kind kind = Kind::kInt);
 
-// Zero unless every back edge adds the same constant to the phi.
+// Zero unless every back edge adds the same constant to the phi, which is an int.
 int64_t stepOf(const Node& phi, const Loop& loop);
 
-std::vector<CountedLoop> findCounters(const Loop& loop);
+std::vector<CountedLoop> findCounters(const Loop& loop, Kind kind = Kind::kInt);
 
 bool runsInEveryIteration(const Loop& loop, const BasicBlock& block);
 

@@ -25,6 +25,9 @@ bool removeAllocations(Graph& graph);
 // Moves what does not change in a loop, guards too, to before it.
 void hoistInvariants(Graph& graph);
 
+// Lets a loop that counts in a long count in an int.
+bool narrowLongCounters(Graph& graph);
+
 // Replaces the checks of a counted loop's index with checks of its two ends before the loop.
 void removeRangeChecks(Graph& graph);
 
