@@ -21,8 +21,9 @@ enum class BasicType : uint8_t {
   kVoid,
 };
 
-// The computational types (JVMS 2.11.1), in the order of the typed opcode families.
-enum class Kind : uint8_t { kInt, kLong, kFloat, kDouble, kReference, kVoid };
+// The computational types (JVMS 2.11.1), in the order of the typed opcode families. No
+// bytecode has a kVector: that is the optimizer's name for the lanes of a whole float register.
+enum class Kind : uint8_t { kInt, kLong, kFloat, kDouble, kReference, kVoid, kVector };
 
 constexpr BasicType basicTypeOf(char firstLetter) {
   switch (firstLetter) {

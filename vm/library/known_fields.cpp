@@ -35,6 +35,7 @@ constexpr auto kKnownFields = std::to_array<KnownFields>({
     {"java/lang/invoke/*", {kImmutable, kStructural}},
     {"sun/invoke/*", {kImmutable, kStructural}},
     {"jdk/internal/foreign/*", {kImmutable}},
+    {"jdk/incubator/vector/*", {kImmutable, kStructural}},
     {"java/util/concurrent/atomic/AtomicIntegerFieldUpdater*", {kImmutable, kStructural}},
     {"java/util/concurrent/atomic/AtomicLongFieldUpdater*", {kImmutable, kStructural}},
     {"java/util/concurrent/atomic/AtomicReferenceFieldUpdater*", {kImmutable, kStructural}},

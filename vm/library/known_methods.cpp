@@ -19,6 +19,7 @@ constexpr std::string_view kLong = "java/lang/Long";
 constexpr std::string_view kFloat = "java/lang/Float";
 constexpr std::string_view kDouble = "java/lang/Double";
 constexpr std::string_view kUnsafe = "jdk/internal/misc/Unsafe";
+constexpr std::string_view kVectorSupport = "jdk/internal/vm/vector/VectorSupport";
 constexpr std::string_view kArrays = "java/util/Arrays";
 constexpr std::string_view kArraysSupport = "jdk/internal/util/ArraysSupport";
 constexpr std::string_view kBigInteger = "java/math/BigInteger";
@@ -33,6 +34,12 @@ constexpr std::string_view kCoding = "java/lang/StringCoding";
 constexpr auto kRows =
     std::to_array<KnownMethodRow>({BREVE_KNOWN_METHODS(BREVE_ROW, BREVE_ROW, BREVE_NATIVE_ROW)});
 
+Method* methodOf(const KnownMethodRow& row, Class& type) {
+  if (!row.descriptor.empty()) return type.findMethod(row.name, row.descriptor);
+  const auto found = std::ranges::find(type.methods, row.name, &Method::name);
+  return found == type.methods.end() ? nullptr : &*found;
+}
+
 }  // namespace
 
 std::span<const KnownMethodRow> knownMethodRows() { return kRows; }
@@ -43,7 +50,7 @@ const KnownMethodRow& rowOf(KnownMethod id) {
 
 void markKnownMethods(Class& type) {
   for (const KnownMethodRow& row : kRows) {
-    Method* method = row.holder == type.name ? type.findMethod(row.name, row.descriptor) : nullptr;
+    Method* method = row.holder == type.name ? methodOf(row, type) : nullptr;
     if (method == nullptr) continue;
     method->known = row.id;
     if (row.isNative) method->kind = MethodKind::kNative;

@@ -1,6 +1,6 @@
 // The methods of the class library whose meaning the VM knows. When the boot loader makes a class,
 // each of its methods in this table gets the row's id in Method::known. A row that the running JDK
-// has no method for is ignored.
+// has no method for is ignored. One without a descriptor is for the only method of that name.
 //
 // What stands in for a method is found by that id, in one or more of three places:
 //   jit/lowering/intrinsics.cpp            a few instructions, in both compilers
@@ -101,6 +101,33 @@ namespace breve {
   BREVE_UNSAFE_ATOMICS(ALSO, ALSO, "Reference", "Ljava/lang/Object;") \
   METHOD(UnsafeFetchAndAdd, kUnsafe, "getAndAddInt", "(Ljava/lang/Object;JI)I") \
   ALSO(UnsafeFetchAndAdd, kUnsafe, "getAndAddLong", "(Ljava/lang/Object;JJ)J") \
+  \
+  METHOD(VectorBroadcast, kVectorSupport, "broadcastCoerced", "") \
+  ALSO(VectorBroadcast, kVectorSupport, "fromBitsCoerced", "") \
+  METHOD(VectorMaskBelow, kVectorSupport, "indexPartiallyInUpperRange", "") \
+  METHOD(VectorShuffleIota, kVectorSupport, "shuffleIota", "") \
+  METHOD(VectorShuffleToVector, kVectorSupport, "shuffleToVector", "") \
+  METHOD(VectorAddIndex, kVectorSupport, "indexVector", "") \
+  METHOD(VectorReduce, kVectorSupport, "reductionCoerced", "") \
+  METHOD(VectorExtract, kVectorSupport, "extract", "") \
+  METHOD(VectorInsert, kVectorSupport, "insert", "") \
+  METHOD(VectorUnary, kVectorSupport, "unaryOp", "") \
+  METHOD(VectorBinary, kVectorSupport, "binaryOp", "") \
+  METHOD(VectorTernary, kVectorSupport, "ternaryOp", "") \
+  METHOD(VectorShift, kVectorSupport, "broadcastInt", "") \
+  METHOD(VectorLoad, kVectorSupport, "load", "") \
+  METHOD(VectorLoadMasked, kVectorSupport, "loadMasked", "") \
+  METHOD(VectorStore, kVectorSupport, "store", "") \
+  METHOD(VectorStoreMasked, kVectorSupport, "storeMasked", "") \
+  METHOD(VectorTest, kVectorSupport, "test", "") \
+  METHOD(VectorCompare, kVectorSupport, "compare", "") \
+  METHOD(VectorRearrange, kVectorSupport, "rearrangeOp", "") \
+  METHOD(VectorSelectFrom, kVectorSupport, "selectFromOp", "") \
+  METHOD(VectorBlend, kVectorSupport, "blend", "") \
+  METHOD(VectorConvert, kVectorSupport, "convert", "") \
+  METHOD(VectorCompress, kVectorSupport, "compressExpandOp", "") \
+  METHOD(VectorReduceMask, kVectorSupport, "maskReductionCoerced", "") \
+  METHOD(VectorRebox, kVectorSupport, "maybeRebox", "") \
   \
   METHOD(FillBooleans, kArrays, "fill", "([ZZ)V") \
   METHOD(FillBytes, kArrays, "fill", "([BB)V") \

@@ -8,6 +8,7 @@ public class Declared {
     try {
       Class<?> type = Class.forName(holder.replace('/', '.'), false, null);
       for (Method each : type.getDeclaredMethods()) {
+        if (signature.equals(each.getName())) return true;
         if (signature.equals(each.getName() + descriptor(each.getReturnType(), each.getParameterTypes())))
           return true;
       }
