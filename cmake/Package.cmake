@@ -23,7 +23,7 @@ list(TRANSFORM CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA PREPEND ${PROJECT_SOURCE_DIR}/
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_DEBIAN_PACKAGE_SECTION java)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openjdk-17-jdk-headless, libdeflate0")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openjdk-17-jdk-headless, libdeflate0, libhwy1, libisal2, libssl3")
 
 # dpkg-shlibdeps cannot see the instruction decoder, which is loaded only at need.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
@@ -31,6 +31,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "openjdk-17-jre-headless, libcapstone4")
 else()
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "openjdk-17-jre-headless, libzydis4.0")
+  string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", libipsec-mb1")
 endif()
 
 include(CPack)

@@ -20,7 +20,6 @@ target_link_libraries(breve_report_format PRIVATE fmt::fmt nlohmann_json::nlohma
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE
   REGEX "/runtime/((installation|options|report/format)/[a-z_]+|cache/store)\\.cpp$")
-find_library(BREVE_FFI_LIBRARY ffi_pic REQUIRED)
 
 add_library(jvm SHARED ${sources})
 target_include_directories(jvm SYSTEM PRIVATE ${BREVE_JDK}/include ${BREVE_JDK}/include/linux)
@@ -31,8 +30,7 @@ target_precompile_headers(jvm PRIVATE
   <algorithm> <array> <atomic> <chrono> <deque> <functional> <memory> <mutex> <optional> <span>
   <string> <unordered_map> <variant> <vector> <fmt/core.h>)
 target_link_libraries(jvm PRIVATE
-  breve_store breve_options breve_report_format breve_jit breve_vm
-  ${BREVE_FFI_LIBRARY} ${CMAKE_DL_LIBS})
+  breve_store breve_options breve_report_format breve_jit breve_vm ${CMAKE_DL_LIBS})
 target_link_libraries(jvm PRIVATE -Wl,--build-id=sha1 ${CMAKE_CURRENT_SOURCE_DIR}/cache/build_id.ld)
 target_link_options(jvm PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libjvm.map

@@ -6,6 +6,8 @@
 // Optimized code calls most routines without going through the method.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -16,7 +18,7 @@
 namespace breve::jit {
 
 // What a routine returns, unless that is a float or a double: an int without its sign extended, a
-// reference, zero for void, or kDeclined.
+// long that is not negative, a reference, zero for void, or kDeclined.
 enum class Reply : int64_t { kDone = 0, kDeclined = -1 };
 
 struct Routine {
@@ -33,6 +35,16 @@ struct Routine {
   Effect effect;
   const void* plain;
   const void* wide;  // compiled for wide vectors, or null
+  bool skipsReceiver = false;
+
+  // Those of the method's arguments that it takes. Any after these are left out, as x86-64 has no
+  // more registers for them.
+  template <typename Argument>
+  std::span<Argument> takenOf(std::span<Argument> arguments) const {
+    constexpr size_t kMostArguments = 6;
+    arguments = arguments.subspan(skipsReceiver ? 1 : 0);
+    return arguments.first(std::min(arguments.size(), kMostArguments));
+  }
 
   std::string_view name() const;
   const void* function() const;

@@ -90,12 +90,18 @@ void Templates::accessChar(bool stores) {
   frame_.push(Kind::kInt, unit);
 }
 
-// In the prologue, once the arguments are in their slots. They all came in registers.
+// In the prologue, once the arguments are in their slots. A routine takes at most one that did not
+// come in a register.
 void Templates::tryRoutine(const Routine& routine) {
+  std::vector<ArgumentPlace> places;
+  ArgumentPlacer placer;
+  for (const Kind kind : body_.parameters.get()) places.push_back(placer.next(kind));
   std::vector<Operand> arguments;
   if (routine.effect == Routine::Effect::kUsesThread) arguments.emplace_back(kThreadRegister);
-  ArgumentPlacer placer;
-  for (const Kind kind : body_.parameters.get()) arguments.emplace_back(placer.next(kind).reg());
+  for (const ArgumentPlace place : routine.takenOf(std::span(places))) {
+    if (place.isOnStack()) code_.load(BasicType::kLong, kMethodRegister, place.inCallee());
+    arguments.emplace_back(place.isOnStack() ? kMethodRegister : place.reg());
+  }
   const Register answer = resultRegister(kindOf(method_.result));
   const Label declined = code_.newLabel();
   code_.comment("try the routine");

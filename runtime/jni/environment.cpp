@@ -53,6 +53,7 @@ Environment& Environment::create(Thread& thread) {
   }
   environment->thread_ = &thread;
   environment->frames_ = {{0, Opener::kCall}};
+  environment->callLacksFrame_ = false;
   thread.nativeEnvironment = environment;
   return *environment;
 }
@@ -61,6 +62,7 @@ jobject Environment::newLocal(Object* object) {
   thread_->assertRunning();
   const NoSafepoint noSafepoint;
   if (object == nullptr) return nullptr;
+  openCallFrame();
   Object** place = deletedPlace();
   if (place == nullptr) place = &thread_->localReferences.emplace_back();
   *place = object;
@@ -72,7 +74,7 @@ void Environment::deleteLocal(jobject reference) {
   const NoSafepoint noSafepoint;
   if (reference == nullptr) return;
   *reinterpret_cast<Object**>(reference) = nullptr;
-  ++frames_.back().deleted;
+  if (!callLacksFrame_) ++frames_.back().deleted;
 }
 
 // Searches only while half the frame is deleted, which makes the cost constant on average.
@@ -106,8 +108,13 @@ void Environment::popFrame() {
   frames_.pop_back();
 }
 
+void Environment::pushNativeCodeFrame() {
+  openCallFrame();
+  pushFrame(Opener::kNativeCode);
+}
+
 void Environment::popNativeCodeFrame() {
-  if (frames_.back().opener == Opener::kNativeCode) popFrame();
+  if (!callLacksFrame_ && frames_.back().opener == Opener::kNativeCode) popFrame();
 }
 
 void Environment::popCallFrame() {

@@ -40,15 +40,14 @@ class Environment : public JNIEnv {
   jobject newLocal(Object* object);
   void deleteLocal(jobject reference);
 
-  // A frame is opened by a call of a native method, or by PushLocalFrame.
-  enum class Opener : uint8_t { kCall, kNativeCode };
-  void pushFrame(Opener opener);
-  // Closes the newest frame if native code opened it.
+  // For PushLocalFrame and PopLocalFrame. The latter closes only a frame that the former opened.
+  void pushNativeCodeFrame();
   void popNativeCodeFrame();
-  // Closes the newest call's frame, with any that native code left open.
-  void popCallFrame();
 
  private:
+  friend class NativeCall;
+
+  enum class Opener : uint8_t { kCall, kNativeCode };
   struct LocalFrame {
     size_t base;
     Opener opener;
@@ -58,21 +57,32 @@ class Environment : public JNIEnv {
 
   static Environment& create(Thread& thread);
   Object** deletedPlace();
+  void pushFrame(Opener opener);
   void popFrame();
+  // Closes the newest call's frame, with any that native code left open.
+  void popCallFrame();
+  void openCallFrame() {
+    if (std::exchange(callLacksFrame_, false)) pushFrame(Opener::kCall);
+  }
 
   Thread* thread_ = nullptr;
   std::vector<LocalFrame> frames_;
+  // Most calls make no local reference, so a call gets its frame at the first.
+  bool callLacksFrame_ = false;
 };
 
 // A call from the VM into native code. Its local references last as long as it does.
 class NativeCall {
  public:
-  explicit NativeCall(Thread& thread) : environment_(Environment::of(thread)) {
-    environment_.pushFrame(Environment::Opener::kCall);
-  }
+  explicit NativeCall(Thread& thread)
+      : environment_(Environment::of(thread)),
+        callerLacksFrame_(std::exchange(environment_.callLacksFrame_, true)) {}
   NativeCall(const NativeCall&) = delete;
   NativeCall& operator=(const NativeCall&) = delete;
-  ~NativeCall() { environment_.popCallFrame(); }
+  ~NativeCall() {
+    if (!std::exchange(environment_.callLacksFrame_, callerLacksFrame_))
+      environment_.popCallFrame();
+  }
 
   Environment* environment() const { return &environment_; }
 
@@ -90,6 +100,7 @@ class NativeCall {
 
  private:
   Environment& environment_;
+  bool callerLacksFrame_;
 };
 
 // A call from native code into the VM. If `body` throws, the exception is left pending and the

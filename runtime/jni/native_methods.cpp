@@ -1,18 +1,16 @@
 #include "runtime/jni/native_methods.h"
 
-#include <ffi.h>
 #include <fmt/core.h>
 
 #include <array>
-#include <bit>
 #include <cctype>
 
 #include "runtime/binding/builtin.h"
 #include "runtime/jni/environment.h"
 #include "runtime/jni/jdk_library.h"
+#include "runtime/jni/native_signature.h"
 #include "runtime/reflection/invocation.h"
 #include "vm/base/arena.h"
-#include "vm/base/fatal.h"
 #include "vm/classes/loader.h"
 #include "vm/library/jni_names.h"
 #include "vm/objects/strings.h"
@@ -20,43 +18,16 @@
 namespace breve::runtime {
 namespace {
 
-// libffi reads a narrow argument from the start of its Slot.
-static_assert(std::endian::native == std::endian::little);
-
-constexpr size_t kImplicitArguments = 2;  // the JNIEnv, and the receiver or class
-constexpr size_t kMostArguments = kImplicitArguments + kMostArgumentSlots;
-
 struct Binding {
-  ffi_cif signature;
-  std::atomic<void*> code;
-};
+  explicit Binding(const Method& method) : signature(method, *method.holder->arena) {}
 
-ffi_type* ffiType(BasicType type) {
-  switch (type) {
-    case BasicType::kBoolean: return &ffi_type_uint8;
-    case BasicType::kByte: return &ffi_type_sint8;
-    case BasicType::kChar: return &ffi_type_uint16;
-    case BasicType::kShort: return &ffi_type_sint16;
-    case BasicType::kInt: return &ffi_type_sint32;
-    case BasicType::kLong: return &ffi_type_sint64;
-    case BasicType::kFloat: return &ffi_type_float;
-    case BasicType::kDouble: return &ffi_type_double;
-    case BasicType::kReference: return &ffi_type_pointer;
-    case BasicType::kVoid: return &ffi_type_void;
-  }
-}
+  NativeSignature signature;
+  std::atomic<void*> code = nullptr;
+};
 
 Binding& bindingOf(Method& method) {
   if (void* known = method.nativeBinding.acquire()) return *static_cast<Binding*>(known);
-  std::vector<ffi_type*> types(kImplicitArguments, &ffi_type_pointer);
-  forEachParameter(method.descriptor(),
-                   [&](std::string_view type) { types.push_back(ffiType(basicTypeOf(type[0]))); });
-  Arena& arena = *method.holder->arena;
-  auto* binding = arena.make<Binding>();
-  if (ffi_prep_cif(&binding->signature, FFI_DEFAULT_ABI, types.size(), ffiType(method.result),
-                   arena.copy<ffi_type*>(types).data()) != FFI_OK) {
-    fatal("libffi cannot call " + method.qualifiedName());
-  }
+  auto* binding = method.holder->arena->make<Binding>(method);
   return *static_cast<Binding*>(method.nativeBinding.publishOnce(binding));
 }
 
@@ -115,39 +86,23 @@ void* codeOf(Thread& thread, const Method& method, Binding& binding) {
   return code;
 }
 
+// The method has a Binding.
+template <typename Region>
 Slot callThroughJni(Thread& thread, Method& method, Slot* arguments) {
-  Binding& binding = bindingOf(method);
+  auto& binding = *static_cast<Binding*>(method.nativeBinding.acquire());
   void* code = codeOf(thread, method, binding);
   const NativeCall call(thread);
-  JNIEnv* native = call.environment();
-
-  // Native code may delete the references that it is passed, so each is a local of its own.
-  std::array<jobject, kMostArguments> references;
-  std::array<void*, kMostArguments> places;
-  places[0] = static_cast<void*>(&native);
-  for (size_t i = 1; i < binding.signature.nargs; ++i) {
-    const ffi_type* type = binding.signature.arg_types[i];
-    if (type == &ffi_type_pointer) {
-      const bool isClass = i == 1 && method.flags.isStatic();
-      references[i] = call.environment()->newLocal(isClass ? method.holder->mirror.get()
-                                                           : arguments++->reference());
-      places[i] = static_cast<void*>(&references[i]);
-    } else {
-      places[i] = arguments;
-      arguments += type->size == sizeof(Slot) ? 2 : 1;
-    }
-  }
-
-  const auto callOut = [&] {
-    Slot raw;
-    ffi_call(&binding.signature, FFI_FN(code), &raw, places.data());
-    return raw;
-  };
-  const Slot result = method.holder->loader->isBoot() ? call.run<LibraryNativesRegion>(callOut)
-                                                      : call.run<ProgramNativesRegion>(callOut);
+  Object* mirror = method.holder->mirror.get();  // needs no root, as it never moves
+  Object** self = method.flags.isStatic() ? &mirror : &arguments++->reference();
+  NativeSignature::Words words;
+  binding.signature.arrange(words, call.environment(), self, arguments);
+  const Slot result = call.run<Region>([&] { return binding.signature.call(code, words); });
   switch (method.result) {
     case BasicType::kReference: return Slot::of(objectOf(result.as<jobject>()));
     case BasicType::kBoolean: return Slot::of(result.as<jboolean>() != JNI_FALSE);
+    case BasicType::kByte: return Slot::of(result.as<jbyte>());
+    case BasicType::kChar: return Slot::of(result.as<jchar>());
+    case BasicType::kShort: return Slot::of(result.as<jshort>());
     case BasicType::kLong:
     case BasicType::kDouble: return result;
     default: return Slot::of(result.as<int32_t>());
@@ -160,7 +115,8 @@ void bindNativeMethod(Thread& thread, Method& method) {
   NativeFunction function = findBuiltin(method);
   if (function == nullptr) {
     codeOf(thread, method, bindingOf(method));
-    function = callThroughJni;
+    function = method.holder->loader->isBoot() ? callThroughJni<LibraryNativesRegion>
+                                               : callThroughJni<ProgramNativesRegion>;
   }
   method.native.store(function, std::memory_order_release);
 }

@@ -18,7 +18,7 @@ jint ensureCapacity(JNIEnv* /*native*/, jint capacity) { return capacity < 0 ? J
 
 jint pushFrame(Thread& thread, jint capacity) {
   if (capacity < 0) return JNI_ERR;
-  Environment::of(thread).pushFrame(Environment::Opener::kNativeCode);
+  Environment::of(thread).pushNativeCodeFrame();
   return JNI_OK;
 }
 

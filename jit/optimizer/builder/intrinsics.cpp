@@ -177,7 +177,8 @@ bool Builder::tryRoutine(Method& target, Arguments arguments) {
     if (isPrimitiveArray(source) && source.type == reducer_.typeOf(*arguments[2]).type)
       routine = &primitiveCopyRoutine(source.type->elementShift);
   }
-  Node* answer = callRoutine(*routine, isFloat(kind) ? kind : Kind::kLong, arguments);
+  Node* answer =
+      callRoutine(*routine, isFloat(kind) ? kind : Kind::kLong, routine->takenOf(arguments));
   if (routine->effect != Routine::Effect::kTotal)
     guard(Predicate::compare(answer, Condition::kGreaterOrEqual, graph_.constant(Kind::kLong, 0)),
           DeoptCause::kRangeCheck);
