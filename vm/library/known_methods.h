@@ -70,6 +70,7 @@ namespace breve {
   NATIVE(Cos, kMath, "cos", "(D)D") \
   NATIVE(Tan, kMath, "tan", "(D)D") \
   NATIVE(Log, kMath, "log", "(D)D") \
+  NATIVE(Log10, kMath, "log10", "(D)D") \
   NATIVE(Exp, kMath, "exp", "(D)D") \
   NATIVE(Pow, kMath, "pow", "(DD)D") \
   \
@@ -146,6 +147,10 @@ namespace breve {
   METHOD(HashBytes, kArrays, "hashCode", "([B)I") \
   METHOD(HashChars, kArrays, "hashCode", "([C)I") \
   METHOD(HashInts, kArrays, "hashCode", "([I)I") \
+  METHOD(SortInts, kQuicksort, "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[IIII)V") \
+  METHOD(SortLongs, kQuicksort, "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[JIII)V") \
+  METHOD(SortFloats, kQuicksort, "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[FIII)V") \
+  METHOD(SortDoubles, kQuicksort, "sort", "(Ljava/util/DualPivotQuicksort$Sorter;[DIII)V") \
   METHOD(Mismatch, kArraysSupport, "vectorizedMismatch", \
          "(Ljava/lang/Object;JLjava/lang/Object;JII)I") \
   METHOD(HashElements, kArraysSupport, "vectorizedHashCode", "(Ljava/lang/Object;IIII)I") \
@@ -153,18 +158,57 @@ namespace breve {
   METHOD(BigMultiply, kBigInteger, "implMultiplyToLen", "([II[II[I)[I") \
   METHOD(BigSquare, kBigInteger, "implSquareToLen", "([II[II)[I") \
   METHOD(BigMultiplyAndAdd, kBigInteger, "implMulAdd", "([I[IIII)I") \
+  METHOD(BigMultiplyAndSubtract, "java/math/MutableBigInteger", "mulsub", "([I[IIII)I") \
+  METHOD(BigShiftLeft, kBigInteger, "shiftLeftImplWorker", "([I[IIII)V") \
+  METHOD(BigShiftRight, kBigInteger, "shiftRightImplWorker", "([I[IIII)V") \
   METHOD(MontgomeryMultiply, kBigInteger, "implMontgomeryMultiply", "([I[I[IIJ[I)[I") \
   METHOD(MontgomerySquare, kBigInteger, "implMontgomerySquare", "([I[IIJ[I)[I") \
-  METHOD(Crc32, "java/util/zip/CRC32", "updateBytes0", "(I[BII)I") \
-  METHOD(Adler32, "java/util/zip/Adler32", "updateBytes", "(I[BII)I") \
-  METHOD(Crc32c, "java/util/zip/CRC32C", "updateBytes", "(I[BII)I") \
+  METHOD(Crc32, kCrc32, "updateBytes0", "(I[BII)I") \
+  METHOD(Crc32OfByte, kCrc32, "update", "(II)I") \
+  METHOD(Crc32OfBuffer, kCrc32, "updateByteBuffer0", "(IJII)I") \
+  METHOD(Adler32, kAdler32, "updateBytes", "(I[BII)I") \
+  METHOD(Adler32OfByte, kAdler32, "update", "(II)I") \
+  METHOD(Adler32OfBuffer, kAdler32, "updateByteBuffer", "(IJII)I") \
+  METHOD(Crc32c, kCrc32c, "updateBytes", "(I[BII)I") \
+  METHOD(Crc32cOfBuffer, kCrc32c, "updateDirectByteBuffer", "(IJII)I") \
+  METHOD(Base64Encode, "java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)V") \
+  METHOD(Base64Decode, "java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I") \
+  \
   METHOD(Md5, "sun/security/provider/MD5", "implCompress0", "([BI)V") \
   METHOD(Sha1, "sun/security/provider/SHA", "implCompress0", "([BI)V") \
   METHOD(Sha256, "sun/security/provider/SHA2", "implCompress0", "([BI)V") \
+  METHOD(Sha512, "sun/security/provider/SHA5", "implCompress0", "([BI)V") \
+  METHOD(Sha3, kSha3, "implCompress0", "([BI)V") \
+  METHOD(KeccakOfDigest, kSha3, "keccak", "()V") \
+  METHOD(Keccak, kSha3, "keccak", "([J)V") \
+  METHOD(DoubleKeccak, "sun/security/provider/SHA3Parallel", "doubleKeccak", "([J[J)I") \
+  METHOD(DigestBlocks, "sun/security/provider/DigestBase", "implCompressMultiBlock0", "([BII)I") \
+  METHOD(AesEncrypt, kAes, "implEncryptBlock", "([BI[BI)V") \
+  METHOD(AesDecrypt, kAes, "implDecryptBlock", "([BI[BI)V") \
+  METHOD(EcbEncrypt, kEcb, "implECBEncrypt", "([BII[BI)I") \
+  METHOD(EcbDecrypt, kEcb, "implECBDecrypt", "([BII[BI)I") \
+  METHOD(CbcEncrypt, kCbc, "implEncrypt", "([BII[BI)I") \
+  METHOD(CbcDecrypt, kCbc, "implDecrypt", "([BII[BI)I") \
+  METHOD(CounterMode, "com/sun/crypto/provider/CounterMode", "implCrypt", "([BII[BI)I") \
+  METHOD(Ghash, "com/sun/crypto/provider/GHASH", "processBlocks", "([BII[J[J)V") \
+  METHOD(ChaCha20, "com/sun/crypto/provider/ChaCha20Cipher", "chaCha20Transform", "([BII[BI)V") \
+  METHOD(Poly1305, "com/sun/crypto/provider/Poly1305", "engineUpdate", "([BII)V") \
+  METHOD(MultiplyP256, "sun/security/util/math/intpoly/MontgomeryIntegerPolynomialP256", "mult", \
+         "([J[J[J)V") \
+  \
+  METHOD(SetMemory, kUnsafe, "setMemory0", "(Ljava/lang/Object;JJB)V") \
+  METHOD(CopyMemory, kUnsafe, "copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V") \
+  METHOD(CopySwapMemory, kUnsafe, "copySwapMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJJ)V") \
+  METHOD(AllocateMemory, kUnsafe, "allocateMemory0", "(J)J") \
+  METHOD(FreeMemory, kUnsafe, "freeMemory0", "(J)V") \
+  METHOD(NanoTime, kSystem, "nanoTime", "()J") \
+  METHOD(CurrentTimeMillis, kSystem, "currentTimeMillis", "()J") \
+  METHOD(NanoTimeAdjustment, "jdk/internal/misc/VM", "getNanoTimeAdjustment", "(J)J") \
   \
   METHOD(Latin1Equals, kLatin1, "equals", "([B[B)Z") \
   METHOD(Latin1Compare, kLatin1, "compareTo", "([B[B)I") \
   METHOD(Utf16Compare, kUtf16, "compareTo", "([B[B)I") \
+  METHOD(MixedCompare, kLatin1, "compareToUTF16", "([B[B)I") \
   METHOD(Latin1Hash, kLatin1, "hashCode", "([B)I") \
   METHOD(Utf16Hash, kUtf16, "hashCode", "([B)I") \
   METHOD(Latin1IndexOfChar, kLatin1, "indexOfChar", "([BIII)I") \
@@ -180,6 +224,7 @@ namespace breve {
   METHOD(CompressChars, kUtf16, "compress", "([CI[BII)I") \
   METHOD(CompressBytes, kUtf16, "compress", "([BI[BII)I") \
   METHOD(Utf16GetChars, kUtf16, "getChars", "([BII[CI)V") \
+  METHOD(Utf16ToBytes, kUtf16, "toBytes", "([CII)[B") \
   METHOD(HasNegatives, kCoding, "hasNegatives", "([BII)Z") \
   METHOD(CountPositives, kCoding, "countPositives", "([BII)I") \
   METHOD(EncodeAscii, kCoding, "implEncodeAsciiArray", "([CI[BII)I") \
