@@ -1,10 +1,12 @@
-// BigInteger's multiplications. Its numbers are ints with the most significant first; here they are
+// BigInteger's inner loops. Its numbers are ints with the most significant first; here they are
 // 64-bit limbs with the least significant first, which takes a quarter of the multiplications.
 #include <algorithm>
 #include <array>
 
 #include "jit/routines/buffer.h"
 #include "jit/routines/definition.h"
+#include "jit/routines/scanning.h"
+#include "jit/routines/vector_montgomery.h"
 
 namespace breve::jit::routines {
 namespace {
@@ -97,9 +99,9 @@ bool isBelow(const Limb* number, const Factor& modulus) {
   return number[i] < modulus.limbs[i];
 }
 
-// Adds the multiple of the modulus that clears the lower half, and returns the upper one.
-// `inverse` is -1 / modulus, in one limb.
-const Limb* reduce(Result& product, const Factor& modulus, Limb inverse) {
+// Adds the multiple of the modulus that clears the lower half, and returns what that carries out of
+// the upper one. `inverse` is -1 / modulus, in one limb.
+Limb reduce(Result& product, const Factor& modulus, Limb inverse) {
   const size_t size = modulus.size;
   Column column;
   // The multiplier's limbs take the place of those that they clear.
@@ -111,14 +113,17 @@ const Limb* reduce(Result& product, const Factor& modulus, Limb inverse) {
     if (i < size) column.add(product[i], modulus.limbs[0]);
     column.take();
   }
-  Limb* upper = &product[size];
-  while (column.low != 0 || !isBelow(upper, modulus)) {
+  return column.low;
+}
+
+// `top` is one more limb of the number.
+void subtractUntilBelow(Limb* number, Limb top, const Factor& modulus) {
+  while (top != 0 || !isBelow(number, modulus)) {
     unsigned long borrow = 0;
-    for (size_t i = 0; i < size; ++i)
-      upper[i] = __builtin_subcl(upper[i], modulus.limbs[i], borrow, &borrow);
-    column.low -= borrow;
+    for (size_t i = 0; i < modulus.size; ++i)
+      number[i] = __builtin_subcl(number[i], modulus.limbs[i], borrow, &borrow);
+    top -= borrow;
   }
-  return upper;
 }
 
 Reply multiplyToLength(Thread& thread, Array* x, int32_t xLength, Array* y, int32_t yLength,
@@ -147,16 +152,26 @@ Reply squareToLength(Array* x, int32_t length, Array* z, int32_t zLength) {
 
 // The result is the first `length` ints of `z`.
 Reply montgomeryMultiply(Array* x, Array* y, Array* n, int32_t length, Limb inverse, Array* z) {
-  Factor a;
-  Factor b;
   Factor modulus;
+  const uint32_t* left = runOf<uint32_t>(x, 0, length);
+  const uint32_t* right = runOf<uint32_t>(y, 0, length);
   auto* ints = runOf<uint32_t>(z, 0, length);
-  if (ints == nullptr || length % 2 != 0 || !a.read(x, length) || !modulus.read(n, length) ||
-      modulus.limbs[0] * inverse + 1 != 0 || (x != y && !b.read(y, length)))
+  if (left == nullptr || right == nullptr || ints == nullptr || length % 2 != 0 ||
+      !modulus.read(n, length) || modulus.limbs[0] * inverse + 1 != 0)
     return kDeclined;
   Result product;
-  x == y ? square(a, product) : multiply(a, b, product);
-  write(reduce(product, modulus, inverse), ints, length);
+  Limb* upper = &product[modulus.size];
+  if (tryVectorMontgomery(left, right, n->elements<uint32_t>().first(length), inverse, upper)) {
+    subtractUntilBelow(upper, upper[modulus.size], modulus);
+  } else {
+    Factor a;
+    Factor b;
+    a.read(x, length);
+    if (x != y) b.read(y, length);
+    x == y ? square(a, product) : multiply(a, b, product);
+    subtractUntilBelow(upper, reduce(product, modulus, inverse), modulus);
+  }
+  write(upper, ints, length);
   return reply(z);
 }
 
@@ -180,6 +195,66 @@ Reply multiplyAndAdd(Array* out, Array* in, int32_t offset, int32_t length, uint
   return reply(carry);
 }
 
+// A step of long division: subtracts `factor` times the first `length` ints of `divisor` from those
+// of `rest` that follow `offset`, and returns what is borrowed.
+Reply multiplyAndSubtract(Array* rest, Array* divisor, uint32_t factor, int32_t length,
+                          int32_t offset) {
+  const uint32_t* terms = runOf<uint32_t>(divisor, 0, length);
+  auto* ints = offset == INT32_MAX ? nullptr : runOf<uint32_t>(rest, offset + 1, length);
+  if (terms == nullptr || ints == nullptr || rest == divisor) return kDeclined;
+  const auto limbAt = [](const uint32_t* pair) { return std::rotl(loadUnaligned<Limb>(pair), 32); };
+  Limb borrow = 0;
+  for (; length >= 2; length -= 2) {
+    const Product product = Product{limbAt(terms + length - 2)} * factor;
+    Limb limb = limbAt(ints + length - 2);
+    // Only the second subtraction waits for the limb before.
+    const Limb next = static_cast<Limb>(product >> 64) +
+                      Limb{__builtin_sub_overflow(limb, static_cast<Limb>(product), &limb)};
+    borrow = next + Limb{__builtin_sub_overflow(limb, borrow, &limb)};
+    limb = std::rotl(limb, 32);
+    std::memcpy(ints + length - 2, &limb, sizeof(limb));
+  }
+  if (length == 1) {
+    const Limb product = Limb{terms[0]} * factor + borrow;
+    borrow = (product >> 32) + Limb{ints[0] < static_cast<uint32_t>(product)};
+    ints[0] -= static_cast<uint32_t>(product);
+  }
+  return reply(borrow);
+}
+
+// Each of `count` ints becomes the end of one int of `from` and the start of the next. They may be
+// the same ints, or lie one further on.
+[[gnu::always_inline]] inline Reply shiftPairs(uint32_t* to, const uint32_t* from, int32_t count,
+                                               int32_t left) {
+  constexpr int32_t kLanes = 8;
+  if (to == nullptr || from == nullptr || left <= 0 || left >= 32) return kDeclined;
+  const bool falls = to > from;
+  int32_t done = 0;
+  for (; done + kLanes <= count; done += kLanes) {
+    const int32_t i = falls ? count - done - kLanes : done;
+    lanesAt<kLanes>(to + i).all =
+        lanesAt<kLanes>(from + i).all << left | lanesAt<kLanes>(from + i + 1).all >> (32 - left);
+  }
+#pragma clang loop vectorize(disable) unroll(disable)
+  for (; done < count; ++done) {
+    const int32_t i = falls ? count - done - 1 : done;
+    to[i] = from[i] << left | from[i + 1] >> (32 - left);
+  }
+  return kDone;
+}
+
+Reply shiftLeft(Array* to, Array* from, int32_t start, int32_t bits, int32_t count) {
+  if (count == INT32_MAX || (to == from && start != 0)) return kDeclined;
+  return shiftPairs(runOf<uint32_t>(to, start, count), runOf<uint32_t>(from, 0, count + 1), count,
+                    bits);
+}
+
+Reply shiftRight(Array* to, Array* from, int32_t start, int32_t bits, int32_t count) {
+  if (count == INT32_MAX || start > 1 || bits < 0 || (to == from && start != 1)) return kDeclined;
+  return shiftPairs(runOf<uint32_t>(to, start, count), runOf<uint32_t>(from, 0, count + 1), count,
+                    32 - bits);
+}
+
 }  // namespace
 
 std::span<const Routine> forBigIntegers() {
@@ -187,6 +262,9 @@ std::span<const Routine> forBigIntegers() {
       plain<multiplyToLength>(KnownMethod::kBigMultiply, kUsesThread),
       plain<squareToLength>(KnownMethod::kBigSquare, kWrites),
       plain<multiplyAndAdd>(KnownMethod::kBigMultiplyAndAdd, kWrites),
+      withoutReceiver(plain<multiplyAndSubtract>(KnownMethod::kBigMultiplyAndSubtract, kWrites)),
+      vectorized<shiftLeft>(KnownMethod::kBigShiftLeft, kWrites),
+      vectorized<shiftRight>(KnownMethod::kBigShiftRight, kWrites),
       plain<montgomeryMultiply>(KnownMethod::kMontgomeryMultiply, kWrites),
       plain<montgomerySquare>(KnownMethod::kMontgomerySquare, kWrites),
   };

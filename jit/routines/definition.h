@@ -13,28 +13,49 @@ using enum Reply;
 using enum Routine::Effect;
 
 // One for each file.
+std::span<const Routine> forAes();
 std::span<const Routine> forArrays();
+std::span<const Routine> forBase64();
 std::span<const Routine> forBigIntegers();
+std::span<const Routine> forChaCha20();
+std::span<const Routine> forChecksums();
+std::span<const Routine> forClocks();
 std::span<const Routine> forDigests();
 std::span<const Routine> forMath();
 std::span<const Routine> forObjects();
+std::span<const Routine> forPrimeFields();
+std::span<const Routine> forRawMemory();
+std::span<const Routine> forSorting();
 std::span<const Routine> forStrings();
 
 template <auto kFunction>
 Routine plain(KnownMethod method, Routine::Effect effect) {
-  return {method, {}, effect, reinterpret_cast<const void*>(kFunction), nullptr};
+  return {method, {}, effect, {reinterpret_cast<const void*>(kFunction)}};
 }
 
 template <auto kFunction>
 Routine plain(std::string_view operation, Routine::Effect effect) {
-  return {KnownMethod::kNone, operation, effect, reinterpret_cast<const void*>(kFunction), nullptr};
+  return {KnownMethod::kNone, operation, effect, {reinterpret_cast<const void*>(kFunction)}};
 }
 
 // It also has a version for wide vectors.
-template <auto kFunction>
+template <auto kFunction, auto kWide = kFunction>
 Routine vectorized(KnownMethod method, Routine::Effect effect) {
   Routine routine = plain<kFunction>(method, effect);
-  routine.wide = wideVersionOf<kFunction>(kFunction);
+  routine.versions[1] = reinterpret_cast<const void*>(wideVersionOf<kWide>(kWide));
+  return routine;
+}
+
+// It has a function for each Width.
+template <auto kPlain, auto kWide, auto kWidest>
+Routine byWidth(KnownMethod method, Routine::Effect effect) {
+  Routine routine = vectorized<kPlain, kWide>(method, effect);
+  routine.versions[2] = reinterpret_cast<const void*>(widestVersionOf<kWidest>(kWidest));
+  return routine;
+}
+
+inline Routine withoutReceiver(Routine routine) {
+  routine.skipsReceiver = true;
   return routine;
 }
 

@@ -41,6 +41,7 @@ std::span<const Routine> forMath() {
       plain<java::cos>(KnownMethod::kCos, kTotal),
       plain<java::tan>(KnownMethod::kTan, kTotal),
       plain<java::log>(KnownMethod::kLog, kTotal),
+      plain<java::log10>(KnownMethod::kLog10, kTotal),
       plain<java::exp>(KnownMethod::kExp, kTotal),
       plain<java::pow>(KnownMethod::kPow, kTotal),
   };

@@ -4,7 +4,6 @@
 #include <array>
 #include <vector>
 
-#include "jit/assembler/vector_assembler.h"
 #include "jit/routines/definition.h"
 
 namespace breve::jit {
@@ -13,8 +12,9 @@ const std::vector<const Routine*>& allRoutines() {
   static const auto kAll = [] {
     using namespace routines;
     std::vector<const Routine*> all;
-    for (const auto group :
-         {forArrays(), forBigIntegers(), forDigests(), forMath(), forObjects(), forStrings()}) {
+    for (const auto group : {forAes(), forArrays(), forBase64(), forBigIntegers(), forChaCha20(),
+                             forChecksums(), forClocks(), forDigests(), forMath(), forObjects(),
+                             forPrimeFields(), forRawMemory(), forSorting(), forStrings()}) {
       for (const Routine& routine : group) all.push_back(&routine);
     }
     return all;
@@ -27,7 +27,9 @@ std::string_view Routine::name() const {
 }
 
 const void* Routine::function() const {
-  return wide != nullptr && VectorAssembler::size() != 0 ? wide : plain;
+  auto width = static_cast<size_t>(routines::vectorWidth());
+  while (versions[width] == nullptr) --width;
+  return versions[width];
 }
 
 uint32_t Routine::number() const {

@@ -33,8 +33,7 @@ struct Routine {
   KnownMethod method;          // that it stands in for, if any
   std::string_view operation;  // what it does, if it stands in for none
   Effect effect;
-  const void* plain;
-  const void* wide;  // compiled for wide vectors, or null
+  std::array<const void*, 3> versions;  // by Width (cpu.h); null where the one before serves
   bool skipsReceiver = false;
 
   // Those of the method's arguments that it takes. Any after these are left out, as x86-64 has no

@@ -24,6 +24,13 @@ template <size_t kLanes, typename T>
   return *reinterpret_cast<UnalignedLanes<T, kLanes>*>(const_cast<T*>(first));
 }
 
+// A bit for each lane of a comparison's result.
+template <size_t kLanes>
+[[gnu::always_inline]] inline uint64_t bitsOf(const auto& results) {
+  using Bits = bool __attribute__((ext_vector_type(kLanes)));
+  return __builtin_bit_cast(unsigned _BitInt(kLanes), __builtin_convertvector(results, Bits));
+}
+
 template <typename T>
 [[gnu::always_inline]] inline T loadUnaligned(const void* place) {
   T value;

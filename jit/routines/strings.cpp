@@ -1,4 +1,5 @@
 // Comparing, searching, hashing and recoding text. A string's bytes are Latin-1 or UTF-16.
+#include "jit/routines/buffer.h"
 #include "jit/routines/definition.h"
 #include "jit/routines/scanning.h"
 #include "vm/library/routine_names.h"
@@ -35,6 +36,24 @@ Reply compare(Array* a, Array* b) {
   return reply(unitOf(a) - unitOf(b));
 }
 
+Reply compareMixed(Array* latin1, Array* utf16) {
+  constexpr int32_t kLanes = 16;
+  if (latin1 == nullptr || utf16 == nullptr) return kDeclined;
+  const Latin1* a = bytesOf(*latin1);
+  const auto* b = reinterpret_cast<const Utf16*>(bytesOf(*utf16));
+  const int32_t shared = std::min(latin1->length, lengthOf<Utf16>(*utf16));
+  int32_t i = 0;
+  for (; i <= shared - kLanes; i += kLanes) {
+    const auto widened = __builtin_convertvector(lanesAt<kLanes>(a + i).all, Lanes<Utf16, kLanes>);
+    if (const uint64_t differing = bitsOf<kLanes>(widened != lanesAt<kLanes>(b + i).all)) {
+      i += std::countr_zero(differing);
+      break;
+    }
+  }
+  while (i < shared && a[i] == b[i]) ++i;
+  return reply(i < shared ? a[i] - b[i] : latin1->length - lengthOf<Utf16>(*utf16));
+}
+
 template <typename Unit>
 Reply hash(Array* text) {
   if (text == nullptr) return kDeclined;
@@ -47,13 +66,11 @@ template <typename Unit, typename Predicate>
 [[gnu::always_inline]] inline ptrdiff_t findPair(const Unit* text, ptrdiff_t count, Unit first,
                                                  Unit last, ptrdiff_t distance, Predicate accepts) {
   constexpr ptrdiff_t kLanes = 16;
-  using Bits = bool __attribute__((ext_vector_type(kLanes)));
   ptrdiff_t i = 0;
   for (; i + kLanes <= count; i += kLanes) {
     const auto matches = (lanesAt<kLanes>(text + i).all == first) &
                          (lanesAt<kLanes>(text + i + distance).all == last);
-    for (uint32_t bits = __builtin_bit_cast(uint16_t, __builtin_convertvector(matches, Bits));
-         bits != 0; bits &= bits - 1) {
+    for (uint64_t bits = bitsOf<kLanes>(matches); bits != 0; bits &= bits - 1) {
       if (accepts(i + std::countr_zero(bits))) return i + std::countr_zero(bits);
     }
   }
@@ -163,6 +180,15 @@ Reply getChars(Array* text, int32_t begin, int32_t end, Array* destination,
   return kDone;
 }
 
+Reply toBytes(Thread& thread, Array* chars, int32_t start, int32_t count) {
+  const Utf16* from = runOf<Utf16>(chars, start, count);
+  if (from == nullptr || count > INT32_MAX / 2) return kDeclined;
+  Array* text = newArrayInBuffer(thread, primitiveArrayClass(BasicType::kByte), 2 * count);
+  if (text == nullptr) return kDeclined;
+  std::memcpy(bytesOf(*text), from, count * sizeof(Utf16));
+  return reply(text);
+}
+
 [[gnu::always_inline]] inline Reply countPositives(Array* bytes, int32_t start, int32_t count) {
   const uint8_t* first = runOf<uint8_t>(bytes, start, count);
   return first == nullptr ? kDeclined : reply(convertUnits<0x7f>(first, nullptr, count));
@@ -180,6 +206,7 @@ std::span<const Routine> forStrings() {
       vectorized<equals>(KnownMethod::kLatin1Equals, kReads),
       vectorized<compare<Latin1>>(KnownMethod::kLatin1Compare, kReads),
       vectorized<compare<Utf16>>(KnownMethod::kUtf16Compare, kReads),
+      vectorized<compareMixed>(KnownMethod::kMixedCompare, kReads),
       vectorized<hash<Latin1>>(KnownMethod::kLatin1Hash, kReads),
       vectorized<hash<Utf16>>(KnownMethod::kUtf16Hash, kReads),
       plain<indexOfUnit<Latin1>>(KnownMethod::kLatin1IndexOfChar, kReads),
@@ -195,6 +222,7 @@ std::span<const Routine> forStrings() {
       vectorized<compress<Utf16>>(KnownMethod::kCompressChars, kWrites),
       vectorized<compress<uint8_t>>(KnownMethod::kCompressBytes, kWrites),
       plain<getChars>(KnownMethod::kUtf16GetChars, kWrites),
+      plain<toBytes>(KnownMethod::kUtf16ToBytes, kUsesThread),
       vectorized<hasNegatives>(KnownMethod::kHasNegatives, kReads),
       vectorized<countPositives>(KnownMethod::kCountPositives, kReads),
       vectorized<encode<Utf16, 0x7f>>(KnownMethod::kEncodeAscii, kWrites),

@@ -56,7 +56,7 @@ NativeSignature::NativeSignature(const Method& method, Arena& arena) {
   });
   parameters_ = arena.copy<Parameter>(parameters);
   caller_ = jit::isFloat(kindOf(method.result)) ? callerFor<double>(floatCount, stackCount)
-                                           : callerFor<uint64_t>(floatCount, stackCount);
+                                                : callerFor<uint64_t>(floatCount, stackCount);
 }
 
 }  // namespace breve::runtime

@@ -12,9 +12,9 @@
 
 #include "jit/assembler/registers.h"
 #include "vm/base/arena.h"
+#include "vm/classfile/spelling.h"
 #include "vm/model/class.h"
 #include "vm/model/slot.h"
-#include "vm/classfile/spelling.h"
 
 namespace breve::runtime {
 

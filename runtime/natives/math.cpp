@@ -14,7 +14,8 @@ double power(Thread& /*thread*/, double base, double exponent) { return java::po
 const Builtins mathBuiltins{"java/lang/Math",
                             {builtin<unary<java::sin>>("sin"), builtin<unary<java::cos>>("cos"),
                              builtin<unary<java::tan>>("tan"), builtin<unary<java::log>>("log"),
-                             builtin<unary<java::exp>>("exp"), builtin<power>("pow")}};
+                             builtin<unary<java::log10>>("log10"), builtin<unary<java::exp>>("exp"),
+                             builtin<power>("pow")}};
 
 }  // namespace
 }  // namespace breve::runtime

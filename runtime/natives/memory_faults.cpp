@@ -7,15 +7,13 @@
 
 #include "jit/code/code_cache.h"
 #include "jit/code/stubs.h"
-#include "vm/base/no_safepoint.h"
+#include "jit/routines/block_access.h"
 #include "vm/execution/frames.h"
 #include "vm/model/class.h"
-#include "vm/objects/exceptions.h"
+#include "vm/threads/thread.h"
 
 namespace breve::runtime {
 namespace {
-
-[[gnu::tls_model("initial-exec")]] constinit thread_local sigjmp_buf* blockAccess = nullptr;
 
 bool isInUnsafe(const Thread& thread) {
   bool found = false;
@@ -29,26 +27,9 @@ bool isInUnsafe(const Thread& thread) {
 
 }  // namespace
 
-void accessBlock(Thread& thread, FunctionRef<void()> access) {
-  {
-    const NoSafepoint noSafepoint;  // made before sigsetjmp, so that the jump does not skip its end
-    sigjmp_buf abandoned;
-    // Saving the signal mask would take a system call, so the handler restores it.
-    if (sigsetjmp(abandoned, 0) == 0) {
-      blockAccess = &abandoned;
-      std::atomic_signal_fence(std::memory_order_seq_cst);
-      access();
-      std::atomic_signal_fence(std::memory_order_seq_cst);
-      blockAccess = nullptr;
-      return;
-    }
-  }
-  raise(thread, library::internalError, "a fault occurred in an unsafe memory access operation");
-}
-
 bool recoverFromBusError(Thread& thread, const siginfo_t& fault, void* context) {
   if (fault.si_code != BUS_ADRERR) return false;
-  if (sigjmp_buf* abandoned = std::exchange(blockAccess, nullptr)) {
+  if (sigjmp_buf* abandoned = std::exchange(jit::blockAccess, nullptr)) {
     pthread_sigmask(SIG_SETMASK, &static_cast<ucontext_t*>(context)->uc_sigmask, nullptr);
     siglongjmp(*abandoned, 1);
   }

@@ -2,21 +2,16 @@
 //
 // A single load or store is skipped, and the error follows at the thread's next stack check: so
 // Unsafe's accesses need no bookkeeping, in compiled code or out of it. An operation on a block is
-// abandoned, and throws at once.
+// abandoned (see jit/routines/block_access.h).
 #pragma once
 
 #include <csignal>
-
-#include "vm/base/function_ref.h"
 
 namespace breve {
 class Thread;
 }
 
 namespace breve::runtime {
-
-// `access` reaches no safepoint and owns nothing.
-void accessBlock(Thread& thread, FunctionRef<void()> access);
 
 // For the signal handler. False unless the fault is in compiled code or one of Unsafe's methods.
 bool recoverFromBusError(Thread& thread, const siginfo_t& fault, void* context);

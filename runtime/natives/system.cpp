@@ -1,23 +1,15 @@
 // java.lang.System and Shutdown.
-#include <chrono>
-
 #include "runtime/binding/builtin.h"
 #include "runtime/ending/shutdown.h"
+#include "vm/base/clocks.h"
 #include "vm/heap/heap.h"
 #include "vm/objects/checked_copy.h"
 
 namespace breve::runtime {
 namespace {
 
-using namespace std::chrono_literals;
-
-int64_t currentTimeMillis(Thread& /*thread*/) {
-  return std::chrono::system_clock::now().time_since_epoch() / 1ms;
-}
-
-int64_t nanoTime(Thread& /*thread*/) {
-  return std::chrono::steady_clock::now().time_since_epoch() / 1ns;
-}
+int64_t currentTimeMillis(Thread& /*thread*/) { return millisecondsSinceEpoch(); }
+int64_t nanoTime(Thread& /*thread*/) { return monotonicNanoseconds(); }
 
 void arraycopy(Thread& thread, Handle source, int32_t sourceIndex, Handle destination,
                int32_t destinationIndex, int32_t length) {

@@ -1,11 +1,9 @@
 // jdk.internal.misc.Unsafe: loads, stores, atomics and blocks of memory. A place is an object and
 // an offset into it, or null and an address. Only a failure is a safepoint.
-#include <algorithm>
 #include <cstdlib>
-#include <cstring>
 
+#include "jit/routines/raw_memory.h"
 #include "runtime/binding/builtin.h"
-#include "runtime/natives/memory_faults.h"
 
 namespace breve::runtime {
 namespace {
@@ -91,32 +89,26 @@ void freeMemory(Thread& /*thread*/, Handle /*unsafe*/, int64_t address) {
   std::free(reinterpret_cast<void*>(address));
 }
 
+void throwUnless(Thread& thread, bool isDone) {
+  if (!isDone)
+    raise(thread, library::internalError, "a fault occurred in an unsafe memory access operation");
+}
+
 void setMemory(Thread& thread, Handle /*unsafe*/, Handle base, int64_t offset, int64_t size,
                uint8_t value) {
-  accessBlock(thread, [&] { std::memset(placeOf(base, offset), value, size); });
+  throwUnless(thread, jit::trySetMemory(base.get(), offset, size, value));
 }
 
 void copyMemory(Thread& thread, Handle /*unsafe*/, Handle source, int64_t sourceOffset,
                 Handle target, int64_t targetOffset, int64_t size) {
-  accessBlock(thread, [&] {
-    std::memmove(placeOf(target, targetOffset), placeOf(source, sourceOffset), size);
-  });
+  throwUnless(thread,
+              jit::tryCopyMemory(source.get(), sourceOffset, target.get(), targetOffset, size));
 }
 
-template <size_t kElementSize>
-void reverseEachElement(std::byte* elements, size_t size) {
-  for (size_t i = 0; i < size; i += kElementSize) {
-    std::reverse(elements + i, elements + i + kElementSize);
-  }
-}
-
-void copySwapMemory(Thread& thread, Handle unsafe, Handle source, int64_t sourceOffset,
+void copySwapMemory(Thread& thread, Handle /*unsafe*/, Handle source, int64_t sourceOffset,
                     Handle target, int64_t targetOffset, int64_t size, int64_t elementSize) {
-  copyMemory(thread, unsafe, source, sourceOffset, target, targetOffset, size);
-  const auto reverse = elementSize == 2   ? reverseEachElement<2>
-                       : elementSize == 4 ? reverseEachElement<4>
-                                          : reverseEachElement<8>;
-  accessBlock(thread, [&] { reverse(placeOf(target, targetOffset), size); });
+  throwUnless(thread, jit::tryCopySwapMemory(source.get(), sourceOffset, target.get(), targetOffset,
+                                             size, elementSize));
 }
 
 // The library does not call these while UnsafeConstants gives no size for a cache line.

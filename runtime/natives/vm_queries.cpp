@@ -2,13 +2,12 @@
 // VectorSupport and CgroupMetrics.
 #include <fmt/format.h>
 
-#include <chrono>
-
 #include "runtime/binding/builtin.h"
 #include "runtime/binding/object_arrays.h"
 #include "runtime/jni/platform_strings.h"
 #include "runtime/process/configuration.h"
 #include "runtime/process/properties.h"
+#include "vm/base/clocks.h"
 #include "vm/library/boot_names.h"
 
 namespace breve::runtime {
@@ -30,14 +29,7 @@ Array* runtimeArguments(Thread& thread) {
   return newPlatformStrings(thread, configuration().options.inputArguments);
 }
 
-// The time of day in nanoseconds from `offset`, or -1 if that is 2^32 seconds away or more.
-int64_t nanoTimeAdjustment(Thread& /*thread*/, int64_t offset) {
-  using namespace std::chrono_literals;
-  constexpr int64_t kReach = int64_t{1} << 32;
-  const auto now = std::chrono::system_clock::now().time_since_epoch();
-  if (offset <= now / 1s - kReach || offset >= now / 1s + kReach) return -1;
-  return (now - std::chrono::seconds(offset)) / 1ns;
-}
+int64_t nanoTimeAdjustment(Thread& /*thread*/, int64_t second) { return nanosecondsSince(second); }
 
 Object* initAgentProperties(Thread& thread, Handle properties) {
   const auto put = [&](const std::string& name, const std::string& value) {

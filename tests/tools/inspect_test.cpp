@@ -58,17 +58,18 @@ TEST_F(Inspect, SamplesOtherThreadsAndCutsDeepStacksShort) {
 TEST_F(Inspect, ChargesARoutinesTimeToTheMethodThatItStandsFor) {
   for (const char* mode : {"-XX:TopTier=template", "-XX:-BackgroundCompilation"}) {
     const report::Run run = record(program({mode, "Routines"}));
-    for (const std::string holder :
-         {"sun.security.provider.MD5", "sun.security.provider.SHA2", "java.util.Arrays"}) {
+    for (const std::string holder : {"sun.security.provider.DigestBase", "java.util.Arrays"}) {
       uint64_t samples = 0;
       for (const report::Method& method : run.methods) {
-        const bool isRoutine = method.name == "implCompress0" || method.name == "hashCode";
+        const bool isRoutine =
+            method.name == "implCompressMultiBlock0" || method.name == "hashCode";
         if (method.holder == holder && isRoutine && method.samples.contains("routine"))
           samples += method.samples.at("routine");
       }
       EXPECT_GT(samples, 3) << holder << mode;
     }
-    EXPECT_GT(samplesIn(run, "implCompress0", "/main/.*/digest/.*/implCompress0"), 6);
+    EXPECT_GT(
+        samplesIn(run, "implCompressMultiBlock0", "/main/.*/digest/.*/implCompressMultiBlock0"), 6);
   }
 }
 

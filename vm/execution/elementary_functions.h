@@ -25,6 +25,7 @@ inline double sin(double x) { return isHugeAngle(x) ? ofHugeAngle(x, ::sin, ::si
 inline double cos(double x) { return isHugeAngle(x) ? ofHugeAngle(x, ::cos, ::cosl) : ::cos(x); }
 inline double tan(double x) { return isHugeAngle(x) ? ofHugeAngle(x, ::tan, ::tanl) : ::tan(x); }
 inline double log(double x) { return std::log(x); }
+inline double log10(double x) { return std::log10(x); }
 inline double exp(double x) { return std::exp(x); }
 
 // A product is rounded more exactly than C's pow, which could therefore pass the square on its way

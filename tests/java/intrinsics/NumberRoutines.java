@@ -33,6 +33,8 @@ public class NumberRoutines {
     checkClose(StrictMath.cos(x), Math.cos(x));
     checkClose(StrictMath.tan(x), Math.tan(x));
     checkClose(StrictMath.log(x), Math.log(x));
+    checkClose(StrictMath.log10(x), Math.log10(x));
+    Check.equal(22, Math.log10(1e22));
     checkClose(StrictMath.exp(x), Math.exp(x));
     checkClose(StrictMath.pow(x, y), Math.pow(x, y));
     Check.equal(1e15, Math.pow(10, 15));

@@ -15,6 +15,12 @@ public class TruncatedFile {
     return old;
   }
 
+  // The buffer is big-endian, so its view swaps bytes as it copies.
+  static void blocks(ByteBuffer buffer, int copied, int swapped) {
+    buffer.put(copied, new byte[32]);
+    buffer.slice(swapped, 32).asIntBuffer().get(new int[8]);
+  }
+
   static void fails(Check.Action access) {
     Check.fails(InternalError.class, () -> {
       access.run();
@@ -30,7 +36,12 @@ public class TruncatedFile {
         fails(() -> swap(mapped, FAR));
         fails(() -> mapped.put(FAR, (byte) 1));
         fails(() -> mapped.get(FAR, new byte[4096]));
-        for (int i = 0; i < 20_000; i++) swap(mapped, 0);
+        fails(() -> blocks(mapped, FAR, 0));
+        fails(() -> blocks(mapped, 64, FAR));
+        for (int i = 0; i < 20_000; i++) {
+          swap(mapped, 0);
+          blocks(mapped, 64, 64);
+        }
       }
       Check.equal(40_000, mapped.getLong(0));
     }

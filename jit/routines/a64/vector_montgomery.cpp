@@ -1,0 +1,12 @@
+// NEON multiplies no faster than the general registers do.
+#include "jit/routines/vector_montgomery.h"
+
+namespace breve::jit::routines {
+
+bool tryVectorMontgomery(const uint32_t* /*a*/, const uint32_t* /*b*/,
+                         std::span<const uint32_t> /*modulus*/, uint64_t /*inverse*/,
+                         uint64_t* /*result*/) {
+  return false;
+}
+
+}  // namespace breve::jit::routines

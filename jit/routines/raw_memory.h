@@ -1,0 +1,20 @@
+// Unsafe's operations on blocks of memory, for its routines and its natives alike. A place is an
+// object and an offset into it, or null and an address. Each returns false if a fault ended it.
+#pragma once
+
+#include <cstdint>
+
+namespace breve {
+struct Object;
+}
+
+namespace breve::jit {
+
+bool trySetMemory(Object* base, int64_t offset, int64_t size, uint8_t value);
+bool tryCopyMemory(Object* source, int64_t sourceOffset, Object* target, int64_t targetOffset,
+                   int64_t size);
+// Reverses each element, of 2, 4 or 8 bytes.
+bool tryCopySwapMemory(Object* source, int64_t sourceOffset, Object* target, int64_t targetOffset,
+                       int64_t size, int64_t elementSize);
+
+}  // namespace breve::jit
