@@ -12,6 +12,7 @@
 #include <optional>
 #include <set>
 #include <utility>
+#include <vector>
 
 #include "jit/assembler/macro_assembler.h"
 #include "vm/base/address_space.h"
@@ -145,25 +146,40 @@ const Header* headerAround(const void* address) {
   return offsetInCache(address) - offsetInCache(header + 1) <= header->codeSize ? header : nullptr;
 }
 
-std::optional<size_t> allocateBlock(size_t size) {
-  const std::lock_guard guard(spaceLock);
-  if (cacheStart.load() == nullptr) {
-    const std::span<std::byte> range = reserveBelow(kNearLimit, kCapacity);
-    if (range.empty()) refuseToStart("cannot reserve address space for the code cache");
-    memory = ExecutableMemory::over(range);
-    if (memory == nullptr) refuseToStart("the system refuses memory for code; -Xint needs none");
-    cacheStart = range.data();
-    // Native code may fork and return to Java, which then compiles in both processes.
-    mustSucceed(pthread_atfork(nullptr, nullptr, [] { memory->unshare(freeSpace.top()); }),
-                "pthread_atfork");
-  }
-  return freeSpace.take(size);
+// Native code may fork and return to Java, which then compiles in both processes. The child's copy
+// of the code is taken first, as the parent may free code before the child runs.
+void separateForkedChildren() {
+  static std::vector<std::byte> copy;
+  static constexpr auto kFinish = [] {
+    copy = std::vector<std::byte>();
+    spaceLock.unlock();
+  };
+  const auto prepare = [] {
+    spaceLock.lock();
+    copy.assign(cacheStart.load(), cacheStart.load() + freeSpace.top());
+  };
+  const auto inChild = [] {
+    memory->unshare(copy);
+    kFinish();
+  };
+  mustSucceed(pthread_atfork(prepare, kFinish, inChild), "pthread_atfork");
+}
+
+void mapCache() {
+  const std::span<std::byte> range = reserveBelow(kNearLimit, kCapacity);
+  if (range.empty()) refuseToStart("cannot reserve address space for the code cache");
+  memory = ExecutableMemory::over(range);
+  if (memory == nullptr) refuseToStart("the system refuses memory for code; -Xint needs none");
+  cacheStart = range.data();
+  separateForkedChildren();
 }
 
 std::span<const std::byte> install(MachineCode machine, const void* owner, size_t nameLength) {
   const size_t codeSize = machine.bytes.size();
   const size_t size = blockSize(codeSize);
-  const std::optional<size_t> start = allocateBlock(size);
+  std::unique_lock lock(spaceLock);
+  if (memory == nullptr) mapCache();
+  const std::optional<size_t> start = freeSpace.take(size);
   if (!start) throw CodeCacheFull{codeSize};
   usedBytes += size;
   metadataTally += size;
@@ -175,6 +191,7 @@ std::span<const std::byte> install(MachineCode machine, const void* owner, size_
         Header{owner, static_cast<uint32_t>(codeSize), static_cast<uint32_t>(nameLength)};
     machine.copyTo(code, writable + sizeof(Header));
   });
+  lock.unlock();
 
   for (size_t chunk = *start / kChunkSize + 1; chunk * kChunkSize < *start + size; ++chunk) {
     chunks[chunk].earlierStart.store(static_cast<uint32_t>(*start), std::memory_order_relaxed);

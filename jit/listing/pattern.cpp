@@ -9,6 +9,8 @@
 #include <string>
 #include <utility>
 
+#include "vm/base/text.h"
+
 namespace breve::jit {
 namespace {
 
@@ -35,24 +37,6 @@ std::string dotted(std::string_view name) {
   std::string text(name);
   std::ranges::replace(text, '$', '.');
   return text;
-}
-
-// The Levenshtein distance, without regard to case. Only the ends of very long names are compared.
-size_t editDistance(std::string_view left, std::string_view right) {
-  constexpr size_t kLongest = 100;
-  left.remove_prefix(left.size() - std::min(left.size(), kLongest));
-  right.remove_prefix(right.size() - std::min(right.size(), kLongest));
-  std::array<size_t, kLongest + 1> row{};
-  std::iota(row.begin(), row.end(), 0);
-  for (const unsigned char letter : left) {
-    size_t diagonal = row[0]++;
-    for (size_t i = 0; i < right.size(); ++i) {
-      const bool same = std::tolower(letter) == std::tolower(static_cast<unsigned char>(right[i]));
-      const size_t best = std::min({diagonal + (same ? 0 : 1), row[i] + 1, row[i + 1] + 1});
-      diagonal = std::exchange(row[i + 1], best);
-    }
-  }
-  return row[right.size()];
 }
 
 }  // namespace

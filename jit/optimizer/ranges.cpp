@@ -1,5 +1,7 @@
 // The bounds of ints and longs, from how they are computed and from the tests that they have
 // passed.
+#include <bit>
+
 #include "jit/optimizer/reducer.h"
 
 namespace breve::jit {
@@ -46,6 +48,11 @@ Range rangeOfBinary(BinaryOperation operation, Kind kind, Range left, Range righ
       if (left.low < 0 && right.low < 0) return whole;
       return {0, std::min(left.low < 0 ? right.high : left.high,
                           right.low < 0 ? left.high : right.high)};
+    case kOr:
+    case kXor:
+      if (left.low < 0 || right.low < 0) return whole;
+      return {0, static_cast<int64_t>(
+                     std::bit_ceil(static_cast<uint64_t>(left.high | right.high) + 1) - 1)};
     case kShiftLeft:
     case kShiftRight:
     case kShiftRightUnsigned: return rangeOfShift(operation, kind, left, right);
@@ -69,6 +76,13 @@ Range declaredRange(const Node& node) {
     if constexpr (std::is_same_v<Op, op::Phi>) return typed.range;
     if constexpr (std::is_same_v<Op, op::Narrow>) return Range::of(typed.type);
     if constexpr (std::is_same_v<Op, op::Load>) return Range::of(typed.place.type);
+    if constexpr (std::is_same_v<Op, op::Atomic>) {
+      if (typed.action == op::Atomic::Action::kCompareAndSet) return {0, 1};
+    }
+    if constexpr (std::is_same_v<Op, op::Unary>) {
+      using enum UnaryOperation;
+      if (typed.operation >= kBitCount && typed.operation <= kTrailingZeros) return {0, 64};
+    }
     if constexpr (requires { typed.method; }) return Range::of(typed.method->result);
     return {};
   };

@@ -19,6 +19,7 @@
 #include "vm/classes/member_resolution.h"
 #include "vm/classes/registry.h"
 #include "vm/classes/resolution.h"
+#include "vm/classfile/spelling.h"
 #include "vm/heap/global_roots.h"
 #include "vm/heap/heap.h"
 #include "vm/library/agent_names.h"
@@ -124,9 +125,7 @@ void runOrHalt(Thread& thread, std::string_view agent, FunctionRef<void()> body)
 // Null if no transformer changed the class.
 Object* transformed(Thread& thread, Loader& loader, std::string_view name, Bytes bytes,
                     Handle domain) {
-  const size_t slash = name.rfind('/');
-  const Module& module =
-      moduleOfPackage(loader, name.substr(0, slash == std::string_view::npos ? 0 : slash));
+  const Module& module = moduleOfPackage(loader, packageOf(name));
   const Handle namedModule = module.isNamed() ? module.javaModule : Handle();
   const Rooted javaLoader(thread, loader.javaLoader());
   const Rooted javaName(thread, name.empty() ? nullptr : newString(thread, name));

@@ -114,7 +114,9 @@ void handleFaults() {
 // NOLINTNEXTLINE(readability-identifier-naming): HotSpot's name
 extern "C" JNIEXPORT int JVM_handle_linux_signal(int number, siginfo_t* details, void* context,
                                                  int abortsOtherwise) {
-  if (number == SIGPIPE || number == SIGXFSZ || recover(number, *details, context)) return 1;
+  if (number == SIGPIPE || number == SIGXFSZ) return 1;
+  if (details == nullptr || context == nullptr) return 0;  // from a handler without SA_SIGINFO
+  if (recover(number, *details, context)) return 1;
   if (abortsOtherwise != 0) reportCrash(*details, context, Thread::current());
   return 0;
 }

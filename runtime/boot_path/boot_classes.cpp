@@ -13,6 +13,7 @@
 #include "vm/base/no_safepoint.h"
 #include "vm/classes/loader.h"
 #include "vm/classes/modules.h"
+#include "vm/classfile/spelling.h"
 
 namespace breve::runtime {
 namespace {
@@ -129,8 +130,7 @@ BootClasses::BootClasses()
 
 std::optional<BootClassFile> BootClasses::find(std::string_view className) const {
   const NoSafepoint noSafepoint;
-  const size_t slash = className.rfind('/');
-  const std::string_view package = className.substr(0, slash == std::string_view::npos ? 0 : slash);
+  const std::string_view package = packageOf(className);
   const std::string fileName = fmt::format("{}.class", className);
   const Module& module = moduleOfPackage(Loader::boot(), package);
   if (!module.isNamed()) return appended_.find(fileName);

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "runtime/process/configuration.h"
+#include "runtime/process/helper_threads.h"
 #include "runtime/process/messages.h"
 #include "runtime/process/shell_commands.h"
 #include "runtime/report/crash_report.h"
@@ -51,11 +52,11 @@ void keepEveryClass() {
 }
 
 void endProcessAfter(std::chrono::duration<double> time) {
-  std::thread([time] {
+  startHelperThread([time] {
     std::this_thread::sleep_for(time);
     writeMessage(stderr, "Terminating due to -XX:SelfDestructTimer\n");
     std::_Exit(kTimeLimitStatus);
-  }).detach();
+  });
 }
 
 }  // namespace

@@ -83,8 +83,8 @@ void interrupt(Thread& /*thread*/, Handle self) {
 
 void stop(Thread& thread, Handle self, Handle exception) {
   if (!exception) throwNullPointer(thread);
-  if (Thread* target = threadOf(self.get())) {
-    sendException(thread, *target, exception);
+  if (threadOf(self.get()) != nullptr) {
+    sendException(thread, self, exception);
   } else {
     library::threadStillborn.set(self, true);
   }
@@ -92,7 +92,7 @@ void stop(Thread& thread, Handle self, Handle exception) {
 
 template <bool kSuspended>
 void setSuspended(Thread& thread, Handle self) {
-  if (Thread* target = threadOf(self.get())) setSuspended(thread, *target, kSuspended);
+  setSuspended(thread, self, kSuspended);
 }
 
 void setNativeName(Thread& thread, Handle self, Handle name) {

@@ -9,6 +9,7 @@
 
 #include "runtime/options/compile_commands.h"
 #include "runtime/options/values.h"
+#include "vm/base/text.h"
 
 namespace breve::runtime {
 namespace {
@@ -66,6 +67,7 @@ void applyLegacyFlags(Options& options) {
   if (!chosen.initialRamPercentage) chosen.initialRamPercentage = legacy.initialRamPercentage;
   if (!chosen.maxRamPercentage && legacy.aggressiveHeap) chosen.maxRamPercentage = 50;
 
+  if (legacy.stopsAtInterpreter) chosen.topTier = Tier::kInterpreter;
   if (!legacy.inlines) options.addCompileCommand("dontinline,*::*");
   if (legacy.printsAssembly) options.addCompileCommand("print,*::*");
 
@@ -77,20 +79,6 @@ void applyLegacyFlags(Options& options) {
   } else if (legacy.printsGc || legacy.printsGcDetails) {
     requestFor(options.logs, "stderr").topics.set(LogTopic::kGc, true);
   }
-}
-
-size_t editDistance(std::string_view first, std::string_view second) {
-  std::vector<size_t> row(second.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : first) {
-    size_t diagonal = row[0]++;
-    for (size_t i = 1; i < row.size(); ++i) {
-      const size_t replaced = diagonal + (letter == second[i - 1] ? 0 : 1);
-      diagonal = row[i];
-      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
-    }
-  }
-  return row.back();
 }
 
 std::string nearestOption(std::string_view word) {
@@ -126,6 +114,15 @@ bool asksToIgnoreUnknown(std::span<const std::string> words) {
   return asks;
 }
 
+// Some switches act on one sign only, so the opposite one could not undo them by itself.
+bool isUndoneBy(std::string_view word, std::span<const std::string> later) {
+  constexpr size_t kNameStart = std::string_view("-XX:+").size();
+  if (!word.starts_with("-XX:+") && !word.starts_with("-XX:-")) return false;
+  const std::string opposite =
+      fmt::format("-XX:{}{}", word[kNameStart - 1] == '+' ? '-' : '+', word.substr(kNameStart));
+  return std::ranges::find(later, opposite) != later.end();
+}
+
 bool isFromLauncher(std::string_view word) {
   return word.starts_with("-Djava.class.path=") || word.starts_with("-Dsun.java.command=") ||
          word.starts_with("-Dsun.java.launcher");
@@ -136,8 +133,9 @@ bool isFromLauncher(std::string_view word) {
 Options parseOptions(std::span<const std::string> words, bool ignoreUnknown) {
   const bool ignoreAll = asksToIgnoreUnknown(words);
   Options options;
-  for (const std::string& word : words) {
+  for (size_t next = 0; const std::string& word : words) {
     if (!isFromLauncher(word)) options.inputArguments.push_back(word);
+    if (isUndoneBy(word, words.subspan(++next))) continue;
     if (applyOption(options, word) || ignoreAll) continue;
     if (ignoreUnknown && (word.starts_with("-X") || word.starts_with('_'))) continue;
     throw OptionError(
@@ -146,8 +144,8 @@ Options parseOptions(std::span<const std::string> words, bool ignoreUnknown) {
   if (options.settings.maxHeap != 0 && options.settings.initialHeap > options.settings.maxHeap) {
     throw OptionError("The initial heap size (-Xms) is larger than the maximum (-Xmx)");
   }
-  if (options.settings.topTier == Tier::kInterpreter) options.settings.compileAtFirstCall = false;
   applyLegacyFlags(options);
+  if (options.settings.topTier == Tier::kInterpreter) options.settings.compileAtFirstCall = false;
   return options;
 }
 

@@ -77,6 +77,7 @@ struct LegacyFlags {
   std::optional<double> initialRamPercentage;
   bool aggressiveHeap = false;
   bool inlines = true;
+  bool stopsAtInterpreter = false;
   bool printsAssembly = false;
   bool printsCompilation = false;
   bool printsGc = false;

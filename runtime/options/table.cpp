@@ -134,7 +134,7 @@ void useCompiler(Options& options, const Argument& /*argument*/) {
 }
 
 void stopAtLevel(Options& options, const Argument& argument) {
-  if (parseCount(argument) == 0) options.settings.topTier = Tier::kInterpreter;
+  options.legacy.stopsAtInterpreter = parseCount(argument) == 0;
 }
 
 // For a switch that is another name for an option when it has the sign `kSign`.

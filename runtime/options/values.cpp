@@ -158,12 +158,6 @@ std::string hostName() {
   return uname(&names) == 0 ? names.nodename : "unknown";
 }
 
-std::string_view takeUntil(std::string_view& text, char separator) {
-  const std::string_view taken = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(taken.size() + 1, text.size()));
-  return taken;
-}
-
 bool isAmong(std::string_view word, std::string_view list) {
   while (!list.empty()) {
     if (takeUntil(list, ' ') == word) return true;

@@ -3,6 +3,7 @@
 
 #include "runtime/options/hotspot_flags.h"
 #include "runtime/options/table.h"
+#include "vm/base/text.h"
 
 namespace breve::runtime {
 
@@ -33,8 +34,6 @@ std::string expandFileName(std::string_view name);
 std::string expandCommand(std::string_view command);
 std::string hostName();
 
-// Removes from `text` what comes before `separator`, and the separator, and returns the former.
-std::string_view takeUntil(std::string_view& text, char separator);
 // Whether `word` is one of those in `list`, which has spaces between them.
 bool isAmong(std::string_view word, std::string_view list);
 std::string inLowerCase(std::string_view text);

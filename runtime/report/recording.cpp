@@ -13,6 +13,7 @@
 #include "jit/engine/compilation.h"
 #include "jit/engine/tier_up.h"
 #include "jit/listing/pattern.h"
+#include "runtime/process/helper_threads.h"
 #include "runtime/report/format/json.h"
 #include "runtime/report/format/output.h"
 #include "runtime/report/recorder.h"
@@ -144,7 +145,7 @@ void startRecording(const ReportRequest& request) {
   if (request.detail == ReportDetail::kTotals) return;
   if (engine != nullptr) jit::traceRoutines();
   startSampling();
-  std::thread(takeSamplesForEver, std::ref(recorder)).detach();
+  startHelperThread([&recorder] { takeSamplesForEver(recorder); });
 }
 
 void finishRecording(Thread& thread) { finish(thread, /*preparesSubjects=*/true); }

@@ -68,6 +68,7 @@ final class Expressions {
 
   String index(String array, Scope scope, int depth) {
     String counter = latest(scope.where(known -> known.role() == Role.INDEX));
+    if (counter != null && choose.oneIn(6)) return choose.of("%s * 2", "(%s << 1) + 1", "%s * n", "7 - %s", "n - %s * -1", "(int) (%s * 2L)").formatted(counter);
     if (counter != null && !choose.oneIn(4))
       return counter + choose.of("", "", "", "", " + 1", " + 1", " - 1", " + n", " >> 1", " & 3");
     return switch (choose.below(8)) {

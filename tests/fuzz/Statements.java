@@ -65,6 +65,7 @@ final class Statements {
     Type element = choose.among(expressions.elements);
     String array = "(" + expressions.leaf(element.array(), scope) + ")";
     Scope inner = scope.inLoop().with(i, INT, Role.INDEX);
+    if (choose.oneIn(8)) return longLoop(scope, array, room, loops);
     int shape = choose.below(12);
     if (shape == 0) return label + "for (" + element + " " + i + " : " + array + ") " + block(scope.inLoop().with(i, element, Role.VARIABLE), room, loops);
     if (shape == 1) return "{ int " + i + " = -1;\n" + label + "do { " + i + "++;\n" + body(inner, room, loops) + "} while (" + i + " < n % 8); }\n";
@@ -79,6 +80,19 @@ final class Statements {
                                : header(i, choose.of("0", "0", "n - 3", "n / 2", expressions.leaf(INT, scope)), choose.of("n", "n", "n + 1", array + ".length"));
     if (choose.oneIn(4)) inner = inner.with(i, INT, Role.VARIABLE);
     return "{ int " + fuel + " = 14;\n" + label + header + "{ if (--" + fuel + " < 0) break;\n" + body(inner, room, loops) + "} }\n";
+  }
+
+  /** Counts in a long, perhaps across the edge of int, and derives an index from that. */
+  private String longLoop(Scope scope, String array, int room, int loops) {
+    String counter = name("w"), i = name("i");
+    String base = choose.of("0L", "0L", "0L", "((long) (n >> 3) << 31)", "(Integer.MAX_VALUE - 3L)", "(Integer.MIN_VALUE + (1L << 20) - n % 8)");
+    String header = header(counter, base, base + " + " + choose.of(array + ".length", "n % 8", "4")).replace("for (int", "for (long");
+    String index = choose.of("(int) (%s - %s)", "(int) %s - (int) %s", "(int) ((%s - %s) * 2) / 2").formatted(counter, base);
+    Scope inner = scope.inLoop().with(counter, LONG, Role.COUNTER).with(i, INT, Role.INDEX);
+    return "loop" + scope.loops() + ": " + header + "{ final int " + i + " = " + index + ";\n"
+        + (choose.oneIn(2) ? "see(java.util.Objects.checkIndex(" + choose.of("%s", "%s * 4 + n", "(long) (%2$s * n) << 1", "100 - %s").formatted(counter, i)
+                             + ", " + choose.of("200L", "n * 50L + 50", "Long.MAX_VALUE") + "));\n" : "")
+        + body(inner, room, loops) + "}\n";
   }
 
   /** Upwards or downwards between the bounds, with every spelling of the test. */
@@ -168,7 +182,7 @@ final class Statements {
     boolean catches = !choose.oneIn(4);
     if (catches) {
       text += "catch (" + choose.of("RuntimeException", "RuntimeException", "Problem", "IndexOutOfBoundsException | ArithmeticException",
-          "NullPointerException") + " " + e + ") { caught(" + e + ");\n" + body(scope, 1, 0) + "}\n";
+          "NullPointerException") + " " + e + ") { " + (choose.oneIn(3) ? "see(1);" : "caught(" + e + ");") + "\n" + body(scope, 1, 0) + "}\n";
     }
     return !catches || choose.oneIn(5) ? text + "finally " + block(scope, 1, 0) : text;
   }

@@ -50,6 +50,16 @@ TEST(Options, TheLastExecutionModeWins) {
   EXPECT_FALSE(parse("-XX:+InlineCaches -XX:-InlineCaches").settings.inlineCaches);
 }
 
+TEST(Options, ALaterFlagUndoesAnEarlierOne) {
+  const Options options = parse(
+      "-XX:-BytecodeVerificationRemote -XX:+ManagementServer -XX:TieredStopAtLevel=0 "
+      "-XX:-UseCompiler -XX:+BytecodeVerificationRemote -XX:-ManagementServer "
+      "-XX:TieredStopAtLevel=4 -XX:+UseCompiler");
+  EXPECT_EQ(options.settings.verification, Settings{}.verification);
+  EXPECT_EQ(options.settings.topTier, Settings{}.topTier);
+  EXPECT_FALSE(options.startsManagementAgent);
+}
+
 TEST(Options, HotSpotsWaysToAskForTheDefault) {
   EXPECT_THAT(parse("-XX:+PrintCompilation -XX:-PrintCompilation").logs, testing::IsEmpty());
   EXPECT_EQ(parse("-XX:ActiveProcessorCount=-1").settings.activeProcessors, 0U);

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <tuple>
 #include <utility>
-#include <vector>
 
 #include "vm/base/address_space.h"
 #include "vm/base/fatal.h"
@@ -14,9 +13,10 @@
 namespace breve {
 namespace {
 
-// A page counts twice in the resident set while both views map it, so the writable view drops its
-// pages after this many have been written.
-constexpr size_t kMostRecentPages = 16;
+// Shared pages are dear to fault in one by one, so they are made in batches. That is also as many
+// as the kernel maps at one fault of the view that runs.
+constexpr size_t kBatchSize = 64 * kKiB;
+constexpr size_t kMostScatteredWrites = 16;
 
 bool mapCode(std::span<std::byte> range, int file, size_t offset) {
   const int flags = MAP_SHARED | MAP_FIXED | MAP_NORESERVE | (file < 0 ? MAP_ANONYMOUS : 0);
@@ -67,25 +67,28 @@ ExecutableMemory::~ExecutableMemory() {
   if (file_ >= 0) close(file_);
 }
 
-void ExecutableMemory::unshare(size_t usedSize) {
-  const std::vector<std::byte> used(code_.data(), code_.data() + usedSize);
+void ExecutableMemory::unshare(std::span<const std::byte> content) {
   if (file_ >= 0) close(std::exchange(file_, -1));
   if (!map()) fatal("cannot map code for a forked process");
-  std::ranges::copy(used, writable_);
+  std::ranges::copy(content, writable_);
   char* start = reinterpret_cast<char*>(code_.data());
-  __builtin___clear_cache(start, start + usedSize);
+  __builtin___clear_cache(start, start + content.size());
 }
 
+// Either advice may be refused, as for locked memory or before Linux 5.14, which costs only speed.
 void ExecutableMemory::write(std::span<const std::byte> part, FunctionRef<void(std::byte*)> fill) {
   const size_t offset = offsetOf(part.data());
+  const size_t end = std::min(alignUp(offset + part.size(), kBatchSize), code_.size());
+  if (end > preparedSize_ ||
+      (end < preparedSize_ && ++scatteredWrites_ % kMostScatteredWrites == 0)) {
+    // A page counts twice as resident while both views have it. It keeps its content.
+    std::ignore = madvise(writable_, preparedSize_, MADV_DONTNEED);
+  }
+  if (end > preparedSize_) {
+    std::ignore = madvise(writable_ + preparedSize_, end - preparedSize_, MADV_POPULATE_WRITE);
+    preparedSize_ = end;
+  }
   fill(writable_ + offset);
-  const size_t first = offset / pageSize();
-  const size_t last = (offset + part.size()) / pageSize();
-  const size_t newPages = last - first + (lastPage_.exchange(last) == first ? 0 : 1);
-  if (recentPages_.fetch_add(newPages) + newPages < kMostRecentPages) return;
-  recentPages_ = 0;
-  // Shared pages keep their content. The call fails for locked memory, which then counts twice.
-  std::ignore = madvise(writable_, code_.size(), MADV_DONTNEED);
 }
 
 void ExecutableMemory::discard(std::span<const std::byte> part, std::span<const std::byte> unused) {

@@ -4,7 +4,6 @@
 // MemoryDenyWriteExecute).
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -13,6 +12,7 @@
 
 namespace breve {
 
+// One thread at a time may use it.
 class ExecutableMemory {
  public:
   // Replaces the mapping at `range`, which is whole pages. Null if the system refuses.
@@ -24,14 +24,14 @@ class ExecutableMemory {
   // The code stays, and can no longer be written.
   ~ExecutableMemory();
 
-  // `fill` gets the address through which `part` is written. Threads may write different parts.
+  // `fill` gets the address through which `part` is written.
   void write(std::span<const std::byte> part, FunctionRef<void(std::byte*)> fill);
   // Says that no thread will run `part` until it is written again. `unused` lies around it and
   // holds no code either; its whole pages go back to the system.
   void discard(std::span<const std::byte> part, std::span<const std::byte> unused);
   // For a forked child, which shares the pages with its parent and cannot write them: gives it
-  // pages of its own, with a copy of the first `usedSize` bytes.
-  void unshare(size_t usedSize);
+  // pages of its own, which start with `content`.
+  void unshare(std::span<const std::byte> content);
 
  private:
   bool map();
@@ -40,8 +40,8 @@ class ExecutableMemory {
   std::span<std::byte> code_;
   std::byte* writable_ = nullptr;
   int file_ = -1;  // negative unless the pages needed one
-  std::atomic<size_t> recentPages_ = 0;
-  std::atomic<size_t> lastPage_ = 0;
+  size_t preparedSize_ = 0;
+  size_t scatteredWrites_ = 0;
 };
 
 }  // namespace breve

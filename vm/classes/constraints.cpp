@@ -84,6 +84,14 @@ std::optional<std::string> imposeConstraints(const Class& user, const Member& me
       describePlaces(user, holder));
 }
 
+bool contradictsConstraint(Loader& loader, const Class& type) {
+  registry().mutex.assertHeld();
+  const auto found = loader.tables().constraints.find(type.name);
+  if (found == loader.tables().constraints.end()) return false;
+  const std::shared_ptr<Loader> definer = rootOf(found->second)->definer.lock();
+  return definer != nullptr && definer.get() != type.loader;
+}
+
 bool satisfyConstraint(Loader& loader, const Class& type) {
   registry().mutex.assertHeld();
   const auto& constraints = loader.tables().constraints;

@@ -19,5 +19,7 @@ std::optional<std::string> imposeConstraints(const Class& user, const Member& me
 // Whether `loader` may take `type` as the meaning of its name. If so, the loaders that are bound
 // to it must do the same from now on. The caller holds the registry's mutex.
 bool satisfyConstraint(Loader& loader, const Class& type);
+// The opposite answer, which binds no loader.
+bool contradictsConstraint(Loader& loader, const Class& type);
 
 }  // namespace breve

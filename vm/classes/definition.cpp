@@ -222,8 +222,10 @@ Class& defineClass(Thread& thread, Loader& loader, const Definition& definition)
   Trial trial(loader);
   Class& type = derive(thread, loader, trial.arena(), definition);
   const Class* standing = loader.findLoaded(type.name);
-  if (standing == nullptr)
+  if (standing == nullptr) {
+    checkConstraintOn(thread, type);  // while the trial can still give the memory back
     standing = &install(thread, trial.accept(thread, type, definition), definition);
+  }
   if (standing != &type) throwDuplicate(thread, loader, *standing);
   return type;
 }

@@ -69,6 +69,13 @@ Class& recordInitiation(Thread& thread, Loader& loader, Class& type) {
   return *standing;
 }
 
+void checkConstraintOn(Thread& thread, const Class& type) {
+  std::unique_lock lock(registry().mutex);
+  const bool isAllowed = !contradictsConstraint(*type.loader, type);
+  lock.unlock();
+  if (!isAllowed) throwConstraintViolation(thread, *type.loader, type);
+}
+
 Class& recordDefinition(Thread& thread, Class& type, std::unique_ptr<LoneMemory> ownMemory,
                         std::string_view source) {
   Loader& loader = *type.loader;

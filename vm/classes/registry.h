@@ -77,6 +77,9 @@ Registry& registry();
 // and returns the class that it now has. Throws LinkageError if that would break a constraint.
 Class& recordInitiation(Thread& thread, Loader& loader, Class& type);
 
+// Throws LinkageError if a loader constraint forbids the class that is being defined.
+void checkConstraintOn(Thread& thread, const Class& type);
+
 // Makes a new class known and announces it. `ownMemory` is null if the class lies in its loader's.
 // Returns another class if that took the name first.
 Class& recordDefinition(Thread& thread, Class& type, std::unique_ptr<LoneMemory> ownMemory,

@@ -7,6 +7,12 @@
 
 namespace breve {
 
+// "java/lang/String" gives "java/lang".
+inline std::string_view packageOf(std::string_view className) {
+  const size_t slash = className.rfind('/');
+  return className.substr(0, slash == std::string_view::npos ? 0 : slash);
+}
+
 inline constexpr size_t kMostArrayDimensions = 255;
 inline constexpr size_t kMostArgumentSlots = 255;
 

@@ -1,11 +1,26 @@
 #include "vm/concurrency/blocking.h"
 
 #include "vm/concurrency/stack_check.h"
+#include "vm/concurrency/thread_life.h"
 #include "vm/library/thread_names.h"
 #include "vm/library/volatile_field.h"
 #include "vm/objects/exceptions.h"
+#include "vm/threads/safepoint.h"
 
 namespace breve {
+namespace {
+
+// Runs `action` on the thread, if it is still alive once the world has stopped, and has it make a
+// stack check next.
+void whileStopped(Thread& sender, Handle javaThread, FunctionRef<void(Thread&)> action) {
+  const StoppedWorld world(sender);
+  Thread* target = threadOf(javaThread.get());
+  if (target == nullptr) return;
+  action(*target);
+  target->stackLimit.store(ThreadState::kPollRequested);
+}
+
+}  // namespace
 
 void sleepFor(Thread& thread, std::chrono::nanoseconds duration) {
   thread.assertMayReachSafepoint();
@@ -30,20 +45,20 @@ void unpark(Thread& thread) { thread.wakeups.post(Wakeups::kPermit); }
 
 void interrupt(Thread& thread) { thread.wakeups.post(Wakeups::kPermit | Wakeups::kInterrupt); }
 
-void sendException(Thread& sender, Thread& target, Handle exception) {
-  if (&target == &sender) raise(sender, exception.get());
-  target.whileStopped(sender, [&] {
+void sendException(Thread& sender, Handle javaThread, Handle exception) {
+  if (threadOf(javaThread.get()) == &sender) raise(sender, exception.get());
+  whileStopped(sender, javaThread, [&](Thread& target) {
     target.sentException = exception.get();
     interrupt(target);
   });
 }
 
-void setSuspended(Thread& sender, Thread& target, bool suspended) {
-  target.whileStopped(sender, [&] {
+void setSuspended(Thread& sender, Handle javaThread, bool suspended) {
+  whileStopped(sender, javaThread, [&](Thread& target) {
     target.isSuspended = suspended;
     target.wakeups.post(Wakeups::kResumed);
   });
-  if (&target == &sender) checkStack(sender);
+  if (threadOf(javaThread.get()) == &sender) checkStack(sender);
 }
 
 bool isInterrupted(const Thread& thread) {

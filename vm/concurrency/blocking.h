@@ -14,10 +14,10 @@ void unpark(Thread& thread);
 // Wakes the thread from sleep, wait or park. The library has set the `interrupted` field.
 void interrupt(Thread& thread);
 
-// Has `target` throw `exception` at its next stack check (Thread.stop).
-void sendException(Thread& sender, Thread& target, Handle exception);
+// Has the thread throw `exception` at its next stack check (Thread.stop).
+void sendException(Thread& sender, Handle javaThread, Handle exception);
 // A suspended thread waits at its next stack check until it is resumed.
-void setSuspended(Thread& sender, Thread& target, bool suspended);
+void setSuspended(Thread& sender, Handle javaThread, bool suspended);
 
 // Whether a sleep or wait must end, because of an interrupt or of sendException.
 bool isInterrupted(const Thread& thread);

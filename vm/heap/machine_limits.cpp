@@ -14,6 +14,7 @@
 #include "vm/base/address_space.h"
 #include "vm/base/events.h"
 #include "vm/base/settings.h"
+#include "vm/base/text.h"
 
 namespace breve {
 namespace {
@@ -29,13 +30,6 @@ std::string readKernelFile(const std::string& path) {
   }
   close(file);
   return text;
-}
-
-// Removes and returns what comes before the first `separator`.
-std::string_view takeField(std::string_view& text, char separator) {
-  const std::string_view field = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(field.size() + 1, text.size()));
-  return field;
 }
 
 // Nothing for "max" and "-1", which mean no limit.
@@ -57,7 +51,7 @@ std::optional<uint64_t> readProcessorLimit(const std::string& folder) {
                      readKernelFile(folder + "/cpu.cfs_period_us");
   }
   std::string_view rest = quotaAndPeriod;
-  const std::optional<uint64_t> quota = leadingNumber(takeField(rest, ' '));
+  const std::optional<uint64_t> quota = leadingNumber(takeUntil(rest, ' '));
   const std::optional<uint64_t> period = leadingNumber(rest);
   if (!quota || !period) return std::nullopt;
   return (*quota + *period - 1) / *period;
@@ -65,7 +59,7 @@ std::optional<uint64_t> readProcessorLimit(const std::string& folder) {
 
 bool isListed(std::string_view name, std::string_view list) {
   while (!list.empty()) {
-    if (takeField(list, ',') == name) return true;
+    if (takeUntil(list, ',') == name) return true;
   }
   return false;
 }
@@ -80,9 +74,9 @@ struct Group {
 std::optional<Group> findGroup(std::string_view membership, std::string_view controller) {
   std::optional<Group> unified;
   while (!membership.empty()) {
-    std::string_view path = takeField(membership, '\n');
-    takeField(path, ':');
-    const std::string_view controllers = takeField(path, ':');
+    std::string_view path = takeUntil(membership, '\n');
+    takeUntil(path, ':');
+    const std::string_view controllers = takeUntil(path, ':');
     if (path == "/") path = {};
     if (isListed(controller, controllers)) return Group{path, false};
     if (controllers.empty()) unified = Group{path, true};
@@ -93,13 +87,13 @@ std::optional<Group> findGroup(std::string_view membership, std::string_view con
 // The kernel writes a space in a mount's paths as \040, and so on.
 std::string unescaped(std::string_view field) {
   constexpr size_t kDigits = 3;
-  std::string path(takeField(field, '\\'));
+  std::string path(takeUntil(field, '\\'));
   while (field.size() >= kDigits) {
     uint8_t letter = 0;
     std::from_chars(field.data(), field.data() + kDigits, letter, 8);
     field.remove_prefix(kDigits);
     path += static_cast<char>(letter);
-    path += takeField(field, '\\');
+    path += takeUntil(field, '\\');
   }
   return path;
 }
@@ -113,13 +107,13 @@ struct Mount {
 std::vector<Mount> findMounts(std::string_view lines, std::string_view controller, Group group) {
   std::vector<Mount> mounts;
   while (!lines.empty()) {
-    std::string_view line = takeField(lines, '\n');
+    std::string_view line = takeUntil(lines, '\n');
     const size_t dash = line.find(group.isVersion2 ? " - cgroup2 " : " - cgroup ");
     if (dash == std::string_view::npos) continue;
     if (!group.isVersion2 && !isListed(controller, line.substr(line.rfind(' ') + 1))) continue;
-    for (int skipped = 0; skipped < 3; ++skipped) takeField(line, ' ');
-    const std::string_view root = takeField(line, ' ');
-    mounts.push_back({root == "/" ? "" : unescaped(root), unescaped(takeField(line, ' '))});
+    for (int skipped = 0; skipped < 3; ++skipped) takeUntil(line, ' ');
+    const std::string_view root = takeUntil(line, ' ');
+    mounts.push_back({root == "/" ? "" : unescaped(root), unescaped(takeUntil(line, ' '))});
   }
   return mounts;
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "vm/classfile/spelling.h"
+
 namespace breve {
 
 bool Class::isSubtypeBeyondDisplay(const Class& other) const {
@@ -30,10 +32,6 @@ std::string Class::descriptor() const {
   return isArray() ? std::string(name) : fmt::format("L{};", name);
 }
 
-std::string_view Class::packageName() const {
-  const std::string_view elementName = element().name;
-  const size_t slash = elementName.rfind('/');
-  return elementName.substr(0, slash == std::string_view::npos ? 0 : slash);
-}
+std::string_view Class::packageName() const { return packageOf(element().name); }
 
 }  // namespace breve

@@ -25,11 +25,19 @@ class StringTable {
     // Not String.hashCode, whose collisions are easy to come by.
     const size_t hash = std::hash<std::string_view>()(content.bytes);
     const std::lock_guard lock(mutex_);
+    Entry* cleared = nullptr;
     for (size_t probe = hash; !at(probe).isFree(); ++probe) {
-      Object* known = at(probe).hash == hash ? at(probe).string.get() : nullptr;
+      if (at(probe).hash != hash) continue;
+      Object* known = at(probe).string.get();
+      if (known == nullptr) cleared = &at(probe);
       if (known != nullptr && contentOf(known) == content) return known;
     }
     if (candidate == nullptr) return nullptr;
+    // A text that dies and is interned again and again would otherwise leave a long run of entries.
+    if (cleared != nullptr) {
+      freeGlobalRoot(std::exchange(cleared->string, newGlobalRoot(candidate, Strength::kWeak)));
+      return candidate;
+    }
     if (used_ >= entries_.size() / 4 * 3) rebuild();
     insert({hash, newGlobalRoot(candidate, Strength::kWeak)});
     return candidate;

@@ -178,15 +178,6 @@ void Thread::poll() {
   while (isSuspended) block(Wakeups::kResumed);
 }
 
-// This thread may have ended, so only its address is used until it is found.
-void Thread::whileStopped(Thread& sender, FunctionRef<void()> action) {
-  StoppedWorld(sender).forEachThread([&](Thread& thread) {
-    if (&thread != this) return;
-    action();
-    stackLimit.store(kPollRequested);
-  });
-}
-
 void Thread::noteMemoryFault() {
   metMemoryFault = true;
   stackLimit.store(kPollRequested);

@@ -94,9 +94,6 @@ class Thread : public ThreadState {
   // Restores stackLimit, and waits for as long as the world is stopped or this thread is suspended.
   void poll();
 
-  // Runs `action` with the world stopped, and makes this thread's next stack check take the slow
-  // path. Does nothing if this thread has ended meanwhile.
-  void whileStopped(Thread& sender, FunctionRef<void()> action);
   // Has this thread, the caller, throw InternalError at its next stack check. For a signal handler.
   void noteMemoryFault();
 

@@ -5,6 +5,8 @@ namespace {
 
 // A block that runs less often than this, beside the one that leads to it, is moved out of the way.
 constexpr float kColdShare = 0.02F;
+// The same for one of two ways, where that spares the other a jump.
+constexpr float kColdShareOfBranch = 0.15F;
 
 bool endsAbruptly(const BasicBlock& block) {
   return block.terminator().is<op::Deoptimize>() || block.terminator().is<op::Unreachable>();
@@ -19,8 +21,9 @@ BlockLayout::BlockLayout(const Graph& graph, const Schedule& schedule) : schedul
     const auto usuallyLeadsHere = [&](const BasicBlock* from) {
       const bool leavesLoop =
           from->loop != nullptr && !from->loop->contains(*block) && !endsAbruptly(*block);
+      const float least = from->terminator().is<op::Branch>() ? kColdShareOfBranch : kColdShare;
       return from->index < block->index && !isCold[from->index] &&
-             (leavesLoop || block->frequency >= kColdShare * from->frequency);
+             (leavesLoop || block->frequency >= least * from->frequency);
     };
     isCold[block->index] =
         block->index != 0 && std::ranges::none_of(block->predecessors, usuallyLeadsHere);
