@@ -166,10 +166,23 @@ Node* Reducer::fold(const op::Binary& binary, Node& node) {
 }
 
 Node* Reducer::fold(const op::Unary& unary, Node& node) {
-  const Node& input = *node.inputs[0];
-  if (unary.operation != UnaryOperation::kNegate || isFloat(node.kind) || !input.isConstant())
-    return nullptr;
-  return graph_.constant(node.kind, java::negate(input.bits()));
+  Node* input = node.inputs[0];
+  if (isFloat(input->kind)) return nullptr;
+  const bool isAbsolute = unary.operation == UnaryOperation::kAbsolute;
+  if (isAbsolute && rangeOf(*input).low >= 0) return input;
+  if (!input->isConstant()) return nullptr;
+  const auto bits = static_cast<uint64_t>(input->bits());
+  const int width = 32 * static_cast<int>(slotCount(input->kind));
+  const uint64_t own = width == 32 ? static_cast<uint32_t>(bits) : bits;
+  const auto result = [&](int64_t value) { return graph_.constant(node.kind, value); };
+  switch (unary.operation) {
+    case UnaryOperation::kNegate:
+    case UnaryOperation::kAbsolute: return result(java::negate(input->bits()));
+    case UnaryOperation::kBitCount: return result(std::popcount(own));
+    case UnaryOperation::kLeadingZeros: return result(width - std::bit_width(own));
+    case UnaryOperation::kTrailingZeros: return result(std::min(width, std::countr_zero(own)));
+    default: return nullptr;
+  }
 }
 
 // The operand is made of ints, or is the distance of a shift.

@@ -8,7 +8,7 @@ namespace breve::jit {
 namespace {
 
 // Keeps a question constant in time.
-constexpr int kDeepestRange = 4;
+constexpr int kDeepestRange = 5;
 
 using Exact = __int128;
 
@@ -112,6 +112,11 @@ Range Reducer::structuralRange(const Node& node, int depth) const {
     const Range from = depth == kDeepestRange ? Range::of(node.inputs[0]->kind)
                                               : rangeOf(*node.inputs[0], depth + 1);
     return rangeWithin(node.kind, from.low, from.high);
+  }
+  if (const auto* unary = node.tryAs<op::Unary>();
+      unary != nullptr && unary->operation == UnaryOperation::kAbsolute && depth < kDeepestRange) {
+    const Range from = rangeOf(*node.inputs[0], depth + 1);
+    return rangeWithin(node.kind, 0, std::max(-Exact{from.low}, Exact{from.high}));
   }
   if (!node.is<op::Binary>()) return declaredRange(node);
   if (depth == kDeepestRange) return Range::of(node.kind);

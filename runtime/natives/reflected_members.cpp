@@ -1,5 +1,6 @@
 // The natives behind java.lang.reflect's Field, Method and Constructor.
 #include "runtime/binding/builtin.h"
+#include "runtime/reflection/accessor_classes.h"
 #include "runtime/reflection/attributes.h"
 #include "runtime/reflection/invocation.h"
 #include "runtime/reflection/reflected.h"
@@ -23,6 +24,13 @@ const Builtins executableBuiltins{
         builtin<getTypeAnnotations<methodOfReflected>>("getTypeAnnotationBytes0"),
         builtin<reflectParameters>("getParameters0"),
     }};
+
+Object* accessorFor(Thread& thread, Handle /*factory*/, Handle method, bool isCallerSensitive) {
+  return newMethodAccessor(thread, method, isCallerSensitive);
+}
+
+const Builtins factoryBuiltins{"jdk/internal/reflect/ReflectionFactory",
+                               {builtin<accessorFor>("newMethodAccessor")}};
 
 const Builtins methodAccessorBuiltins{"jdk/internal/reflect/NativeMethodAccessorImpl",
                                       {builtin<invokeReflected>("invoke0")}};

@@ -65,16 +65,6 @@ Object* newExecutable(Thread& thread, const library::ReflectedExecutable& layout
   return executable.get();
 }
 
-// The library calls this once for each enum that a set, a map or valueOf meets. In a short run that
-// is often the only reflective call, and the first handle takes a third of such a run. No trace can
-// show how it was called, unless the call runs a program's initializer.
-bool listsEnumConstants(const Method& method) {
-  const Class& holder = *method.holder;
-  return holder.flags.hasAny(AccessFlags::kEnum) && method.flags.isStatic() &&
-         method.name() == "values" && method.argumentSlots == 0 &&
-         (holder.isInitialized() || holder.loader->isPrivileged());
-}
-
 }  // namespace
 
 Field& fieldOfReflected(Object* field) {
@@ -117,7 +107,6 @@ Object* reflectMethod(Thread& thread, Method& method) {
                         loadType(thread, *holder.loader, returnType(method.descriptor())).mirror);
   layout.annotationDefault.set(
       result, attributeBytes(thread, *holder.file, method.info->attributes, "AnnotationDefault"));
-  if (listsEnumConstants(method)) library::invokeThroughTheVm(thread, result);
   return result.get();
 }
 

@@ -94,7 +94,7 @@ TEST(Embedding, CallsTheHooks) {
   EXPECT_EQ(embed("fatal").status, 77);
 }
 
-TEST(Enums, ListTheirConstantsWithoutMethodHandles) {
+TEST(ReflectiveCalls, NeedNoMethodHandles) {
   for (const TestJdk& jdk : laterJdks()) {
     const Outcome outcome =
         run(javaCommand(Machine::kBreve, {"-Xlog:class", "-cp", programs(), "Seasons"}, jdk));

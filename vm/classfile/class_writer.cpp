@@ -21,8 +21,9 @@ Opcode ofKind(Opcode forInt, Kind kind) { return forInt + static_cast<int>(kind)
 
 }  // namespace
 
-ClassWriter::ClassWriter(std::string_view name)
-    : thisClass_(constant(ConstantTag::kClass, {utf8(name)})) {}
+ClassWriter::ClassWriter(std::string_view name, std::string_view superclass)
+    : thisClass_(constant(ConstantTag::kClass, {utf8(name)})),
+      superclass_(constant(ConstantTag::kClass, {utf8(superclass)})) {}
 
 uint16_t ClassWriter::utf8(std::string_view text) {
   const uint16_t index = constant(ConstantTag::kUtf8, {static_cast<uint16_t>(text.size())});
@@ -67,7 +68,6 @@ void ClassWriter::addMethod(uint16_t flags, const NameAndType& method, uint32_t 
 }
 
 std::vector<uint8_t> ClassWriter::finish() {
-  const uint16_t superclass = constant(ConstantTag::kClass, {utf8("java/lang/Object")});
   std::vector<uint8_t> bytes;
   const auto putTable = [&](const Table& table) {
     put(bytes, table.count);
@@ -76,7 +76,7 @@ std::vector<uint8_t> ClassWriter::finish() {
   put(bytes, 0xCAFE, 0xBABE, 0, kJava17);
   putTable(pool_);
   put(bytes, AccessFlags::kSuper | AccessFlags::kFinal | AccessFlags::kSynthetic, thisClass_,
-      superclass);
+      superclass_);
   for (const Table* table : {&interfaces_, &fields_, &methods_}) putTable(*table);
   put(bytes, 0);  // attributes
   return bytes;

@@ -1,4 +1,4 @@
-// Writes the small class files that the VM makes up: final subclasses of Object, with code that
+// Writes the small class files that the VM makes up: final classes, with code that
 // has no branches. Nothing is checked here; the class is parsed like any other.
 #pragma once
 
@@ -15,7 +15,7 @@ namespace breve {
 
 class ClassWriter {
  public:
-  explicit ClassWriter(std::string_view name);
+  explicit ClassWriter(std::string_view name, std::string_view superclass = "java/lang/Object");
 
   void addInterface(std::string_view name);
   void addField(uint16_t flags, const NameAndType& field);
@@ -54,6 +54,7 @@ class ClassWriter {
   Table methods_;
   std::vector<uint8_t> code_;
   uint16_t thisClass_;
+  uint16_t superclass_;
 };
 
 }  // namespace breve

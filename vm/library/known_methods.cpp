@@ -10,6 +10,7 @@ constexpr std::string_view kObject = "java/lang/Object";
 constexpr std::string_view kSystem = "java/lang/System";
 constexpr std::string_view kClass = "java/lang/Class";
 constexpr std::string_view kArray = "java/lang/reflect/Array";
+constexpr std::string_view kReflection = "jdk/internal/reflect/Reflection";
 constexpr std::string_view kThread = "java/lang/Thread";
 constexpr std::string_view kReference = "java/lang/ref/Reference";
 constexpr std::string_view kHandleImpl = "java/lang/invoke/MethodHandleImpl";
@@ -35,12 +36,16 @@ constexpr std::string_view kLatin1 = "java/lang/StringLatin1";
 constexpr std::string_view kUtf16 = "java/lang/StringUTF16";
 constexpr std::string_view kCoding = "java/lang/StringCoding";
 
+using Change = KnownMethodRow::Change;
+
 #define BREVE_ROW(id, holder, name, descriptor) \
-  {KnownMethod::k##id, false, holder, name, descriptor},
+  {KnownMethod::k##id, Change::kNone, holder, name, descriptor},
 #define BREVE_NATIVE_ROW(id, holder, name, descriptor) \
-  {KnownMethod::k##id, true, holder, name, descriptor},
-constexpr auto kRows =
-    std::to_array<KnownMethodRow>({BREVE_KNOWN_METHODS(BREVE_ROW, BREVE_ROW, BREVE_NATIVE_ROW)});
+  {KnownMethod::k##id, Change::kNative, holder, name, descriptor},
+#define BREVE_OPEN_ROW(id, holder, name, descriptor) \
+  {KnownMethod::k##id, Change::kOpen, holder, name, descriptor},
+constexpr auto kRows = std::to_array<KnownMethodRow>(
+    {BREVE_KNOWN_METHODS(BREVE_ROW, BREVE_ROW, BREVE_NATIVE_ROW, BREVE_OPEN_ROW)});
 
 Method* methodOf(const KnownMethodRow& row, Class& type) {
   if (!row.descriptor.empty()) return type.findMethod(row.name, row.descriptor);
@@ -61,7 +66,8 @@ void markKnownMethods(Class& type) {
     Method* method = row.holder == type.name ? methodOf(row, type) : nullptr;
     if (method == nullptr) continue;
     method->known = row.id;
-    if (row.isNative) method->kind = MethodKind::kNative;
+    if (row.change == Change::kNative) method->kind = MethodKind::kNative;
+    if (row.change == Change::kOpen) method->flags.bits &= ~AccessFlags::kPrivate;
   }
 }
 

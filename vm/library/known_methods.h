@@ -17,8 +17,9 @@ namespace breve {
 
 // METHOD(id, class, name, descriptor) makes an id, and ALSO gives an earlier id to another method.
 // NATIVE is a METHOD whose bytecode never runs: runtime/natives supplies it to every tier.
+// OPEN is a private METHOD that the classes which the VM writes may override.
 // clang-format off
-#define BREVE_KNOWN_METHODS(METHOD, ALSO, NATIVE) \
+#define BREVE_KNOWN_METHODS(METHOD, ALSO, NATIVE, OPEN) \
   METHOD(ObjectConstructor, kObject, "<init>", "()V") \
   METHOD(GetClass, kObject, "getClass", "()Ljava/lang/Class;") \
   METHOD(ObjectHashCode, kObject, "hashCode", "()I") \
@@ -34,6 +35,11 @@ namespace breve {
   METHOD(IsHidden, kClass, "isHidden", "()Z") \
   METHOD(GetModifiers, kClass, "getModifiers", "()I") \
   METHOD(GetSuperclass, kClass, "getSuperclass", "()Ljava/lang/Class;") \
+  METHOD(GetCallerClass, kReflection, "getCallerClass", "()Ljava/lang/Class;") \
+  NATIVE(NewMethodAccessor, "jdk/internal/reflect/ReflectionFactory", "newMethodAccessor", \
+         "(Ljava/lang/reflect/Method;Z)Ljdk/internal/reflect/MethodAccessor;") \
+  OPEN(ReflectiveCall, "jdk/internal/reflect/DirectMethodHandleAccessor", "invokeImpl", \
+       "(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;") \
   METHOD(NewArray, kArray, "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;") \
   METHOD(ArrayLength, kArray, "getLength", "(Ljava/lang/Object;)I") \
   \
@@ -264,7 +270,7 @@ namespace breve {
 #define BREVE_NO_ID(id, holder, name, descriptor)
 enum class KnownMethod : uint16_t {
   kNone,
-  BREVE_KNOWN_METHODS(BREVE_ID, BREVE_NO_ID, BREVE_ID)
+  BREVE_KNOWN_METHODS(BREVE_ID, BREVE_NO_ID, BREVE_ID, BREVE_ID)
   kCount
 };
 #undef BREVE_ID
@@ -272,8 +278,10 @@ enum class KnownMethod : uint16_t {
 // clang-format on
 
 struct KnownMethodRow {
+  enum class Change : uint8_t { kNone, kNative, kOpen };
+
   KnownMethod id;
-  bool isNative;
+  Change change;
   std::string_view holder;
   std::string_view name;
   std::string_view descriptor;

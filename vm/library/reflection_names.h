@@ -41,7 +41,7 @@ struct ReflectedMethod : ReflectedExecutable {
   LibraryField<Object*> name{type, "name"};
   LibraryField<Object*> returnType{type, "returnType"};
   LibraryField<Object*> annotationDefault{type, "annotationDefault"};
-  LibraryField<Object*> accessor{type, "methodAccessor"};
+  LibraryField<Object*> root{type, "root"};  // of which this is a copy, or null
 };
 
 struct ReflectedComponent : ReflectedMember {
@@ -58,17 +58,16 @@ inline constinit ReflectedMethod reflectedMethod{"java/lang/reflect/Method"};
 inline constinit ReflectedExecutable reflectedConstructor{"java/lang/reflect/Constructor"};
 inline constinit ReflectedComponent reflectedComponent{"java/lang/reflect/RecordComponent"};
 
-inline constinit LibraryClass nativeAccessor{
-    "jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor"};
-inline constinit LibraryMethod newNativeAccessor{nativeAccessor, "<init>",
-                                                 "(Ljava/lang/reflect/Method;)V"};
-
-// Since JDK 21 the first reflective call of a method would otherwise make method handles for it.
-inline void invokeThroughTheVm(Thread& thread, Handle method) {
-  if (!since(21)) return;
-  Object* accessor = newNativeAccessor.construct(thread, method);
-  reflectedMethod.accessor.set(method, accessor);
-}
+// Since JDK 21, Method.invoke goes through method handles.
+inline constinit LibraryClass accessorFactory{"jdk/internal/reflect/MethodHandleAccessorFactory"};
+inline constinit LibraryMethod newAccessorWithHandles{
+    accessorFactory, "newMethodAccessor",
+    "(Ljava/lang/reflect/Method;Z)Ljdk/internal/reflect/MethodAccessorImpl;"};
+inline constinit LibraryClass directAccessor{"jdk/internal/reflect/DirectMethodHandleAccessor"};
+inline constinit LibraryMethod directAccessorConstructor{
+    directAccessor, "<init>", "(Ljava/lang/reflect/Method;Ljava/lang/invoke/MethodHandle;Z)V"};
+// Its unboxInteger(Object, boolean) and so on also widen, as a reflective call must.
+inline constexpr std::string_view kConversionsName = "sun/invoke/util/ValueConversions";
 
 inline constinit LibraryClass parameter{"java/lang/reflect/Parameter"};
 inline constinit LibraryMethod newParameter{

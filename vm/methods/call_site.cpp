@@ -115,6 +115,8 @@ Method& linkCallSite(Thread& thread, Method& caller, CallSite& site) {
   return *publishTarget(site, target);
 }
 
+void bindCallSite(CallSite& site, const CallTarget& target) { publishTarget(site, target); }
+
 Method* selectTarget(const CallSite& site, const Class& receiver) {
   const NoSafepoint noSafepoint;
   Method& resolved = *site.target;

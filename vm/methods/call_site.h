@@ -17,6 +17,7 @@
 namespace breve {
 
 class Thread;
+struct CallTarget;
 struct Method;
 
 enum class CacheState : uint8_t { kEmpty, kMonomorphic, kPolymorphic, kMegamorphic };
@@ -93,6 +94,9 @@ struct CallSite {
 // Resolves the site and initializes a static method's class. Returns the target, even where that
 // cannot be published yet.
 Method& linkCallSite(Thread& thread, Method& caller, CallSite& site);
+
+// Links a site of a class that the VM has written, whose constant pool could not name the target.
+void bindCallSite(CallSite& site, const CallTarget& target);
 
 // The method that a linked, dispatched site runs for this receiver, by table. Null if the receiver
 // lacks the site's interface. Not a safepoint.

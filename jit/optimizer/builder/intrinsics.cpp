@@ -240,6 +240,7 @@ bool Builder::libraryIntrinsic(Method& target, Arguments arguments) {
     case KnownMethod::kIsPrimitive:
     case KnownMethod::kIsAssignableFrom: return foldClassQuestion(target.known, arguments);
 
+    case KnownMethod::kGetCallerClass: return foldCallerClass();
     case KnownMethod::kClone: return cloneArray(arguments[0]);
     case KnownMethod::kIdentityHashCode:
       if (!reducer_.typeOf(*arguments[0]).isNonNull) return false;
