@@ -37,13 +37,10 @@ void ResultMoves::forEachInBuffer(const uint64_t* words, Copy copy) const {
   }
 }
 
-Slot ResultMoves::toJava(const uint64_t* words) const {
-  if (count_ == 1) return slotOfWord(kind_, words[words_[0]]);
-  if (count_ == 0) return {};
+void ResultMoves::fillBuffer(const uint64_t* words) const {
   forEachInBuffer(words, [&](std::byte* place, uint32_t word) {
     std::memcpy(place, &words[word], sizeof(uint64_t));
   });
-  return {};
 }
 
 void ResultMoves::fromJava(Slot result, uint64_t* words) const {

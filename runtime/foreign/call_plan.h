@@ -19,6 +19,15 @@ struct Move {
   uint32_t word;
 };
 
+// C callers and callees may count on an int being extended to the whole register.
+inline uint64_t wordOf(Kind kind, Slot value) {
+  return kind == Kind::kInt ? static_cast<uint64_t>(int64_t{value.as<int32_t>()}) : value.bits;
+}
+
+inline Slot slotOfWord(Kind kind, uint64_t word) {
+  return {slotCount(kind) == 2 ? word : static_cast<uint32_t>(word)};
+}
+
 // The registers of a result. Several are passed to and from Java in a buffer.
 class ResultMoves {
  public:
@@ -27,12 +36,17 @@ class ResultMoves {
 
   ResultMoves(Kind kind, Array* storages);
 
-  Slot toJava(const uint64_t* words) const;
+  Slot toJava(const uint64_t* words) const {
+    if (count_ == 1) return slotOfWord(kind_, words[words_[0]]);
+    if (count_ != 0) fillBuffer(words);
+    return {};
+  }
   void fromJava(Slot result, uint64_t* words) const;
 
  private:
   template <typename Copy>
   void forEachInBuffer(const uint64_t* words, Copy copy) const;
+  void fillBuffer(const uint64_t* words) const;
 
   Kind kind_;
   uint32_t count_;
@@ -47,14 +61,5 @@ struct CallPlan {
   ResultMoves result;
   size_t stackCount = 0;  // even, which keeps the stack aligned
 };
-
-// C callers and callees may count on an int being extended to the whole register.
-inline uint64_t wordOf(Kind kind, Slot value) {
-  return kind == Kind::kInt ? static_cast<uint64_t>(int64_t{value.as<int32_t>()}) : value.bits;
-}
-
-inline Slot slotOfWord(Kind kind, uint64_t word) {
-  return {slotCount(kind) == 2 ? word : static_cast<uint32_t>(word)};
-}
 
 }  // namespace breve::runtime

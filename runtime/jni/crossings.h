@@ -1,22 +1,51 @@
 // What changes while a thread is on the other side of the border between the VM and native code.
 #pragma once
 
+#include <utility>
+
 #include "runtime/jni/float_mode.h"
 #include "vm/threads/thread.h"
 
 namespace breve::runtime {
 
-// While it exists, a thread runs the class library's native code. That may start another library,
-// whose JNI_OnLoad may leave any floating-point mode.
-class LibraryNativesRegion {
+// Whether the calling thread is in a BaseNativesRegion, and not back in the VM.
+[[gnu::tls_model("initial-exec")]] inline constinit thread_local bool runsBaseNatives = false;
+
+// While it exists, a thread runs native code of java.base that starts no other library. That code
+// leaves the floating-point mode alone, which spares reading it.
+class BaseNativesRegion {
  public:
-  explicit LibraryNativesRegion(Thread& thread) : safe_(thread) {}
-  LibraryNativesRegion(const LibraryNativesRegion&) = delete;
-  LibraryNativesRegion& operator=(const LibraryNativesRegion&) = delete;
-  ~LibraryNativesRegion() { FloatMode().install(); }
+  explicit BaseNativesRegion(Thread& thread) : thread_(thread) {
+    runsBaseNatives = true;
+    thread_.enterSafeRegionLightly();
+  }
+  BaseNativesRegion(const BaseNativesRegion&) = delete;
+  BaseNativesRegion& operator=(const BaseNativesRegion&) = delete;
+  ~BaseNativesRegion() {
+    runsBaseNatives = false;
+    thread_.leaveSafeRegion();
+  }
 
  private:
-  SafeRegion safe_;
+  Thread& thread_;
+};
+
+// While it exists, a thread runs other native code of the class library. That may start another
+// library, whose JNI_OnLoad may leave any floating-point mode.
+class LibraryNativesRegion {
+ public:
+  explicit LibraryNativesRegion(Thread& thread) : thread_(thread) {
+    thread_.enterSafeRegionLightly();
+  }
+  LibraryNativesRegion(const LibraryNativesRegion&) = delete;
+  LibraryNativesRegion& operator=(const LibraryNativesRegion&) = delete;
+  ~LibraryNativesRegion() {
+    FloatMode().install();
+    thread_.leaveSafeRegion();
+  }
+
+ private:
+  Thread& thread_;
 };
 
 // While it exists, a thread runs the program's native code. The mark is set while the thread is
@@ -25,7 +54,7 @@ class ProgramNativesRegion {
  public:
   explicit ProgramNativesRegion(Thread& thread) : thread_(thread) {
     thread_.runsProgramNatives.store(true, std::memory_order_relaxed);
-    thread_.enterSafeRegion();
+    thread_.enterSafeRegionLightly();
   }
   ProgramNativesRegion(const ProgramNativesRegion&) = delete;
   ProgramNativesRegion& operator=(const ProgramNativesRegion&) = delete;
@@ -51,14 +80,16 @@ class RunningRegion {
   RunningRegion(const RunningRegion&) = delete;
   RunningRegion& operator=(const RunningRegion&) = delete;
   ~RunningRegion() {
+    runsBaseNatives = wasInBaseNatives_;
     thread_.runsProgramNatives.store(wasInProgramNatives_, std::memory_order_relaxed);
-    thread_.enterSafeRegion();
+    thread_.enterSafeRegionLightly();
   }
 
  private:
   Thread& thread_;
   bool wasInProgramNatives_;
-  JavaFloatMode floatMode_;
+  bool wasInBaseNatives_ = std::exchange(runsBaseNatives, false);
+  JavaFloatMode floatMode_{wasInBaseNatives_};
 };
 
 }  // namespace breve::runtime

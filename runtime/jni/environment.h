@@ -106,7 +106,7 @@ class NativeCall {
 // A call from native code into the VM. If `body` throws, the exception is left pending and the
 // result is a zero value. One that was pending before is set aside meanwhile.
 template <typename Body>
-auto enterVm(Thread& thread, Body body) noexcept {
+[[gnu::always_inline]] inline auto enterVm(Thread& thread, Body body) noexcept {
   const RunningRegion region(thread);
   const Rooted earlier(thread, std::exchange(thread.pendingException, nullptr));
   const auto result = guarded(thread, body);

@@ -57,7 +57,8 @@ class FloatMode {
 // While it exists, a thread that came from native code has Java's mode. It then gets its own back.
 class JavaFloatMode {
  public:
-  JavaFloatMode() = default;
+  explicit JavaFloatMode(bool hasItAlready = false)
+      : callers_(hasItAlready ? FloatMode() : FloatMode().install()) {}
   JavaFloatMode(const JavaFloatMode&) = delete;
   JavaFloatMode& operator=(const JavaFloatMode&) = delete;
   ~JavaFloatMode() {
@@ -65,7 +66,7 @@ class JavaFloatMode {
   }
 
  private:
-  FloatMode callers_ = FloatMode().install();
+  FloatMode callers_;
 };
 
 // While it exists, a thread that came from Java has the mode that the program's native code last

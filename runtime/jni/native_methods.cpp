@@ -1,7 +1,9 @@
 #include "runtime/jni/native_methods.h"
 
 #include <fmt/core.h>
+#include <sys/single_threaded.h>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 
@@ -109,14 +111,28 @@ Slot callThroughJni(Thread& thread, Method& method, Slot* arguments) {
   }
 }
 
+NativeFunction jniCallerFor(const Class& holder) {
+  if (!holder.loader->isBoot()) return callThroughJni<ProgramNativesRegion>;
+  // The packages of java.base whose natives are called most.
+  constexpr std::array kPackages = {"java/io/",       "java/lang/",  "java/net/",
+                                    "java/util/zip/", "sun/nio/ch/", "sun/nio/fs/"};
+  const bool isBase = std::ranges::any_of(
+      kPackages, [&](std::string_view package) { return holder.name.starts_with(package); });
+  return isBase ? callThroughJni<BaseNativesRegion> : callThroughJni<LibraryNativesRegion>;
+}
+
+// The launcher loads the VM before it starts a second thread.
+[[gnu::constructor]] void allowLightRegionsWhileThatIsQuick() {
+  if (__libc_single_threaded != 0) Thread::allowLightRegions();
+}
+
 }  // namespace
 
 void bindNativeMethod(Thread& thread, Method& method) {
   NativeFunction function = findBuiltin(method);
   if (function == nullptr) {
     codeOf(thread, method, bindingOf(method));
-    function = method.holder->loader->isBoot() ? callThroughJni<LibraryNativesRegion>
-                                               : callThroughJni<ProgramNativesRegion>;
+    function = jniCallerFor(*method.holder);
   }
   method.native.store(function, std::memory_order_release);
 }

@@ -1,5 +1,6 @@
 #include "vm/heap/critical_sections.h"
 
+#include <atomic>
 #include <condition_variable>
 
 #include "vm/base/mutex.h"
@@ -12,26 +13,31 @@ namespace {
 
 Mutex<LockRank::kCriticalSections> mutex;
 std::condition_variable changed;
-size_t threadsInside = 0;
-size_t bans = 0;
-thread_local size_t depth = 0;
+// Each side counts itself before it reads the other's count. The mutex is only for waiting.
+std::atomic<size_t> threadsInside = 0;
+std::atomic<size_t> bans = 0;
+[[gnu::tls_model("initial-exec")]] constinit thread_local size_t depth = 0;
 
-void awaitZero(Thread& thread, const size_t& count) {
+void awaitZero(Thread& thread, const std::atomic<size_t>& count) {
   const SafeRegion blocked(thread);
   const std::lock_guard lock(mutex);
   mutex.await(changed, [&] { return count == 0; });
 }
 
-bool tryEnter() {
+void announceZero() {
   const std::lock_guard lock(mutex);
-  if (bans != 0) return false;
-  ++threadsInside;
-  return true;
+  changed.notify_all();
 }
 
-void countDown(size_t& count) {
-  const std::lock_guard lock(mutex);
-  if (--count == 0) changed.notify_all();
+void leave() {
+  if (--threadsInside == 0 && bans != 0) announceZero();
+}
+
+bool tryEnter() {
+  ++threadsInside;
+  if (bans == 0) return true;
+  leave();
+  return false;
 }
 
 }  // namespace
@@ -45,24 +51,20 @@ void enterCritical(Thread& thread, Handle object) {
 
 void leaveCritical(Thread& /*thread*/, Handle object) {
   if (depth == 0 || !collector().canMove(object.get())) return;
-  if (--depth == 0) countDown(threadsInside);
+  if (--depth == 0) leave();
 }
 
 bool isInCriticalSection() { return depth != 0; }
 
-bool anyCriticalSection() {
-  const std::lock_guard lock(mutex);
-  return threadsInside != 0;
-}
+bool anyCriticalSection() { return threadsInside != 0; }
 
 CriticalSectionBan::CriticalSectionBan(Thread& thread) {
-  {
-    const std::lock_guard lock(mutex);
-    ++bans;
-  }
+  ++bans;
   if (anyCriticalSection()) awaitZero(thread, threadsInside);
 }
 
-CriticalSectionBan::~CriticalSectionBan() { countDown(bans); }
+CriticalSectionBan::~CriticalSectionBan() {
+  if (--bans == 0) announceZero();
+}
 
 }  // namespace breve

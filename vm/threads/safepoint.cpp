@@ -3,11 +3,21 @@
 // A thread's mode word says whether it is safe and whether a stop is requested. Both sides change
 // it atomically, so exactly one of them learns that the thread has yet to stop: the requester then
 // counts it, and the thread counts itself off when it next becomes safe.
+//
+// A thread that is lightly safe has only set a flag, with no fence, and then looked for a request.
+// So a requester that is kept waiting has the kernel run a fence on every CPU. After that, each
+// thread either shows its flag or will see the request, and whichever side learns of both marks the
+// thread as safe in its mode word.
 #include "vm/threads/safepoint.h"
+
+#include <linux/membarrier.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <utility>
 
+#include "vm/base/fatal.h"
 #include "vm/base/mutex.h"
 #include "vm/threads/thread.h"
 
@@ -48,12 +58,7 @@ void passTurn() {
   if (servedTicket.fetch_add(1) + 1 != nextTicket.load()) futexWakeAll(servedTicket);
 }
 
-void awaitAllStopped() {
-  for (int i = 0; i < kSpinsBeforeSleep && stillRunning.load() != 0; ++i) relaxProcessor();
-  for (uint32_t running = 0; (running = stillRunning.load()) != 0;) {
-    futexWait(stillRunning, running);
-  }
-}
+bool membarrier(int command) { return syscall(SYS_membarrier, command, 0, 0) == 0; }
 
 }  // namespace
 
@@ -74,6 +79,36 @@ void Thread::delist() {
 
 void Thread::reportStopped() {
   if (stillRunning.fetch_sub(1) == 1) futexWakeAll(stillRunning);
+}
+
+void Thread::allowLightRegions() {
+  allowsLightRegions_ = membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
+}
+
+void Thread::markSafeOnce() {
+  if (mode_.fetch_or(kSafe) == kStopRequested) reportStopped();
+}
+
+void Thread::markRunning() {
+  uint32_t expected = kSafe;
+  if (mode_.compare_exchange_strong(expected, 0, std::memory_order_acquire)) return;
+  markSafeOnce();
+  awaitResumption();
+}
+
+void Thread::awaitAllStopped() {
+  for (int i = 0; i < kSpinsBeforeSleep && stillRunning.load() != 0; ++i) relaxProcessor();
+  if (allowsLightRegions_ && stillRunning.load() != 0) {
+    if (!membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED))
+      fatal("the kernel refuses membarrier, which it allowed at the start");
+    const std::lock_guard lock(listMutex);
+    for (Thread* thread = newestThread; thread != nullptr; thread = thread->next_) {
+      if (thread->isLightlySafe_.load()) thread->markSafeOnce();
+    }
+  }
+  for (uint32_t running = 0; (running = stillRunning.load()) != 0;) {
+    futexWait(stillRunning, running);
+  }
 }
 
 // The thread that resumes the world also marks this one as running. The next stop must then wait
@@ -107,7 +142,7 @@ Thread* StoppedWorld::stopOthers(Thread& requester) {
     thread->stackLimit.store(ThreadState::kPollRequested);
   }
   lock.unlock();
-  awaitAllStopped();
+  Thread::awaitAllStopped();
   lock.lock();
   while (endedThreads != nullptr) delete std::exchange(endedThreads, endedThreads->next_);
   return newestThread;

@@ -97,7 +97,7 @@ class Thread : public ThreadState {
   // Has this thread, the caller, throw InternalError at its next stack check. For a signal handler.
   void noteMemoryFault();
 
-  bool isInSafeRegion() const { return (mode_.load() & kSafe) != 0; }
+  bool isInSafeRegion() const { return isLightlySafe_.load() || (mode_.load() & kSafe) != 0; }
   // Asserts that this is the calling thread, and that it may touch the heap.
   void assertRunning() const { assert(this == current_ && !isInSafeRegion()); }
   // Every path that can reach a safepoint calls this, even when it takes none.
@@ -114,15 +114,28 @@ class Thread : public ThreadState {
     assertMayReachSafepoint();
     markSafe();
   }
-  // Blocks while the world is stopped.
+  // For native code, which usually comes back soon. To enter and leave then takes no atomic
+  // instruction, but a stop that finds the thread there takes a system call.
+  void enterSafeRegionLightly() {
+    assertMayReachSafepoint();
+    if (!allowsLightRegions_) return markSafe();
+    isLightlySafe_.store(true, std::memory_order_release);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    if (mode_.load(std::memory_order_relaxed) != 0) [[unlikely]] {
+      markSafeOnce();
+    }
+  }
+  // However it was entered. Blocks while the world is stopped.
   void leaveSafeRegion() {
     assert(this == current_ && isInSafeRegion());
     assertSafepointAllowed();
-    uint32_t expected = kSafe;
-    if (!mode_.compare_exchange_strong(expected, 0, std::memory_order_acquire)) [[unlikely]] {
-      awaitResumption();
-    }
+    isLightlySafe_.store(false, std::memory_order_relaxed);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    if (mode_.load(std::memory_order_acquire) != 0) markRunning();
   }
+  // Has no effect if the kernel refuses. Call it before any Thread exists. It takes milliseconds in
+  // a process that has other threads.
+  static void allowLightRegions();
 
   // Wakeups::await in a SafeRegion.
   uint32_t block(uint32_t reasons, Deadline deadline = {});
@@ -189,12 +202,18 @@ class Thread : public ThreadState {
   void enlist();
   void delist();
   static void reportStopped();
+  void markSafeOnce();
+  void markRunning();
   void awaitResumption();
+  static void awaitAllStopped();
 
   [[gnu::tls_model("initial-exec")]] static inline constinit thread_local Thread* current_ =
       nullptr;
 
+  static inline constinit bool allowsLightRegions_ = false;
+
   std::atomic<uint32_t> mode_ = kSafe;
+  std::atomic<bool> isLightlySafe_ = false;
   std::span<std::byte> stacks_;  // for signal handlers, and then the interpreter's slots
   OverflowGuard overflowGuard_;
   SignalMask signalMask_;
