@@ -37,7 +37,7 @@ class RoundKeys {
  public:
   // False unless `cipher` is AES and has a key.
   [[gnu::always_inline]] bool read(Object* cipher, Direction direction) {
-    if (cipher == nullptr || cipher->type->name != library::aes.name()) return false;
+    if (cipher == nullptr || cipher->type != library::aes.ifLoaded()) return false;
     Array* array = library::aesRoundKeys.arrayIn(cipher);
     if (array == nullptr) return false;
     const std::span<const uint32_t> keys = array->elements<uint32_t>();
@@ -51,7 +51,10 @@ class RoundKeys {
           bytes, bytes, 3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12);
     };
     const size_t first = direction == kDecrypt ? kBlockWords : 0;
-    for (size_t i = first; i < size_; i += kBlockWords) copyRound(i, i - first);
+#pragma unroll
+    for (size_t i = first; i < words_.size(); i += kBlockWords) {
+      if (i < kWordsOf<aes128_ctx> || i < size_) copyRound(i, i - first);
+    }
     if (direction == kDecrypt) copyRound(0, size_ - kBlockWords);
     return true;
   }
@@ -103,7 +106,8 @@ template <Direction kDirection>
   if (!transfer || transfer->size % kBlockSize != 0 || !keys.read(cipher, kDirection)) return false;
   transfer->resolveOverlap();
   constexpr AesMode kMode = kDirection == kEncrypt ? AesMode::kEcbEncrypt : AesMode::kEcbDecrypt;
-  if (tryBulkAes(kMode, keys.words(), nullptr, *transfer)) return true;
+  if (transfer->size > kBlockSize && tryBulkAes(kMode, keys.words(), nullptr, *transfer))
+    return true;
   const auto function = kDirection == kEncrypt ? keys.encryption() : keys.prepareDecryption();
   function(keys.words().data(), transfer->size, transfer->to, transfer->from);
   return true;

@@ -1,5 +1,7 @@
-// Base64 (RFC 4648), a vector of characters at a time. Keys travel in it, so no table is indexed by
-// the data.
+// Base64 (RFC 4648), a vector of characters at a time. Keys travel in it, so no memory is indexed
+// by the data.
+#include "jit/routines/base64.h"
+
 #include <utility>
 
 #include "jit/routines/definition.h"
@@ -7,18 +9,6 @@
 
 namespace breve::jit::routines {
 namespace {
-
-// A group is three bytes, or four characters.
-constexpr size_t kGroupBytes = 3;
-constexpr size_t kGroupCharacters = 4;
-
-// The characters for 62 and 63.
-struct Alphabet {
-  explicit Alphabet(bool isForUrls) : plus(isForUrls ? '-' : '+'), slash(isForUrls ? '_' : '/') {}
-
-  uint8_t plus;
-  uint8_t slash;
-};
 
 template <size_t kLanes>
 struct Groups {
@@ -74,17 +64,9 @@ struct Groups {
 };
 
 template <size_t kLanes>
-Reply encode(Array* source, int32_t start, int32_t end, Array* destination, int32_t position,
-             bool isForUrls) {
+[[gnu::always_inline]] inline void encodeGroups(const uint8_t* from, uint8_t* to, size_t left,
+                                                Alphabet alphabet) {
   constexpr auto kEach = std::make_index_sequence<kLanes>();
-  if (start < 0 || end < start || (end - start) % kGroupBytes != 0 || source == destination)
-    return kDeclined;
-  size_t left = (end - start) / kGroupBytes;
-  if (left > INT32_MAX / kGroupCharacters) return kDeclined;
-  const uint8_t* from = runOf<uint8_t>(source, start, end - start);
-  auto* to = runOf<uint8_t>(destination, position, static_cast<int32_t>(left * kGroupCharacters));
-  if (from == nullptr || to == nullptr) return kDeclined;
-  const Alphabet alphabet(isForUrls);
   constexpr size_t kCount = Groups<kLanes>::kCount;
   for (; left * kGroupBytes >= kLanes; left -= kCount, from += kCount * kGroupBytes, to += kLanes)
     Groups<kLanes>::encode(from, to, alphabet, kEach);
@@ -94,44 +76,70 @@ Reply encode(Array* source, int32_t start, int32_t end, Array* destination, int3
   for (size_t i = 0; i < left; i += kCount)
     Groups<kLanes>::encode(&bytes[i * kGroupBytes], &text[i * kGroupCharacters], alphabet, kEach);
   std::memcpy(to, text.data(), left * kGroupCharacters);
+}
+
+template <size_t kLanes>
+[[gnu::always_inline]] inline size_t decodeGroups(const uint8_t* from, uint8_t* to, size_t count,
+                                                  Alphabet alphabet) {
+  constexpr auto kEach = std::make_index_sequence<kLanes>();
+  constexpr size_t kCount = Groups<kLanes>::kCount;
+  size_t done = 0;
+  for (; done + kCount <= count; done += kCount) {
+    const size_t valid = Groups<kLanes>::decode(from + done * kGroupCharacters,
+                                                to + done * kGroupBytes, alphabet, kEach);
+    if (valid != kCount) return done + valid;
+  }
+  if (done == count) return done;
+  std::array<uint8_t, kLanes> text{};  // zero is in no alphabet
+  std::memcpy(text.data(), from + done * kGroupCharacters, (count - done) * kGroupCharacters);
+  return done + Groups<kLanes>::decode(text.data(), to + done * kGroupBytes, alphabet, kEach);
+}
+
+template <auto kEncodeGroups>
+Reply encode(Array* source, int32_t start, int32_t end, Array* destination, int32_t position,
+             bool isForUrls) {
+  if (start < 0 || end < start || (end - start) % kGroupBytes != 0 || source == destination)
+    return kDeclined;
+  const size_t count = (end - start) / kGroupBytes;
+  if (count > INT32_MAX / kGroupCharacters) return kDeclined;
+  const uint8_t* from = runOf<uint8_t>(source, start, end - start);
+  auto* to = runOf<uint8_t>(destination, position, static_cast<int32_t>(count * kGroupCharacters));
+  if (from == nullptr || to == nullptr) return kDeclined;
+  kEncodeGroups(from, to, count, Alphabet(isForUrls));
   return kDone;
 }
 
 // Counts the bytes that it has made. The library goes on from there, a character at a time.
-template <size_t kLanes>
+template <auto kDecodeGroups>
 Reply decode(Array* source, int32_t start, int32_t end, Array* destination, int32_t position,
              bool isForUrls) {
-  constexpr auto kEach = std::make_index_sequence<kLanes>();
   if (start < 0 || end < start || (source == destination && position > start)) return kDeclined;
   const uint8_t* from = runOf<uint8_t>(source, start, end - start);
   auto* to = runOf<uint8_t>(destination, position, 0);
   if (from == nullptr || to == nullptr) return kDeclined;
   const size_t count =
       std::min((end - start) / kGroupCharacters, (destination->length - position) / kGroupBytes);
-  const Alphabet alphabet(isForUrls);
-  constexpr size_t kCount = Groups<kLanes>::kCount;
-  size_t done = 0;
-  for (; done + kCount <= count; done += kCount) {
-    const size_t valid = Groups<kLanes>::decode(from + done * kGroupCharacters,
-                                                to + done * kGroupBytes, alphabet, kEach);
-    if (valid != kCount) return reply((done + valid) * kGroupBytes);
-  }
-  if (done != count) {
-    std::array<uint8_t, kLanes> text{};  // zero is in no alphabet
-    std::memcpy(text.data(), from + done * kGroupCharacters, (count - done) * kGroupCharacters);
-    done += Groups<kLanes>::decode(text.data(), to + done * kGroupBytes, alphabet, kEach);
-  }
-  return reply(done * kGroupBytes);
+  return reply(kDecodeGroups(from, to, count, Alphabet(isForUrls)) * kGroupBytes);
 }
+
+#if defined(__x86_64__)
+constexpr auto kEncodeWidest = encodeWidest;
+constexpr auto kDecodeWidest = decodeWidest;
+#else
+constexpr auto kEncodeWidest = encodeGroups<16>;
+constexpr auto kDecodeWidest = decodeGroups<16>;
+#endif
 
 }  // namespace
 
 std::span<const Routine> forBase64() {
   static const std::array kRoutines = {
       withoutReceiver(
-          byWidth<encode<16>, encode<32>, encode<64>>(KnownMethod::kBase64Encode, kWrites)),
+          byWidth<encode<encodeGroups<16>>, encode<encodeGroups<32>>, encode<kEncodeWidest>>(
+              KnownMethod::kBase64Encode, kWrites)),
       withoutReceiver(
-          byWidth<decode<16>, decode<32>, decode<64>>(KnownMethod::kBase64Decode, kWrites)),
+          byWidth<decode<decodeGroups<16>>, decode<decodeGroups<32>>, decode<kDecodeWidest>>(
+              KnownMethod::kBase64Decode, kWrites)),
   };
   return kRoutines;
 }

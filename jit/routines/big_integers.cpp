@@ -6,7 +6,7 @@
 #include "jit/routines/buffer.h"
 #include "jit/routines/definition.h"
 #include "jit/routines/scanning.h"
-#include "jit/routines/vector_montgomery.h"
+#include "jit/routines/vector_arithmetic.h"
 
 namespace breve::jit::routines {
 namespace {

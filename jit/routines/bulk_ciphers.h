@@ -13,7 +13,8 @@ namespace breve::jit::routines {
 enum class AesMode : uint8_t { kEcbEncrypt, kEcbDecrypt, kCbcDecrypt, kCounter };
 
 // Of whole blocks. The round keys are aligned to 16 bytes and in the order of their use. `start` is
-// CBC's previous block, or a counter whose last 32 bits do not wrap; it is not updated.
+// CBC's previous block, or a counter whose last 32 bits do not wrap, or null for ECB. It is not
+// updated.
 bool tryBulkAes(AesMode mode, std::span<const uint32_t> roundKeys, const uint8_t* start,
                 Transfer transfer);
 

@@ -14,14 +14,16 @@ bool hasCarrylessMultiply();
 
 #if defined(__x86_64__)
 
+// The attribute of a function for Width::kWidest.
+#define BREVE_WIDEST gnu::target("avx512bw,avx512vl,avx512vbmi,avx512ifma,bmi,bmi2")
+
 template <auto kFunction, typename Result, typename... Parameters>
-[[gnu::target("avx2,bmi,bmi2"), gnu::flatten]] Result runWide(Parameters... arguments) {
+[[gnu::target("avx2,bmi,bmi2,fma"), gnu::flatten]] Result runWide(Parameters... arguments) {
   [[clang::always_inline]] return kFunction(arguments...);
 }
 
 template <auto kFunction, typename Result, typename... Parameters>
-[[gnu::target("avx512bw,avx512vl,avx512vbmi,avx512ifma,bmi,bmi2"), gnu::flatten]] Result runWidest(
-    Parameters... arguments) {
+[[BREVE_WIDEST, gnu::flatten]] Result runWidest(Parameters... arguments) {
   [[clang::always_inline]] return kFunction(arguments...);
 }
 

@@ -4,6 +4,7 @@
 
 #include "jit/routines/scanning.h"
 #include "jit/routines/secrets.h"
+#include "jit/routines/vector_arithmetic.h"
 #include "vm/library/routine_names.h"
 
 namespace breve::jit::routines {
@@ -56,6 +57,17 @@ class PolySum {
            top_ * keyLow_ + static_cast<uint64_t>(upper >> 64));
   }
 
+  // Counts the bytes that it has done, which may be none.
+  [[gnu::always_inline]] int32_t absorbMany(const uint8_t* blocks, int32_t size) {
+    if (size < kLeastForVectorPoly) return 0;
+    Wiped<PolyWords> words;
+    words.sum = {low_, middle_, top_};
+    words.key = {keyLow_, keyHigh_};
+    const size_t done = absorbInVectors(words, {blocks, static_cast<size_t>(size)});
+    reduce(words.sum[0], words.sum[1], words.sum[2]);
+    return static_cast<int32_t>(done);
+  }
+
  private:
   static constexpr int kLimbBits = 26;
   static constexpr int64_t kLimbMask = (1 << kLimbBits) - 1;
@@ -105,6 +117,9 @@ Reply authenticate(Object* authenticator, Array* input, int32_t start, int32_t s
     next += kBlockSize - filled;
     size -= kBlockSize - std::exchange(filled, 0);
   }
+  const int32_t done = sum.absorbMany(next, size);
+  next += done;
+  size -= done;
   for (; size >= kBlockSize; size -= kBlockSize, next += kBlockSize) sum.absorb(next);
   std::copy_n(next, size, block + filled);
   *filledPlace = filled + size;

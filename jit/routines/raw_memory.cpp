@@ -7,6 +7,10 @@
 #include "jit/routines/definition.h"
 #include "jit/routines/scanning.h"
 
+// The linker's names for the bounds of the section.
+extern "C" const std::byte kShortAccessBegin asm("__start_breve_short_access");
+extern "C" const std::byte kShortAccessEnd asm("__stop_breve_short_access");
+
 namespace breve::jit {
 namespace {
 
@@ -60,8 +64,47 @@ bool tryCopySwapMemory(Object* source, int64_t sourceOffset, Object* target, int
                         elementSize);
 }
 
+bool isInShortAccess(const void* instruction) {
+  return instruction >= &kShortAccessBegin && instruction < &kShortAccessEnd;
+}
+
 namespace routines {
 namespace {
+
+// Of one to two times kPart bytes. All is read before any is written.
+template <size_t kPart>
+[[gnu::always_inline]] inline void copyBothEnds(const uint8_t* from, uint8_t* to, size_t size) {
+  const auto first = lanesAt<kPart>(from).all;
+  const auto last = lanesAt<kPart>(from + size - kPart).all;
+  lanesAt<kPart>(to).all = first;
+  lanesAt<kPart>(to + size - kPart).all = last;
+}
+
+// To prepare for a fault would take longer than a short copy does. No part of one may become a
+// call.
+[[gnu::section("breve_short_access"), clang::no_builtin("memcpy", "memmove")]] Reply copy(
+    Object* source, int64_t sourceOffset, Object* target, int64_t targetOffset, int64_t size) {
+  constexpr int64_t kStep = 32;
+  constexpr int64_t kMostBytes = 256;
+  const uint8_t* from = placeOf(source, sourceOffset);
+  uint8_t* to = placeOf(target, targetOffset);
+  const bool areApart = from + size <= to || to + size <= from;
+  if (size < 4 || size > (areApart ? kMostBytes : 2 * kStep))
+    return tryCopyMemory(source, sourceOffset, target, targetOffset, size) ? kDone : kDeclined;
+#pragma clang loop unroll(disable)
+  for (; size > 2 * kStep; size -= kStep, from += kStep, to += kStep)
+    lanesAt<kStep>(to).all = lanesAt<kStep>(from).all;
+  if (size > kStep) {
+    copyBothEnds<kStep>(from, to, size);
+  } else if (size >= 16) {
+    copyBothEnds<16>(from, to, size);
+  } else if (size >= 8) {
+    copyBothEnds<8>(from, to, size);
+  } else {
+    copyBothEnds<4>(from, to, size);
+  }
+  return kDone;
+}
 
 template <auto kTry, typename... Parameters>
 Reply unlessItFaults(Parameters... arguments) {
@@ -92,7 +135,7 @@ Reply release(void* block) {
 std::span<const Routine> forRawMemory() {
   static const std::array kRoutines = {
       blockRoutine<trySetMemory>(KnownMethod::kSetMemory, trySetMemory),
-      blockRoutine<tryCopyMemory>(KnownMethod::kCopyMemory, tryCopyMemory),
+      withoutReceiver(plain<copy>(KnownMethod::kCopyMemory, kWrites)),
       blockRoutine<tryCopySwapMemory>(KnownMethod::kCopySwapMemory, tryCopySwapMemory),
       withoutReceiver(plain<allocate>(KnownMethod::kAllocateMemory, kWrites)),
       withoutReceiver(plain<release>(KnownMethod::kFreeMemory, kWrites)),

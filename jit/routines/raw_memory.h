@@ -17,4 +17,7 @@ bool tryCopyMemory(Object* source, int64_t sourceOffset, Object* target, int64_t
 bool tryCopySwapMemory(Object* source, int64_t sourceOffset, Object* target, int64_t targetOffset,
                        int64_t size, int64_t elementSize);
 
+// Whether the instruction belongs to a short copy, whose faults are to be taken as compiled code's.
+bool isInShortAccess(const void* instruction);
+
 }  // namespace breve::jit

@@ -16,7 +16,10 @@ struct Wiped : T {
   Wiped() {}  // NOLINT(modernize-use-equals-default): that could clear it first
   Wiped(const Wiped&) = delete;
   Wiped& operator=(const Wiped&) = delete;
-  ~Wiped() { explicit_bzero(static_cast<T*>(this), sizeof(T)); }
+  ~Wiped() {
+    std::memset(static_cast<T*>(this), 0, sizeof(T));
+    asm volatile("" : : "r"(this) : "memory");  // so that those stores are not dead
+  }
 };
 
 // The bytes that a cipher has still to read, and the place for its output.

@@ -6,18 +6,18 @@
 #include <limits>
 
 #include "jit/routines/definition.h"
+#include "jit/routines/scanning.h"
 #include "jit/routines/shared_library.h"
 
 namespace breve::jit::routines {
 namespace {
 
-constexpr size_t kMostForInsertion = 16;
 // A safepoint would wait too long for more, so the library splits those first.
 constexpr size_t kMostAtOnce = size_t{1} << 21;
 
 // hwy::Sorter, by its symbols, which have outlived changes to its header. It is one pointer.
 template <typename T>
-bool sortInVectors(std::span<T> keys) {
+[[gnu::noinline]] bool sortInVectors(std::span<T> keys) {
   constexpr const char* kLibrary = "libhwy_contrib.so.1";
   using Sorter = void*;
   static const auto kConstruct = loadFunction<void(Sorter*)>(kLibrary, "_ZN3hwy6SorterC1Ev");
@@ -33,21 +33,37 @@ bool sortInVectors(std::span<T> keys) {
   return true;
 }
 
-// Unlike the standard library's, it stays within the run even if another thread writes to that.
-template <typename T>
-void sortByInsertion(std::span<T> keys) {
-  for (size_t i = 1; i < keys.size(); ++i) {
-    const T key = keys[i];
-    size_t place = i;
-    for (; place > 0 && keys[place - 1] > key; --place) keys[place] = keys[place - 1];
-    keys[place] = key;
+// Each key's place is the number of smaller keys. That takes no branch, and no time to begin, where
+// Highway asks the kernel for random bytes. The copy keeps the places within the run even if
+// another thread writes to that.
+template <size_t kVectors, size_t kLanes, typename T>
+[[gnu::always_inline]] inline void sortByCounting(std::span<T> keys) {
+  std::array<T, kVectors * kLanes> copy;
+  copy.fill(std::numeric_limits<T>::max());
+  std::ranges::copy(keys, copy.begin());
+  std::array<Lanes<T, kLanes>, kVectors> smaller{};
+  for (const T key : std::span(copy).first(keys.size())) {
+#pragma unroll
+    for (size_t v = 0; v < kVectors; ++v)
+      smaller[v] = lanesAt<kLanes>(&copy[v * kLanes]).all > key ? smaller[v] + 1 : smaller[v];
   }
+  std::array<T, kVectors * kLanes> places;
+  std::memcpy(places.data(), smaller.data(), sizeof(places));
+  std::array<uint8_t, kVectors * kLanes> equalsPlaced{};
+  for (size_t i = 0; i < keys.size(); ++i) keys[places[i] + equalsPlaced[places[i]]++] = copy[i];
 }
 
-template <typename T>
-bool sortIntegers(std::span<T> keys) {
-  if (keys.size() <= kMostForInsertion) {
-    sortByInsertion(keys);
+template <size_t kVectorSize, typename T>
+[[gnu::always_inline]] inline bool sortIntegers(std::span<T> keys) {
+  constexpr size_t kLanes = kVectorSize / sizeof(T);
+  if (keys.size() <= kLanes) {
+    sortByCounting<1, kLanes>(keys);
+  } else if (keys.size() <= 3 * kLanes) {
+    sortByCounting<3, kLanes>(keys);
+  } else if (keys.size() <= 6 * kLanes) {
+    sortByCounting<6, kLanes>(keys);
+  } else if (keys.size() <= 12 * kLanes) {
+    sortByCounting<12, kLanes>(keys);
   } else if (std::ranges::is_sorted(keys, std::greater())) {
     std::ranges::reverse(keys);
   } else if (!std::ranges::is_sorted(keys)) {
@@ -64,25 +80,31 @@ template <typename T>
 }
 
 // A parallel sort passes its task, and does not mind that no more are forked.
-template <typename Integer, bool kAreFloats>
+template <typename Integer, bool kAreFloats, size_t kVectorSize>
 Reply sort(Object* /*task*/, Array* array, int32_t /*depth*/, int32_t start, int32_t end) {
   Integer* first = start < 0 || end < start ? nullptr : runOf<Integer>(array, start, end - start);
   if (first == nullptr || static_cast<size_t>(end - start) > kMostAtOnce) return kDeclined;
   const std::span keys(first, static_cast<size_t>(end - start));
   if constexpr (kAreFloats) flipNegatives(keys);
-  const bool isSorted = sortIntegers(keys);
+  const bool isSorted = sortIntegers<kVectorSize>(keys);
   if constexpr (kAreFloats) flipNegatives(keys);
   return isSorted ? kDone : kDeclined;
+}
+
+template <typename Integer, bool kAreFloats>
+Routine sorting(KnownMethod method) {
+  return byWidth<sort<Integer, kAreFloats, 16>, sort<Integer, kAreFloats, 32>,
+                 sort<Integer, kAreFloats, 64>>(method, kWrites);
 }
 
 }  // namespace
 
 std::span<const Routine> forSorting() {
   static const std::array kRoutines = {
-      plain<sort<int32_t, false>>(KnownMethod::kSortInts, kWrites),
-      plain<sort<int64_t, false>>(KnownMethod::kSortLongs, kWrites),
-      vectorized<sort<int32_t, true>>(KnownMethod::kSortFloats, kWrites),
-      vectorized<sort<int64_t, true>>(KnownMethod::kSortDoubles, kWrites),
+      sorting<int32_t, false>(KnownMethod::kSortInts),
+      sorting<int64_t, false>(KnownMethod::kSortLongs),
+      sorting<int32_t, true>(KnownMethod::kSortFloats),
+      sorting<int64_t, true>(KnownMethod::kSortDoubles),
   };
   return kRoutines;
 }

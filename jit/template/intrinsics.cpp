@@ -106,7 +106,7 @@ void Templates::tryRoutine(const Routine& routine) {
   const Label declined = code_.newLabel();
   code_.comment("try the routine");
   code_.callLeaf(code_.refer(referent::RoutineAddress{&routine}), arguments, answer);
-  if (!isFloat(answer))
+  if (routine.effect != Routine::Effect::kTotal)
     code_.branch(Condition::kLess, Kind::kLong, answer, 0, declined, Reach::kShort);
   code_.leaveFrameAndReturn();
   code_.bind(declined);

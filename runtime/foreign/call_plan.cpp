@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "vm/invoke/method_type.h"
 #include "vm/library/foreign_names.h"
@@ -56,11 +57,14 @@ void ResultMoves::fromJava(Slot result, uint64_t* words) const {
 CallPlan::CallPlan(Object* methodType, Array* argumentStorages, Array* resultStorages)
     : result(kindOf(returnType(descriptorOf(methodType))), resultStorages) {
   size_t next = 0;
+  size_t nextSlot = 0;
   forEachParameter(descriptorOf(methodType), [&](std::string_view type) {
+    const size_t slot = std::exchange(nextSlot, nextSlot + slotCount(kindOf(type)));
     Object* storage = argumentStorages->at(next++);
     if (storage == nullptr) return;  // the offset that goes with a reference
     const uint32_t word = wordOfStorage(storage);
-    arguments.push_back({kindOf(type), word});
+    arguments.push_back({kindOf(type), static_cast<uint8_t>(slot), static_cast<uint16_t>(word)});
+    passesArrays |= kindOf(type) == Kind::kReference;
     if (word >= kFirstStackWord)
       stackCount = std::max<size_t>(stackCount, word - kFirstStackWord + 1);
   });

@@ -16,7 +16,8 @@ inline constexpr size_t kMostForeignArguments = 256;
 struct Move {
   // A reference is an array or null, to whose address the long after it is added.
   Kind kind;
-  uint32_t word;
+  uint8_t slot;  // of the Java arguments
+  uint16_t word;
 };
 
 // C callers and callees may count on an int being extended to the whole register.
@@ -59,6 +60,7 @@ struct CallPlan {
 
   std::vector<Move> arguments;
   ResultMoves result;
+  bool passesArrays = false;
   size_t stackCount = 0;  // even, which keeps the stack aligned
 };
 

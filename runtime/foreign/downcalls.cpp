@@ -39,16 +39,15 @@ void callOut(const Downcall& downcall, uint64_t* words) {
 }
 
 // The last argument is the NativeEntryPoint, which keeps the Downcall from being freed.
-Slot linkToNative(Thread& thread, Method& method, Slot* arguments) {
+[[gnu::flatten]] Slot linkToNative(Thread& thread, Method& method, Slot* arguments) {
   const auto& downcall = *reinterpret_cast<const Downcall*>(
       library::entryPointDowncall.get(arguments[method.argumentSlots - 1].reference()));
   std::array<uint64_t, kFirstStackWord + kMostForeignArguments> words;
-  for (const Move move : downcall.plan.arguments) {
-    words[move.word] = wordOf(move.kind, *arguments);
-    arguments += slotCount(move.kind);
-    if (move.kind == Kind::kReference) {
-      words[move.word] += arguments->bits;
-      arguments += slotCount(Kind::kLong);
+  for (const Move move : downcall.plan.arguments)
+    words[move.word] = wordOf(move.kind, arguments[move.slot]);
+  if (downcall.plan.passesArrays) {
+    for (const Move move : downcall.plan.arguments) {
+      if (move.kind == Kind::kReference) words[move.word] += arguments[move.slot + 1].bits;
     }
   }
   if (downcall.isCritical) {

@@ -47,7 +47,7 @@ Slot callTarget(Thread& thread, const Upcall& upcall, const uint64_t* registers,
   std::array<Slot, kMostForeignArguments> slots;
   slots[0] = Slot::of(upcall.target.get());
   size_t count = 1;
-  for (const auto [kind, word] : upcall.plan.arguments) {
+  for (const auto [kind, slot, word] : upcall.plan.arguments) {
     slots[count] =
         slotOfWord(kind, word < kFirstStackWord ? registers[word] : stack[word - kFirstStackWord]);
     count += slotCount(kind);

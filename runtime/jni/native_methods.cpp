@@ -59,7 +59,7 @@ void* findInLoadedLibraries(Thread& thread, const Method& method, const std::str
   return reinterpret_cast<void*>(library::findNative(thread, javaLoader, name, method, methodName));
 }
 
-void* findCode(Thread& thread, const Method& method) {
+[[gnu::noinline]] void* findCode(Thread& thread, const Method& method) {
   const std::string_view descriptor = method.descriptor();
   const std::string_view parameters =
       descriptor.substr(1, descriptor.size() - returnType(descriptor).size() - 2);
@@ -90,7 +90,7 @@ void* codeOf(Thread& thread, const Method& method, Binding& binding) {
 
 // The method has a Binding.
 template <typename Region>
-Slot callThroughJni(Thread& thread, Method& method, Slot* arguments) {
+[[gnu::flatten]] Slot callThroughJni(Thread& thread, Method& method, Slot* arguments) {
   auto& binding = *static_cast<Binding*>(method.nativeBinding.acquire());
   void* code = codeOf(thread, method, binding);
   const NativeCall call(thread);

@@ -8,6 +8,7 @@
 #include "jit/code/code_cache.h"
 #include "jit/code/stubs.h"
 #include "jit/routines/block_access.h"
+#include "jit/routines/raw_memory.h"
 #include "vm/execution/frames.h"
 #include "vm/model/class.h"
 #include "vm/threads/thread.h"
@@ -33,7 +34,9 @@ bool recoverFromBusError(Thread& thread, const siginfo_t& fault, void* context) 
     pthread_sigmask(SIG_SETMASK, &static_cast<ucontext_t*>(context)->uc_sigmask, nullptr);
     siglongjmp(*abandoned, 1);
   }
-  if (!jit::isInCodeCache(jit::machineStateOf(context).instruction) && !isInUnsafe(thread)) {
+  const void* instruction = jit::machineStateOf(context).instruction;
+  if (!jit::isInCodeCache(instruction) && !jit::isInShortAccess(instruction) &&
+      !isInUnsafe(thread)) {
     return false;
   }
   if (!jit::skipInstruction(context)) return false;

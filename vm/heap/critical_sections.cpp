@@ -6,6 +6,7 @@
 #include "vm/base/mutex.h"
 #include "vm/heap/collector.h"
 #include "vm/heap/heap.h"
+#include "vm/heap/scanning.h"
 #include "vm/threads/thread.h"
 
 namespace breve {
@@ -22,6 +23,12 @@ void awaitZero(Thread& thread, const std::atomic<size_t>& count) {
   const SafeRegion blocked(thread);
   const std::lock_guard lock(mutex);
   mutex.await(changed, [&] { return count == 0; });
+}
+
+// To ask the collector takes its lock, and a wrong yes only delays a collection.
+bool mayMove(Object* object) {
+  constexpr size_t kSurelyMovable = 128 * kKiB;
+  return objectSize(object, *object->type) <= kSurelyMovable || collector().canMove(object);
 }
 
 void announceZero() {
@@ -44,13 +51,13 @@ bool tryEnter() {
 
 void enterCritical(Thread& thread, Handle object) {
   thread.assertMayReachSafepoint();
-  if (!collector().canMove(object.get())) return;
+  if (!mayMove(object.get())) return;
   while (depth == 0 && !tryEnter()) awaitZero(thread, bans);
   ++depth;
 }
 
 void leaveCritical(Thread& /*thread*/, Handle object) {
-  if (depth == 0 || !collector().canMove(object.get())) return;
+  if (depth == 0 || !mayMove(object.get())) return;
   if (--depth == 0) leave();
 }
 

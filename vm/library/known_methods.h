@@ -82,6 +82,10 @@ namespace breve {
   \
   BREVE_BIT_METHODS(METHOD, kInteger, "I") \
   BREVE_BIT_METHODS(ALSO, kLong, "J") \
+  METHOD(CompressInt, kInteger, "compress", "(II)I") \
+  METHOD(CompressLong, kLong, "compress", "(JJ)J") \
+  METHOD(ExpandInt, kInteger, "expand", "(II)I") \
+  METHOD(ExpandLong, kLong, "expand", "(JJ)J") \
   METHOD(MoveBits, kFloat, "floatToRawIntBits", "(F)I") \
   ALSO(MoveBits, kFloat, "intBitsToFloat", "(I)F") \
   ALSO(MoveBits, kDouble, "doubleToRawLongBits", "(D)J") \

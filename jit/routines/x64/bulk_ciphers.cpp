@@ -82,7 +82,7 @@ bool tryBulkAes(AesMode mode, std::span<const uint32_t> roundKeys, const uint8_t
            job.enc_keys = job.dec_keys = roundKeys.data();
            job.key_len_in_bytes = roundKeys.size() - 28;  // FIPS 197: 4 * (Nk + 7) words
            job.iv = start;
-           job.iv_len_in_bytes = kBlockSize;
+           job.iv_len_in_bytes = start == nullptr ? 0 : kBlockSize;
            job.src = transfer.from;
            job.dst = transfer.to;
            job.cipher_start_src_offset_in_bytes = 0;

@@ -6,7 +6,7 @@
 namespace breve::jit::routines {
 
 Width vectorWidth() {
-  if (VectorAssembler::size() == 0) return Width::kPlain;
+  if (VectorAssembler::size() == 0 || !CPU_FEATURE_ACTIVE(FMA)) return Width::kPlain;
   const bool hasWidest = CPU_FEATURE_ACTIVE(AVX512BW) && CPU_FEATURE_ACTIVE(AVX512VL) &&
                          CPU_FEATURE_ACTIVE(AVX512_VBMI) && CPU_FEATURE_ACTIVE(AVX512_IFMA);
   return hasWidest ? Width::kWidest : Width::kWide;

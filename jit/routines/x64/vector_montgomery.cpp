@@ -1,8 +1,6 @@
 // With AVX-512's multiplication of 52-bit digits, eight to a vector. Each step adds one digit of b
 // times a, then the multiple of the modulus that clears the lowest digit, and drops that digit. The
 // lanes have 12 bits to spare, so carries wait until the end.
-#include "jit/routines/vector_montgomery.h"
-
 #include <immintrin.h>
 
 #include <algorithm>
@@ -10,8 +8,7 @@
 #include <utility>
 
 #include "jit/routines/cpu.h"
-
-#define BREVE_IFMA gnu::target("avx512bw,avx512vl,avx512vbmi,avx512ifma,bmi,bmi2")
+#include "jit/routines/vector_arithmetic.h"
 
 namespace breve::jit::routines {
 namespace {
@@ -25,8 +22,8 @@ constexpr int kMostVectors = 10;  // three times as many fit in the registers
 constexpr size_t kLeastInts = 16;
 
 // Eight digits of the number, from the bit `start`. Bits outside the number are zero.
-[[BREVE_IFMA, gnu::always_inline]] inline __m512i digitsAt(const uint32_t* ints, int count,
-                                                           int start) {
+[[BREVE_WIDEST, gnu::always_inline]] inline __m512i digitsAt(const uint32_t* ints, int count,
+                                                             int start) {
   // The 16 ints from the one that holds that bit. In memory that one is the last.
   const int lowest = count - 1 - (start >> 5) - 15;
   const __m512i places =
@@ -49,9 +46,9 @@ constexpr size_t kLeastInts = 16;
 int digitsFor(size_t ints) { return static_cast<int>(32 * ints + kDigitBits - 1) / kDigitBits; }
 
 template <int kVectors>
-[[BREVE_IFMA]] void multiply(const uint32_t* aInts, const uint32_t* bInts,
-                             std::span<const uint32_t> modulus, uint64_t inverse,
-                             uint64_t* result) {
+[[BREVE_WIDEST]] void multiply(const uint32_t* aInts, const uint32_t* bInts,
+                               std::span<const uint32_t> modulus, uint64_t inverse,
+                               uint64_t* result) {
   const auto count = static_cast<int>(modulus.size());
   const int steps = digitsFor(count);
   // The steps divide by this many bits too much, so b is shifted left by them.

@@ -46,7 +46,7 @@ public class Sorts {
 
   public static void main(String[] args) {
     for (int round = 0; round < Check.scaled(600); round++)
-      sort(round % 100 == 99 ? 3000 : round / 3, round % 5);
+      sort(round % 100 == 99 ? 3000 : round / 5 * 2 + round % 2, round % 5);
     int[] many = RANDOM.ints(Check.scaled(40_000)).toArray();
     long sum = Arrays.stream(many).asLongStream().sum();
     Arrays.parallelSort(many);

@@ -36,7 +36,7 @@ public class TruncatedFile {
         fails(() -> swap(mapped, FAR));
         fails(() -> mapped.put(FAR, (byte) 1));
         fails(() -> mapped.get(FAR, new byte[4096]));
-        fails(() -> blocks(mapped, FAR, 0));
+        fails(() -> blocks(mapped, FAR, 64));
         fails(() -> blocks(mapped, 64, FAR));
         for (int i = 0; i < 20_000; i++) {
           swap(mapped, 0);

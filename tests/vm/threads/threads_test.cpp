@@ -37,6 +37,33 @@ TEST(Safepoint, NoThreadRunsWhileTheWorldIsStopped) {
   EXPECT_EQ(progress, 6 * 3000);
 }
 
+TEST(Safepoint, ALightlySafeThreadNeitherHoldsUpAStopNorRunsDuringOne) {
+  Thread::allowLightRegions();
+  std::atomic<int64_t> progress = 0;
+  std::atomic<int> stops = 0;
+  constexpr int kStops = 300;
+  onThreads(3, [&](Thread& thread, int id) {
+    std::minstd_rand random(id + 1);
+    while (id == 0 && stops < kStops) {
+      const StoppedWorld world(thread);
+      const int64_t before = progress;
+      std::this_thread::yield();
+      EXPECT_EQ(before, progress);
+      ++stops;
+    }
+    // These threads never poll, and sometimes stay safe until the world has stopped.
+    while (stops < kStops) {
+      progress.fetch_add(1, std::memory_order_relaxed);
+      const int seen = stops;
+      thread.enterSafeRegionLightly();
+      EXPECT_TRUE(thread.isInSafeRegion());
+      const bool lingers = random() % 64 == 0;
+      while (lingers && stops == seen && seen < kStops) std::this_thread::yield();
+      thread.leaveSafeRegion();
+    }
+  });
+}
+
 TEST(Safepoint, ThreadsComeAndGoBetweenStops) {
   std::atomic<bool> done = false;
   onThreads(2, [&](Thread& thread, int id) {

@@ -1,5 +1,5 @@
 // NEON multiplies no faster than the general registers do.
-#include "jit/routines/vector_montgomery.h"
+#include "jit/routines/vector_arithmetic.h"
 
 namespace breve::jit::routines {
 
@@ -8,5 +8,7 @@ bool tryVectorMontgomery(const uint32_t* /*a*/, const uint32_t* /*b*/,
                          uint64_t* /*result*/) {
   return false;
 }
+
+size_t absorbInVectors(PolyWords& /*words*/, std::span<const uint8_t> /*bytes*/) { return 0; }
 
 }  // namespace breve::jit::routines
