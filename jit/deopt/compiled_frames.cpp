@@ -66,12 +66,9 @@ void visitOptimizedFrame(const CompiledFrame& frame, RootVisitor visit) {
 bool visitImages(const CompiledFrame& frame, FrameVisitor visit, FrameDetail detail) {
   FrameReader reader(frame);
   if (detail == FrameDetail::kSlotsAndObjects) reader.restoreObjects(*Thread::current());
-  std::vector<FrameImage> images = reader.images();
-  std::ranges::reverse(images);
-  return std::ranges::all_of(images, [&](const FrameImage& image) {
-    const Slot* lock = image.slots.data() + image.method->body->maxLocals;
-    return visit({image.method, image.bci, Tier::kOptimizer, image.slots.data(), lock + 1,
-                  lock->as<Object*>()});
+  return reader.forEachFrame([&](Method& method, uint32_t bci, std::span<const Slot> slots) {
+    const Slot* lock = slots.data() + method.body->maxLocals;
+    return visit({&method, bci, Tier::kOptimizer, slots.data(), lock + 1, lock->as<Object*>()});
   });
 }
 

@@ -1,6 +1,7 @@
 #include "jit/deopt/frame_reader.h"
 
 #include <algorithm>
+#include <array>
 
 #include "jit/code/varints.h"
 #include "vm/concurrency/monitor.h"
@@ -31,7 +32,7 @@ uint64_t& FrameReader::placeOf(uint64_t value) const {
   return reinterpret_cast<uint64_t*>(frame_.callee->caller)[offsetOfSlot(index) / 8];
 }
 
-Slot FrameReader::nextValue() {
+[[gnu::always_inline]] inline Slot FrameReader::nextValue() {
   const uint64_t value = next();
   const uint64_t payload = value >> kValueTagBits;
   switch (tagOf(value)) {
@@ -88,16 +89,27 @@ void FrameReader::restoreObjects(Thread& thread) {
   std::atomic_thread_fence(std::memory_order_release);  // as their constructors' ends would have
 }
 
-std::vector<FrameImage> FrameReader::images() {
+bool FrameReader::forEachFrame(FrameSlotsVisitor visit) {
   const size_t count = skipToObjects();
   for (size_t i = 0; i < 2 * count; ++i) next();
   for (size_t i = 0; i < count; ++i) readMembers(i, nullptr);
+  // A virtual thread comes here at every switch, so a frame of the usual size allocates nothing.
+  std::array<Slot, 32> few;
+  std::vector<Slot> many;
+  return frame_.forEachScope([&](Method& method, uint32_t bci) {
+    const size_t size = next();
+    if (size > few.size()) many.resize(size);
+    const std::span slots(size > few.size() ? many.data() : few.data(), size);
+    for (Slot& slot : slots) slot = nextValue();
+    return visit(method, bci, slots);
+  });
+}
+
+std::vector<FrameImage> FrameReader::images() {
   std::vector<FrameImage> images;
-  frame_.forEachScope([&](Method& method, uint32_t bci) {
-    FrameImage image{&method, bci, !images.empty() || frame_.point().awaitsResult,
-                     std::vector<Slot>(next())};
-    for (Slot& slot : image.slots) slot = nextValue();
-    images.push_back(std::move(image));
+  forEachFrame([&](Method& method, uint32_t bci, std::span<const Slot> slots) {
+    const bool awaitsResult = !images.empty() || frame_.point().awaitsResult;
+    images.push_back({&method, bci, awaitsResult, {slots.begin(), slots.end()}});
     return true;
   });
   std::ranges::reverse(images);

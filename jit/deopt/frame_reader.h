@@ -19,6 +19,9 @@ class FrameReader {
   void restoreObjects(Thread& thread);
   // Oldest first. Unless they were restored, removed objects are null.
   std::vector<FrameImage> images();
+  // The same slots, newest frame first. Returns false if the visitor did.
+  using FrameSlotsVisitor = FunctionRef<bool(Method&, uint32_t bci, std::span<const Slot>)>;
+  bool forEachFrame(FrameSlotsVisitor visit);
 
   FrameReader(const FrameReader&) = delete;
   FrameReader& operator=(const FrameReader&) = delete;

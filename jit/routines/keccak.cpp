@@ -3,6 +3,7 @@
 #include "jit/routines/keccak.h"
 
 #include <bit>
+#include <cstddef>
 #include <utility>
 
 #include "jit/routines/cpu.h"
