@@ -48,7 +48,7 @@ function(breve_test_area area folder)
     return()
   endif()
   breve_java(breve_java_${area} OUTPUT ${PROJECT_BINARY_DIR}/java/${area} SOURCES ${sources} ${ARGN}
-    OPTIONS -Xlint:none -XDignore.symbol.file
+    OPTIONS -Xlint:none -XDignore.symbol.file --add-modules=jdk.incubator.vector
             --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
             --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
             --add-exports=java.base/jdk.internal.vm.annotation=ALL-UNNAMED)
@@ -103,7 +103,7 @@ foreach(feature ${BREVE_LATER_JDKS})
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   breve_java(breve_java_jdk${feature} OUTPUT ${PROJECT_BINARY_DIR}/java/jdk${feature}
     JAVAC ${BREVE_JDK_${feature}}/bin/javac SOURCES ${sources}
-    OPTIONS -Xlint:none -source ${feature} --enable-preview
+    OPTIONS -Xlint:none -source ${feature} --enable-preview --add-modules=jdk.incubator.vector
             --add-exports=java.base/jdk.internal.vm=ALL-UNNAMED)
   add_dependencies(breve_system_tests breve_java_jdk${feature})
   set_property(TARGET breve_system_tests APPEND PROPERTY LINK_DEPENDS ${sources})

@@ -101,6 +101,11 @@ Label CodeBuffer::constant(uint64_t bits) {
   return constants_.back().label;
 }
 
+Label CodeBuffer::constants(std::span<const uint64_t> words) {
+  for (const uint64_t word : words) constants_.push_back({word, newLabel()});
+  return constants_[constants_.size() - words.size()].label;
+}
+
 Label CodeBuffer::table(std::span<const Label> targets) {
   tables_.push_back({newLabel(), static_cast<uint32_t>(tableEntries_.size())});
   tableEntries_.insert(tableEntries_.end(), targets.begin(), targets.end());

@@ -36,8 +36,9 @@ class CodeBuffer {
   void setDistance(FieldForm field, uint32_t site, const void* nearCode);
   void setConstant(FieldForm field, uint32_t site, Operand constant);
 
-  // Eight bytes of data, and an array of 32-bit code addresses.
+  // Eight bytes of data, a row of such words, and an array of 32-bit code addresses.
   Label constant(uint64_t bits);
+  Label constants(std::span<const uint64_t> words);
   Label table(std::span<const Label> targets);
 
   MachineCode finish();

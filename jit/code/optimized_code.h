@@ -54,6 +54,7 @@ enum class ValueTag : uint8_t {
   kReferenceAt,  // the payload of these two, and a class, is an index into OptimizedCode::addresses
   kMirror,
   kRemovedObject,
+  kVector,  // all the elements of a removed array; the payload is the slot with the first
 };
 inline constexpr uint32_t kValueTagBits = 3;
 

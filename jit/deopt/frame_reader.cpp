@@ -16,6 +16,17 @@ ValueTag tagOf(uint64_t value) {
   return static_cast<ValueTag>(value & ((1U << kValueTagBits) - 1));
 }
 
+// An array of booleans stands for a mask, whose lanes may be wider.
+void storeLanes(Array& array, BasicType lane, const uint8_t* lanes) {
+  auto* elements = static_cast<uint8_t*>(array.addressOf(kArrayBaseOffset));
+  const auto length = static_cast<size_t>(array.length);
+  if (array.type->component->basicType != BasicType::kBoolean) {
+    std::copy_n(lanes, length << sizeShift(lane), elements);
+    return;
+  }
+  for (size_t i = 0; i < length; ++i) elements[i] = lanes[i << sizeShift(lane)] & 1;
+}
+
 }  // namespace
 
 FrameReader::FrameReader(const CompiledFrame& frame)
@@ -39,6 +50,7 @@ uint64_t& FrameReader::placeOf(uint64_t value) const {
     case ValueTag::kDead: return {};
     case ValueTag::kRegister:
     case ValueTag::kSlot: return {placeOf(value)};
+    case ValueTag::kVector: return {reinterpret_cast<uint64_t>(&placeOf(value))};
     case ValueTag::kConstant: return Slot::of(unfoldSign(next()));
     case ValueTag::kReferenceAt:
       return Slot::of(loadAt<Object*>(frame_.code.optimized->addresses[payload]));
@@ -66,8 +78,15 @@ void FrameReader::readMembers(size_t object, Thread* thread) {
   for (uint64_t count = next(); count != 0; --count) {
     const uint64_t offset = next();
     const auto type = static_cast<BasicType>(next());
+    const uint8_t* ahead = cursor_;
+    const bool isVector = tagOf(takeVarint(ahead)) == ValueTag::kVector;
     const Slot value = nextValue();
-    if (thread != nullptr) storeValue(objects_[object]->addressOf(offset), type, value);
+    if (thread == nullptr) continue;
+    if (isVector) {
+      storeLanes(*objects_[object]->asArray(), type, reinterpret_cast<const uint8_t*>(value.bits));
+    } else {
+      storeValue(objects_[object]->addressOf(offset), type, value);
+    }
   }
   for (auto entries = nextValue().as<int32_t>(); thread != nullptr && entries > 0; --entries)
     enterMonitor(*thread, objects_[object]);

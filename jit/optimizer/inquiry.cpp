@@ -270,6 +270,7 @@ Node* Inquiry::foldLoad(const Node& load) {
     case Aliasing::kField: return foldField(base, *place.field);
     case Aliasing::kElement: return foldElement(base, place);
     case Aliasing::kBytes:
+    case Aliasing::kElements:
     case Aliasing::kRaw: return nullptr;
   }
 }

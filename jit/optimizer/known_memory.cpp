@@ -57,7 +57,8 @@ void KnownMemory::forgetAliasesOf(const Node& store) {
   std::erase_if(entries_, [&](const Entry& entry) {
     if (entry.field != written.field || areDistinct(*entry.base, *written.base)) return false;
     if (entry.field != nullptr) return true;
-    const bool isOtherElement = entry.index == written.index && entry.offset != written.offset;
+    const bool isOtherElement =
+        !store.place().isVector() && entry.index == written.index && entry.offset != written.offset;
     return entry.type == written.type && !isOtherElement;
   });
 }

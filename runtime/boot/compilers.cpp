@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "jit/assembler/macro_assembler.h"
+#include "jit/assembler/vector_assembler.h"
 #include "jit/engine/engine.h"
 #include "jit/listing/listing.h"
 #include "jit/listing/print_code.h"
@@ -35,8 +36,10 @@ void setOptimizerSwitches(const Options& options) {
 }  // namespace
 
 void startCompilers(const Options& options) {
-  if (settings.topTier == Tier::kInterpreter) return;
+  // The Vector API asks for the size of vectors in any tier.
   jit::assemblerSwitches = {.baselineCpu = options.baselineCpu, .farForms = options.farForms};
+  if (options.maxVectorSize) jit::VectorAssembler::sizeLimit = *options.maxVectorSize;
+  if (settings.topTier == Tier::kInterpreter) return;
   setOptimizerSwitches(options);
   jit::start();
   jit::printCodeOf(options.printCodePattern, stderr);

@@ -1,5 +1,5 @@
-// What the library's internal packages ask about the VM: SystemProps, VM, VMSupport, CDS,
-// VectorSupport and CgroupMetrics.
+// What the library's internal packages ask about the VM: SystemProps, VM, VMSupport, CDS and
+// CgroupMetrics.
 #include <fmt/format.h>
 
 #include "runtime/binding/builtin.h"
@@ -50,8 +50,6 @@ bool usesContainerSupport(Thread& /*thread*/) { return settings.containerSupport
 
 bool isPreviewEnabled(Thread& /*thread*/) { return settings.previewFeatures; }
 
-Object* cpuFeatures(Thread& thread) { return newPlatformString(thread, ""); }
-
 template <auto kAnswer>
 auto always(Thread& /*thread*/) {
   return kAnswer;
@@ -86,12 +84,6 @@ const Builtins archiveBuiltins{
      builtin<always<int64_t{0}>>("getRandomSeedForDumping"), noOperation("initializeFromArchive"),
      builtin<refuseArchive>("logLambdaFormInvoker"), noOperation("defineArchivedModules"),
      builtin<refuseArchive>("dumpClassList"), builtin<refuseArchive>("dumpDynamicArchive")}};
-
-// -1 says that no compiler vectorizes, and the Vector API then runs its Java code.
-const Builtins vectorBuiltins{
-    "jdk/internal/vm/vector/VectorSupport",
-    {noOperation("registerNatives"), builtin<always<-1>>("getMaxLaneCount"),
-     builtin<cpuFeatures>("getCPUFeatures")}};
 
 const Builtins continuationBuiltins{"jdk/internal/vm/ContinuationSupport",
                                     {builtin<always<true>>("isSupported0")}};

@@ -109,6 +109,7 @@ struct Options {
   std::string disabledPasses;  // these three become jit::optimizerSwitches
   std::string printPassesPattern;
   std::optional<uint32_t> optimizerLimit;
+  std::optional<uint32_t> maxVectorSize;
   ReportRequest report;
   bool writesPerfMap = false;
   std::vector<ModulePatch> patches;

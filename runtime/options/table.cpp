@@ -487,6 +487,8 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
      "check the heap at each collection"},
     {"-XX:+BaselineCpu", kSwitch, parseOption<&Options::baselineCpu, isOn>, "",
      "compile for SSE2 or ARMv8.0"},
+    {"-XX:MaxVectorSize=", kValue, parseOption<&Options::maxVectorSize, parseCount>, "BYTES",
+     "use no wider vectors"},
     {"-XX:+FarForms", kSwitch, parseOption<&Options::farForms, isOn>, "",
      "compile as if all branches and offsets were far"},
 

@@ -25,7 +25,7 @@ bool isLegacyPrefix(uint8_t byte) {
 
 bool isRex(uint8_t byte) { return (byte & 0xf0) == 0x40; }
 
-// Reads the escape bytes or the VEX prefix, if there are any.
+// Reads the escape bytes or the VEX or EVEX prefix, if there are any.
 OpcodeMap takeMap(const uint8_t*& next) {
   const auto take = [&](size_t size, OpcodeMap map) {
     next += size;
@@ -33,6 +33,7 @@ OpcodeMap takeMap(const uint8_t*& next) {
   };
   if (next[0] == 0xc5) return take(2, OpcodeMap::k0f);
   if (next[0] == 0xc4) return take(3, static_cast<OpcodeMap>(next[1] & 3));
+  if (next[0] == 0x62) return take(4, static_cast<OpcodeMap>(next[1] & 3));
   if (next[0] != 0x0f) return OpcodeMap::kPrimary;
   if (next[1] == 0x38) return take(2, OpcodeMap::k0f38);
   return next[1] == 0x3a ? take(2, OpcodeMap::k0f3a) : take(1, OpcodeMap::k0f);

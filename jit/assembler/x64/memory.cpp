@@ -73,7 +73,8 @@ void Emitter::moveNumber(Kind kind, Register destination, int64_t value) {
   const uint64_t bits = unsignedValue(kind, value);
   if (isFloat(destination)) {
     if (bits == 0) {
-      xorps(xmm(destination), xmm(destination));
+      const x86::Xmm cleared = xmm(destination);
+      hasLevel3 ? vxorps(cleared, cleared, cleared) : xorps(cleared, cleared);
     } else {
       emit(select(kScalarMove, Kind::kDouble), xmm(destination), pooled(sizeof(bits)));
       referToConstant(bits);
@@ -94,7 +95,7 @@ void Emitter::moveRegister(Kind kind, Register destination, Register source) {
   } else if (!isFloat(source)) {
     emit(select(kBitMove, kind), xmm(destination), gp(source, kind));
   } else {
-    movaps(xmm(destination), xmm(source));
+    emit(hasLevel3 ? Inst::kIdVmovaps : Inst::kIdMovaps, xmm(destination), xmm(source));
   }
 }
 

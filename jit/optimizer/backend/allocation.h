@@ -33,7 +33,8 @@ struct Move {
 };
 
 // Appends moves that have the effect of making all of `parallel` at once, which it empties.
-void sequenceMoves(std::vector<Move>& parallel, std::vector<Move>& sequence);
+// `spare` is a slot that holds nothing, and has room for any of the values.
+void sequenceMoves(std::vector<Move>& parallel, Location spare, std::vector<Move>& sequence);
 
 struct MoveRange {
   uint32_t start = 0;
@@ -48,7 +49,9 @@ struct Placement {
   std::array<Register, 3> temporaries;
   Register result = Register::kNone;
   uint32_t state = 0;  // in OptimizedCode::states
-  RegisterSet floatTemporaries;
+  // Around a slow path's call of the runtime, which would not keep vectors in their registers.
+  MoveRange saves;
+  MoveRange restores;
 };
 
 struct Schedule {
@@ -56,6 +59,7 @@ struct Schedule {
   std::vector<Move> moves;
   uint32_t slots = 0;
   uint32_t outgoing = 0;
+  uint32_t vectorBytes = 0;  // every vector is moved as one of this size
   // For OptimizedCode: its states, and the constants and removed objects behind its addresses.
   std::vector<uint8_t> states;
   std::vector<const Node*> namedInStates;
@@ -77,7 +81,6 @@ struct Demands {
   uint8_t immediateInputs = 0;  // a bit for each input that needs no register if it is an immediate
   uint8_t temporaries = 0;
   bool keepsResultApart = false;  // from its inputs
-  uint8_t floatTemporaries = 0;
   Passing passing = Passing::kInRegisters;
   Register result = Register::kNone;  // if it must be a certain one
   RegisterSet preserved = {};         // by an operation that clobbers the others

@@ -5,6 +5,9 @@
 namespace breve::jit {
 namespace {
 
+// In bytes. See VectorAssembler::finish.
+constexpr uint32_t kNarrowVector = 16;
+
 Address addressOf(Location place) {
   return place.area == Location::Area::kSlot ? Address{kFramePointer, offsetOfSlot(place.index)}
                                              : Address::at(kStackPointer, size_t{8} * place.index);
@@ -35,6 +38,32 @@ CodeGenerator::CodeGenerator(const Graph& graph, const Schedule& schedule, CodeB
       frameSize_((schedule.slots + schedule.outgoing + 1) / 2 * 16),
       labels_(graph.blocks.size()) {
   for (Label& label : labels_) label = code.newLabel();
+  findWideVectors(graph);
+}
+
+// Whether the node hands over to other code while wide vectors are in use.
+bool CodeGenerator::walkForWideVectors(const Node& node, bool& areInUse) const {
+  if (schedule_.vectorBytes <= kNarrowVector) return false;
+  const MoveRange range = schedule_.placements[node.id].before;
+  const auto moves = std::span(schedule_.moves).subspan(range.start, range.end - range.start);
+  areInUse |=
+      node.kind == Kind::kVector || std::ranges::count(moves, Kind::kVector, &Move::kind) != 0;
+  return (node.has(kClobbersRegisters) || node.is<op::Return>()) && std::exchange(areInUse, false);
+}
+
+void CodeGenerator::findWideVectors(const Graph& graph) {
+  followsWideVectors_.resize(graph.blocks.size());
+  for (bool changed = schedule_.vectorBytes > kNarrowVector; std::exchange(changed, false);) {
+    for (const BasicBlock* block : graph.blocks) {
+      bool areInUse = followsWideVectors_[block->index];
+      for (const Node* node : block->nodes) walkForWideVectors(*node, areInUse);
+      for (const BasicBlock* next : block->successors) {
+        if (!areInUse || followsWideVectors_[next->index]) continue;
+        followsWideVectors_[next->index] = true;
+        changed = true;
+      }
+    }
+  }
 }
 
 std::vector<Point> CodeGenerator::run() {
@@ -46,6 +75,7 @@ std::vector<Point> CodeGenerator::run() {
     if (layout_.startsHotLoop(i)) code.alignLoop();
     code.bind(labels_[blocks[i]->index]);
     if (isLanding(*blocks[i])) code.resumeFrame(frameSize_);
+    areWideVectorsInUse_ = followsWideVectors_[blocks[i]->index];
     for (const Node* node : blocks[i]->nodes) emitNode(*node);
   }
   code.emitDeferred();
@@ -57,8 +87,8 @@ void CodeGenerator::emitNode(const Node& node) {
   node_ = &node;
   placement_ = &schedule_.placements[node.id];
   code.beginInstruction(node.bci, node.scope->index);
-  for (uint32_t i = placement_->before.start; i < placement_->before.end; ++i)
-    emitMove(schedule_.moves[i]);
+  emitMoves(placement_->before);
+  if (walkForWideVectors(node, areWideVectorsInUse_)) vectors.finish();
   emitOperation(*this);
   if (!node.faultCause) return;
   beginPoint(*node.faultCause);
@@ -102,6 +132,25 @@ void CodeGenerator::emitMove(const Move& move) {
   }
 }
 
+void CodeGenerator::emitVectorMove(const Move& move) {
+  const uint32_t bytes = schedule_.vectorBytes;
+  const bool isToRegister = move.to.area == Location::Area::kRegister;
+  Register value = isToRegister ? move.to.reg() : kTransferRegister;
+  if (move.from.area != Location::Area::kRegister) {
+    vectors.load(value, addressOf(move.from), bytes);
+  } else if (isToRegister) {
+    vectors.move(value, move.from.reg(), bytes);
+  } else {
+    value = move.from.reg();
+  }
+  if (!isToRegister) vectors.store(addressOf(move.to), value, bytes);
+}
+
+void CodeGenerator::emitMoves(MoveRange range) {
+  for (const Move& move : std::span(schedule_.moves).subspan(range.start, range.end - range.start))
+    move.kind == Kind::kVector ? emitVectorMove(move) : emitMove(move);
+}
+
 void CodeGenerator::beginPoint(DeoptCause cause) {
   const FrameState& state = *node_->state;
   code.setSiteKey(static_cast<uint32_t>(points_.size()));
@@ -118,7 +167,8 @@ void CodeGenerator::beginCall() {
 
 Label CodeGenerator::deoptimization(DeoptCause cause) {
   beginPoint(cause);
-  return code.defer("deoptimize", [this] {
+  return code.defer("deoptimize", [this, saves = placement_->saves] {
+    emitMoves(saves);
     code.recordSite(code.callRuntime(runtimeCalls().deoptimize, {}), {});
   });
 }
@@ -127,8 +177,10 @@ void CodeGenerator::withSlowPath(std::string_view title, const RuntimeCall& call
                                  FunctionRef<void(Label)> emitUsual, SiteKind kind) {
   const Label done = code.newLabel();
   beginPoint();
-  emitUsual(code.defer(title, [=, this] {
+  emitUsual(code.defer(title, [=, this, placement = placement_] {
+    emitMoves(placement->saves);
     code.recordSite(emitRuntimeCall(code, call), {}, kind);
+    emitMoves(placement->restores);
     code.jump(done);
   }));
   code.bind(done);

@@ -2,6 +2,7 @@
 // operands, its labels and its ways out of optimized code.
 #pragma once
 
+#include "jit/assembler/vector_assembler.h"
 #include "jit/code/code_builder.h"
 #include "jit/code/runtime_calls.h"
 #include "jit/optimizer/backend/block_layout.h"
@@ -22,6 +23,7 @@ class CodeGenerator {
   // The rest is for emitters, and is about the node at hand.
 
   CodeBuilder& code;
+  VectorAssembler vectors{code};
 
   const Node& node() const { return *node_; }
   const Placement& placement() const { return *placement_; }
@@ -51,6 +53,10 @@ class CodeGenerator {
   Operand immediate(const Node& constant);
   void loadInto(Register destination, const Move& move);
   void emitMove(const Move& move);
+  void emitVectorMove(const Move& move);
+  void emitMoves(MoveRange range);
+  bool walkForWideVectors(const Node& node, bool& areInUse) const;
+  void findWideVectors(const Graph& graph);
   void emitNode(const Node& node);
   const BasicBlock* successor(size_t which) const;
 
@@ -60,7 +66,10 @@ class CodeGenerator {
   std::vector<Label> labels_;  // by the block's index
   std::vector<Point> points_;
   std::vector<std::pair<size_t, Label>> landings_;  // of the points that have a handler
+  // By the block's index: whether VectorAssembler::finish may be due at its start.
+  std::vector<bool> followsWideVectors_;
 
+  bool areWideVectorsInUse_ = false;
   const BasicBlock* next_ = nullptr;
   const Node* node_ = nullptr;
   const Placement* placement_ = nullptr;

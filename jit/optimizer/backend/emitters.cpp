@@ -10,8 +10,7 @@
 #include "jit/lowering/objects.h"
 #include "jit/lowering/switches.h"
 #include "jit/optimizer/backend/code_generator.h"
-#include "jit/optimizer/backend/vector_loop.h"
-#include "jit/optimizer/ir/vector_program.h"
+#include "jit/optimizer/backend/vector_emitters.h"
 #include "vm/base/fatal.h"
 
 namespace breve::jit {
@@ -31,7 +30,9 @@ Demands demands(const Op& /*operation*/, const Node& /*node*/) {
 // These are in no block's list of nodes by now.
 template <typename Op>
   requires(Op::kTraits.effects.hasAny(kFloats) || std::is_same_v<Op, op::Phi> ||
-           std::is_same_v<Op, op::RemovedObject> || std::is_same_v<Op, op::LoopEntry>)
+           std::is_same_v<Op, op::RemovedObject> || std::is_same_v<Op, op::LoopEntry> ||
+           std::is_same_v<Op, op::BoxVector> || std::is_same_v<Op, op::UnboxVector> ||
+           std::is_same_v<Op, op::Rebox>)
 void emit(const Op& /*operation*/, CodeGenerator& /*out*/) {
   fatal(fmt::format("the operation {} has no code", Op::kTraits.name));
 }
@@ -199,20 +200,30 @@ Address addressOf(const Place& place, CodeGenerator& out) {
   return address;
 }
 
-Demands demands(const op::Load& /*load*/, const Node& /*node*/) {
-  return {.immediateInputs = kFirst};
+Demands demands(const op::Load& load, const Node& /*node*/) {
+  return {.immediateInputs = load.place.isVector() ? uint8_t{0} : kFirst};
 }
 void emit(const op::Load& load, CodeGenerator& out) {
-  out.code.load(load.place.type, out.result(), addressOf(load.place, out), load.place.ordering);
+  const Address address = addressOf(load.place, out);
+  if (load.place.isVector()) {
+    out.vectors.load(out.result(), address, load.place.shape().bytes());
+  } else {
+    out.code.load(load.place.type, out.result(), address, load.place.ordering);
+  }
 }
 
-Demands demands(const op::Store& /*store*/, const Node& node) {
+Demands demands(const op::Store& store, const Node& node) {
+  if (store.place.isVector()) return {};
   return {.immediateInputs = static_cast<uint8_t>(kFirst | 1 << (node.inputs.size() - 1))};
 }
 void emit(const op::Store& store, CodeGenerator& out) {
   const Address address = addressOf(store.place, out);
-  out.code.store(store.place.type, address, out.operand(out.node().inputs.size() - 1),
-                 store.place.ordering);
+  const Operand value = out.operand(out.node().inputs.size() - 1);
+  if (store.place.isVector()) {
+    out.vectors.store(address, value.reg(), store.place.shape().bytes());
+  } else {
+    out.code.store(store.place.type, address, value, store.place.ordering);
+  }
   if (store.barrier == Barrier::kCard) emitWriteBarrier(out.code, address);
 }
 
@@ -385,13 +396,10 @@ void emit(const op::LeafCall& call, CodeGenerator& out) {
                     out.result());
 }
 
-Demands demands(const op::VectorLoop& loop, const Node& /*node*/) {
-  return {.temporaries = 1,
-          .keepsResultApart = loop.result != Kind::kVoid,
-          .floatTemporaries = loop.program->registers};
-}
-void emit(const op::VectorLoop& /*loop*/, CodeGenerator& out) {
-  emitVectorLoop(out.code, out.node(), out.placement());
+// Vectors. Their emitters are in vector_emitters.cpp.
+
+Demands demands(const op::VectorPayload& /*payload*/, const Node& /*node*/) {
+  return {.temporaries = 1};
 }
 
 // The ends of blocks.

@@ -2,7 +2,7 @@
 
 namespace breve::jit {
 
-void sequenceMoves(std::vector<Move>& parallel, std::vector<Move>& sequence) {
+void sequenceMoves(std::vector<Move>& parallel, Location spare, std::vector<Move>& sequence) {
   std::erase_if(parallel, [](const Move& move) { return move.to == move.from; });
   while (!parallel.empty()) {
     const size_t before = sequence.size();
@@ -15,8 +15,8 @@ void sequenceMoves(std::vector<Move>& parallel, std::vector<Move>& sequence) {
     if (sequence.size() != before) continue;
     // Only cycles are left. This one unwinds whole before the slot is needed again.
     const Move broken = parallel.back();
-    sequence.push_back({Location::ofSlot(kCycleSlot), broken.from, broken.kind});
-    parallel.back().from = Location::ofSlot(kCycleSlot);
+    sequence.push_back({spare, broken.from, broken.kind});
+    parallel.back().from = spare;
   }
 }
 

@@ -9,6 +9,7 @@
 #include "jit/optimizer/backend/emitters.h"
 #include "jit/optimizer/backend/liveness.h"
 #include "jit/optimizer/backend/state_encoder.h"
+#include "jit/optimizer/backend/vector_emitters.h"
 
 namespace breve::jit {
 namespace {
@@ -21,10 +22,13 @@ constexpr int kLoopTemporaries = 3;
 // A longer loop may have to evict an invariant, so those are stored before it.
 constexpr uint32_t kLongestTightLoop = 48;
 
+constexpr uint32_t kSmallestVector = 16;
+
 constexpr uint32_t kNoSlot = UINT32_MAX;
 
 constexpr RegisterSet registersFor(Kind kind) {
-  return isFloat(kind) ? kFloatRegisters - RegisterSet{kTransferRegister} : kGeneralRegisters;
+  return needsFloatRegister(kind) ? kFloatRegisters - RegisterSet{kTransferRegister}
+                                  : kGeneralRegisters;
 }
 
 struct PathState {
@@ -55,6 +59,12 @@ class RegisterAllocator {
         atHeader_(graph.blocks.size()) {
     result_.placements.resize(liveness_.valueCount());
     state_.stored = ValueSet(liveness_.valueCount());
+    result_.slots = kFirstValueSlot;
+    for (uint32_t id = 0; id < liveness_.valueCount(); ++id) {
+      if (const uint32_t bytes = vectorBytesOf(liveness_.value(id)); bytes != 0)
+        result_.vectorBytes = std::max({result_.vectorBytes, bytes, kSmallestVector});
+    }
+    if (result_.vectorBytes != 0) spare_ = Location::ofSlot(newSlot(Kind::kVector));
   }
 
   Schedule run() {
@@ -69,7 +79,6 @@ class RegisterAllocator {
       if (next != nullptr && next->index <= block->index)
         connect(*block, *next, atHeader_[next->index]);
     }
-    result_.slots = static_cast<uint32_t>(kFirstValueSlot + slotFreeAfter_.size());
     return std::move(result_);
   }
 
@@ -79,6 +88,11 @@ class RegisterAllocator {
     uint32_t slot = kNoSlot;
     Register reg = Register::kNone;
     Register hint = Register::kNone;
+  };
+
+  struct SlotUse {
+    uint32_t slot;
+    uint32_t freeAfter = 0;
   };
 
   ValueState& of(const Node& value) { return values_[value.id]; }
@@ -198,8 +212,9 @@ class RegisterAllocator {
 
     std::array<int, 2> left = {registersFor(Kind::kInt).size() - kLoopTemporaries,
                                registersFor(Kind::kFloat).size() - kLoopTemporaries};
-    std::erase_if(
-        wanted, [&](const auto& wish) { return left[isFloat(wish.second->kind) ? 1 : 0]-- <= 0; });
+    std::erase_if(wanted, [&](const auto& wish) {
+      return left[needsFloatRegister(wish.second->kind) ? 1 : 0]-- <= 0;
+    });
     std::vector<const Node*> homeless;
     for (const auto [weight, value] : wanted) {
       const bool isPhi = value->block == &header;
@@ -249,7 +264,7 @@ class RegisterAllocator {
     });
     MoveRange& range = result_.placements[from.terminator().id].before;
     range.start = moveCount();
-    sequenceMoves(parallel_, result_.moves);
+    sequenceMoves(parallel_, spare_, result_.moves);
     range.end = moveCount();
   }
 
@@ -257,18 +272,24 @@ class RegisterAllocator {
 
   uint32_t moveCount() const { return static_cast<uint32_t>(result_.moves.size()); }
 
+  // A vector takes several slots, and goes by the last, whose address is the lowest.
+  uint32_t newSlot(Kind kind) {
+    result_.slots += kind == Kind::kVector ? result_.vectorBytes / sizeof(Slot) : 1;
+    return result_.slots - 1;
+  }
+
   Location slotOf(const Node& value) {
     uint32_t& slot = of(value).slot;
     if (slot == kNoSlot) {
       const uint32_t defined =
           value.is<op::Phi>() ? liveness_.startOf(*value.block) : Liveness::positionOf(value);
-      slot = static_cast<uint32_t>(
-          std::ranges::find_if(slotFreeAfter_, [&](uint32_t end) { return end < defined; }) -
-          slotFreeAfter_.begin());
-      slotFreeAfter_.resize(std::max<size_t>(slotFreeAfter_.size(), slot + 1));
-      slotFreeAfter_[slot] = liveness_.lastPosition(value);
+      std::vector<SlotUse>& uses = value.kind == Kind::kVector ? vectorSlots_ : scalarSlots_;
+      auto use = std::ranges::find_if(uses, [&](SlotUse each) { return each.freeAfter < defined; });
+      if (use == uses.end()) use = uses.insert(use, {newSlot(value.kind)});
+      use->freeAfter = liveness_.lastPosition(value);
+      slot = use->slot;
     }
-    return Location::ofSlot(kFirstValueSlot + slot);
+    return Location::ofSlot(slot);
   }
 
   Location locate(const Node& value, Register reg) {
@@ -379,7 +400,7 @@ class RegisterAllocator {
       parallel_.push_back({place, locate(input), input.kind});
     }
     result_.outgoing = std::max(result_.outgoing, outgoing);
-    sequenceMoves(parallel_, result_.moves);
+    sequenceMoves(parallel_, spare_, result_.moves);
   }
 
   uint32_t encodeState(const Node& node) {
@@ -395,7 +416,32 @@ class RegisterAllocator {
       state_.stored.forEach(
           [&](uint32_t id) { addRoot(liveness_.value(id), slotOf(liveness_.value(id))); });
     }
-    return encoder_.encode(node, roots_, [&](const Node& value) { return locate(value); });
+    return encoder_.encode(node, roots_, [&](const Node& value) {
+      return value.kind == Kind::kVector ? slotOf(value) : locate(value);
+    });
+  }
+
+  RegisterSet vectorsInRegisters() const {
+    RegisterSet vectors;
+    for (const Register reg : state_.occupied& kFloatRegisters) {
+      if (state_.holders[indexOf(reg)]->kind == Kind::kVector) vectors.add(reg);
+    }
+    return vectors;
+  }
+
+  // The moves that bring the vectors to their slots, for this node's slow path alone, and back.
+  void keepVectorsInSlowPath(RegisterSet vectors, Placement& placement) {
+    placement.saves.start = moveCount();
+    for (const Register reg : vectors) {
+      const Node& value = *state_.holders[indexOf(reg)];
+      if (!state_.stored.has(value))
+        result_.moves.push_back({slotOf(value), Location::in(reg), Kind::kVector});
+    }
+    placement.saves.end = placement.restores.start = moveCount();
+    for (const Register reg : vectors)
+      result_.moves.push_back(
+          {Location::in(reg), slotOf(*state_.holders[indexOf(reg)]), Kind::kVector});
+    placement.restores.end = moveCount();
   }
 
   Register placeResult(const Node& node, const Placement& placement, const Demands& demands) {
@@ -418,8 +464,6 @@ class RegisterAllocator {
     if (demands.passing == Passing::kInRegisters) placeInputs(node, placement, demands);
     placement.temporaries.fill(Register::kNone);
     for (size_t i = 0; i < demands.temporaries; ++i) placement.temporaries[i] = take(Kind::kInt);
-    for (size_t i = 0; i < demands.floatTemporaries; ++i)
-      placement.floatTemporaries.add(take(Kind::kDouble));
     if (demands.keepsResultApart) placement.result = take(node.kind, of(node).hint);
     if (node.has(kClobbersRegisters)) {
       const RegisterSet lost = state_.occupied - demands.preserved;
@@ -430,11 +474,17 @@ class RegisterAllocator {
       for (const Register reg : lost) release(reg);
     }
     if (node.state != nullptr) placement.state = encodeState(node);
-    if (node.kind != Kind::kVoid) {
-      if (!demands.keepsResultApart) placement.result = placeResult(node, placement, demands);
-      assign(node, placement.result);
+    // A result may take the register of a vector that the state still names.
+    const bool hasSlowPath = node.state != nullptr && !node.faultCause && !node.has(kEndsBlock) &&
+                             (node.kind == Kind::kVoid || demands.keepsResultApart);
+    if (node.state != nullptr && !hasSlowPath) {
+      for (const Register reg : vectorsInRegisters()) store(reg);
     }
+    if (node.kind != Kind::kVoid && !demands.keepsResultApart)
+      placement.result = placeResult(node, placement, demands);
     placement.before.end = moveCount();
+    if (hasSlowPath) keepVectorsInSlowPath(vectorsInRegisters(), placement);
+    if (node.kind != Kind::kVoid) assign(node, placement.result);
   }
 
   Graph& graph_;
@@ -443,7 +493,9 @@ class RegisterAllocator {
   StateEncoder encoder_;
   StateVisitor states_;
   std::vector<ValueState> values_;
-  std::vector<uint32_t> slotFreeAfter_;
+  std::vector<SlotUse> scalarSlots_;
+  std::vector<SlotUse> vectorSlots_;
+  Location spare_ = Location::ofSlot(kCycleSlot);
   std::vector<PathState> atEnd_;
   std::vector<PathState> atHeader_;
   std::vector<Move> parallel_;

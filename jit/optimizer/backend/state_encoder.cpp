@@ -34,6 +34,8 @@ void StateEncoder::put(const Node* value, const Node& user, Locator locate) {
          object = object->next)
       ++index;
     put(ValueTag::kRemovedObject, index);
+  } else if (value->kind == Kind::kVector) {
+    put(ValueTag::kVector, locate(*value).index);
   } else {
     put(locate(*value));
   }

@@ -136,6 +136,7 @@ void Builder::readBlock() {
     if (settings.stressDeopt && (bci_ == block.start || (next.info().flags & kCanThrow) != 0)) {
       add(op::Stress{}, {}, stateBefore());
     }
+    if (context_.boxesVectors) reboxEscapingOperand(next.opcode());
     instruction(next);
   }
   if (isLive()) continueAt(block.end);
@@ -159,6 +160,7 @@ void Builder::enterLoop(Junction& junction) {
     if (value == nullptr || slot == body_.maxLocals || (slot < body_.maxLocals && !assigned[slot]))
       continue;
     value = graph_.newPhi(header, {value});
+    guessVectorClass(*value);
     junction.phiSlots.push_back(slot);
   }
   add(op::Poll{op::Poll::Site::kLoop}, {}, stateAt(bci_));
@@ -231,6 +233,7 @@ void Builder::continueAt(uint32_t bci) { continueAtStep(plan_.steps().next(*step
 void Builder::continueAtStep(size_t step) {
   Junction& junction = junctions_[step];
   const uint32_t bci = plan_.steps()[step].block->start;
+  if (junction.header != nullptr) checkVectorClasses(junction, bci);
   Path path = suspend();
   if (junction.header == nullptr) {
     for (uint32_t local = 0; local < body_.maxLocals; ++local) {

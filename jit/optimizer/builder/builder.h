@@ -37,6 +37,7 @@ struct BuildContext {
   uint32_t inlinedBytes = 0;
   size_t stateValues = 0;  // that frame states and paths have copied
   bool prunesBranches = true;
+  bool boxesVectors = false;  // so far
 };
 
 class Builder {
@@ -45,6 +46,8 @@ class Builder {
   static void build(BuildContext& context, Method& method, std::optional<uint32_t> loopEntry);
 
  private:
+  friend class VectorCall;
+
   using Arguments = std::span<Node* const>;
 
   // An edge whose block has no terminator yet, with the frame at its end.
@@ -201,6 +204,16 @@ class Builder {
   bool cloneArray(Node* array);
   Node* callRoutine(const Routine& routine, Kind kind, Inputs arguments);
   bool tryRoutine(Method& target, Arguments arguments);
+
+  // vector_boxes.cpp
+  bool vectorIntrinsic(const Method& target, Arguments arguments);
+  void guardExactly(Node* object, const Class& type, FrameState* state);
+  // What stands for a value where it escapes.
+  Node* rebox(Node* value);
+  void reboxEscapingOperand(Opcode opcode);
+  // Guesses that a loop keeps the class of a vector, and checks that on a back edge.
+  void guessVectorClass(Node& loopPhi);
+  void checkVectorClasses(const Junction& loop, uint32_t headerBci);
 
   BuildContext& context_;
   Graph& graph_;

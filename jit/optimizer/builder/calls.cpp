@@ -189,6 +189,7 @@ void Builder::finishCall(Node* call, const Method& shape) {
   inquiry_.mention(*shape.holder);
   if (call->kind == Kind::kReference)
     call->type = inquiry_.declaredType(returnType(shape.descriptor()), *shape.holder);
+  for (Node*& argument : call->inputs) argument = rebox(argument);
   reducer_.add(call);
   catchAfterCall();
   pushResult(call);

@@ -1,6 +1,7 @@
 // Which calls are inlined.
 #include "jit/deopt/compiled_frames.h"
 #include "jit/optimizer/builder/builder.h"
+#include "jit/optimizer/ir/vector_class.h"
 #include "vm/methods/directives.h"
 
 namespace breve::jit {
@@ -23,10 +24,18 @@ constexpr uint32_t kMostRecursion = 1;
 // The adapters of method handles are many and deep, and vanish once inlined.
 constexpr uint32_t kMostForcedBytes = 16'000;
 constexpr uint32_t kDeepestForced = 80;
+// Each operation of the Vector API reads hundreds of bytes to leave one node, and a call in its
+// place would need boxes. So those bytes do not count, and the nodes that they make are bounded
+// instead.
+constexpr uint32_t kMostNodesForVectors = 25'000;
 
 bool isForced(const Method& method) {
   return method.hints.has(Hint::kForceInline) || method.hints.has(Hint::kCompiledLambdaForm) ||
          directivesFor(method).forcesInlining;
+}
+
+bool isVectorWrapper(const Method& method) {
+  return isForced(method) && isOfVectorApi(*method.holder);
 }
 
 }  // namespace
@@ -67,6 +76,8 @@ std::string_view Builder::reasonNotToInline(Method& target) {
       context_.plans.try_emplace(&target, target, 0, context_.prunesBranches).first->second;
   if (!plan.steps().isReducible()) return "its loops have too many entries";
   const uint32_t size = plan.warmSize();
+  if (isVectorWrapper(target))
+    return graph_.nodeCount() > kMostNodesForVectors ? "the budget is spent" : "";
   if (isForced(target) || size <= kTrivialSize)
     return context_.inlinedBytes > kMostForcedBytes + 2 * context_.ownBytes ? "the budget is spent"
                                                                             : "";
@@ -76,7 +87,11 @@ std::string_view Builder::reasonNotToInline(Method& target) {
   if (size > kHotSize) return "it is too large";
   if (!isHot) return "it is too large for a call that is not hot";
   const CompiledMethod* own = optimizedCode(target);
-  return own != nullptr && own->code.size() > kLargeCode ? "its own code is large" : "";
+  // Most of the code of a method that takes vectors is for their boxes, which inlining removes.
+  const bool passesVectors =
+      target.descriptor().find("Ljdk/incubator/vector/") != std::string_view::npos;
+  return own != nullptr && own->code.size() > kLargeCode && !passesVectors ? "its own code is large"
+                                                                           : "";
 }
 
 bool Builder::tryInline(Method& target, Arguments arguments) {
@@ -89,7 +104,7 @@ bool Builder::tryInline(Method& target, Arguments arguments) {
   if (!refusal.empty()) return false;
 
   const MethodPlan& plan = context_.plans.at(&target);
-  context_.inlinedBytes += plan.warmSize();
+  if (!isVectorWrapper(target)) context_.inlinedBytes += plan.warmSize();
   const float frequency = reducer_.block->frequency;
   Builder callee(context_, target, plan, this);
   callee.takeArguments(arguments);

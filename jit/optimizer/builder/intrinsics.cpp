@@ -253,7 +253,7 @@ bool Builder::libraryIntrinsic(Method& target, Arguments arguments) {
     case KnownMethod::kProfileBoolean: pushResult(arguments[0]); return true;
     case KnownMethod::kAllocateInstance: return allocateInstance(*arguments[1]);
     case KnownMethod::kNewArray: return newArrayOf(*arguments[0], arguments[1]);
-    default: return false;
+    default: return vectorIntrinsic(target, arguments);
   }
 }
 

@@ -5,11 +5,14 @@
 #include <span>
 
 #include "jit/assembler/macro_assembler.h"
+#include "jit/assembler/vector_instruction.h"
 #include "jit/code/compiled_method.h"
 #include "jit/code/referent.h"
 #include "jit/optimizer/ir/effects.h"
 
 namespace breve::jit {
+
+constexpr bool needsFloatRegister(Kind kind) { return isFloat(kind) || kind == Kind::kVector; }
 
 enum class TestKind : uint8_t {
   kCompare,   // two inputs
@@ -35,9 +38,10 @@ struct Test {
 enum class Aliasing : uint8_t {
   kField,    // only accesses of the same field
   kElement,  // only elements of the same type
-  // These two are never moved or merged.
-  kBytes,  // native memory, and the elements of any primitive array
-  kRaw,    // anything
+  // These three are never moved or merged.
+  kElements,  // the same as kElement, for a vector
+  kBytes,     // native memory, and the elements of any primitive array
+  kRaw,       // anything
 };
 
 // Memory at the first input, plus the second shifted if there is an index, plus `offset`.
@@ -48,6 +52,7 @@ struct Place {
   uint8_t shift = 0;
   int32_t offset = 0;
   const Field* field = nullptr;  // for kField
+  uint8_t lanes = 0;             // for a vector
 
   static Place ofField(const Field& field, Ordering ordering = Ordering::kPlain) {
     return {Aliasing::kField, field.type, ordering, 0, static_cast<int32_t>(field.offset), &field};
@@ -56,20 +61,35 @@ struct Place {
     return {Aliasing::kElement, type, Ordering::kPlain, static_cast<uint8_t>(sizeShift(type)),
             kArrayBaseOffset};
   }
+  static Place ofElements(VectorShape shape) {
+    Place place = ofElement(shape.lane);
+    place.aliasing = Aliasing::kElements;
+    place.lanes = shape.lanes;
+    return place;
+  }
+  static Place ofRawVector(VectorShape shape) {
+    return {.aliasing = Aliasing::kBytes, .type = shape.lane, .lanes = shape.lanes};
+  }
   static Place raw(BasicType type, size_t offset, Ordering ordering = Ordering::kPlain) {
     return {Aliasing::kRaw, type, ordering, 0, static_cast<int32_t>(offset)};
   }
 
+  bool isVector() const { return lanes != 0; }
+  VectorShape shape() const { return {type, lanes}; }
+  bool isInArray() const {
+    return aliasing == Aliasing::kElement || aliasing == Aliasing::kElements;
+  }
   // Whether what it holds can be known from an earlier access.
   bool isTracked() const { return aliasing <= Aliasing::kElement && ordering == Ordering::kPlain; }
   // Whether a store here may change what lies at `other`, which is tracked, in any object.
   bool mayOverwrite(const Place& other) const {
     if (aliasing == Aliasing::kBytes)
       return other.aliasing == Aliasing::kElement && other.type != BasicType::kReference;
+    if (isInArray()) return other.isInArray() && type == other.type;
     return aliasing == other.aliasing && field == other.field && type == other.type;
   }
   bool faultsOnNull() const {
-    return aliasing != Aliasing::kElement && offset < static_cast<int32_t>(kNullRegion);
+    return !isInArray() && !isVector() && offset < static_cast<int32_t>(kNullRegion);
   }
   bool operator==(const Place&) const = default;
 };

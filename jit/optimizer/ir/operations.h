@@ -16,8 +16,6 @@
 
 namespace breve::jit {
 
-struct VectorProgram;
-
 struct Traits {
   std::string_view name;
   // A letter for each input: I int, A reference, `.` any kind, `=` the kind of the result.
@@ -181,7 +179,7 @@ struct Load {
   static constexpr Traits kTraits{"load", "..?", '.', kDereferences | kReads};
   Place place;
 
-  Kind result() const { return kindOf(place.type); }
+  Kind result() const { return place.isVector() ? Kind::kVector : kindOf(place.type); }
   Effects moreEffects() const {
     return kFaultsOnNull.onlyIf(place.faultsOnNull()) |
            kClobbersMemory.onlyIf(place.ordering != Ordering::kPlain);
@@ -344,11 +342,62 @@ struct LeafCall {
   }
 };
 
-// Most of a loop's iterations, in vectors. Its program says what the inputs are.
-struct VectorLoop {
-  static constexpr Traits kTraits{"vector-loop", "I.*", '.', kClobbersMemory};
-  const VectorProgram* program;
-  Kind result;
+// Vectors. A VectorComposer makes most of these, and op::Load and op::Store also take vectors.
+
+struct Vector {
+  static constexpr Traits kTraits{"vector", ".*", '.'};
+  VectorInstruction instruction;
+
+  Kind result() const {
+    switch (instruction.operation) {
+      case VectorOperation::kCompareToBits:
+      case VectorOperation::kMaskToBits: return Kind::kLong;
+      case VectorOperation::kFirstLane: return kindOf(instruction.shape.lane);
+      default: return Kind::kVector;
+    }
+  }
+};
+
+// The inputs are a base, an index, and the mask in the form that the VectorAssembler takes.
+struct MaskedLoad {
+  static constexpr Traits kTraits{"masked-load", "...", '.', kDereferences | kStaysInPlace};
+  Place place;
+
+  static Kind result() { return Kind::kVector; }
+};
+
+// The same inputs, and then the vector.
+struct MaskedStore {
+  static constexpr Traits kTraits{"masked-store", "....", 'V', kDereferences | kClobbersMemory};
+  Place place;
+};
+
+// The lanes in the array of an object of a VectorClass.
+struct VectorPayload {
+  static constexpr Traits kTraits{"vector-payload", "A", '.', kDereferences};
+  const Class* type;
+
+  static Kind result() { return Kind::kVector; }
+};
+
+// These three have no code, as the pass that unboxes vectors replaces them.
+
+// An object of a VectorClass with these lanes.
+struct BoxVector {
+  static constexpr Traits kTraits{"box-vector", ".", 'A', kAllocates | kThrows | kSafepoint};
+  const Class* type;
+};
+
+struct UnboxVector {
+  static constexpr Traits kTraits{"unbox-vector", "A", '.', kDereferences};
+  const Class* type;
+
+  static Kind result() { return Kind::kVector; }
+};
+
+// Its input, which is about to escape. If that is a removed box, it can be allocated here.
+struct Rebox {
+  static constexpr Traits kTraits{"rebox", "A", 'A', kThrows | kSafepoint};
 };
 
 // The ends of blocks.
@@ -395,8 +444,9 @@ using Operation =
                  TestValue, Select, ArrayLength, ClassOf, MirroredClass, MirrorOf, ComponentOf,
                  HasFinalizer, Load, Store, Atomic, MemoryFence, New, NewArray, NewMultiArray,
                  NewException, RemovedObject, MonitorEnter, MonitorExit, KeepAlive, Guard, Poll,
-                 Stress, LoopEntry, Call, VirtualCall, HandleCall, Throw, LeafCall, VectorLoop,
-                 Goto, Branch, Switch, Try, Return, Deoptimize, Unreachable>;
+                 Stress, LoopEntry, Call, VirtualCall, HandleCall, Throw, LeafCall, Vector,
+                 MaskedLoad, MaskedStore, VectorPayload, BoxVector, UnboxVector, Rebox, Goto,
+                 Branch, Switch, Try, Return, Deoptimize, Unreachable>;
 
 }  // namespace op
 

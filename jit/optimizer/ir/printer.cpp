@@ -53,8 +53,66 @@ std::string textOf(const Test& test) {
                      test.type == nullptr ? "?" : textOf(test.type));
 }
 
+std::string textOf(VectorShape shape) {
+  return fmt::format("{}x{}", shape.lanes, textOf(shape.lane));
+}
+
+std::string textOf(const VectorInstruction& instruction) {
+  constexpr std::array kNames = {"add",
+                                 "subtract",
+                                 "multiply",
+                                 "divide",
+                                 "minimum",
+                                 "maximum",
+                                 "minimum-unsigned",
+                                 "maximum-unsigned",
+                                 "add-saturating",
+                                 "subtract-saturating",
+                                 "add-saturating-unsigned",
+                                 "subtract-saturating-unsigned",
+                                 "and",
+                                 "or",
+                                 "xor",
+                                 "shift-left",
+                                 "shift-right",
+                                 "shift-right-unsigned",
+                                 "plain-minimum",
+                                 "plain-maximum",
+                                 "multiply-low-halves",
+                                 "shift-all-left",
+                                 "shift-all-right",
+                                 "shift-all-right-unsigned",
+                                 "absolute",
+                                 "square-root",
+                                 "bit-count",
+                                 "leading-zeros",
+                                 "convert",
+                                 "widen-bytes",
+                                 "truncate",
+                                 "move-down",
+                                 "swap-halves",
+                                 "add-product",
+                                 "compare",
+                                 "select",
+                                 "compare-and-select",
+                                 "compare-to-bits",
+                                 "mask-to-bits",
+                                 "bits-to-mask",
+                                 "permute",
+                                 "permute-in-halves",
+                                 "compress",
+                                 "expand",
+                                 "zero",
+                                 "lane-numbers",
+                                 "broadcast",
+                                 "first-lane"};
+  static_assert(kNames.size() == static_cast<size_t>(VectorOperation::kFirstLane) + 1);
+  return nameIn(kNames, instruction.operation) + " " + textOf(instruction.shape);
+}
+
 std::string textOf(const Place& place) {
   if (place.aliasing == Aliasing::kField) return fmt::format("field {}", place.field->name());
+  if (place.isVector()) return fmt::format("{} +{}", textOf(place.shape()), place.offset);
   return fmt::format("{} +{}",
                      place.aliasing == Aliasing::kElement ? "element"
                      : place.aliasing == Aliasing::kBytes ? "bytes"

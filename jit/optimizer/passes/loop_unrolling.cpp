@@ -168,7 +168,7 @@ class Unroller {
   // Reaches an element through the first copy's index. Both indices are within the array, so
   // nothing wraps around between them.
   void shareIndex(Node& access, const Node& old, int64_t copy) {
-    if (old.place().aliasing != Aliasing::kElement || old.index() == nullptr) return;
+    if (!old.place().isInArray() || old.index() == nullptr) return;
     const int64_t advance = advanceOf(*old.index());
     if (advance == 0 || std::abs(advance) > kLargestStep) return;
     access.inputs[1] = firstValues_[old.index()];
@@ -199,10 +199,7 @@ class Unroller {
 };
 
 bool unroll(Graph& graph, const Loop& loop) {
-  const BasicBlock& preheader = loop.preheader();
-  if (loop.header->frequency < kFewestIterations * preheader.frequency ||
-      std::ranges::any_of(preheader.nodes, &Node::is<op::VectorLoop>))
-    return false;
+  if (loop.header->frequency < kFewestIterations * loop.preheader().frequency) return false;
   for (const CountedLoop& counter : findCounters(loop)) {
     const std::vector<const Node*> body = bodyOf(graph, loop, counter);
     if (body.empty() || std::abs(counter.step) > kLargestStep) continue;

@@ -22,6 +22,12 @@ bool sharpenCasts(Graph& graph);
 // Escape analysis: replaces the objects that never leave the method with their fields' values.
 bool removeAllocations(Graph& graph);
 
+// Gives an exact type to each phi that only ever holds objects of one of the Vector API's classes.
+bool findVectorClasses(Graph& graph);
+
+// Keeps those objects' lanes in registers, and allocates a box only where one escapes.
+bool unboxVectors(Graph& graph, Inquiry& inquiry);
+
 // Moves what does not change in a loop, guards too, to before it.
 void hoistInvariants(Graph& graph);
 
@@ -38,8 +44,8 @@ void removePollsOfShortLoops(Graph& graph);
 // follow.
 void chooseTestForms(Graph& graph);
 
-// Runs most iterations of simple loops over arrays in vectors, before the loop itself.
-void vectorizeLoops(Graph& graph);
+// Runs most or all iterations of simple loops over memory in vectors, before the loop itself.
+void vectorizeLoops(Graph& graph, Inquiry& inquiry);
 
 void removeDeadCode(Graph& graph);
 

@@ -30,7 +30,8 @@ bool joinsCheapArms(const BasicBlock& join) {
   const Node& branch = fork.terminator();
   return branch.is<op::Branch>() && !branch.test()->isOfType() &&
          !isFloat(branch.inputs[0]->kind) &&
-         std::ranges::none_of(join.phis, [](const Node* phi) { return isFloat(phi->kind); }) &&
+         std::ranges::none_of(join.phis,
+                              [](const Node* phi) { return needsFloatRegister(phi->kind); }) &&
          std::ranges::all_of(join.predecessors,
                              [&](const BasicBlock* arm) { return isCheapArm(*arm, fork); });
 }

@@ -1,317 +1,422 @@
-// Each value has lanes of its own type, and the widest decides how many there are. But where all
-// the elements are bytes, or all are shorts or chars, and no result depends on the bits above
-// them, ints are computed in lanes as narrow as the elements.
+// An integer is computed in lanes only as wide as its user needs, since the low bits of a sum or a
+// product depend on low bits alone. Where all bits matter, as in a comparison, the lanes are as
+// wide as the value's range needs. Both arms of a branch are computed, and masks choose between
+// them.
 #include "jit/optimizer/passes/vector_translation.h"
 
-#include <unordered_map>
-#include <unordered_set>
+#include <map>
 
 #include "jit/assembler/vector_assembler.h"
 #include "jit/code/calling_convention.h"
-#include "jit/optimizer/passes/loops.h"
 
 namespace breve::jit {
 namespace {
 
 using enum BinaryOperation;
-using Action = VectorStep::Action;
 using Lane = BasicType;
 
-// Of additions to a counter.
-constexpr int kDeepestIndex = 4;
+Lane integerLike(Lane lane) { return VectorShape::integerOfShift(sizeShift(lane)); }
+Lane wholeLaneOf(const Node& node) { return frameTypeOf(node.kind); }
+Lane laneOfAccess(const Node& access) {
+  const Lane stored = access.place().type;
+  return isFloat(kindOf(stored)) ? stored : integerLike(stored);
+}
 
-// Less a narrowing that drops only bits which the store drops too.
-Node& storedBy(const Node& store) {
-  Node& value = *store.inputs.back();
-  const auto* narrow = value.tryAs<op::Narrow>();
-  const bool isNeedless = narrow != nullptr && narrow->type != BasicType::kBoolean &&
-                          sizeShift(narrow->type) >= sizeShift(store.place().type);
-  return isNeedless ? *value.inputs[0] : value;
+Condition asUnsigned(Condition condition) {
+  constexpr int kDistance =
+      static_cast<int>(Condition::kBelow) - static_cast<int>(Condition::kLess);
+  const bool isSigned = condition >= Condition::kLess && condition <= Condition::kLessOrEqual;
+  return isSigned ? static_cast<Condition>(static_cast<int>(condition) + kDistance) : condition;
+}
+
+// A select, or a phi after the two arms of one branch.
+struct Choice {
+  const Node* tester;
+  Node* ifTrue;
+  Node* ifFalse;
+};
+
+std::optional<Choice> asChoice(const Node& node) {
+  if (node.is<op::Select>()) return Choice{&node, node.inputs[2], node.inputs[3]};
+  if (!node.is<op::Phi>() || node.inputs.size() != 2 || node.block->isLoopHeader())
+    return std::nullopt;
+  const BasicBlock& fork = *node.block->dominator;
+  if (!fork.terminator().is<op::Branch>()) return std::nullopt;
+  for (const size_t side : {0, 1}) {
+    if (fork.successors[0]->dominates(*node.block->predecessors[side]) &&
+        fork.successors[1]->dominates(*node.block->predecessors[1 - side]))
+      return Choice{&fork.terminator(), node.inputs[side], node.inputs[1 - side]};
+  }
+  return std::nullopt;
+}
+
+struct Combination {
+  BinaryOperation operation;
+  Node* left;
+  Node* right;
+};
+
+// Also `a < b ? a : b` and the like, of integers.
+std::optional<Combination> asCombination(const Node& node) {
+  if (node.is<op::Binary>())
+    return Combination{node.as<op::Binary>().operation, node.inputs[0], node.inputs[1]};
+  const std::optional<Choice> choice = asChoice(node);
+  if (!choice || isFloat(node.kind)) return std::nullopt;
+  const auto [test, left, right] = choice->tester->predicate();
+  const bool isLess =
+      test.condition == Condition::kLess || test.condition == Condition::kLessOrEqual;
+  const bool isGreater =
+      test.condition == Condition::kGreater || test.condition == Condition::kGreaterOrEqual;
+  const bool takesLeft = choice->ifTrue == left && choice->ifFalse == right;
+  const bool takesRight = choice->ifTrue == right && choice->ifFalse == left;
+  if ((!isLess && !isGreater) || (!takesLeft && !takesRight)) return std::nullopt;
+  return Combination{isLess == takesLeft ? kMinimum : kMaximum, left, right};
 }
 
 class Translator {
  public:
-  Translator(const SimpleLoop& simple, Lane intLane)
-      : simple_(simple), loop_(simple.loop), intLane_(intLane) {}
+  Translator(const Surroundings& surroundings, const Iterations& iterations)
+      : surroundings_(surroundings),
+        candidate_(surroundings.candidate),
+        compose_(surroundings.compose),
+        iterations_(iterations) {}
 
-  std::optional<VectorTranslation> run() {
-    const Node* accumulator = simple_.accumulator;
-    const Value total = accumulator == nullptr
-                            ? kNothing
-                            : constant(laneOf(*accumulator), identityOf(simple_.reduction));
-    findNeeded();
-    for (Node* node : simple_.nodes) {
-      if (needed_.contains(node)) values_[node] = translate(*node);
+  bool run(std::span<Accumulator> accumulators) {
+    if (iterations_.fewer != nullptr && candidate_.rises && candidate_.falls) return false;
+    for (Node* node : candidate_.nodes) {
+      if (candidate_.walks(*node) && access(*node) == nullptr) return false;
     }
-    for (Node* term : simple_.terms)
-      update(total, simple_.reduction, laneOf(*term), valueOf(*term), body_);
-    VectorProgram& program = result_.program;
-    program.lanes = static_cast<uint8_t>(VectorAssembler::size() >> widest_);
-    program.reduction = simple_.reduction;
-    for (const Value counter : counters_)
-      update(counter, kAdd, Lane::kInt, constant(Lane::kInt, program.lanes), body_);
-    const auto floats = std::ranges::count_if(result_.inputs, [&](const Node* input) {
-      return isFloat(input->kind) && loop_.isInvariant(*input);
-    });
-    const bool fits = std::cmp_less_equal(floats, VectorProgram::kMostFloatInputs) &&
-                      result_.inputs.size() - floats < VectorProgram::kMostGeneralInputs;
-    return hasFailed_ || !fits || !assignRegisters() ? std::nullopt
-                                                     : std::optional(std::move(result_));
+    for (size_t i = 0; i < accumulators.size(); ++i) {
+      Node& phi = *candidate_.accumulators[i];
+      Node* before = accumulators[i].lanes;
+      gathered_ = {{&phi, before}};
+      Node* after = gather(*phi.inputs[1], accumulators[i].operation);
+      const Lane lane = wholeLaneOf(phi);
+      accumulators[i].lanes = compose_.select(shapeOf(lane), runningLanes(lane), after, before);
+      if (accumulators[i].lanes == nullptr || !accumulators[i].operation) return false;
+    }
+    return true;
   }
 
  private:
-  using Value = uint8_t;
-  using Steps = std::vector<VectorStep>;
-  static constexpr Value kNothing = VectorStep::kNone;
+  // The narrowest lanes that hold some values exactly.
+  struct Fit {
+    Lane lane;
+    bool isUnsigned;
+  };
 
-  Value fail() {
-    hasFailed_ = true;
-    return kNothing;
-  }
-  bool isNarrow() const { return intLane_ != Lane::kInt; }
-  Lane laneOf(const Node& node) const {
-    return node.kind == Kind::kInt ? intLane_ : frameTypeOf(node.kind);
+  VectorShape shapeOf(Lane lane) const { return {lane, iterations_.lanes}; }
+
+  template <typename Key, typename Make>
+  static Node* remember(std::map<Key, Node*>& known, const Key& key, Make make) {
+    const auto found = known.find(key);
+    return found != known.end() ? found->second : known[key] = make();
   }
 
-  void findNeeded() {
-    needed_.insert(simple_.terms.begin(), simple_.terms.end());
-    for (size_t i = simple_.nodes.size(); i-- > 0;) {
-      Node* node = simple_.nodes[i];
-      if (node->has(kWrites)) {
-        needed_.insert({node, &storedBy(*node)});
-      } else if (!node->has(kReads) && needed_.contains(node)) {
-        needed_.insert(node->inputs.begin(), node->inputs.end());
-      }
+  Fit fitOf(std::initializer_list<const Node*> values, Lane narrowest) const {
+    const Lane whole = wholeLaneOf(**values.begin());
+    Range range{INT64_MAX, INT64_MIN};
+    for (const Node* value : values) {
+      const Range own =
+          whole == Lane::kInt ? surroundings_.reducer.rangeOf(*value) : Range::of(whole);
+      range = {std::min(range.low, own.low), std::max(range.high, own.high)};
     }
-  }
-
-  // Steps.
-
-  Value fresh(VectorStep step, Steps& steps) {
-    if (valueCount_ == VectorProgram::kMostSteps) return fail();
-    widest_ = std::max(widest_, sizeShift(step.lane));
-    step.result = valueCount_++;
-    steps.push_back(step);
-    return step.result;
-  }
-
-  Value compute(Action action, Lane lane, Value operand, int64_t value = 0,
-                BinaryOperation operation = {}) {
-    return fresh({action, lane, operation, kNothing, {operand, kNothing}, value}, body_);
-  }
-
-  Value binary(BinaryOperation operation, Lane lane, Value left, Value right) {
-    return VectorAssembler::has(operation, lane)
-               ? fresh({Action::kBinary, lane, operation, kNothing, {left, right}}, body_)
-               : fail();
-  }
-
-  void update(Value value, BinaryOperation operation, Lane lane, Value operand, Steps& steps) {
-    if (!VectorAssembler::has(operation, lane)) fail();
-    steps.push_back({Action::kBinary, lane, operation, value, {value, operand}});
-  }
-
-  Value shift(BinaryOperation operation, Lane lane, Value operand, int64_t distance) {
-    if (distance == 0) return operand;
-    const bool isRight = VectorAssembler::has(operation, lane) && distance < 8 << sizeShift(lane) &&
-                         (!isNarrow() || operation == kShiftLeft);
-    return isRight ? compute(Action::kShift, lane, operand, distance, operation) : fail();
-  }
-
-  Value convert(Lane from, Lane to, Value operand) {
-    return compute(Action::kConvert, to, operand, static_cast<int64_t>(from));
-  }
-
-  Value constant(Lane lane, int64_t bits) {
-    return fresh({.action = Action::kConstant, .lane = lane, .value = bits}, prelude_);
-  }
-
-  int64_t inputFor(Node& node) {
-    const auto isSame = [&](const Node* other) {
-      const bool areAccesses = !loop_.isInvariant(node) && !loop_.isInvariant(*other) &&
-                               node.has(kReads | kWrites) && other->has(kReads | kWrites);
-      return areAccesses && reachSamePlace(*other, node);
-    };
-    std::vector<Node*>& inputs = result_.inputs;
-    const int64_t position = std::ranges::find_if(inputs, isSame) - inputs.begin();
-    if (position == std::ssize(inputs)) inputs.push_back(&node);
-    return position + 1;
-  }
-
-  // Nodes.
-
-  // One that is not computed in the loop gets its lanes at its first use.
-  Value valueOf(Node& node) {
-    if (const auto known = values_.find(&node); known != values_.end()) return known->second;
-    if (node.isConstant()) return values_[&node] = constant(laneOf(node), node.bits());
-    const bool isCounter = !loop_.isInvariant(node);
-    if (isCounter && (isNarrow() || !simple_.counts(node))) return fail();
-    const Value value =
-        fresh({.action = Action::kInput, .lane = laneOf(node), .value = inputFor(node)}, prelude_);
-    if (isCounter) {
-      update(value, kAdd, Lane::kInt, fresh({Action::kLaneNumbers, Lane::kInt}, prelude_),
-             prelude_);
-      counters_.push_back(value);
+    for (uint32_t size = sizeShift(narrowest); whole == Lane::kInt && size < sizeShift(whole);
+         ++size) {
+      const Lane lane = VectorShape::integerOfShift(size);
+      const Range held = Range::of(lane);
+      if (range.isWithin(held)) return {lane, false};
+      if (range.isWithin({0, held.high - held.low})) return {lane, true};
     }
-    return values_[&node] = value;
+    return {whole, false};
   }
 
-  Value translate(Node& node) {
-    const Lane lane = laneOf(node);
-    if (node.has(kReads | kWrites)) return access(node);
-    if (node.is<op::Binary>()) return translateBinary(node, lane);
-    if (node.inputs.size() != 1) return fail();
-    const Node& input = *node.inputs[0];
-    const Value operand = valueOf(*node.inputs[0]);
-    if (node.is<op::MoveBits>()) return isNarrow() ? fail() : operand;
-    if (const auto* unary = node.tryAs<op::Unary>())
-      return translateUnary(unary->operation, lane, operand);
-    if (const auto* narrow = node.tryAs<op::Narrow>())
-      return translateNarrow(narrow->type, operand);
-    if (!node.is<op::Convert>() || isNarrow()) return fail();
-    const bool isPossible =
-        laneOf(input) == Lane::kInt || isFloat(node.kind) == isFloat(input.kind);
-    return isPossible ? convert(laneOf(input), lane, operand) : fail();
+  // Memory. If every access falls, so do the iterations from the first lane to the last.
+
+  // The number of the last iteration, less `skipped`.
+  Node* lastIteration() {
+    if (iterations_.fewer == nullptr)
+      return compose_.scalar(kAdd, iterations_.done, iterations_.lanes - 1);
+    return compose_.scalar(kAdd, compose_.scalar(kAdd, iterations_.done, iterations_.fewer), -1);
   }
 
-  Value translateBinary(const Node& node, Lane lane) {
-    const BinaryOperation operation = node.as<op::Binary>().operation;
-    const Value left = valueOf(*node.inputs[0]);
-    const bool rotates = operation == kRotateLeft || operation == kRotateRight;
-    if (!rotates && (operation < kShiftLeft || operation > kShiftRightUnsigned))
-      return binary(operation, lane, left, valueOf(*node.inputs[1]));
-    if (!node.inputs[1]->isConstant()) return fail();
-    const int64_t mask = 32 * slotCount(node.kind) - 1;
-    const int64_t distance =
-        operation == kRotateRight ? -node.inputs[1]->bits() : node.inputs[1]->bits();
-    if (!rotates) return shift(operation, lane, left, distance & mask);
-    const Value upper = shift(kShiftLeft, lane, left, distance & mask);
-    return binary(kOr, lane, upper, shift(kShiftRightUnsigned, lane, left, -distance & mask));
+  Node* reversedIfNeeded(const Node& access, Node* value) {
+    if (!candidate_.rises || candidate_.directionOf(access) > 0) return value;
+    const VectorShape shape = shapeOf(laneOfAccess(access)).integral();
+    Node* indices =
+        compose_.binary(VectorOperation::kXor, shape, compose_.laneNumbers(shape), shape.lanes - 1);
+    return compose_.permute(shape, value, indices);
   }
 
-  Value translateUnary(UnaryOperation operation, Lane lane, Value operand) {
-    const bool negates = operation == UnaryOperation::kNegate;
-    if (operation == UnaryOperation::kSquareRoot)
-      return compute(Action::kSquareRoot, lane, operand);
-    if (!negates && operation != UnaryOperation::kAbsolute) return fail();
-    if (lane == Lane::kFloat || lane == Lane::kDouble) {
-      const Lane bits = lane == Lane::kFloat ? Lane::kInt : Lane::kLong;
-      const int64_t sign = lane == Lane::kFloat ? INT32_MIN : INT64_MIN;
-      return binary(negates ? kXor : kAnd, bits, operand, constant(bits, negates ? sign : ~sign));
-    }
-    const Value negated = binary(kSubtract, lane, constant(lane, 0), operand);
-    return negates ? negated : binary(kMaximum, lane, operand, negated);
-  }
-
-  Value translateNarrow(BasicType type, Value operand) {
-    if (type == BasicType::kBoolean) return binary(kAnd, intLane_, operand, constant(intLane_, 1));
-    if (sizeShift(type) >= sizeShift(intLane_)) return operand;
-    const int64_t distance = 32 - (8 << sizeShift(type));
-    return shift(type == BasicType::kChar ? kShiftRightUnsigned : kShiftRight, intLane_,
-                 shift(kShiftLeft, intLane_, operand, distance), distance);
-  }
-
-  Value access(Node& node) {
-    Lane stored = node.place().type;
-    const bool isFixed =
-        node.has(kReads) && std::ranges::all_of(node.inputs, [&](const Node* input) {
-          return loop_.isInvariant(*input);
-        });
-    if (node.place().aliasing != Aliasing::kElement || stored == Lane::kReference ||
-        (!isFixed && !simple_.walks(node)) ||
-        (isNarrow() && sizeShift(stored) != sizeShift(intLane_)))
-      return fail();
-    result_.accesses.push_back(&node);
-    const int64_t address = inputFor(node);
-    const bool isWidened = kindOf(stored) == Kind::kInt && sizeShift(stored) < sizeShift(intLane_);
+  Node* access(Node& node) {
+    const Lane lane = laneOfAccess(node);
+    const int direction = candidate_.directionOf(node);
+    const auto [base, offset] = surroundings_.addressOf(node);
+    Place place = Place::ofRawVector(shapeOf(lane));
+    place.shift = static_cast<uint8_t>(sizeShift(lane));
+    place.offset = offset + direction * (iterations_.skipped << place.shift);
+    Node* index = direction > 0 ? iterations_.done
+                                : compose_.add(op::Unary{UnaryOperation::kNegate, Kind::kLong},
+                                               {lastIteration()});
+    if (shapeOf(lane).bytes() > VectorAssembler::size()) return nullptr;
     if (node.has(kReads)) {
-      Value value = fresh(
-          {.action = isFixed ? Action::kElement : Action::kLoad, .lane = stored, .value = address},
-          isFixed ? prelude_ : body_);
-      if (isWidened && stored == Lane::kByte)
-        value = convert(std::exchange(stored, Lane::kShort), Lane::kShort, value);
-      return isWidened ? convert(stored, Lane::kInt, value) : value;
+      Node* loaded = iterations_.fewer == nullptr
+                         ? compose_.add(op::Load{place}, {base, index})
+                         : compose_.loadMasked(place, base, index, runningLanes(lane));
+      return loaded_[&node] = reversedIfNeeded(node, loaded);
     }
-    Value value = valueOf(storedBy(node));
-    if (isWidened) value = convert(Lane::kInt, Lane::kShort, value);
-    if (isWidened && stored == Lane::kByte) value = convert(Lane::kShort, Lane::kByte, value);
-    body_.push_back({.action = Action::kStore,
-                     .lane = stored,
-                     .operands = {value, kNothing},
-                     .value = address});
-    return kNothing;
+    Node* value = reversedIfNeeded(node, valueOf(*node.inputs.back(), lane));
+    if (iterations_.fewer == nullptr && !candidate_.isConditional(*node.block))
+      return compose_.add(op::Store{place}, {base, index, value});
+    Node* mask = compose_.binary(VectorOperation::kAnd, shapeOf(lane).integral(),
+                                 maskOfBlock(*node.block, lane), runningLanes(lane));
+    return compose_.storeMasked(place, base, index, value, reversedIfNeeded(node, mask));
   }
 
-  // What is made before the loop keeps its register, so an accumulator has the first.
-  bool assignRegisters() {
-    VectorProgram& program = result_.program;
-    if (prelude_.size() + body_.size() > program.steps.size()) return false;
-    std::ranges::copy(body_, std::ranges::copy(prelude_, program.steps.begin()).out);
-    program.bodyStart = static_cast<uint8_t>(prelude_.size());
-    program.bodyEnd = static_cast<uint8_t>(prelude_.size() + body_.size());
-    std::vector<size_t> lastUse(valueCount_);
-    for (size_t i = 0; i < program.bodyEnd; ++i) {
-      for (const Value operand : program.steps[i].operands) {
-        if (operand != kNothing) lastUse[operand] = i;
-      }
-    }
-    for (const VectorStep& step : prelude_) lastUse[step.result] = SIZE_MAX;
+  // Masks, for lanes of the given width.
 
-    std::vector<uint8_t> registerOf(valueCount_, kNothing);
-    std::vector<size_t> freeFrom(2);  // a reduction ends in two
-    for (size_t i = 0; i < program.bodyEnd; ++i) {
-      VectorStep& step = program.steps[i];
-      if (step.result != kNothing && registerOf[step.result] == kNothing) {
-        const size_t free =
-            std::ranges::find_if(freeFrom, [&](size_t end) { return end <= i; }) - freeFrom.begin();
-        freeFrom.resize(std::max(freeFrom.size(), free + 1));
-        freeFrom[free] = lastUse[step.result];
-        registerOf[step.result] = static_cast<uint8_t>(free);
-      }
-      for (uint8_t* value : {&step.result, step.operands.data(), &step.operands[1]}) {
-        if (*value != kNothing) *value = registerOf[*value];
-      }
-    }
-    program.registers = static_cast<uint8_t>(freeFrom.size());
-    return freeFrom.size() <= VectorProgram::kMostRegisters;
+  Node* runningLanes(Lane lane) {
+    return iterations_.fewer == nullptr ? compose_.constant(shapeOf(lane), -1)
+                                        : compose_.firstLanes(shapeOf(lane), iterations_.fewer);
   }
 
-  const SimpleLoop& simple_;
-  const Loop& loop_;
-  const Lane intLane_;
-  VectorTranslation result_{};
-  Steps prelude_;
-  Steps body_;
-  std::unordered_set<const Node*> needed_;
-  std::unordered_map<const Node*, Value> values_;
-  std::vector<Value> counters_;
-  Value valueCount_ = 0;
-  uint32_t widest_ = 0;
-  bool hasFailed_ = false;
+  Node* maskOfTest(const Node& tester, Lane wanted) {
+    const auto [test, left, right] = tester.predicate();
+    if (left->kind == Kind::kReference) return nullptr;
+    const auto [lane, isUnsigned] = fitOf({left, right}, integerLike(wanted));
+    const VectorShape shape = shapeOf(lane);
+    Node* first = valueOf(*left, lane);
+    Node* second = valueOf(*right, lane);
+    Condition condition = isUnsigned ? asUnsigned(test.condition) : test.condition;
+    if (testsBits(condition)) {
+      first = compose_.binary(VectorOperation::kAnd, shape, first, second);
+      second = compose_.constant(shape, 0);
+      condition = condition == Condition::kNoBitsShared ? Condition::kEqual : Condition::kNotEqual;
+    }
+    Node* mask = compose_.compare(condition, test.otherwise, shape, first, second);
+    return compose_.resizeMask(lane, shapeOf(wanted), mask);
+  }
+
+  Node* maskOfBlock(const BasicBlock& block, Lane lane) {
+    const VectorShape shape = shapeOf(lane).integral();
+    if (!candidate_.isConditional(block)) return compose_.constant(shape, -1);
+    return remember(masks_, {&block, shape.lane}, [&] {
+      const BasicBlock& first = *block.predecessors[0];
+      Node* mask = maskOfBlock(first, lane);
+      for (const BasicBlock* other : std::span(block.predecessors).subspan(1))
+        mask = compose_.binary(VectorOperation::kOr, shape, mask, maskOfBlock(*other, lane));
+      const Node& branch = first.terminator();
+      if (!branch.is<op::Branch>() || candidate_.conditionToStay(branch)) return mask;
+      Node* holds = maskOfTest(branch, lane);
+      return compose_.binary(VectorOperation::kAnd, shape, mask,
+                             first.successors[0] == &block ? holds : compose_.invert(shape, holds));
+    });
+  }
+
+  // Of a select, or of a phi that is not the header's.
+  Node* choose(const Node& node, Lane lane, FunctionRef<Node*(Node&)> lanesOf) {
+    if (const std::optional<Choice> choice = asChoice(node)) {
+      Node* ifTrue = lanesOf(*choice->ifTrue);
+      Node* ifFalse = lanesOf(*choice->ifFalse);
+      return compose_.select(shapeOf(lane), maskOfTest(*choice->tester, lane), ifTrue, ifFalse);
+    }
+    if (!node.is<op::Phi>() || node.block->isLoopHeader()) return nullptr;
+    Node* chosen = lanesOf(*node.inputs[0]);
+    for (size_t edge = 1; edge < node.inputs.size(); ++edge) {
+      Node* other = lanesOf(*node.inputs[edge]);
+      chosen = compose_.select(shapeOf(lane), maskOfBlock(*node.block->predecessors[edge], lane),
+                               other, chosen);
+    }
+    return chosen;
+  }
+
+  // Values. An integer's lanes may be narrower than its kind, and then hold its low bits.
+
+  Node* valueOf(Node& node, Lane lane) {
+    return remember(values_, {&node, lane}, [&] { return compute(node, lane); });
+  }
+
+  Node* compute(Node& node, Lane lane) {
+    const VectorShape shape = shapeOf(lane);
+    if (node.kind == Kind::kReference) return nullptr;
+    if (candidate_.isSteady(node))
+      return compose_.broadcast(shape, surroundings_.firstValueOf(node));
+    if (node.has(kReads)) return resize(loaded_[&node], node.place().type, lane);
+    if (node.is<op::Phi>() && node.block == candidate_.loop.header) return counter(node, lane);
+    if (const std::optional<Combination> combination = asCombination(node))
+      return combine(*combination, lane);
+    if (node.is<op::TestValue>())
+      return compose_.binary(VectorOperation::kAnd, shape, maskOfTest(node, lane), 1);
+    if (const auto* unary = node.tryAs<op::Unary>())
+      return computeUnary(unary->operation, *node.inputs[0], lane);
+    if (const auto* narrow = node.tryAs<op::Narrow>()) {
+      if (narrow->type == Lane::kBoolean)
+        return compose_.binary(VectorOperation::kAnd, shape, valueOf(*node.inputs[0], lane), 1);
+      if (sizeShift(narrow->type) >= sizeShift(lane)) return valueOf(*node.inputs[0], lane);
+      return resize(valueOf(*node.inputs[0], integerLike(narrow->type)), narrow->type, lane);
+    }
+    if (node.is<op::MoveBits>() || node.is<op::Convert>()) return computeCast(node, lane);
+    return choose(node, lane, [&](Node& arm) { return valueOf(arm, lane); });
+  }
+
+  Node* resize(Node* value, BasicType from, Lane to) {
+    if (from == Lane::kChar || from == Lane::kBoolean)
+      return compose_.widenUnsigned(integerLike(from), shapeOf(to), value);
+    return compose_.convert(from, shapeOf(to), value);
+  }
+
+  Node* counter(Node& phi, Lane lane) {
+    const std::optional<int64_t> stride = candidate_.strideOf(phi);
+    if (!stride) return nullptr;
+    const VectorShape shape = shapeOf(lane);
+    Node* before = candidate_.rises ? iterations_.done : lastIteration();
+    before =
+        compose_.scalar(kMultiply, compose_.scalar(kAdd, before, iterations_.skipped), *stride);
+    Node* first = compose_.scalarAs(Kind::kLong, surroundings_.firstValueOf(phi));
+    Node* steps = compose_.binary(VectorOperation::kMultiply, shape, compose_.laneNumbers(shape),
+                                  candidate_.rises ? *stride : -*stride);
+    Node* inFirstLane = compose_.broadcast(shape, compose_.scalar(kAdd, first, before));
+    return compose_.binary(VectorOperation::kAdd, shape, inFirstLane, steps);
+  }
+
+  Node* computeCast(const Node& node, Lane lane) {
+    Node& input = *node.inputs[0];
+    const Lane from = wholeLaneOf(input);
+    const Lane whole = wholeLaneOf(node);
+    if (!isFloat(input.kind) && !isFloat(node.kind) && sizeShift(lane) <= sizeShift(from))
+      return valueOf(input, lane);
+    Node* value = valueOf(input, from);
+    return resize(node.is<op::MoveBits>() ? value : resize(value, from, whole), whole, lane);
+  }
+
+  Node* computeUnary(UnaryOperation operation, Node& input, Lane lane) {
+    Lane own = operation == UnaryOperation::kNegate ? lane : wholeLaneOf(input);
+    if (operation != UnaryOperation::kAbsolute || isFloat(input.kind))
+      return resize(compose_.unary(operation, shapeOf(own), valueOf(input, own)), own, lane);
+    const Fit fit = fitOf({&input}, lane);
+    own = fit.lane;
+    Node* value = valueOf(input, own);
+    return resize(fit.isUnsigned ? value : compose_.unary(operation, shapeOf(own), value), own,
+                  lane);
+  }
+
+  Node* combine(const Combination& combination, Lane lane) {
+    const auto [operation, left, right] = combination;
+    if ((operation >= kShiftLeft && operation <= kShiftRightUnsigned) || operation == kRotateLeft ||
+        operation == kRotateRight)
+      return shift(combination, lane);
+    std::optional<VectorOperation> each = lanewise(operation);
+    if (!each) return nullptr;
+    Lane own = lane;
+    if (operation >= kMinimum) {
+      const Fit fit = fitOf({left, right}, lane);
+      own = fit.lane;
+      if (fit.isUnsigned)
+        each = operation == kMinimum ? VectorOperation::kMinimumUnsigned
+                                     : VectorOperation::kMaximumUnsigned;
+    }
+    Node* first = valueOf(*left, own);
+    return resize(compose_.binary(*each, shapeOf(own), first, valueOf(*right, own)), own, lane);
+  }
+
+  Node* shift(const Combination& combination, Lane lane) {
+    const auto [operation, left, right] = combination;
+    const Lane whole = wholeLaneOf(*left);
+    const int64_t last = shapeOf(whole).laneBits() - 1;
+    if (right->isConstant() && operation <= kShiftRightUnsigned) {
+      const auto distance = static_cast<uint32_t>(right->bits() & last);
+      const Fit fit = operation == kShiftLeft ? Fit{lane, true} : fitOf({left}, lane);
+      const bool keepsSign = operation == kShiftRight && !fit.isUnsigned;
+      const bool isRight = fit.isUnsigned || keepsSign || fit.lane == whole ||
+                           surroundings_.reducer.rangeOf(*left).low >= 0;
+      if (isRight && distance < shapeOf(fit.lane).laneBits()) {
+        const VectorOperation each = operation == kShiftLeft ? VectorOperation::kShiftLeft
+                                     : keepsSign             ? VectorOperation::kShiftRight
+                                                             : VectorOperation::kShiftRightUnsigned;
+        Node* value = valueOf(*left, fit.lane);
+        return resize(compose_.shift(each, shapeOf(fit.lane), value, distance), fit.lane, lane);
+      }
+    }
+    const VectorShape shape = shapeOf(whole);
+    Node* value = valueOf(*left, whole);
+    Node* distances =
+        right->isConstant()
+            ? compose_.constant(shape, right->bits() & last)
+            : compose_.binary(VectorOperation::kAnd, shape,
+                              resize(valueOf(*right, Lane::kInt), Lane::kInt, whole), last);
+    if (operation == kRotateRight)
+      distances = compose_.unary(UnaryOperation::kNegate, shape, distances);
+    const std::optional<VectorOperation> each = lanewise(operation);
+    return resize(each ? compose_.binary(*each, shape, value, distances)
+                       : compose_.rotateLeft(shape, value, distances),
+                  whole, lane);
+  }
+
+  // Accumulators. All that may be done to one is to combine it with terms, by one operation whose
+  // order does not matter, and to choose among the results. Any other use reaches `counter`, which
+  // fails.
+
+  Node* gather(Node& node, std::optional<BinaryOperation>& common) {
+    return remember<const Node*>(gathered_, &node, [&]() -> Node* {
+      if (candidate_.isSteady(node)) return nullptr;
+      const Lane lane = wholeLaneOf(node);
+      const std::optional<Combination> combination = asCombination(node);
+      if (!combination) return choose(node, lane, [&](Node& arm) { return gather(arm, common); });
+      auto [operation, partial, term] = *combination;
+      if (commutes(operation) && !leadsToAccumulator(*partial)) std::swap(partial, term);
+      const BinaryOperation family = operation == kSubtract ? kAdd : operation;
+      const std::optional<VectorOperation> each = lanewise(operation);
+      const bool isAssociative = isFloat(node.kind) ? family >= kMinimum : commutes(family);
+      if (!each || !isAssociative || common.value_or(family) != family) return nullptr;
+      common = family;
+      Node* before = gather(*partial, common);
+      return compose_.binary(*each, shapeOf(lane), before, valueOf(*term, lane));
+    });
+  }
+
+  bool leadsToAccumulator(const Node& node) {
+    if (candidate_.isSteady(node)) return false;
+    if (node.is<op::Phi>() && node.block == candidate_.loop.header)
+      return !candidate_.strideOf(node);
+    if (const auto known = leads_.find(&node); known != leads_.end()) return known->second;
+    return leads_[&node] = std::ranges::any_of(
+               node.inputs, [&](const Node* input) { return leadsToAccumulator(*input); });
+  }
+
+  const Surroundings& surroundings_;
+  const VectorCandidate& candidate_;
+  VectorComposer& compose_;
+  const Iterations& iterations_;
+  std::map<const Node*, Node*> loaded_;
+  std::map<std::pair<const Node*, Lane>, Node*> values_;
+  std::map<std::pair<const BasicBlock*, Lane>, Node*> masks_;
+  std::map<const Node*, Node*> gathered_;  // for the accumulator at hand
+  std::map<const Node*, bool> leads_;
 };
 
 }  // namespace
 
-bool SimpleLoop::counts(const Node& node, int depth) const {
-  if (loop.isInvariant(node) || node.kind != Kind::kInt || depth == kDeepestIndex) return false;
-  if (node.is<op::Phi>()) return stepOf(node, loop) == 1;
-  if (!node.isBinary(kAdd) && !node.isBinary(kSubtract)) return false;
-  if (loop.isInvariant(*node.inputs[1])) return counts(*node.inputs[0], depth + 1);
-  return node.isBinary(kAdd) && loop.isInvariant(*node.inputs[0]) &&
-         counts(*node.inputs[1], depth + 1);
-}
-
-bool SimpleLoop::walks(const Node& access) const {
-  return loop.isInvariant(*access.inputs[0]) && access.index() != nullptr &&
-         counts(*access.index());
-}
-
-std::optional<VectorTranslation> translate(const SimpleLoop& simple) {
-  for (const Lane intLane : {Lane::kByte, Lane::kShort, Lane::kInt}) {
-    if (simple.accumulator != nullptr && intLane != Lane::kInt) continue;
-    if (auto translation = Translator(simple, intLane).run()) return translation;
+std::optional<VectorOperation> lanewise(BinaryOperation operation) {
+  switch (operation) {
+    case kAdd: return VectorOperation::kAdd;
+    case kSubtract: return VectorOperation::kSubtract;
+    case kMultiply: return VectorOperation::kMultiply;
+    case kDivide: return VectorOperation::kDivide;
+    case kShiftLeft: return VectorOperation::kShiftLeft;
+    case kShiftRight: return VectorOperation::kShiftRight;
+    case kShiftRightUnsigned: return VectorOperation::kShiftRightUnsigned;
+    case kAnd: return VectorOperation::kAnd;
+    case kOr: return VectorOperation::kOr;
+    case kXor: return VectorOperation::kXor;
+    case kMinimum: return VectorOperation::kMinimum;
+    case kMaximum: return VectorOperation::kMaximum;
+    default: return std::nullopt;
   }
-  return std::nullopt;
+}
+
+bool translate(const Surroundings& surroundings, const Iterations& iterations,
+               std::span<Accumulator> accumulators) {
+  return Translator(surroundings, iterations).run(accumulators);
 }
 
 }  // namespace breve::jit

@@ -1,45 +1,48 @@
-// Turns the body of a simple loop into a VectorProgram.
+// Turns the body of a loop into the nodes that do several of its iterations at once.
 #pragma once
 
-#include <optional>
-#include <vector>
-
-#include "jit/optimizer/ir/graph.h"
-#include "jit/optimizer/ir/vector_program.h"
+#include "jit/optimizer/ir/vector_composer.h"
+#include "jit/optimizer/passes/vector_candidates.h"
+#include "jit/optimizer/reducer.h"
+#include "vm/base/function_ref.h"
 
 namespace breve::jit {
 
-// A loop with one path through it, whose only effects are stores of primitive elements.
-struct SimpleLoop {
-  const Loop& loop;
-  std::vector<Node*> nodes = {};  // in order
-  std::vector<const Node*> tests = {};
-  // The one phi that is no counter, and what each iteration combines with it.
-  Node* accumulator = nullptr;
-  BinaryOperation reduction = {};
-  std::vector<Node*> terms = {};
-
-  // Whether it is an int that is one more in each iteration.
-  bool counts(const Node& node, int depth = 0) const;
-  // Whether a load or store reaches the next element in each iteration.
-  bool walks(const Node& access) const;
+// A value that a loop gathers, with one partial result in each lane.
+struct Accumulator {
+  Node* lanes;
+  std::optional<BinaryOperation> operation = {};  // a translation finds it out
 };
 
-inline bool areInStep(const Node& access, const Node& other) {
-  return access.index() == other.index() && access.place().offset == other.place().offset;
-}
-inline bool reachSamePlace(const Node& access, const Node& other) {
-  return access.inputs[0] == other.inputs[0] && areInStep(access, other);
-}
-
-struct VectorTranslation {
-  VectorProgram program;
-  // The program's inputs, after the number of iterations. A load or store in the loop stands for
-  // its address, and a counter for its first value.
-  std::vector<Node*> inputs;
-  std::vector<Node*> accesses;  // in order
+struct FirstAddress {
+  Node* base;  // a long
+  int32_t offset = 0;
 };
 
-std::optional<VectorTranslation> translate(const SimpleLoop& simple);
+// What a translation needs from before the loop.
+struct Surroundings {
+  const VectorCandidate& candidate;
+  const Reducer& reducer;  // for ranges
+  VectorComposer& compose;
+  // In the first iteration: the value of a steady node or a counter, and what an access reaches.
+  FunctionRef<Node*(Node&)> firstValueOf;
+  FunctionRef<FirstAddress(const Node&)> addressOf;
+};
+
+// As many iterations as there are lanes, after `done + skipped` others.
+struct Iterations {
+  uint8_t lanes;
+  Node* done;  // a long
+  int32_t skipped = 0;
+  Node* fewer = nullptr;  // a long, if only that many are to run
+};
+
+// Updates the accumulators, which are in the order of the candidate's. False if the CPU cannot do
+// it.
+bool translate(const Surroundings& surroundings, const Iterations& iterations,
+               std::span<Accumulator> accumulators);
+
+// Nothing unless vectors can do it.
+std::optional<VectorOperation> lanewise(BinaryOperation operation);
 
 }  // namespace breve::jit

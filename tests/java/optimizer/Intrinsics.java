@@ -10,7 +10,7 @@ public class Intrinsics {
   }
 
   // graph: sum
-  // holds: vector-loop
+  // holds: in-loop.* vector
   // lacks: in-loop.* poll
   static long sum(int[] array) {
     long sum = 0;
@@ -19,7 +19,7 @@ public class Intrinsics {
   }
 
   // graph: sumInOrder
-  // lacks: vector-loop
+  // lacks: in-loop.* vector
   static float sumInOrder(int[] array) {
     float sum = 0;
     for (int value : array) sum += value;

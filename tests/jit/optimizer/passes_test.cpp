@@ -164,18 +164,18 @@ TEST_F(Passes, OnlyAnUnpredictableBranchBecomesASelect) {
   EXPECT_THAT(after(chooseTestForms), AllOf(hasLines(1, "select <"), hasLines(1, "branch >")));
 }
 
-TEST_F(Passes, VectorizingPutsAVectorLoopBeforeTheLoop) {
+TEST_F(Passes, VectorizingPutsVectorsBeforeTheLoop) {
   if (VectorAssembler::size() == 0) GTEST_SKIP() << "this CPU has no vectors";
   incrementAll();
-  EXPECT_THAT(after(vectorizeLoops),
-              AllOf(hasLines(1, "^B0 .*vector-loop"), hasLines(1, "in-loop.*store element")));
+  EXPECT_THAT(after(vectorizeLoops), AllOf(testing::ContainsRegex("in-loop[^\n]*vector add"),
+                                           hasLines(1, "in-loop.*store element")));
 }
 
 TEST_F(Passes, VectorizingLeavesALoopThatStoresAField) {
   Node* holder = parameter(Kind::kReference);
   countTo(parameter(Kind::kInt), [&](Node* index) { add(op::Store{count}, {holder, index}); });
   add(op::Return{});
-  EXPECT_THAT(after(vectorizeLoops), hasLines(0, "vector-loop"));
+  EXPECT_THAT(after(vectorizeLoops), hasLines(0, "vector"));
 }
 
 TEST_F(Passes, DeadCodeGoesUnlessItHasAnEffectOrAStateNamesIt) {

@@ -1,0 +1,27 @@
+// What the Vector API asks about the CPU.
+#include "jit/assembler/vector_assembler.h"
+#include "runtime/binding/builtin.h"
+#include "runtime/jni/platform_strings.h"
+
+namespace breve::runtime {
+namespace {
+
+// This decides the preferred species, which programs can see, so it is the same in every tier. With
+// -1 the library falls back on 64 bits.
+int32_t maxLaneCount(Thread& /*thread*/, Class& lane) {
+  const uint32_t bytes = jit::VectorAssembler::size();
+  return bytes == 0 || !lane.isPrimitive()
+             ? -1
+             : static_cast<int32_t>(bytes >> sizeShift(lane.basicType));
+}
+
+// The library asks only to choose a native library of elementary functions, which is not used.
+Object* cpuFeatures(Thread& thread) { return newPlatformString(thread, ""); }
+
+const Builtins vectorBuiltins{
+    "jdk/internal/vm/vector/VectorSupport",
+    {noOperation("registerNatives"), builtin<maxLaneCount>("getMaxLaneCount"),
+     builtin<cpuFeatures>("getCPUFeatures")}};
+
+}  // namespace
+}  // namespace breve::runtime
