@@ -256,9 +256,68 @@ TEST(Vectors, Avx512) {
 #else
 
 TEST(Vectors, Neon) {
-  EXPECT_EQ(operations(16), "@");
-  EXPECT_EQ(conversions(16), "@");
-  EXPECT_EQ(variants(16), "@");
+  EXPECT_EQ(operations(16),
+            "add v1.16b, v2.16b, v3.16b; add v1.8h, v2.8h, v3.8h; add v1.4s, v2.4s, v3.4s; "
+            "add v1.2d, v2.2d, v3.2d; fadd v1.4s, v2.4s, v3.4s; fadd v1.2d, v2.2d, v3.2d; "
+            "sub v1.16b, v2.16b, v3.16b; sub v1.8h, v2.8h, v3.8h; sub v1.4s, v2.4s, v3.4s; "
+            "sub v1.2d, v2.2d, v3.2d; fsub v1.4s, v2.4s, v3.4s; fsub v1.2d, v2.2d, v3.2d; "
+            "mul v1.16b, v2.16b, v3.16b; mul v1.8h, v2.8h, v3.8h; mul v1.4s, v2.4s, v3.4s; fmul; "
+            "fmul v1.2d, v2.2d, v3.2d; fdiv v1.4s, v2.4s, v3.4s; fdiv v1.2d, v2.2d, v3.2d; "
+            "smin v1.16b, v2.16b, v3.16b; smin v1.8h, v2.8h, v3.8h; smin v1.4s, v2.4s, v3.4s; "
+            "fmin; fmin v1.2d, v2.2d, v3.2d; smax v1.16b, v2.16b, v3.16b; "
+            "smax v1.8h, v2.8h, v3.8h; smax v1.4s, v2.4s, v3.4s; fmax; fmax v1.2d, v2.2d, v3.2d; "
+            "umin v1.16b, v2.16b, v3.16b; umin v1.8h, v2.8h, v3.8h; umin v1.4s, v2.4s, v3.4s; "
+            "umax v1.16b, v2.16b, v3.16b; umax v1.8h, v2.8h, v3.8h; umax v1.4s, v2.4s, v3.4s; "
+            "sqadd v1.16b, v2.16b, v3.16b; sqadd v1.8h, v2.8h, v3.8h; sqadd v1.4s, v2.4s, v3.4s; "
+            "sqadd v1.2d, v2.2d, v3.2d; sqsub v1.16b, v2.16b, v3.16b; sqsub v1.8h, v2.8h, v3.8h; "
+            "sqsub v1.4s, v2.4s, v3.4s; sqsub v1.2d, v2.2d, v3.2d; uqadd v1.16b, v2.16b, v3.16b; "
+            "uqadd v1.8h, v2.8h, v3.8h; uqadd v1.4s, v2.4s, v3.4s; uqadd v1.2d, v2.2d, v3.2d; "
+            "uqsub v1.16b, v2.16b, v3.16b; uqsub v1.8h, v2.8h, v3.8h; uqsub v1.4s, v2.4s, v3.4s; "
+            "uqsub v1.2d, v2.2d, v3.2d; and v1.16b, v2.16b, v3.16b; orr; eor; ushl; "
+            "ushl v1.8h, v2.8h, v3.8h; ushl v1.4s, v2.4s, v3.4s; ushl v1.2d, v2.2d, v3.2d; "
+            "neg v31.16b, v3.16b; sshl v1.16b, v2.16b, v31.16b; neg v31.8h, v3.8h; "
+            "sshl v1.8h, v2.8h, v31.8h; neg v31.4s, v3.4s; sshl v1.4s, v2.4s, v31.4s; "
+            "neg v31.2d, v3.2d; sshl v1.2d, v2.2d, v31.2d; neg v31.16b, v3.16b; "
+            "ushl v1.16b, v2.16b, v31.16b; neg v31.8h, v3.8h; ushl v1.8h, v2.8h, v31.8h; "
+            "neg v31.4s, v3.4s; ushl v1.4s, v2.4s, v31.4s; neg v31.2d, v3.2d; "
+            "ushl v1.2d, v2.2d, v31.2d; xtn v31.2s, v2.2d; xtn v1.2s, v3.2d; "
+            "umull v1.2d, v31.2s, v1.2s; shl v1.16b, v2.16b, #4; shl v1.8h, v2.8h, #4; "
+            "shl v1.4s, v2.4s, #4; shl v1.2d, v2.2d, #4; sshr v1.16b, v2.16b, #4; "
+            "sshr v1.8h, v2.8h, #4; sshr v1.4s, v2.4s, #4; sshr v1.2d, v2.2d, #4; "
+            "ushr v1.16b, v2.16b, #4; ushr v1.8h, v2.8h, #4; ushr v1.4s, v2.4s, #4; "
+            "ushr v1.2d, v2.2d, #4; abs v1.16b, v2.16b; abs v1.8h, v2.8h; abs v1.4s, v2.4s; "
+            "abs v1.2d, v2.2d; fabs v1.4s, v2.4s; fabs v1.2d, v2.2d; fsqrt v1.4s, v2.4s; "
+            "fsqrt v1.2d, v2.2d; cnt v1.16b, v2.16b; clz; clz v1.8h, v2.8h; clz v1.4s, v2.4s; "
+            "ext v1.16b, v2.16b, v2.16b, #4; mov v1.16b, v2.16b; fmla v1.4s, v3.4s, v4.4s; "
+            "mov v1.16b, v2.16b; fmla v1.2d, v3.2d, v4.2d; cmeq v1.16b, v2.16b, v3.16b; "
+            "cmeq v1.8h, v2.8h, v3.8h; cmeq v1.4s, v2.4s, v3.4s; cmeq v1.2d, v2.2d, v3.2d; "
+            "fcmeq v1.4s, v2.4s, v3.4s; fcmeq v1.2d, v2.2d, v3.2d; mov v1.16b, v2.16b; "
+            "bsl v1.16b, v3.16b, v4.16b; movz x14, #0x201; movk x14, #0x804, lsl #16; "
+            "movk x14, #0x2010, lsl #32; movk x14, #0x8040, lsl #48; dup v31.2d, x14; "
+            "and v31.16b, v31.16b, v2.16b; addp v31.16b, v31.16b, v31.16b; addp; addp; "
+            "umov w1, v31.h[0]; tbl v1.16b, {v2.16b}, v3.16b; movi v1.16b, #0; movz x14, #0x100; "
+            "movk x14, #0x302, lsl #16; movk x14, #0x504, lsl #32; movk x14, #0x706, lsl #48; "
+            "fmov d1, x14; movz x14, #0x908; movk x14, #0xb0a, lsl #16; "
+            "movk x14, #0xd0c, lsl #32; movk x14, #0xf0e, lsl #48; ins v1.d[1], x14; "
+            "dup v1.16b, v2.b[0]; dup v1.8h, v2.h[0]; dup v1.4s, v2.s[0]; dup v1.2d, v2.d[0]; "
+            "fmov w1, s2");
+  EXPECT_EQ(conversions(16),
+            "xtn v1.8b, v2.8h; ushll v1.8h, v2.8b, #0; sshll; xtn v1.4h, v2.4s; "
+            "ushll v1.4s, v2.4h, #0; sshll; xtn v1.2s, v2.2d; fcvtzs v1.4s, v2.4s; "
+            "fcvtzs v1.2d, v2.2d; sqxtn v1.2s, v1.2d; sshll v1.2d, v2.2s, #0; "
+            "fcvtzs v1.2d, v2.2d; scvtf v1.4s, v2.4s; fcvtn v1.2s, v2.2d; scvtf v1.2d, v2.2d; "
+            "fcvtl v1.2d, v2.2s");
+  EXPECT_EQ(variants(16),
+            "cmeq v1.4s, v2.4s, v3.4s; fcmeq; cmge; fcmge; cmgt; fcmgt; cmhs; cmhi; "
+            "fmla v2.2d, v3.2d, v4.2d; bsl v2.16b, v3.16b, v4.16b; mov v31.16b, v2.16b; "
+            "fmla v31.2d, v3.2d, v4.2d; mov v3.16b, v31.16b; bif v3.16b, v4.16b, v2.16b; "
+            "mov v31.16b, v2.16b; fmla v31.2d, v3.2d, v4.2d; mov v4.16b, v31.16b; "
+            "bit v4.16b, v3.16b, v2.16b; ext v1.16b, v2.16b, v2.16b, #8; dup v1.4s, w1; "
+            "ldr b1, [x1, #0x40]; add x14, x1, x2, lsl #2; str b1, [x14]; ldr h1, [x1, #0x40]; "
+            "add x14, x1, x2, lsl #2; str h1, [x14]; ldr s1, [x1, #0x40]; "
+            "add x14, x1, x2, lsl #2; str s1, [x14]; ldr d1, [x1, #0x40]; "
+            "add x14, x1, x2, lsl #2; str d1, [x14]; ldr q1, [x1, #0x40]; "
+            "add x14, x1, x2, lsl #2; str q1, [x14]; mov v1.16b, v2.16b");
 }
 
 #endif
