@@ -15,8 +15,15 @@ int32_t maxLaneCount(Thread& /*thread*/, Class& lane) {
              : static_cast<int32_t>(bytes >> sizeShift(lane.basicType));
 }
 
-// The library asks only to choose a native library of elementary functions, which is not used.
-Object* cpuFeatures(Thread& thread) { return newPlatformString(thread, ""); }
+// JDK 25 names the functions of its native math library by these, and fails if they do not suit the
+// size of vectors. Only x86-64 has these two sizes.
+Object* cpuFeatures(Thread& thread) {
+  switch (jit::VectorAssembler::size()) {
+    case 64: return newPlatformString(thread, "avx, avx2, avx512f, avx512dq");
+    case 32: return newPlatformString(thread, "avx, avx2");
+    default: return newPlatformString(thread, "");
+  }
+}
 
 const Builtins vectorBuiltins{
     "jdk/internal/vm/vector/VectorSupport",
