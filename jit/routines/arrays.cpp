@@ -1,5 +1,7 @@
 // Copying, filling, comparing and hashing arrays.
+#include "jit/routines/block_access.h"
 #include "jit/routines/definition.h"
+#include "jit/routines/raw_memory.h"
 #include "jit/routines/scanning.h"
 #include "vm/heap/array_copy.h"
 
@@ -57,15 +59,24 @@ Reply equals(Array* a, Array* b) {
   return reply(firstDifference<kStart>(bytesOf(a), bytesOf(b), size) == size);
 }
 
-// Memory outside the heap may be a file that has been cut short, whose fault only Java code can
-// take.
+[[gnu::always_inline]] inline void findDifference(const uint8_t* a, const uint8_t* b, size_t size,
+                                                  size_t* position) {
+  *position = firstDifference<Start::kAnywhere>(a, b, size);
+}
+
+// After a fault, the library meets the same one in its own code.
 Reply mismatch(Object* a, int64_t aOffset, Object* b, int64_t bOffset, int32_t length,
                int32_t shift) {
-  if (a == nullptr || b == nullptr || length < 0) return kDeclined;
+  if (length < 0) return kDeclined;
   const size_t size = static_cast<size_t>(length) << shift;
-  const size_t position =
-      firstDifference<Start::kAnywhere>(static_cast<uint8_t*>(a->addressOf(aOffset)),
-                                        static_cast<uint8_t*>(b->addressOf(bOffset)), size);
+  size_t position = 0;
+  if (a != nullptr && b != nullptr) {
+    findDifference(placeOf(a, aOffset), placeOf(b, bOffset), size, &position);
+  } else {
+    static const auto kFind = bestVersionOf<findDifference>();
+    if (!tryBlockAccess(kFind, placeOf(a, aOffset), placeOf(b, bOffset), size, &position))
+      return kDeclined;
+  }
   // The complement of the number of elements that are left for the caller to compare.
   return position == size ? reply(~0) : reply(position >> shift);
 }

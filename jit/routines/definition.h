@@ -46,8 +46,8 @@ Routine vectorized(KnownMethod method, Routine::Effect effect) {
   return routine;
 }
 
-// It has a function for each Width.
-template <auto kPlain, auto kWide, auto kWidest>
+// It has a version for each Width.
+template <auto kPlain, auto kWide = kPlain, auto kWidest = kWide>
 Routine byWidth(KnownMethod method, Routine::Effect effect) {
   Routine routine = vectorized<kPlain, kWide>(method, effect);
   routine.versions[2] = reinterpret_cast<const void*>(widestVersionOf<kWidest>(kWidest));

@@ -14,11 +14,6 @@ extern "C" const std::byte kShortAccessEnd asm("__stop_breve_short_access");
 namespace breve::jit {
 namespace {
 
-uint8_t* placeOf(Object* base, int64_t offset) {
-  return reinterpret_cast<uint8_t*>(reinterpret_cast<uintptr_t>(base) +
-                                    static_cast<uintptr_t>(offset));
-}
-
 template <size_t kElementSize, size_t... kLane>
 [[gnu::always_inline]] inline void reverseElements(const uint8_t* from, uint8_t* to, size_t size,
                                                    std::index_sequence<kLane...> /*lanes*/) {

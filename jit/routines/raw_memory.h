@@ -10,6 +10,11 @@ struct Object;
 
 namespace breve::jit {
 
+inline uint8_t* placeOf(Object* base, int64_t offset) {
+  return reinterpret_cast<uint8_t*>(reinterpret_cast<uintptr_t>(base) +
+                                    static_cast<uintptr_t>(offset));
+}
+
 bool trySetMemory(Object* base, int64_t offset, int64_t size, uint8_t value);
 bool tryCopyMemory(Object* source, int64_t sourceOffset, Object* target, int64_t targetOffset,
                    int64_t size);

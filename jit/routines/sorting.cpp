@@ -79,14 +79,26 @@ template <typename T>
   for (T& key : keys) key ^= key >> std::numeric_limits<T>::digits & std::numeric_limits<T>::max();
 }
 
+// The library merges a few long runs faster than they can be sorted afresh.
+template <typename T>
+bool isFewRuns(std::span<T> keys) {
+  constexpr size_t kLeastKeys = 1024;
+  constexpr int kMostRuns = 4;
+  if (keys.size() < kLeastKeys) return false;
+  int runs = 0;
+  for (auto next = keys.begin(); next != keys.end() && runs <= kMostRuns; ++runs)
+    next = std::is_sorted_until(next, keys.end());
+  return runs > 1 && runs <= kMostRuns;
+}
+
 // A parallel sort passes its task, and does not mind that no more are forked.
 template <typename Integer, bool kAreFloats, size_t kVectorSize>
-Reply sort(Object* /*task*/, Array* array, int32_t /*depth*/, int32_t start, int32_t end) {
+Reply sort(Object* /*task*/, Array* array, int32_t depth, int32_t start, int32_t end) {
   Integer* first = start < 0 || end < start ? nullptr : runOf<Integer>(array, start, end - start);
   if (first == nullptr || static_cast<size_t>(end - start) > kMostAtOnce) return kDeclined;
   const std::span keys(first, static_cast<size_t>(end - start));
   if constexpr (kAreFloats) flipNegatives(keys);
-  const bool isSorted = sortIntegers<kVectorSize>(keys);
+  const bool isSorted = !(depth == 0 && isFewRuns(keys)) && sortIntegers<kVectorSize>(keys);
   if constexpr (kAreFloats) flipNegatives(keys);
   return isSorted ? kDone : kDeclined;
 }

@@ -62,19 +62,23 @@ Reply hash(Array* text) {
 
 // The first i below `count` at which `text` has `first`, has `last` at `distance` from there, and
 // `accepts(i)`. Otherwise -1.
-template <typename Unit, typename Predicate>
+template <typename Unit, ptrdiff_t kLanes = 32, typename Predicate>
 [[gnu::always_inline]] inline ptrdiff_t findPair(const Unit* text, ptrdiff_t count, Unit first,
                                                  Unit last, ptrdiff_t distance, Predicate accepts) {
-  constexpr ptrdiff_t kLanes = 16;
-  ptrdiff_t i = 0;
-  for (; i + kLanes <= count; i += kLanes) {
-    const auto matches = (lanesAt<kLanes>(text + i).all == first) &
-                         (lanesAt<kLanes>(text + i + distance).all == last);
-    for (uint64_t bits = bitsOf<kLanes>(matches); bits != 0; bits &= bits - 1) {
-      if (accepts(i + std::countr_zero(bits))) return i + std::countr_zero(bits);
+  if (count >= kLanes) {
+    // The last vector overlaps the one before.
+    for (ptrdiff_t i = 0;; i = std::min(i + kLanes, count - kLanes)) {
+      const auto matches = (lanesAt<kLanes>(text + i).all == first) &
+                           (lanesAt<kLanes>(text + i + distance).all == last);
+      for (uint64_t bits = bitsOf<kLanes>(matches); bits != 0; bits &= bits - 1) {
+        if (accepts(i + std::countr_zero(bits))) return i + std::countr_zero(bits);
+      }
+      if (i == count - kLanes) return -1;
     }
   }
-  for (; i < count; ++i) {
+  if constexpr (kLanes > 8)
+    return findPair<Unit, kLanes / 2>(text, count, first, last, distance, accepts);
+  for (ptrdiff_t i = 0; i < count; ++i) {
     if (text[i] == first && text[i + distance] == last && accepts(i)) return i;
   }
   return -1;
@@ -210,13 +214,13 @@ std::span<const Routine> forStrings() {
       vectorized<hash<Latin1>>(KnownMethod::kLatin1Hash, kReads),
       vectorized<hash<Utf16>>(KnownMethod::kUtf16Hash, kReads),
       plain<indexOfUnit<Latin1>>(KnownMethod::kLatin1IndexOfChar, kReads),
-      vectorized<indexOfUnit<Utf16>>(KnownMethod::kUtf16IndexOfChar, kReads),
-      vectorized<indexOf<Latin1, Latin1>>(KnownMethod::kLatin1IndexOf, kReads),
-      vectorized<indexOf<Utf16, Utf16>>(KnownMethod::kUtf16IndexOf, kReads),
-      vectorized<indexOf<Utf16, Latin1>>(KnownMethod::kMixedIndexOf, kReads),
-      vectorized<indexOfFrom<Latin1, Latin1>>(KnownMethod::kLatin1IndexOfFrom, kReads),
-      vectorized<indexOfFrom<Utf16, Utf16>>(KnownMethod::kUtf16IndexOfFrom, kReads),
-      vectorized<indexOfFrom<Utf16, Latin1>>(KnownMethod::kMixedIndexOfFrom, kReads),
+      byWidth<indexOfUnit<Utf16>>(KnownMethod::kUtf16IndexOfChar, kReads),
+      byWidth<indexOf<Latin1, Latin1>>(KnownMethod::kLatin1IndexOf, kReads),
+      byWidth<indexOf<Utf16, Utf16>>(KnownMethod::kUtf16IndexOf, kReads),
+      byWidth<indexOf<Utf16, Latin1>>(KnownMethod::kMixedIndexOf, kReads),
+      byWidth<indexOfFrom<Latin1, Latin1>>(KnownMethod::kLatin1IndexOfFrom, kReads),
+      byWidth<indexOfFrom<Utf16, Utf16>>(KnownMethod::kUtf16IndexOfFrom, kReads),
+      byWidth<indexOfFrom<Utf16, Latin1>>(KnownMethod::kMixedIndexOfFrom, kReads),
       vectorized<inflate<Utf16>>(KnownMethod::kInflateToChars, kWrites),
       vectorized<inflate<uint8_t>>(KnownMethod::kInflateToBytes, kWrites),
       vectorized<compress<Utf16>>(KnownMethod::kCompressChars, kWrites),

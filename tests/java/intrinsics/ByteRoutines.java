@@ -62,6 +62,11 @@ public class ByteRoutines {
     int start = RANDOM.nextInt(64);
     checksum.update(DIRECT.clear().put(start, bytes).position(start).limit(start + length));
     Check.equal(expected, checksum.getValue());
+    Check.equal(-1, DIRECT.position(start).mismatch(ByteBuffer.wrap(bytes)));
+    if (length == 0) return;
+    int changed = RANDOM.nextInt(length);
+    bytes[changed]++;
+    Check.equal(changed, ByteBuffer.wrap(bytes).mismatch(DIRECT));
   }
 
   // The two runs overlap in every way.

@@ -11,6 +11,7 @@ public class Sorts {
       case 0 -> i;
       case 1 -> -i / 3;
       case 2 -> i % 37;
+      case 4 -> i % 1100 - 500;
       case 3 -> EDGES[RANDOM.nextInt(EDGES.length)];
       default -> RANDOM.nextGaussian() * 1e9;
     };
@@ -46,7 +47,7 @@ public class Sorts {
 
   public static void main(String[] args) {
     for (int round = 0; round < Check.scaled(600); round++)
-      sort(round % 100 == 99 ? 3000 : round / 5 * 2 + round % 2, round % 5);
+      sort(round % 50 == 49 ? 3000 : round / 5 * 2 + round % 2, round % 7);
     int[] many = RANDOM.ints(Check.scaled(40_000)).toArray();
     long sum = Arrays.stream(many).asLongStream().sum();
     Arrays.parallelSort(many);

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.*;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.util.zip.CRC32C;
 
 public class TruncatedFile {
   static final int FAR = 1 << 17;
@@ -38,12 +39,16 @@ public class TruncatedFile {
         fails(() -> mapped.get(FAR, new byte[4096]));
         fails(() -> blocks(mapped, FAR, 64));
         fails(() -> blocks(mapped, 64, FAR));
+        fails(() -> mapped.slice(FAR, 64).mismatch(ByteBuffer.allocate(64)));
         for (int i = 0; i < 20_000; i++) {
+          Check.equal(-1, mapped.slice(64, 64).mismatch(mapped.slice(64, 64)));
           swap(mapped, 0);
           blocks(mapped, 64, 64);
         }
       }
       Check.equal(40_000, mapped.getLong(0));
+      for (int i = 0; i < 20_000; i++) new CRC32C().update(mapped.slice(0, 64));
+      fails(() -> new CRC32C().update(mapped.slice(FAR, 64)));
     }
   }
 }
