@@ -34,7 +34,7 @@ public class Candidates {
     long run(int index) throws Exception;
   }
 
-  static final long NANOS_EACH = 250_000_000;
+  static final long NANOS_EACH = 1_000_000_000;
   static final int COUNT = 1024;
   static final Random RANDOM = new Random(1);
   static final int[] INTS = RANDOM.ints(COUNT).toArray();

@@ -24,6 +24,11 @@ Reply crc32(uint32_t sum, uint8_t* bytes, int32_t count) {
 }
 
 Reply crc32c(uint32_t state, uint8_t* bytes, int32_t count) {
+  constexpr int32_t kLeastForLibrary = 160;
+  if (count < kLeastForLibrary) {
+    if (const auto updated = updateCrc32c(state, {bytes, static_cast<size_t>(count)}))
+      return reply(*updated);
+  }
   static const auto kUpdate = loadFunction<decltype(crc32_iscsi)>(kIsal, "crc32_iscsi");
   return kUpdate == nullptr ? kDeclined : reply(kUpdate(bytes, count, state));
 }

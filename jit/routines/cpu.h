@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
 
 namespace breve::jit::routines {
 
@@ -11,6 +13,9 @@ enum class Width : uint8_t { kPlain, kWide, kWidest };
 
 Width vectorWidth();
 bool hasCarrylessMultiply();
+
+// Nothing if the CPU has no instruction for it. The state is not inverted.
+std::optional<uint32_t> updateCrc32c(uint32_t state, std::span<const uint8_t> bytes);
 
 #if defined(__x86_64__)
 

@@ -118,8 +118,8 @@ Reply permuteDigest(Object* digest) { return permuteIfThere(spongeOf(digest)); }
 Reply permuteLanes(Array* lanes) { return permuteIfThere(spongeIn(lanes)); }
 
 Reply permuteTwo(Array* first, Array* second) {
-  if (spongeIn(second) == nullptr || permuteLanes(first) == kDeclined) return kDeclined;
-  permuteLanes(second);
+  if (spongeIn(second) == nullptr || spongeIn(first) == nullptr) return kDeclined;
+  permute(*spongeIn(first), *spongeIn(second));
   return reply(1);
 }
 

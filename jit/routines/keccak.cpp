@@ -2,11 +2,11 @@
 // compiled bytecode, and OpenSSL does not export its own.
 #include "jit/routines/keccak.h"
 
-#include <bit>
 #include <cstddef>
 #include <utility>
 
 #include "jit/routines/cpu.h"
+#include "jit/routines/scanning.h"
 
 namespace breve::jit::routines {
 namespace {
@@ -37,22 +37,33 @@ constexpr auto kRotations = [] {
   return rotations;
 }();
 
-[[gnu::always_inline]] inline void runRound(const Sponge& from, Sponge& to, uint64_t constant) {
-  std::array<uint64_t, kSide> parities;
+// A Lane is a word, or a vector with a word of each of several sponges.
+template <typename Lane>
+using State = std::array<Lane, kSide * kSide>;
+
+template <typename Lane>
+[[gnu::always_inline]] inline Lane rotate(Lane lane, int bits) {
+  return lane << bits | lane >> (-bits & 63);
+}
+
+template <typename Lane>
+[[gnu::always_inline]] inline void runRound(const State<Lane>& from, State<Lane>& to,
+                                            uint64_t constant) {
+  std::array<Lane, kSide> parities;
 #pragma unroll
   for (size_t x = 0; x < kSide; ++x)
     parities[x] = from[x] ^ from[x + 5] ^ from[x + 10] ^ from[x + 15] ^ from[x + 20];
-  std::array<uint64_t, kSide> theta;
+  std::array<Lane, kSide> theta;
 #pragma unroll
   for (size_t x = 0; x < kSide; ++x)
-    theta[x] = parities[(x + 4) % kSide] ^ std::rotl(parities[(x + 1) % kSide], 1);
+    theta[x] = parities[(x + 4) % kSide] ^ rotate(parities[(x + 1) % kSide], 1);
 #pragma unroll
   for (size_t y = 0; y < kSide; ++y) {
-    std::array<uint64_t, kSide> row;
+    std::array<Lane, kSide> row;
 #pragma unroll
     for (size_t x = 0; x < kSide; ++x) {
       const size_t column = (x + 3 * y) % kSide;
-      row[x] = std::rotl(from[column + kSide * x] ^ theta[column], kRotations[column + kSide * x]);
+      row[x] = rotate(from[column + kSide * x] ^ theta[column], kRotations[column + kSide * x]);
     }
 #pragma unroll
     for (size_t x = 0; x < kSide; ++x)
@@ -61,21 +72,46 @@ constexpr auto kRotations = [] {
   to[0] ^= constant;
 }
 
-void runRounds(Sponge* sponge) {
-  Sponge state = *sponge;
+template <typename Lane>
+[[gnu::always_inline]] inline void runRounds(State<Lane>& state) {
   for (size_t round = 0; round < kRounds; round += 2) {
-    Sponge between;
+    State<Lane> between;
     runRound(state, between, kRoundConstants[round]);
     runRound(between, state, kRoundConstants[round + 1]);
   }
+}
+
+void permuteOne(Sponge* sponge) {
+  Sponge state = *sponge;
+  runRounds(state);
   *sponge = state;
+}
+
+void permuteTogether(Sponge* first, Sponge* second) {
+  State<Lanes<uint64_t, 2>> state;
+  for (size_t i = 0; i < state.size(); ++i)
+    state[i] = Lanes<uint64_t, 2>{(*first)[i], (*second)[i]};
+  runRounds(state);
+  for (size_t i = 0; i < state.size(); ++i) {
+    (*first)[i] = state[i][0];
+    (*second)[i] = state[i][1];
+  }
 }
 
 }  // namespace
 
 void permute(Sponge& sponge) {
-  static const auto kRun = bestVersionOf<runRounds>();
+  static const auto kRun = bestVersionOf<permuteOne>();
   kRun(&sponge);
+}
+
+// Vectors gain only where they can rotate, and have registers for the whole state.
+void permute(Sponge& first, Sponge& second) {
+  static const bool kUsesVectors = vectorWidth() == Width::kWidest;
+  if (kUsesVectors && &first != &second)
+    return widestVersionOf<permuteTogether>(permuteTogether)(&first, &second);
+  permute(first);
+  permute(second);
 }
 
 }  // namespace breve::jit::routines

@@ -18,6 +18,18 @@ jdouble mix(JNIEnv* native, jclass /*self*/, jbyte a, jfloat b, jchar c, jdouble
   return static_cast<jdouble>(whole) + b + d + j + k + l + m + n + o + p;
 }
 
+// Far more arguments than registers. It deletes its references, as it may, and leaves the upper
+// bits of its result set: Java declares that as a byte.
+template <typename... Digits>
+jlong checkDigits(JNIEnv* native, jclass self, jobject absent, jstring text, Digits... digits) {
+  jint expected = 0;
+  const bool areInOrder = ((digits == expected++) && ...);
+  const bool isRight = areInOrder && absent == nullptr && native->GetStringLength(text) == 2;
+  native->DeleteLocalRef(text);
+  native->DeleteLocalRef(self);
+  return isRight ? 0x1234'56fe : 0;
+}
+
 jstring shout(JNIEnv* native, jclass /*self*/, jstring text) {
   const char* letters = native->GetStringUTFChars(text, nullptr);
   const std::string louder = std::string(letters) + "!";
@@ -111,6 +123,9 @@ extern "C" JNIEXPORT jint JNI_OnLoad(JavaVM* loading, void* /*reserved*/) {
       method("mix", "(BFCDSJZ[IIFDFDFDF)D", mix),
       method("shout", "(Ljava/lang/String;)Ljava/lang/String;", shout),
       method("reverseAndRotate", "([I)V", reverseAndRotate),
+      method("checkDigits", "(Ljava/lang/Object;Ljava/lang/String;IJIJIJIJIJIJIJ)B",
+             checkDigits<jint, jlong, jint, jlong, jint, jlong, jint, jlong, jint, jlong, jint,
+                         jlong, jint, jlong>),
       method("survivesCollection", "(Ljava/lang/Object;)Z", survivesCollection),
       method("translateFailure", "(Ljava/lang/Runnable;)V", translateFailure),
       method("runOnNativeThread", "(Ljava/lang/Runnable;)V", runOnNativeThread)};

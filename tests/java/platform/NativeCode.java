@@ -6,6 +6,8 @@ public class NativeCode {
 
   static native double mix(byte a, float b, char c, double d, short e, long f, boolean g, int[] h,
       int i, float j, double k, float l, double m, float n, double o, float p);
+  static native byte checkDigits(Object absent, String text, int a, long b, int c, long d, int e, long f,
+      int g, long h, int i, long j, int k, long l, int m, long n);
   static native String shout(String text);
   static native void reverseAndRotate(int[] array);
   static native boolean survivesCollection(Object object);
@@ -35,6 +37,9 @@ public class NativeCode {
       Check.equal((1L << 40) + 65_535 + 7 + 127.75,
           mix((byte) -1, .25f, '\uffff', .5, (short) -2, 1L << 40, true, new int[4], 5, 1, 2, 4, 8, 16, 32, 64));
       Check.equal("\0\u00e9\ud83d\ude00!", shout("\0\u00e9\ud83d\ude00"));
+      String text = "ok";
+      Check.that(checkDigits(null, text, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13) == -2);
+      Check.equal("ok", text);
       int[] array = {1, 2, 3, 4};
       reverseAndRotate(array);
       Check.equal(new int[] {3, 2, 1, 4}, array);
