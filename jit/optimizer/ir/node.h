@@ -177,6 +177,9 @@ class StateVisitor {
 
   void startOver() { pass_ = ++lastPass_; }
 
+  bool hasVisited(const FrameState& frame) const { return frame.visitedIn == pass_; }
+  void markVisited(FrameState& frame) const { frame.visitedIn = pass_; }
+
   template <typename Visitor>
   void operator()(const Node& node, Visitor visit) {
     forEachStateValue(node, visit, [&](FrameState& frame) {

@@ -1,70 +1,72 @@
-// An inlined method that returns a boolean leaves a block with nothing but a phi and a test of it.
-// As nothing else is defined there, its predecessors can pass it by without any new phi.
+// Where paths merge and are at once told apart again, as after an inlined method that returns a
+// flag, a case number or an Optional, each path that brings the answer gets its own copy of the
+// merge's block.
+#include "jit/optimizer/passes/duplicator.h"
 #include "jit/optimizer/passes/passes.h"
-#include "jit/optimizer/reducer.h"
 
 namespace breve::jit {
 namespace {
 
-bool onlyTestsItsPhi(const BasicBlock& block) {
-  if (block.phis.size() != 1 || block.nodes.size() != 1 || block.isLoopHeader()) return false;
-  const Node& branch = block.terminator();
-  return branch.is<op::Branch>() && !branch.test()->isOfType() &&
-         branch.inputs[0] == block.phis[0] && branch.inputs[1]->isImmediate();
+// Of all the copies of one block together.
+constexpr size_t kMostCopiedNodes = 32;
+// A rarer path is worth a copy only of a block that does nothing but test.
+constexpr float kSmallestShare = 0.05F;
+
+bool isSimple(const Node* node) {
+  return Duplicator::canCopy(*node) && !node->has(kSafepoint | kClobbersRegisters);
 }
 
-// By id, and no further than two.
-std::vector<uint8_t> countUses(const Graph& graph) {
-  std::vector<uint8_t> uses(graph.nodeCount());
-  graph.forEachUse([&](const Node* value) { uses[value->id] = std::min(uses[value->id] + 1, 2); });
-  return uses;
+// What the value is on one edge, if it is a phi of the block.
+const Node& onEdge(const Node& value, const BasicBlock& block, size_t edge) {
+  return value.is<op::Phi>() && value.block == &block ? *value.inputs[edge] : value;
 }
 
-// Makes the successor one that other edges may join.
-BasicBlock* openSuccessor(Graph& graph, BasicBlock& block, size_t which) {
-  BasicBlock* successor = block.successors[which];
-  BasicBlock* edge = graph.newBlock(successor->frequency);
-  Graph::append(*edge, graph.newNode(op::Goto{}, {}, block.terminator().origin()));
-  edge->predecessors.push_back(&block);
-  edge->successors.push_back(successor);
-  block.successors[which] = successor->predecessors[0] = edge;
-  return successor;
+bool decidesEnd(const BasicBlock& block, size_t edge) {
+  const Node& end = block.terminator();
+  const Node& tested = onEdge(*end.inputs[0], block, edge);
+  if (&tested == end.inputs[0] || isFloat(tested.kind)) return false;
+  if (end.is<op::Switch>()) return tested.isConstant();
+  if (end.test()->isOfType()) return tested.isFloating() || tested.type.isExact;
+  const Node& other = onEdge(*end.inputs[1], block, edge);
+  if (tested.is<op::TestValue>()) return other.isConstant();
+  return other.isFloating() &&
+         (tested.isFloating() || (other.isConstant(0) && tested.type.isNonNull));
 }
 
-bool thread(Graph& graph, Reducer& reducer, BasicBlock& block) {
-  std::array<BasicBlock*, 2> outcomes = {};
-  for (size_t i = block.predecessors.size(); i-- > 0;) {
-    Predicate test = block.terminator().predicate();
-    test.left = block.phis[0]->inputs[i];
-    if (!test.left->isFloating()) continue;
-    const std::optional<bool> holds = reducer.decide(test);
-    if (!holds) continue;
-    BasicBlock*& outcome = outcomes[*holds ? 0 : 1];
-    if (outcome == nullptr) outcome = openSuccessor(graph, block, *holds ? 0 : 1);
-    BasicBlock& from = *block.predecessors[i];
-    block.removePredecessor(from);
-    from.successors.clear();
-    Graph::link(from, *outcome);
+// The phi would make the object escape.
+bool readsNewObject(const BasicBlock& block, size_t edge) {
+  return std::ranges::any_of(block.nodes, [&](const Node* node) {
+    if (!node->has(kReads)) return false;
+    const Node& base = onEdge(*node->inputs[0], block, edge);
+    return &base != node->inputs[0] && base.has(kAllocates);
+  });
+}
+
+std::vector<BasicBlock*> sourcesToThread(const BasicBlock& block) {
+  std::vector<BasicBlock*> sources;
+  const bool chooses = block.terminator().is<op::Branch>() || block.terminator().is<op::Switch>();
+  if (block.phis.empty() || !chooses || block.isLoopHeader() ||
+      !std::ranges::all_of(block.nodes, isSimple))
+    return sources;
+  const size_t most =
+      std::min(block.predecessors.size() - 1, kMostCopiedNodes / block.nodes.size());
+  for (size_t edge = 0; edge < block.predecessors.size() && sources.size() < most; ++edge) {
+    BasicBlock* source = block.predecessors[edge];
+    if (block.nodes.size() > 1 && source->frequency < kSmallestShare * block.frequency) continue;
+    if (decidesEnd(block, edge) || readsNewObject(block, edge)) sources.push_back(source);
   }
-  return outcomes[0] != outcomes[1];
+  return sources;
 }
 
 }  // namespace
 
-bool threadJumps(Graph& graph, Inquiry& inquiry) {
-  std::vector<BasicBlock*> candidates;
-  std::ranges::copy_if(graph.blocks, std::back_inserter(candidates),
-                       [](const BasicBlock* block) { return onlyTestsItsPhi(*block); });
-  if (candidates.empty()) return false;
-  const std::vector<uint8_t> uses = countUses(graph);
-  Reducer reducer(graph, inquiry);
-  bool changed = false;
-  for (BasicBlock* block : candidates) {
-    if (uses[block->phis[0]->id] == 1) changed |= thread(graph, reducer, *block);
+bool threadJumps(Graph& graph, Inquiry& /*inquiry*/) {
+  Duplicator duplicator(graph);
+  for (size_t i = 0, count = graph.blocks.size(); i < count; ++i) {
+    const std::vector<BasicBlock*> sources = sourcesToThread(*graph.blocks[i]);
+    if (!sources.empty()) duplicator.copy({graph.blocks[i]}, sources);
   }
-  graph.order();
-  removeRedundantPhis(graph);
-  return changed;
+  return duplicator.finish();
 }
 
 }  // namespace breve::jit

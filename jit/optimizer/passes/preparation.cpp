@@ -43,6 +43,24 @@ void placeBarriers(BasicBlock& block, const Node*& youngest) {
   }
 }
 
+// No thread can have read a field of an object that is not published yet, so a volatile store to
+// it need not wait for anything. Constructors of the concurrent collections' nodes are full of
+// them.
+void relaxStoresToNewObjects(BasicBlock& block) {
+  const Node* unpublished = nullptr;
+  for (Node* node : block.nodes) {
+    if (node->is<op::New>()) unpublished = node;
+    const bool accesses = node->has(kReads | kWrites) && node->inputs[0] == unpublished;
+    if (std::ranges::count(node->inputs, unpublished) > (accesses ? 1 : 0)) {
+      unpublished = nullptr;
+    } else if (accesses && node->has(kWrites) && node->place().ordering == Ordering::kVolatile) {
+      Place place = node->place();
+      place.ordering = Ordering::kRelease;
+      node->become(op::Store{place}, node->inputs.size());
+    }
+  }
+}
+
 bool isEntryPoll(const Node* node) {
   return node->is<op::Poll>() && node->as<op::Poll>().site == op::Poll::Site::kEntry;
 }
@@ -54,6 +72,7 @@ void prepareForCode(Graph& graph) {
   std::vector<const Node*> youngest(graph.blocks.size());
   for (BasicBlock* block : graph.blocks) {
     foldNullChecks(*block);
+    relaxStoresToNewObjects(*block);
     if (block->predecessors.size() == 1)
       youngest[block->index] = youngest[block->predecessors[0]->index];
     placeBarriers(*block, youngest[block->index]);

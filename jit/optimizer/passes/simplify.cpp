@@ -23,12 +23,14 @@ class Simplifier {
       : graph_(graph),
         reducer_(graph, inquiry),
         memoryAtEnd_(graph.blocks.size()),
-        isReached_(graph.blocks.size()) {}
+        isReached_(graph.blocks.size()),
+        gains_(graph.blocks.size(), 1) {}
 
   void run() {
     isReached_[0] = true;
     for (BasicBlock* block : graph_.blocks) {
       if (!isReached_[block->index]) continue;
+      if (wasFolded_) updateFrequency(*block);
       enter(*block);
       const List<Node*> nodes = std::exchange(block->nodes, List<Node*>(graph_.pool()));
       block->nodes.reserve(nodes.size());
@@ -44,6 +46,21 @@ class Simplifier {
   }
 
  private:
+  // A folded branch sends all its runs one way, so each later block is counted anew: a merge from
+  // its edges, and any other block in proportion to the one before it.
+  void updateFrequency(BasicBlock& block) {
+    const float old = std::max(block.frequency, 1e-20F);
+    const BasicBlock& first = *block.predecessors[0];
+    if (block.isLoopHeader() || first.successors.size() > 1) {
+      block.frequency *= gains_[first.index];
+    } else {
+      block.frequency = 0;
+      for (const BasicBlock* from : block.predecessors)
+        block.frequency += isReached_[from->index] ? from->frequency : 0;
+    }
+    gains_[block.index] = block.frequency / old;
+  }
+
   void enter(BasicBlock& block) {
     reducer_.block = &block;
     reducer_.memory = {};
@@ -70,20 +87,32 @@ class Simplifier {
     reducer_.assume(from.successors[0] == &block ? predicate : !predicate);
   }
 
+  // The successor that a branch or a switch is known to take.
+  std::optional<size_t> knownSuccessor(Node& end) {
+    if (end.is<op::Branch>()) {
+      const std::optional<bool> holds = reducer_.decide(end);
+      return holds ? std::optional<size_t>(*holds ? 0 : 1) : std::nullopt;
+    }
+    if (!end.is<op::Switch>() || !end.inputs[0]->isConstant()) return std::nullopt;
+    const auto cases = end.as<op::Switch>().cases->cases;
+    const auto found = std::ranges::find(cases, end.inputs[0]->bits(), &SwitchCases::Case::key);
+    return found == cases.end() ? 0 : found->successor;
+  }
+
   void foldBranch(BasicBlock& block) {
-    Node& branch = block.terminator();
-    const std::optional<bool> outcome =
-        branch.is<op::Branch>() ? reducer_.decide(branch) : std::nullopt;
-    if (!outcome) return;
-    block.successors.erase(block.successors.begin() + (*outcome ? 1 : 0));
-    block.successors[0]->frequency = block.frequency;
-    branch.become(op::Goto{}, 0);
+    const std::optional<size_t> taken = knownSuccessor(block.terminator());
+    if (!taken) return;
+    block.successors = {block.successors[*taken]};
+    block.terminator().become(op::Goto{}, 0);
+    wasFolded_ = true;
   }
 
   Graph& graph_;
   Reducer reducer_;
   std::vector<KnownMemory> memoryAtEnd_;
   std::vector<bool> isReached_;
+  std::vector<float> gains_;  // by what factor each block's frequency has changed
+  bool wasFolded_ = false;
 };
 
 }  // namespace
