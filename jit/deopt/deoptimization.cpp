@@ -66,8 +66,10 @@ void deoptimizeOnReturn(Thread& thread) {
   const CompiledFrame frame(thread.compiledExit);
   const bool hasThrown = thread.pendingException != nullptr;
   if (const auto cause = frame.code.optimized->invalidity; cause || !hasThrown) {
-    publish(Deoptimized{frame.code.method, &frame.method(), frame.bci(),
-                        cause.value_or(DeoptCause::kStress), true});
+    publish(Deoptimized{
+        frame.code.method, &frame.method(), frame.bci(),
+        cause.value_or(settings.stressDeopt ? DeoptCause::kStress : DeoptCause::kArenaClosed),
+        true});
   }
   // The interpreter would come straight back to it, each time deeper in the stack.
   if (frame.code.optimized->loopEntry && retire(frame.code)) postponeOptimizing(*frame.code.method);

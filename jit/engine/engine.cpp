@@ -7,6 +7,7 @@
 #include "jit/code/runtime_calls.h"
 #include "jit/deopt/compiled_frames.h"
 #include "jit/deopt/dependencies.h"
+#include "jit/deopt/frame_reader.h"
 #include "jit/engine/compilation.h"
 #include "jit/engine/crossings.h"
 #include "jit/engine/runtime_functions.h"
@@ -65,6 +66,14 @@ class CompilingEngine final : public Engine {
   }
   void changeCallSite(Thread& thread, Handle site, FunctionRef<void()> storeTarget) override {
     jit::changeCallSite(thread, site, storeTarget);
+  }
+  void forgetLoadsFrom(const ThreadState& thread, Object* object) override {
+    forEachOptimizedFrame(thread, [object](const CompiledFrame& frame) {
+      if (frame.point().awaitsResult) return;  // no load is kept across a call
+      FrameReader(frame).visitRoots([&](Object*& root) {
+        if (root == object) frame.deoptimizeOnReturn();
+      });
+    });
   }
   void freeRetiredCode(const StoppedWorld& world) override {
     freeIdleCode(world, IdleCode::kRetired);

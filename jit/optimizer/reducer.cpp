@@ -1,6 +1,20 @@
 #include "jit/optimizer/reducer.h"
 
 namespace breve::jit {
+namespace {
+
+// Another thread may close a shared arena, and then deoptimizes each frame that refers to its
+// session. Code refers to a constant through no frame, so it must read a constant session's state
+// each time.
+bool mayTellOfClosing(const Node& load) {
+  const Field* field = load.place().field;
+  if (field == nullptr || field->flags.isFinal() || !load.inputs[0]->isFloating()) return false;
+  const Scope* scope = load.scope;
+  while (scope != nullptr && !scope->method->hints.has(Hint::kScoped)) scope = scope->parent;
+  return scope != nullptr;
+}
+
+}  // namespace
 
 Node* Reducer::add(Node* node) {
   if (node->isPure()) {
@@ -54,6 +68,8 @@ void Reducer::foldIndex(Node& access) {
 Node* Reducer::addLoad(Node* load) {
   foldIndex(*load);
   if (Node* constant = inquiry_.foldLoad(*load)) return constant;
+  if (const Place place = load->place(); mayTellOfClosing(*load))
+    load->become(op::Load{Place::raw(place.type, place.offset, place.ordering)}, 1);
   const bool isTracked = load->place().isTracked();
   if (Node* known = isTracked ? memory.find(*load) : nullptr) return known;
   Graph::append(*block, load);

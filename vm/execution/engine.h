@@ -41,6 +41,9 @@ class Engine {
   // Calls `storeTarget` once no code relies on the site's old target. A safepoint.
   virtual void changeCallSite(Thread& thread, Handle site, FunctionRef<void()> storeTarget) = 0;
 
+  // Has each optimized frame of a stopped thread that refers to `object` read its fields anew.
+  virtual void forgetLoadsFrom(const ThreadState& thread, Object* object) = 0;
+
   // Frees the code that will not run again, so that the objects it names can die.
   virtual void freeRetiredCode(const StoppedWorld& world) = 0;
   // Drops the code of other classes that names a dying one. The world is stopped.

@@ -12,10 +12,10 @@ namespace breve {
 
 std::string_view nameOf(DeoptCause cause) {
   constexpr std::array kNames = {
-      "cold-branch",      "unresolved", "null-check",     "range-check", "type-check",
-      "division-by-zero", "receiver",   "receiver-again", "array-class", "sharper-check",
-      "loop-predicate",   "long-loop",  "handler",        "override",    "call-site-target",
-      "final-rewritten",  "stress",     "long-counter",   "scaled-range"};
+      "cold-branch",      "unresolved", "null-check",     "range-check",  "type-check",
+      "division-by-zero", "receiver",   "receiver-again", "array-class",  "sharper-check",
+      "loop-predicate",   "long-loop",  "handler",        "override",     "call-site-target",
+      "final-rewritten",  "stress",     "long-counter",   "scaled-range", "arena-closed"};
   return kNames[static_cast<size_t>(cause)];
 }
 

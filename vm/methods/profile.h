@@ -30,6 +30,7 @@ enum class DeoptCause : uint8_t {
   kStress,
   kLongCounter,
   kScaledRange,
+  kArenaClosed,
 };
 
 std::string_view nameOf(DeoptCause cause);

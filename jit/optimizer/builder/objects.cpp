@@ -9,18 +9,11 @@
 namespace breve::jit {
 namespace {
 
-Place placeOf(const Field& field, Ordering ordering, bool mustBeReadAnew = false) {
+Place placeOf(const Field& field, Ordering ordering) {
   // The collector clears a referent at any safepoint.
-  return mustBeReadAnew || field.holder == library::reference.ifLoaded()
+  return field.holder == library::reference.ifLoaded()
              ? Place::raw(field.type, field.offset, ordering)
              : Place::ofField(field, ordering);
-}
-
-// Another thread may close a memory scope while this one stands at any safepoint outside a @Scoped
-// method. So each such method must itself read whether the scope is still open.
-bool mayTellOfClosing(const Field& field, const Scope* scope) {
-  while (scope != nullptr && !scope->method->hints.has(Hint::kScoped)) scope = scope->parent;
-  return scope != nullptr && !field.flags.isFinal();
 }
 
 }  // namespace
@@ -28,7 +21,7 @@ bool mayTellOfClosing(const Field& field, const Scope* scope) {
 Node* Builder::loadField(Node* object, const Field& field, Ordering ordering) {
   inquiry_.mention(*field.holder);
   return addOfType(inquiry_.declaredType(field.descriptor(), *field.holder),
-                   op::Load{placeOf(field, ordering, mayTellOfClosing(field, &scope_))}, {object});
+                   op::Load{placeOf(field, ordering)}, {object});
 }
 
 void Builder::storeField(Node* object, const Field& field, Node* value, Ordering ordering) {

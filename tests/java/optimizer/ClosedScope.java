@@ -6,10 +6,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 public class ClosedScope {
   static volatile Thread reader;
 
-  // A raw load is never moved or merged.
+  // The state is read once, before the loop.
   // graph: read
   // holds: checkValidState: inlined
-  // lacks: load field state
   static int read(ByteBuffer buffer, long count) {
     int sum = 0;
     for (long i = 0; i < count; i++) sum += buffer.getInt(0);
