@@ -38,6 +38,14 @@ class VectorAssembler {
   void loadMasked(VectorShape shape, Register destination, Address address, Register mask);
   void storeMasked(VectorShape shape, Address address, Register source, Register mask);
 
+  // These two serve code that has no vectors, and need no `finish`.
+  // Of floats or doubles, rounded once. For any CPU that has vectors.
+  void multiplyAdd(Kind kind, Register destination, Register left, Register right, Register addend);
+  // Without a branch, `count` elements of 1 << shift bytes. The places may overlap.
+  void copyShort(Address to, Address from, Register count, uint32_t shift);
+  // In bytes. Zero if the CPU cannot do that.
+  static uint32_t longestShortCopy();
+
   // Before other code runs, if vectors of over 16 bytes were in use. It keeps the lowest 16 bytes
   // of every register.
   void finish();

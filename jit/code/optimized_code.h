@@ -58,6 +58,9 @@ enum class ValueTag : uint8_t {
 };
 inline constexpr uint32_t kValueTagBits = 3;
 
+// In place of a length: the object is a box from valueOf, and so may be one of the shared ones.
+inline constexpr int32_t kFromValueOf = 1;
+
 struct OptimizedCode {
   ObjectPlaces places;
   std::vector<InlinedScope> scopes;

@@ -95,6 +95,7 @@ void FrameReader::readMembers(size_t object, Thread* thread) {
 void FrameReader::restoreObjects(Thread& thread) {
   const size_t count = skipToObjects();
   objects_.reserve(count);
+  std::vector<bool> isBox;
   // The program has made these already, so it has no handler that expects them to fail.
   const ReserveAccess reserve;
   for (size_t i = 0; i < count; ++i) {
@@ -103,8 +104,17 @@ void FrameReader::restoreObjects(Thread& thread) {
     const auto length = static_cast<int32_t>(next());
     objects_.push_back(
         newGlobalRoot(type.isArray() ? newArray(thread, type, length) : newInstance(thread, type)));
+    isBox.push_back(!type.isArray() && length == kFromValueOf);
   }
-  for (size_t i = 0; i < count; ++i) readMembers(i, &thread);
+  // Boxes come first, since other objects may hold one that turns out to be shared.
+  const uint8_t* members = cursor_;
+  for (size_t i = 0; i < count; ++i) {
+    readMembers(i, isBox[i] ? &thread : nullptr);
+    if (isBox[i])
+      freeGlobalRoot(std::exchange(objects_[i], newGlobalRoot(sharedOrSame(objects_[i].get()))));
+  }
+  cursor_ = members;
+  for (size_t i = 0; i < count; ++i) readMembers(i, isBox[i] ? nullptr : &thread);
   std::atomic_thread_fence(std::memory_order_release);  // as their constructors' ends would have
 }
 

@@ -215,6 +215,11 @@ Node* Inquiry::valueAt(const Node& base, size_t offset, BasicType type, bool mus
   return graph_.constant(kindOf(type), static_cast<int64_t>(value.bits));
 }
 
+void Inquiry::relyOnFixed(const Field& field) {
+  if (std::ranges::count(assumptions_.fixedFields, &field) == 0)
+    assumptions_.fixedFields.push_back(const_cast<Field*>(&field));
+}
+
 Node* Inquiry::foldField(const Node& base, const Field& field) {
   Object* object = objectOf(base);
   const bool isStatic = field.flags.isStatic();
@@ -239,8 +244,7 @@ Node* Inquiry::foldField(const Node& base, const Field& field) {
   if (!isFixed && !isStable) return nullptr;
   const auto dimensions =
       static_cast<uint32_t>(isStable ? field.descriptor().find_first_not_of('[') : 0);
-  if (isAssumedFixed && std::ranges::count(assumptions_.fixedFields, &field) == 0)
-    assumptions_.fixedFields.push_back(const_cast<Field*>(&field));
+  if (isAssumedFixed) relyOnFixed(field);
   Node* value = valueAt(base, field.offset, field.type, !isFixed, dimensions);
   if (value != nullptr && transcript_ && mayHoldData(field, *value)) transcript_->spoil();
   return value;

@@ -55,6 +55,8 @@ class Inquiry {
   Type declaredType(std::string_view descriptor, const Class& user);
   Type typeOf(const Class& type);
 
+  // The code is invalidated when a write of this usually fixed field is announced.
+  void relyOnFixed(const Field& field);
   // The value that this load will always give, or null.
   Node* foldLoad(const Node& load);
   // Whether no code writes the field once it has been read.

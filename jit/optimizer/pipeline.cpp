@@ -50,6 +50,9 @@ using enum When;
 constexpr Pass kSimplify{"simplify", adapted<simplify>, kAfterChanges};
 // An object that is only stored in another can be removed once that one is gone.
 constexpr Pass kEscapeAgain{"escape-analysis", adapted<removeAllocations>, kAfterTheLast};
+// Each round can take one more branch out of a loop, and what that branch protected.
+constexpr Pass kUnswitchAgain{"unswitching", adapted<unswitchLoops>, kAfterTheLast};
+constexpr Pass kHoistAgain{"hoisting", adapted<hoistInvariants>, kAfterTheLast};
 
 constexpr auto kPipeline = std::to_array<Pass>({
     {"jump-threading", adapted<threadJumps>, kAlways},
@@ -61,11 +64,21 @@ constexpr auto kPipeline = std::to_array<Pass>({
     kSimplify,
     kEscapeAgain,
     kSimplify,
+    {"boxes", adapted<removeBoxes>, kAlways},
+    kSimplify,
     {"vector-classes", adapted<findVectorClasses>, kAlways},
     kSimplify,
     {"vector-unboxing", adapted<unboxVectors>, kRequired},
     kSimplify,
     {"hoisting", adapted<hoistInvariants>, kWithLoops},
+    kSimplify,
+    {"unswitching", adapted<unswitchLoops>, kWithLoops},
+    kSimplify,
+    kHoistAgain,
+    kSimplify,
+    kUnswitchAgain,
+    kSimplify,
+    kHoistAgain,
     kSimplify,
     {"long-counters", adapted<narrowLongCounters>, kWithLoops},
     kSimplify,

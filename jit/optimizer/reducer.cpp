@@ -28,9 +28,48 @@ Node* Reducer::add(Node* node) {
     assume(node->predicate());
   }
   Graph::append(*block, node);
-  if (node->has(kClobbersMemory)) memory.forgetMutable();
+  noteEffects(*node);
   if (node->is<op::New>()) rememberZeroes(node);
   return node;
+}
+
+void Reducer::noteEscapes(const Node& user) {
+  if (unescaped_.empty() || user.test() != nullptr) return;
+  const bool keepsFirst = user.has(kReads | kWrites)
+                              ? user.place().aliasing <= Aliasing::kElement
+                              : user.is<op::MonitorEnter>() || user.is<op::MonitorExit>();
+  for (const Node* input : user.inputs.subspan(keepsFirst ? 1 : 0)) std::erase(unescaped_, input);
+}
+
+void Reducer::noteEffects(const Node& node) {
+  constexpr size_t kMostUnescaped = 8;
+  noteEscapes(node);
+  if (node.has(kClobbersMemory)) memory.forgetMutable(unescaped_);
+  if (node.has(kClobbersElements)) memory.forgetElements();
+  if (!node.is<op::New>() && !node.is<op::NewArray>()) return;
+  if (unescaped_.size() == kMostUnescaped) unescaped_.erase(unescaped_.begin());
+  unescaped_.push_back(&node);
+}
+
+KnownMemory Reducer::mergeMemory(BasicBlock& merge, std::span<const KnownMemory* const> incoming) {
+  for (const Node* phi : merge.phis) {
+    for (Node* input : phi->inputs) std::erase(unescaped_, current(input));
+  }
+  const auto mayLoad = [&](const Node& object, const Field& field, BasicBlock& at) {
+    block = &at;
+    const Type known = typeOf(object);
+    return field.flags.isStatic() ||
+           (known.isNonNull && known.type != nullptr && known.type->isSubtypeOf(*field.holder));
+  };
+  KnownMemory merged = KnownMemory::merge(graph_, merge, incoming, mayLoad);
+  block = &merge;
+  return merged;
+}
+
+// An object may escape further down in the loop.
+void Reducer::forgetForLoop() {
+  unescaped_.clear();
+  memory.forgetMutable();
 }
 
 // Value numbering: a pure node is needless below one with the same operation and inputs.
@@ -67,13 +106,16 @@ void Reducer::foldIndex(Node& access) {
 
 Node* Reducer::addLoad(Node* load) {
   foldIndex(*load);
+  if (load->inputs[0]->is<op::Box>() &&
+      readsBoxedValue(*load, *load->inputs[0]->as<op::Box>().type))
+    return current(load->inputs[0]->inputs[0]);
   if (Node* constant = inquiry_.foldLoad(*load)) return constant;
   if (const Place place = load->place(); mayTellOfClosing(*load))
     load->become(op::Load{Place::raw(place.type, place.offset, place.ordering)}, 1);
   const bool isTracked = load->place().isTracked();
-  if (Node* known = isTracked ? memory.find(*load) : nullptr) return known;
+  if (Node* known = isTracked ? memory.provide(graph_, *load) : nullptr) return known;
   Graph::append(*block, load);
-  if (load->has(kClobbersMemory)) memory.forgetMutable();
+  noteEffects(*load);
   if (isTracked) memory.remember(*load, load);
   return load;
 }
@@ -96,7 +138,7 @@ Node* Reducer::addStore(Node* store) {
   const Place& place = store->place();
   if (place.isTracked() && memory.find(*store) == value) return nullptr;
   Graph::append(*block, store);
-  if (store->has(kClobbersMemory)) memory.forgetMutable();
+  noteEffects(*store);
   memory.forgetAliasesOf(*store);
   const bool isKeptWhole =
       value->kind != Kind::kInt || rangeOf(*value).isWithin(Range::of(place.type));

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "jit/optimizer/inquiry.h"
+#include "jit/optimizer/known_memory.h"
 
 namespace breve::jit {
 
@@ -17,35 +18,6 @@ struct Fact {
   Test test;
   const Node* other;  // for a comparison
   Fact* next;
-};
-
-// The values that places in the heap are known to hold at one point.
-class KnownMemory {
- public:
-  Node* find(const Node& access) const;
-  void remember(const Node& access, Node* value) { remember(placeOf(access), value); }
-  void rememberField(const Node& object, const Field& field, Node* value);
-  void forgetAliasesOf(const Node& store);
-  void forgetMutable();
-  void intersect(const KnownMemory& other);
-
- private:
-  struct Entry {
-    const Node* base;
-    const Node* index;
-    const Field* field;  // null for an element
-    int32_t offset;
-    BasicType type;
-    bool isImmutable;
-    Node* value;
-
-    bool operator==(const Entry&) const = default;
-  };
-
-  static Entry placeOf(const Node& access);
-  void remember(Entry place, Node* value);
-
-  std::vector<Entry> entries_;
 };
 
 class Reducer {
@@ -60,6 +32,13 @@ class Reducer {
   std::optional<bool> decide(Node& tester);
   // The predicate holds from here on.
   void assume(const Predicate& predicate);
+
+  // What is known at the start of a merge, which has its phis. See KnownMemory::merge.
+  KnownMemory mergeMemory(BasicBlock& merge, std::span<const KnownMemory* const> incoming);
+  // At a loop's header, where the back edges are not known yet.
+  void forgetForLoop();
+  // Whether nothing but its own loads and stores has used this allocation so far.
+  bool isUnescaped(const Node& node) const { return std::ranges::count(unescaped_, &node) != 0; }
 
   Type typeOf(const Node& node) const;
   Range rangeOf(const Node& node, int depth = 0) const;
@@ -99,6 +78,8 @@ class Reducer {
   Node* foldWithConstant(Node& node, int64_t constant);
   Node* binary(const Node& like, BinaryOperation operation, Node* left, int64_t right);
 
+  void noteEscapes(const Node& user);
+  void noteEffects(const Node& node);
   Node* number(Node* node);
   void foldIndex(Node& access);
   void narrowAliasing(Node& store) const;
@@ -108,6 +89,7 @@ class Reducer {
 
   Graph& graph_;
   Inquiry& inquiry_;
+  std::vector<const Node*> unescaped_;  // the newest few
   std::array<Node*, 512> equivalents_{};
 };
 

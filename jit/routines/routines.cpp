@@ -36,6 +36,10 @@ uint32_t Routine::number() const {
   return static_cast<uint32_t>(std::ranges::find(allRoutines(), this) - allRoutines().begin());
 }
 
+const Routine& routineFor(KnownMethod method) {
+  return **std::ranges::find(allRoutines(), method, &Routine::method);
+}
+
 const Routine& routineNumbered(uint32_t number) { return *allRoutines().at(number); }
 
 const Routine* findRoutine(const Method& method) {

@@ -25,6 +25,7 @@ struct Routine {
   enum class Effect : uint8_t {
     kTotal,  // it writes nothing and never declines
     kReads,
+    kWritesElements,  // of arrays, and nothing else
     kWrites,
     // It takes the Thread before the method's arguments, and only the method's own code calls it.
     kUsesThread,
@@ -54,6 +55,7 @@ struct Routine {
 const std::vector<const Routine*>& allRoutines();
 // Null for any other method.
 const Routine* findRoutine(const Method& method);
+const Routine& routineFor(KnownMethod method);
 const Routine& routineNumbered(uint32_t number);
 
 // frem and drem.

@@ -53,6 +53,7 @@ enum class Hint : uint8_t {
   kScoped,
   kReservedStackAccess,
   kContended,
+  kChangesCurrentThread,
   // No annotation gives the hints below. vm/library/known_fields.cpp puts them on final fields.
   kImmutable,       // programs cannot write it, so it keeps its value across any call
   kUsuallyFixed,    // programs seldom write it, and announce that when they do

@@ -19,6 +19,7 @@ constexpr auto kHintTypes = std::to_array<std::pair<std::string_view, Hint>>({
     {"Ljdk/internal/vm/annotation/ReservedStackAccess;", Hint::kReservedStackAccess},
     {"Ljava/lang/invoke/LambdaForm$Compiled;", Hint::kCompiledLambdaForm},
     {"Ljdk/internal/misc/ScopedMemoryAccess$Scoped;", Hint::kScoped},
+    {"Ljdk/internal/vm/annotation/ChangesCurrentThread;", Hint::kChangesCurrentThread},
     {kContendedType, Hint::kContended},
 });
 

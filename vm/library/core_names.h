@@ -40,6 +40,13 @@ inline constinit std::array<LibraryClass, 8> boxes = {
     LibraryClass{"java/lang/Integer"}, LibraryClass{"java/lang/Long"},
 };
 
+// Each has a static array `cache` of the boxes that valueOf shares.
+inline constinit LibraryClass characterCache{"java/lang/Character$CharacterCache"};
+inline constinit LibraryClass shortCache{"java/lang/Short$ShortCache"};
+inline constinit LibraryClass integerCache{"java/lang/Integer$IntegerCache"};
+inline constinit LibraryClass longCache{"java/lang/Long$LongCache"};
+inline constexpr std::string_view kBoxCacheName = "cache";
+
 inline constinit LibraryClass system{"java/lang/System"};
 
 inline constinit LibraryClass finalizer{"java/lang/ref/Finalizer"};

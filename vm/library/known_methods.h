@@ -86,6 +86,10 @@ namespace breve {
   METHOD(CompressLong, kLong, "compress", "(JJ)J") \
   METHOD(ExpandInt, kInteger, "expand", "(II)I") \
   METHOD(ExpandLong, kLong, "expand", "(JJ)J") \
+  METHOD(ValueOf, kInteger, "valueOf", "(I)Ljava/lang/Integer;") \
+  ALSO(ValueOf, kLong, "valueOf", "(J)Ljava/lang/Long;") \
+  ALSO(ValueOf, "java/lang/Short", "valueOf", "(S)Ljava/lang/Short;") \
+  ALSO(ValueOf, "java/lang/Character", "valueOf", "(C)Ljava/lang/Character;") \
   METHOD(MoveBits, kFloat, "floatToRawIntBits", "(F)I") \
   ALSO(MoveBits, kFloat, "intBitsToFloat", "(I)F") \
   ALSO(MoveBits, kDouble, "doubleToRawLongBits", "(D)J") \

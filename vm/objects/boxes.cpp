@@ -1,13 +1,12 @@
 #include "vm/objects/boxes.h"
 
+#include <algorithm>
+
 #include "vm/base/no_safepoint.h"
 #include "vm/library/core_names.h"
 
 namespace breve {
 namespace {
-
-// A box has one instance field.
-constexpr size_t kValueOffset = sizeof(Object);
 
 constexpr size_t kFirstPrimitive = static_cast<size_t>(BasicType::kBoolean);
 
@@ -35,7 +34,7 @@ Object* box(Thread& thread, BasicType type, Slot value) {
   if (type == BasicType::kReference) return value.as<Object*>();
   if (type == BasicType::kVoid) return nullptr;
   Object* object = library::boxes[static_cast<size_t>(type) - kFirstPrimitive].allocate(thread);
-  storeValue(object->addressOf(kValueOffset), type, value);
+  storeValue(object->addressOf(kBoxedValueOffset), type, value);
   std::atomic_thread_fence(std::memory_order_release);  // the field is final (JLS 17.5)
   return object;
 }
@@ -56,7 +55,28 @@ BasicType typeBoxedBy(const Class& type) {
   return BasicType::kReference;
 }
 
-Slot unbox(Object* box) { return loadValue(box->addressOf(kValueOffset), boxedType(box)); }
+Slot unbox(Object* box) { return loadValue(box->addressOf(kBoxedValueOffset), boxedType(box)); }
+
+const Field* sharedBoxesField(BasicType type) {
+  const LibraryClass& holder = type == BasicType::kChar    ? library::characterCache
+                               : type == BasicType::kShort ? library::shortCache
+                               : type == BasicType::kInt   ? library::integerCache
+                                                           : library::longCache;
+  const Class* loaded = holder.ifLoaded();
+  return loaded == nullptr
+             ? nullptr
+             : &*std::ranges::find(loaded->fields, library::kBoxCacheName, &Field::name);
+}
+
+Object* sharedOrSame(Object* box) {
+  const BasicType type = boxedType(box);
+  const Field& field = *sharedBoxesField(type);
+  Array* shared = field.holder->mirror->get<Object*>(field.offset)->asArray();
+  const int64_t value =
+      type == BasicType::kLong ? unbox(box).as<int64_t>() : unbox(box).as<int32_t>();
+  const uint64_t index = static_cast<uint64_t>(value) - lowestSharedBox(type);
+  return index < static_cast<uint64_t>(shared->length) ? shared->at(index) : box;
+}
 
 std::optional<Slot> widen(Slot value, BasicType from, BasicType to) {
   if (from == to) return value;

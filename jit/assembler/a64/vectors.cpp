@@ -317,4 +317,18 @@ void VectorAssembler::storeMasked(VectorShape /*shape*/, Address /*address*/, Re
 
 void VectorAssembler::finish() {}
 
+void VectorAssembler::multiplyAdd(Kind kind, Register destination, Register left, Register right,
+                                  Register addend) {
+  emitter_.fmadd(scalar(destination, kind), scalar(left, kind), scalar(right, kind),
+                 scalar(addend, kind));
+}
+
+uint32_t VectorAssembler::longestShortCopy() { return 0; }
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): another CPU's needs the emitter
+void VectorAssembler::copyShort(Address /*to*/, Address /*from*/, Register /*count*/,
+                                uint32_t /*shift*/) {
+  fatal("NEON has no masked moves");
+}
+
 }  // namespace breve::jit

@@ -445,4 +445,30 @@ void VectorAssembler::storeMasked(VectorShape shape, Address address, Register s
 // The SSE instructions of C code would otherwise wait for the upper halves.
 void VectorAssembler::finish() { emitter_.vzeroupper(); }
 
+void VectorAssembler::multiplyAdd(Kind kind, Register destination, Register left, Register right,
+                                  Register addend) {
+  const bool isDouble = kind == Kind::kDouble;
+  if (destination == addend) {
+    emitter_.emit(isDouble ? kIdVfmadd231sd : kIdVfmadd231ss, xmm(addend), xmm(left), xmm(right));
+    return;
+  }
+  if (destination == right) std::swap(left, right);
+  emitter_.moveRegister(kind, destination, left);
+  emitter_.emit(isDouble ? kIdVfmadd213sd : kIdVfmadd213ss, xmm(destination), xmm(right),
+                xmm(addend));
+}
+
+uint32_t VectorAssembler::longestShortCopy() { return size() == kAvx512Size ? kAvx2Size : 0; }
+
+// SSE code cannot name ymm31, so its use slows none down.
+void VectorAssembler::copyShort(Address to, Address from, Register count, uint32_t shift) {
+  constexpr std::array kMoves = {kIdVmovdqu8, kIdVmovdqu16, kIdVmovdqu32, kIdVmovdqu64};
+  const x86::Gp mask = gp(kScratch, Kind::kInt);
+  emitter_.mov(mask, -1);
+  emitter_.bzhi(mask, mask, gp(count, Kind::kInt));
+  emitter_.kmovd(x86::k1, mask);
+  emitter_.k(x86::k1).z().emit(kMoves[shift], x86::ymm31, memory(from, kAvx2Size));
+  emitter_.k(x86::k1).emit(kMoves[shift], memory(to, kAvx2Size), x86::ymm31);
+}
+
 }  // namespace breve::jit

@@ -90,8 +90,12 @@ void CodeGenerator::emitNode(const Node& node) {
   emitMoves(placement_->before);
   if (walkForWideVectors(node, areWideVectorsInUse_)) vectors.finish();
   emitOperation(*this);
-  if (!node.faultCause) return;
-  beginPoint(*node.faultCause);
+  if (!node.has(kEndsBlock)) recordFault();
+}
+
+void CodeGenerator::recordFault() {
+  if (!node_->faultCause) return;
+  beginPoint(*node_->faultCause);
   code.recordNullCheck();
 }
 

@@ -39,6 +39,9 @@ class CodeGenerator {
   void beginPoint(DeoptCause cause = {});
   // The same for a call, whose exceptions may have a handler in this code.
   void beginCall();
+  // Ends the code that checks for null by faulting, if the node does. Only a terminator need call
+  // it.
+  void recordFault();
   // A path that gives the frame to the interpreter.
   Label deoptimization(DeoptCause cause);
   // Runs `emitUsual` with the label of a path that calls the runtime instead.

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "jit/assembler/vector_assembler.h"
 #include "jit/lowering/dispatch.h"
 #include "jit/lowering/division.h"
 #include "jit/lowering/objects.h"
@@ -12,6 +13,7 @@
 #include "jit/optimizer/backend/code_generator.h"
 #include "jit/optimizer/backend/vector_emitters.h"
 #include "vm/base/fatal.h"
+#include "vm/objects/boxes.h"
 
 namespace breve::jit {
 namespace {
@@ -87,6 +89,11 @@ Kind firstKind(const CodeGenerator& out) { return out.node().inputs[0]->kind; }
 
 void emit(const op::Unary& unary, CodeGenerator& out) {
   out.code.unary(unary.operation, firstKind(out), out.result(), out.reg(0));
+}
+
+void emit(const op::MultiplyAdd& /*fused*/, CodeGenerator& out) {
+  VectorAssembler(out.code).multiplyAdd(out.node().kind, out.result(), out.reg(0), out.reg(1),
+                                        out.reg(2));
 }
 
 void emit(const op::Convert& convert, CodeGenerator& out) {
@@ -246,6 +253,26 @@ void emit(const op::Atomic& atomic, CodeGenerator& out) {
   if (atomic.type == BasicType::kReference) emitWriteBarrier(out.code, address);
 }
 
+Demands demands(const op::ShortCopy& /*copy*/, const Node& node) {
+  const auto ifNumber = [&](size_t input) {
+    return node.inputs[input]->isConstant() ? 1 << input : 0;
+  };
+  return {.immediateInputs = static_cast<uint8_t>(ifNumber(1) | ifNumber(3)), .temporaries = 1};
+}
+void emit(const op::ShortCopy& copy, CodeGenerator& out) {
+  const auto shift = static_cast<uint8_t>(sizeShift(copy.type));
+  const auto element = [&](size_t array) -> Address {
+    const Operand index = out.operand(array + 1);
+    if (index.isRegister()) return {out.reg(array), kArrayBaseOffset, index.reg(), shift};
+    return Address::at(out.reg(array), kArrayBaseOffset + (index.value() << shift));
+  };
+  VectorAssembler(out.code).copyShort(element(2), element(0), out.reg(4), shift);
+  if (copy.type != BasicType::kReference) return;
+  out.code.loadAddress(out.temporary(), element(2));
+  emitWriteBarrier(out.code, {out.temporary()});
+  emitWriteBarrier(out.code, {out.temporary(), -(1 << shift), out.reg(4), shift});
+}
+
 void emit(const op::MemoryFence& fence, CodeGenerator& out) { out.code.fence(fence.fence); }
 
 // Objects.
@@ -274,6 +301,26 @@ void emit(const op::NewArray& array, CodeGenerator& out) {
     emitNewArray(out.code, out.result(), {array.type}, array.type->elementShift, out.operand(0),
                  out.temporary(), slow);
   });
+}
+
+Demands demands(const op::Box& /*box*/, const Node& /*node*/) {
+  return {.temporaries = 1, .keepsResultApart = true};
+}
+void emit(const op::Box& box, CodeGenerator& out) {
+  CodeBuilder& code = out.code;
+  const Label fresh = code.newLabel();
+  const Label done = code.newLabel();
+  const Register index = out.temporary();
+  code.binary(BinaryOperation::kSubtract, firstKind(out), index, out.reg(0),
+              lowestSharedBox(box.primitive));
+  code.branch(kAboveOrEqual, firstKind(out), index, box.cacheLength, fresh, Reach::kShort);
+  code.load(BasicType::kReference, out.result(), {out.reg(1), kArrayBaseOffset, index, 2});
+  code.jump(done);
+  code.bind(fresh);
+  emit(op::New{box.type}, out);
+  code.store(box.primitive, Address::at(out.result(), kBoxedValueOffset), out.reg(0));
+  code.fence(Fence::kStoreStore);
+  code.bind(done);
 }
 
 Demands demands(const op::NewMultiArray& /*arrays*/, const Node& /*node*/) {
@@ -418,6 +465,7 @@ void emit(const op::Branch& branch, CodeGenerator& out) {
   if (branch.test.kind == TestKind::kInstance) passesToFirst = branch.test.condition == kEqual;
   branchIf(passesToFirst ? !branch.test : branch.test, out.labelOfSuccessor(passesToFirst ? 1 : 0),
            out);
+  out.recordFault();
   out.jumpToSuccessor(passesToFirst ? 0 : 1);
 }
 

@@ -152,7 +152,7 @@ void Builder::enterLoop(Junction& junction) {
   Graph::link(preheader, header);
   header.findDominator(1);
   reducer_.block = junction.header = &header;
-  reducer_.memory.forgetMutable();
+  reducer_.forgetForLoop();
   const std::vector<bool> assigned = plan_.assignedIn(*step_);
   for (uint32_t slot = 0; slot < body_.maxLocals + 1 + depth_; ++slot) {
     Node*& value = values_[slot];
@@ -214,13 +214,15 @@ bool Builder::merge(std::vector<Path>& paths) {
       first.values[slot] = graph_.newPhi(block, inputs);
       describePhi(*first.values[slot], paths);
     }
+    std::vector<const KnownMemory*> memories;
     for (const Path& path : paths) {
       Graph::append(*path.block, make(op::Goto{}));
       Graph::link(*path.block, block);
       block.frequency += path.block->frequency;
-      if (&path != &first) first.memory.intersect(path.memory);
+      memories.push_back(&path.memory);
     }
     block.findDominator(paths.size());
+    first.memory = reducer_.mergeMemory(block, memories);
     first.block = &block;
   }
   resume(std::move(first));

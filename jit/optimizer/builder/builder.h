@@ -141,6 +141,9 @@ class Builder {
   // Ends the block with the predicate, goes on where it holds, and returns the path on which it
   // fails. Either may turn out not to exist.
   std::optional<Path> split(Predicate predicate, float likelihood);
+  // An if statement, whose two ways then merge.
+  void choose(const Predicate& predicate, float likelihood, FunctionRef<void()> ifHolds,
+              FunctionRef<void()> ifFails);
   void guard(Predicate predicate, DeoptCause cause);
   void addGuard(const Predicate& predicate, DeoptCause cause, FrameState* state);
   // Speculates that the predicate holds, until it has once failed here.
@@ -187,8 +190,16 @@ class Builder {
   void pushResult(Node* result);
 
   // inlining.cpp
-  std::string_view reasonNotToInline(Method& target);
+  std::string_view reasonNotToInline(Method& target, Arguments arguments);
   bool tryInline(Method& target, Arguments arguments);
+
+  // copying.cpp
+  bool cloneObject(Node* original);
+  bool cloneInstance(Node* original, const Class& type);
+  bool copyArray(Arguments arguments);
+  void copyElements(const Class& arrayType, Arguments arguments, bool isKnownToFit);
+  bool allocateRows(const Class& type, Arguments lengths);
+  Node* newRows(const Class& type, Arguments lengths);
 
   // intrinsics.cpp
   bool tryIntrinsic(Method& target, Arguments arguments);
@@ -201,7 +212,9 @@ class Builder {
   bool libraryIntrinsic(Method& target, Arguments arguments);
   void constructObject(Method& constructor, Node* object);
   void identityHash(Method& target, Node* object);
-  bool cloneArray(Node* array);
+  bool changesCurrentThread() const;
+  bool box(const Method& valueOf, Node* value);
+  void compareBytes(Method& equals, Arguments arguments);
   Node* callRoutine(const Routine& routine, Kind kind, Inputs arguments);
   bool tryRoutine(Method& target, Arguments arguments);
 

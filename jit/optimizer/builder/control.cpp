@@ -39,6 +39,20 @@ std::optional<Builder::Path> Builder::split(Predicate predicate, float likelihoo
   return fails;
 }
 
+void Builder::choose(const Predicate& predicate, float likelihood, FunctionRef<void()> ifHolds,
+                     FunctionRef<void()> ifFails) {
+  std::optional<Path> fails = split(predicate, likelihood);
+  std::vector<Path> paths;
+  if (isLive()) ifHolds();
+  if (isLive()) paths.push_back(suspend());
+  if (fails) {
+    resume(std::move(*fails));
+    ifFails();
+    if (isLive()) paths.push_back(suspend());
+  }
+  merge(paths);
+}
+
 void Builder::takeEdge(uint32_t target) {
   if (plan_.isCold(*step_->block, target)) {
     deoptimize(DeoptCause::kColdBranch, stateAt(target));

@@ -19,6 +19,9 @@ constexpr uint32_t kFewestHotCalls = 100;
 constexpr size_t kLargeCode = 1600;
 
 constexpr uint32_t kMostInlinedBytes = 3000;
+// For a site in a loop, which runs at least this often for each run of the method.
+constexpr uint32_t kMostInlinedBytesInLoops = 8000;
+constexpr float kLoopFrequency = 4;
 constexpr uint32_t kDeepest = 15;
 constexpr uint32_t kMostRecursion = 1;
 // The adapters of method handles are many and deep, and vanish once inlined.
@@ -40,9 +43,11 @@ bool isVectorWrapper(const Method& method) {
 
 }  // namespace
 
-std::string_view Builder::reasonNotToInline(Method& target) {
+std::string_view Builder::reasonNotToInline(Method& target, Arguments arguments) {
   if (target.kind != MethodKind::kBytecode) return "it has no bytecode";
   if (target.hints.has(Hint::kDontInline)) return "it asks not to be";
+  if (target.hints.has(Hint::kChangesCurrentThread) && !changesCurrentThread())
+    return "it changes the current thread";
   if (directivesFor(target).forbidsInlining) return "a compile command forbids it";
   const MethodBody* body = target.body.acquire();
   if (body == nullptr) return "it has never run";
@@ -81,9 +86,15 @@ std::string_view Builder::reasonNotToInline(Method& target) {
   if (isForced(target) || size <= kTrivialSize)
     return context_.inlinedBytes > kMostForcedBytes + 2 * context_.ownBytes ? "the budget is spent"
                                                                             : "";
-  if (context_.inlinedBytes + size > std::max(kMostInlinedBytes, 2 * context_.ownBytes))
+  const uint32_t budget =
+      frequency >= kLoopFrequency ? kMostInlinedBytesInLoops : kMostInlinedBytes;
+  if (context_.inlinedBytes + size > std::max(budget, 2 * context_.ownBytes))
     return "the budget is spent";
-  if (size <= kSmallSize) return {};
+  // A call would make the object escape.
+  const bool takesNewObject = std::ranges::any_of(arguments, [&](const Node* argument) {
+    return argument->is<op::New>() && reducer_.isUnescaped(*argument);
+  });
+  if (size <= (takesNewObject ? 2 * kSmallSize : kSmallSize)) return {};
   if (size > kHotSize) return "it is too large";
   if (!isHot) return "it is too large for a call that is not hot";
   const CompiledMethod* own = optimizedCode(target);
@@ -95,7 +106,7 @@ std::string_view Builder::reasonNotToInline(Method& target) {
 }
 
 bool Builder::tryInline(Method& target, Arguments arguments) {
-  const std::string_view refusal = reasonNotToInline(target);
+  const std::string_view refusal = reasonNotToInline(target, arguments);
   if (context_.notes != nullptr) {
     context_.notes->push_back(
         {scope_.index, bci_, &target, refusal,

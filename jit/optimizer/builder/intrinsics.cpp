@@ -1,11 +1,14 @@
 // Methods of the class library whose meaning the optimizer knows.
 #include "jit/lowering/intrinsics.h"
 
+#include "jit/assembler/vector_assembler.h"
 #include "jit/optimizer/builder/builder.h"
 #include "jit/routines/routines.h"
+#include "vm/execution/fixed_fields.h"
 #include "vm/execution/instructions.h"
 #include "vm/library/core_names.h"
 #include "vm/library/reference_names.h"
+#include "vm/objects/boxes.h"
 #include "vm/traces/go_betweens.h"
 
 namespace breve::jit {
@@ -23,10 +26,6 @@ const Field* fieldAt(Type object, const Node& offset, BasicType type) {
     }
   }
   return nullptr;
-}
-
-bool isPrimitiveArray(Type known) {
-  return known.type != nullptr && known.type->shape == Shape::kPrimitiveArray;
 }
 
 }  // namespace
@@ -72,8 +71,10 @@ Node* Builder::sharedIntrinsic(const Intrinsic& intrinsic, const Method& target,
     }
     case kCurrentThread:
     case kCarrierThread:
-      return addOfType(inquiry_.declaredType(returnType(target.descriptor()), *target.holder),
-                       op::ThreadObject{static_cast<uint32_t>(offsetOfThread(intrinsic))});
+      return addOfType(
+          inquiry_.declaredType(returnType(target.descriptor()), *target.holder),
+          op::ThreadObject{static_cast<uint32_t>(offsetOfThread(intrinsic)),
+                           intrinsic.action == kCurrentThread && !changesCurrentThread()});
     case kFence: return add(op::MemoryFence{intrinsic.fence});
     default: return unsafeAccess(intrinsic, target, arguments.subspan(1));
   }
@@ -129,32 +130,16 @@ void Builder::constructObject(Method& constructor, Node* object) {
     guard(test, DeoptCause::kTypeCheck);
     return;
   }
-  std::optional<Path> finalizable = split(test, 0.5F);
-  std::vector<Path> paths;
-  if (isLive()) paths.push_back(suspend());
-  if (finalizable) {
-    resume(std::move(*finalizable));
-    call();
-    paths.push_back(suspend());
-  }
-  merge(paths);
+  choose(test, 0.5F, [] {}, call);
 }
 
 // An object that has a hash keeps it in its header.
 void Builder::identityHash(Method& target, Node* object) {
   Node* status = add(op::Load{Place::raw(BasicType::kInt, offsetof(Object, status))}, {object});
   Node* hash = binary(BinaryOperation::kShiftRightUnsigned, status, integer(Object::kHashShift));
-  std::vector<Path> paths;
-  std::optional<Path> unhashed =
-      split(Predicate::compare(hash, Condition::kNotEqual, integer(0)), 0.99F);
-  pushResult(hash);
-  paths.push_back(suspend());
-  if (unhashed) {
-    resume(std::move(*unhashed));
-    callDirectly(target, {object});
-    paths.push_back(suspend());
-  }
-  merge(paths);
+  choose(
+      Predicate::compare(hash, Condition::kNotEqual, integer(0)), 0.99F, [&] { pushResult(hash); },
+      [&] { callDirectly(target, {object}); });
 }
 
 Node* Builder::callRoutine(const Routine& routine, Kind kind, Inputs arguments) {
@@ -172,11 +157,6 @@ bool Builder::tryRoutine(Method& target, Arguments arguments) {
     callDirectly(target, arguments);
     return true;
   }
-  if (target.known == KnownMethod::kArrayCopy) {
-    const Type source = reducer_.typeOf(*arguments[0]);
-    if (isPrimitiveArray(source) && source.type == reducer_.typeOf(*arguments[2]).type)
-      routine = &primitiveCopyRoutine(source.type->elementShift);
-  }
   Node* answer =
       callRoutine(*routine, isFloat(kind) ? kind : Kind::kLong, routine->takenOf(arguments));
   if (routine->effect != Routine::Effect::kTotal)
@@ -186,15 +166,50 @@ bool Builder::tryRoutine(Method& target, Arguments arguments) {
   return true;
 }
 
-bool Builder::cloneArray(Node* array) {
-  const Type known = reducer_.typeOf(*array);
-  if (!isPrimitiveArray(known)) return false;
-  Node* length = lengthOf(array);
-  Node* copy = newArray(*known.type, length);
-  callRoutine(primitiveCopyRoutine(known.type->elementShift), Kind::kLong,
-              {array, integer(0), copy, integer(0), length});
-  pushResult(copy);
+// The code relies on the shared boxes' values, so a write to one by reflection ends it.
+bool Builder::box(const Method& valueOf, Node* value) {
+  const Class& type = *valueOf.holder;
+  const BasicType primitive = typeBoxedBy(type);
+  const Field* shared = sharedBoxesField(primitive);
+  Field& content = *std::ranges::find(type.fields, false,
+                                      [](const Field& field) { return field.flags.isStatic(); });
+  if (shared == nullptr || !inquiry_.isInitialized(*shared->holder) || !isUsuallyFixed(content))
+    return false;
+  Node* cache = loadField(inquiry_.mirrorConstant(*shared->holder), *shared, Ordering::kPlain);
+  const Node* length = cache->is<op::ObjectConstant>() ? lengthOf(cache) : cache;
+  if (!length->isConstant()) return false;
+  inquiry_.relyOnFixed(content);
+  pushResult(addOfType({&type, true, true},
+                       op::Box{&type, primitive, static_cast<int32_t>(length->bits())},
+                       {narrow(primitive, value), cache}, stateBefore()));
   return true;
+}
+
+// Of the bytes of two strings. An array is padded with zeros to whole words, so up to 16 bytes are
+// its first word and its last.
+void Builder::compareBytes(Method& equals, Arguments arguments) {
+  using enum BinaryOperation;
+  for (Node* array : arguments)
+    guard(Predicate::compare(array, Condition::kNotEqual, null()), DeoptCause::kRangeCheck);
+  Node* length = lengthOf(arguments[1]);
+  Node* last = binary(kAdd, length, integer(-1));
+  const auto differenceAt = [&](Node* offset) {
+    const op::Load word{Place::raw(BasicType::kLong, kArrayBaseOffset)};
+    return binary(kXor, add(word, {arguments[0], offset}), add(word, {arguments[1], offset}));
+  };
+  const auto byWords = [&] {
+    Node* lastWord = binary(kAnd, last, integer(8));
+    Node* difference = differenceAt(integer(0));
+    if (!lastWord->isConstant(0)) difference = binary(kOr, difference, differenceAt(lastWord));
+    pushResult(evaluate(
+        Predicate::compare(difference, Condition::kEqual, graph_.constant(Kind::kLong, 0))));
+  };
+  const auto ifAsLong = [&] {
+    choose(Predicate::compare(last, Condition::kBelow, integer(16)), 0.8F, byWords,
+           [&] { tryRoutine(equals, arguments); });
+  };
+  choose(Predicate::compare(lengthOf(arguments[0]), Condition::kEqual, length), 0.7F, ifAsLong,
+         [&] { pushResult(integer(0)); });
 }
 
 bool Builder::allocateInstance(const Node& mirror) {
@@ -212,6 +227,10 @@ bool Builder::newArrayOf(const Node& componentMirror, Node* length) {
   if (type == nullptr) return false;
   pushResult(newArray(*type, length));
   return true;
+}
+
+bool Builder::changesCurrentThread() const {
+  return context_.scopes.front().method->hints.has(Hint::kChangesCurrentThread);
 }
 
 // The answer is a constant if the method that asks is inlined.
@@ -241,7 +260,18 @@ bool Builder::libraryIntrinsic(Method& target, Arguments arguments) {
     case KnownMethod::kIsAssignableFrom: return foldClassQuestion(target.known, arguments);
 
     case KnownMethod::kGetCallerClass: return foldCallerClass();
-    case KnownMethod::kClone: return cloneArray(arguments[0]);
+    case KnownMethod::kClone: return cloneObject(arguments[0]);
+    case KnownMethod::kArrayCopy: return copyArray(arguments);
+    case KnownMethod::kValueOf: return box(target, arguments[0]);
+    case KnownMethod::kLatin1Equals:
+      if (hasFailed(body_, bci_, DeoptCause::kRangeCheck)) return false;
+      compareBytes(target, arguments);
+      return true;
+    case KnownMethod::kFloatFma:
+    case KnownMethod::kDoubleFma:
+      if (VectorAssembler::size() == 0) return false;
+      pushResult(add(op::MultiplyAdd{}, arguments));
+      return true;
     case KnownMethod::kIdentityHashCode:
       if (!reducer_.typeOf(*arguments[0]).isNonNull) return false;
       [[fallthrough]];

@@ -142,8 +142,10 @@ void Builder::allocate(const Instruction& instruction) {
   } else {
     const uint32_t dimensions = instruction.u8(3);
     depth_ -= dimensions;
-    Node* array = addOfType({&inquiry_.mention(*type), true, true}, op::NewMultiArray{},
-                            Arguments(operands() + depth_, dimensions), stateBefore());
+    const std::vector lengths(operands() + depth_, operands() + depth_ + dimensions);
+    if (!hasHotHandler() && allocateRows(*type, lengths)) return;
+    Node* array = addOfType({&inquiry_.mention(*type), true, true}, op::NewMultiArray{}, lengths,
+                            stateBefore());
     catchAfterCall();
     push(array);
   }

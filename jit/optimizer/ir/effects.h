@@ -50,6 +50,8 @@ inline constexpr Effects kRunsJava = Effects::bit(13);
 inline constexpr Effects kEndsBlock = Effects::bit(14);
 // Whatever else it may do, it need not run unless its result is used.
 inline constexpr Effects kIsOptional = Effects::bit(15);
+// The elements of any array may have changed after it, but no field.
+inline constexpr Effects kClobbersElements = Effects::bit(16);
 
 // A node with any of these carries the interpreter frames that it stands for.
 inline constexpr Effects kNeedsState = kThrows | kDeoptimizes | kSafepoint;

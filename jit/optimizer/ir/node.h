@@ -148,6 +148,11 @@ inline Node* current(Node* node) {
   return node;
 }
 
+// Dead code may read a box as what it is not.
+inline bool readsBoxedValue(const Node& node, const Class& box) {
+  return node.has(kReads) && node.place().field != nullptr && node.place().field->holder == &box;
+}
+
 // i2l.
 inline bool isWidenedInt(const Node& node) {
   return node.is<op::Convert>() && node.kind == Kind::kLong && node.inputs[0]->kind == Kind::kInt;

@@ -79,8 +79,11 @@ struct Phi {
 
 // A reference in the running thread's ThreadState.
 struct ThreadObject {
-  static constexpr Traits kTraits{"thread-object", "", 'A', kStaysInPlace};
+  static constexpr Traits kTraits{"thread-object", "", 'A'};
   uint32_t offset;
+  bool isSameThroughout;  // the compiled method
+
+  Effects moreEffects() const { return kStaysInPlace.onlyIf(!isSameThroughout); }
 };
 
 // Takes the pending exception, at the start of a handler.
@@ -94,6 +97,11 @@ struct Caught {
 struct Binary {
   static constexpr Traits kTraits{"binary", "=.", '='};
   BinaryOperation operation;
+};
+
+// Math.fma, where the CPU has it: the third input plus the product of the first two.
+struct MultiplyAdd {
+  static constexpr Traits kTraits{"multiply-add", "===", '='};
 };
 
 struct Unary {
@@ -210,6 +218,13 @@ struct Atomic {
   Kind result() const { return action == Action::kCompareAndSet ? Kind::kInt : kindOf(type); }
 };
 
+// From 1 to VectorAssembler::longestShortCopy() bytes, all within both arrays. The inputs are those
+// of System.arraycopy.
+struct ShortCopy {
+  static constexpr Traits kTraits{"short-copy", "AIAII", 'V', kDereferences | kClobbersElements};
+  BasicType type;
+};
+
 struct MemoryFence {
   static constexpr Traits kTraits{"fence", "", 'V', kIsKept};
   Fence fence;
@@ -238,6 +253,14 @@ struct NewMultiArray {
                                   kThrows | kSafepoint | kClobbersRegisters};
 };
 
+// Integer.valueOf and its kin. The inputs are the value, and the library's array of shared boxes.
+struct Box {
+  static constexpr Traits kTraits{"box", ".A", 'A', kThrows | kSafepoint};
+  const Class* type;
+  BasicType primitive;
+  int32_t cacheLength;
+};
+
 // The exception for a failed check, with its stack trace. The inputs are those of the stub.
 struct NewException {
   static constexpr Traits kTraits{"new-exception", ".?.?", 'A',
@@ -249,7 +272,7 @@ struct NewException {
 struct RemovedObject {
   static constexpr Traits kTraits{"removed", "", 'A', kStaysInPlace};
   const Class* type;
-  int32_t length;
+  int32_t length;  // or kFromValueOf
 };
 
 struct MonitorEnter {
@@ -338,7 +361,8 @@ struct LeafCall {
   Kind result;
 
   Effects moreEffects() const {
-    return kClobbersMemory.onlyIf(routine->effect == Routine::Effect::kWrites);
+    return kClobbersMemory.onlyIf(routine->effect == Routine::Effect::kWrites) |
+           kClobbersElements.onlyIf(routine->effect == Routine::Effect::kWritesElements);
   }
 };
 
@@ -411,7 +435,10 @@ struct Branch {
   static constexpr Traits kTraits{"branch", "..?", 'V', kEndsBlock};
   Test test;
 
-  Effects moreEffects() const { return kDereferences.onlyIf(test.isOfType()); }
+  Effects moreEffects() const {
+    return kDereferences.onlyIf(test.isOfType()) |
+           kFaultsOnNull.onlyIf(test.kind == TestKind::kExact);
+  }
 };
 
 // The first successor is the default.
@@ -438,15 +465,14 @@ struct Unreachable {
   static constexpr Traits kTraits{"unreachable", "", 'V', kEndsBlock};
 };
 
-using Operation =
-    std::variant<Constant, ClassConstant, MirrorConstant, ObjectConstant, Parameter, InheritedSlot,
-                 Phi, ThreadObject, Caught, Binary, Unary, Convert, Narrow, MoveBits, Compare,
-                 TestValue, Select, ArrayLength, ClassOf, MirroredClass, MirrorOf, ComponentOf,
-                 HasFinalizer, Load, Store, Atomic, MemoryFence, New, NewArray, NewMultiArray,
-                 NewException, RemovedObject, MonitorEnter, MonitorExit, KeepAlive, Guard, Poll,
-                 Stress, LoopEntry, Call, VirtualCall, HandleCall, Throw, LeafCall, Vector,
-                 MaskedLoad, MaskedStore, VectorPayload, BoxVector, UnboxVector, Rebox, Goto,
-                 Branch, Switch, Try, Return, Deoptimize, Unreachable>;
+using Operation = std::variant<
+    Constant, ClassConstant, MirrorConstant, ObjectConstant, Parameter, InheritedSlot, Phi,
+    ThreadObject, Caught, Binary, Unary, Convert, Narrow, MoveBits, Compare, TestValue, Select,
+    ArrayLength, ClassOf, MirroredClass, MirrorOf, ComponentOf, HasFinalizer, Load, Store, Atomic,
+    MemoryFence, New, NewArray, NewMultiArray, NewException, Box, ShortCopy, MultiplyAdd,
+    RemovedObject, MonitorEnter, MonitorExit, KeepAlive, Guard, Poll, Stress, LoopEntry, Call,
+    VirtualCall, HandleCall, Throw, LeafCall, Vector, MaskedLoad, MaskedStore, VectorPayload,
+    BoxVector, UnboxVector, Rebox, Goto, Branch, Switch, Try, Return, Deoptimize, Unreachable>;
 
 }  // namespace op
 

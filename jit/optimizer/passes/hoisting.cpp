@@ -17,6 +17,7 @@ class Hoister {
     for (const BasicBlock* block : graph.blocksOf(loop)) {
       for (const Node* node : block->nodes) {
         clobbersMemory_ |= node->has(kClobbersMemory);
+        clobbersElements_ |= node->has(kClobbersElements);
         if (node->has(kWrites)) stores_.push_back(node);
       }
     }
@@ -81,7 +82,7 @@ class Hoister {
   }
 
   bool isWrittenInLoop(const Place& place) const {
-    if (!place.isTracked()) return true;
+    if (!place.isTracked() || (clobbersElements_ && place.field == nullptr)) return true;
     const auto aliases = [&](const Node* store) { return store->place().mayOverwrite(place); };
     const bool isImmutable = place.field != nullptr && Inquiry::isImmutable(*place.field);
     return (clobbersMemory_ && !isImmutable) || std::ranges::any_of(stores_, aliases);
@@ -102,6 +103,7 @@ class Hoister {
   const Loop& loop_;
   Preheader preheader_;
   bool clobbersMemory_ = false;
+  bool clobbersElements_ = false;
   std::vector<const Node*> stores_;
   std::vector<const Node*> tested_;
   std::vector<const Node*> measured_;  // arrays whose lengths are tested

@@ -60,7 +60,7 @@ std::vector<BasicBlock*> sourcesToThread(const BasicBlock& block) {
 
 }  // namespace
 
-bool threadJumps(Graph& graph, Inquiry& /*inquiry*/) {
+bool threadJumps(Graph& graph) {
   Duplicator duplicator(graph);
   for (size_t i = 0, count = graph.blocks.size(); i < count; ++i) {
     const std::vector<BasicBlock*> sources = sourcesToThread(*graph.blocks[i]);

@@ -23,7 +23,8 @@ constexpr int64_t kLargestStep = 1 << 10;
 constexpr int kDeepestIndex = 4;
 
 bool canCopy(const Node& node) {
-  return node.isPure() || node.has(kReads | kWrites) || node.is<op::Guard>() || node.is<op::Poll>();
+  return node.isPure() || node.has(kReads | kWrites) || node.is<op::Guard>() ||
+         node.is<op::Poll>() || node.is<op::KeepAlive>();
 }
 
 // What an iteration does beside its test. Empty unless there is one path through the loop.

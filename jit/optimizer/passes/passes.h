@@ -12,8 +12,8 @@ void removeRedundantPhis(Graph& graph);
 // Runs every node through a Reducer again, and folds the branches whose outcome is known.
 void simplify(Graph& graph, Inquiry& inquiry);
 
-// Sends the edges that bring a constant to a test straight to its outcome.
-bool threadJumps(Graph& graph, Inquiry& inquiry);
+// Copies a merge's block for the edges that decide its test, which `simplify` then folds.
+bool threadJumps(Graph& graph);
 
 // Puts the null check and the receiver guard that follow a cast before it, which `simplify` then
 // drops.
@@ -28,8 +28,14 @@ bool findVectorClasses(Graph& graph);
 // Keeps those objects' lanes in registers, and allocates a box only where one escapes.
 bool unboxVectors(Graph& graph, Inquiry& inquiry);
 
+// Removes the boxes of primitives that are only unboxed again, through phis too.
+bool removeBoxes(Graph& graph, Inquiry& inquiry);
+
 // Moves what does not change in a loop, guards too, to before it.
 void hoistInvariants(Graph& graph);
+
+// Copies a small loop for each outcome of an invariant branch, which `simplify` then folds.
+bool unswitchLoops(Graph& graph);
 
 // Lets a loop that counts in a long count in an int.
 bool narrowLongCounters(Graph& graph);

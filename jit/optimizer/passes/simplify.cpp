@@ -63,16 +63,14 @@ class Simplifier {
 
   void enter(BasicBlock& block) {
     reducer_.block = &block;
-    reducer_.memory = {};
-    bool isFirst = true;
-    for (const BasicBlock* from : block.predecessors) {
-      if (from->index >= block.index) {
-        reducer_.memory.forgetMutable();
-      } else if (isReached_[from->index] && std::exchange(isFirst, false)) {
-        reducer_.memory = memoryAtEnd_[from->index];
-      } else if (isReached_[from->index]) {
-        reducer_.memory.intersect(memoryAtEnd_[from->index]);
-      }
+    if (block.predecessors.size() > 1 && !block.isLoopHeader()) {
+      std::vector<const KnownMemory*> incoming;
+      for (const BasicBlock* from : block.predecessors)
+        incoming.push_back(isReached_[from->index] ? &memoryAtEnd_[from->index] : nullptr);
+      reducer_.memory = reducer_.mergeMemory(block, incoming);
+    } else if (!block.predecessors.empty()) {
+      reducer_.memory = memoryAtEnd_[block.predecessors[0]->index];
+      if (block.isLoopHeader()) reducer_.forgetForLoop();
     }
     for (Node* phi : block.phis) {
       phi->facts = nullptr;

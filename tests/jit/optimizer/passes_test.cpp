@@ -65,7 +65,21 @@ TEST_F(Passes, JumpThreadingSkipsATestOfMergedConstants) {
   Node* flag = join(branch(Predicate::compare(x, kLess, integer(0))), integer(1), integer(0));
   const Fork again = branch(Predicate::compare(flag, kNotEqual, integer(0)));
   add(op::Return{}, {join(again, x, integer(5))});
-  EXPECT_THAT(after(threadJumps), AllOf(hasLines(1, "branch <"), hasLines(0, "branch !=")));
+  after(threadJumps);
+  EXPECT_THAT(after(simplify), AllOf(hasLines(1, "branch <"), hasLines(0, "branch !=")));
+}
+
+TEST_F(Passes, UnswitchingCopiesALoopForAnInvariantBranch) {
+  Node* flag = parameter(Kind::kInt);
+  Node* array = parameter(Kind::kReference);
+  countTo(parameter(Kind::kInt), [&](Node* index) {
+    const Fork fork = branch(Predicate::compare(flag, kNotEqual, integer(0)));
+    add(op::Store{kIntElement}, {array, index, join(fork, index, integer(7))});
+  });
+  add(op::Return{});
+  after(unswitchLoops);
+  EXPECT_THAT(after(simplify), AllOf(hasLines(1, "branch != v0"), hasLines(2, "store"),
+                                     hasLines(1, "store.* 7"), hasLines(2, "= phi")));
 }
 
 TEST_F(Passes, CastMergingPutsTheSharperChecksFirst) {

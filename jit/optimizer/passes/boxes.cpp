@@ -1,0 +1,182 @@
+// Box elimination. Escape analysis cannot remove a box from valueOf, which may be a shared one, nor
+// an object that a phi merges. Here such boxes and their phis form webs. A load from one becomes
+// its value, and one that nothing else uses is made only if the code deoptimizes.
+#include "vm/objects/boxes.h"
+
+#include <numeric>
+
+#include "jit/code/optimized_code.h"
+#include "jit/optimizer/passes/passes.h"
+
+namespace breve::jit {
+namespace {
+
+class BoxWebs {
+ public:
+  explicit BoxWebs(Graph& graph) : graph_(graph), boxOf_(graph.nodeCount()) {
+    for (const BasicBlock* block : graph.blocks) {
+      // A phi is taken to merge boxes if its first input is one, until that is refuted.
+      for (Node* phi : block->phis) {
+        if ((boxOf_[phi->id] = boxOf(phi->inputs[0])) != nullptr) members_.push_back(phi);
+      }
+      for (Node* node : block->nodes) {
+        if ((boxOf_[node->id] = node->tryAs<op::Box>()) != nullptr) members_.push_back(node);
+      }
+    }
+    while (std::erase_if(members_, [&](const Node* member) { return refute(*member); }) != 0) {
+    }
+  }
+
+  bool isEmpty() const { return members_.empty(); }
+
+  // False if no phi has learned its class.
+  bool typePhis() {
+    bool changed = false;
+    for (Node* member : members_) {
+      changed |= !member->type.isExact || !member->type.isNonNull;
+      member->type = {boxOf(member)->type, true, true};
+    }
+    return changed;
+  }
+
+  void remove() {
+    makeValues();
+    replaceLoads();
+    findNeeded();
+    for (BasicBlock* block : graph_.blocks) {
+      for (Node* node : block->nodes) snapshot(*node);
+      for (List<Node*>* list : {&block->phis, &block->nodes})
+        std::erase_if(*list, [&](const Node* node) { return isRemoved(node); });
+    }
+    // A phi names the payload of a box, so all are read before any changes.
+    std::vector<const Class*> types;
+    for (const Node* member : members_) types.push_back(boxOf(member)->type);
+    for (size_t i = 0; i < members_.size(); ++i) {
+      if (isRemoved(members_[i])) members_[i]->become(op::RemovedObject{types[i], kFromValueOf}, 0);
+    }
+    graph_.applyReplacements();
+  }
+
+ private:
+  const op::Box* boxOf(const Node* node) const {
+    return node->id < boxOf_.size() ? boxOf_[node->id] : nullptr;
+  }
+
+  bool refute(const Node& member) {
+    const auto agrees = [&](const Node* input) {
+      return boxOf(input) != nullptr && boxOf(input)->type == boxOf(&member)->type;
+    };
+    if (member.is<op::Box>() || std::ranges::all_of(member.inputs, agrees)) return false;
+    boxOf_[member.id] = nullptr;
+    return true;
+  }
+
+  void makeValues() {
+    values_.resize(boxOf_.size());
+    for (Node* member : members_) {
+      if (member->is<op::Box>()) {
+        values_[member->id] = member->inputs[0];
+      } else {
+        const std::vector inputs(member->inputs.size(), values_[member->inputs[0]->id]);
+        values_[member->id] = graph_.newPhi(*member->block, inputs);
+      }
+    }
+    for (const Node* member : members_) {
+      for (size_t i = 0; member->is<op::Phi>() && i < member->inputs.size(); ++i)
+        values_[member->id]->inputs[i] = values_[member->inputs[i]->id];
+    }
+  }
+
+  void replaceLoads() {
+    for (const BasicBlock* block : graph_.blocks) {
+      for (Node* node : block->nodes) {
+        const op::Box* box = node->has(kReads) ? boxOf(node->inputs[0]) : nullptr;
+        if (box != nullptr && readsBoxedValue(*node, *box->type))
+          node->replacement = values_[node->inputs[0]->id];
+      }
+    }
+  }
+
+  uint32_t webOf(const Node* member) {
+    uint32_t id = member->id;
+    while (webs_[id] != id) id = webs_[id] = webs_[webs_[id]];
+    return id;
+  }
+
+  // A web is removed whole or not at all. It stays if one state holds a phi and another of its
+  // members, as those may be one object and would be rebuilt as two.
+  void findNeeded() {
+    webs_.resize(boxOf_.size());
+    std::iota(webs_.begin(), webs_.end(), 0);
+    isNeeded_.resize(boxOf_.size());
+    for (const Node* member : members_) {
+      if (!member->is<op::Phi>()) continue;
+      for (const Node* input : member->inputs) webs_[webOf(input)] = webOf(member);
+    }
+    for (const BasicBlock* block : graph_.blocks) {
+      for (const List<Node*>* list : {&block->phis, &block->nodes}) {
+        for (const Node* user : *list) noteUses(*user);
+      }
+    }
+  }
+
+  void noteUses(const Node& user) {
+    for (const Node* input : user.inputs) {
+      if (boxOf(input) != nullptr && user.replacement == nullptr && boxOf(&user) == nullptr)
+        isNeeded_[webOf(input)] = true;
+    }
+    std::vector<const Node*> seen;
+    const auto note = [&](const Node* value) {
+      if (boxOf(value) == nullptr) return;
+      for (const Node* other : seen) {
+        if (other != value && webOf(other) == webOf(value) &&
+            (other->is<op::Phi>() || value->is<op::Phi>()))
+          isNeeded_[webOf(value)] = true;
+      }
+      seen.push_back(value);
+    };
+    forEachStateValue(user, note, [](const FrameState&) { return false; });
+  }
+
+  bool isRemoved(const Node* node) { return boxOf(node) != nullptr && !isNeeded_[webOf(node)]; }
+
+  void snapshot(Node& node) {
+    const auto record = [&](Node* value) {
+      if (!isRemoved(value)) return;
+      for (const VirtualObject* known = node.virtuals; known != nullptr; known = known->next) {
+        if (known->allocation == value) return;
+      }
+      const auto members = graph_.makeArray<VirtualObject::Member>(1);
+      members[0] = {kBoxedValueOffset, boxOf(value)->primitive};
+      const std::span<Node*> values = graph_.makeArray<Node*>(2);
+      values[0] = values_[value->id];
+      values[1] = graph_.constant(Kind::kInt, 0);
+      node.virtuals = graph_.make<VirtualObject>(value, members, values, node.virtuals);
+    };
+    forEachStateValue(node, record, [](const FrameState&) { return false; });
+  }
+
+  Graph& graph_;
+  std::vector<Node*> members_;  // each after its first input
+  // These are by a node's id.
+  std::vector<const op::Box*> boxOf_;
+  std::vector<Node*> values_;
+  std::vector<uint32_t> webs_;  // a union-find forest
+  std::vector<bool> isNeeded_;  // of a web's root
+};
+
+}  // namespace
+
+bool removeBoxes(Graph& graph, Inquiry& inquiry) {
+  BoxWebs webs(graph);
+  if (webs.isEmpty()) return false;
+  if (!webs.typePhis()) {
+    webs.remove();
+    return true;
+  }
+  simplify(graph, inquiry);  // which drops the null checks and casts of the phis
+  BoxWebs(graph).remove();
+  return true;
+}
+
+}  // namespace breve::jit
