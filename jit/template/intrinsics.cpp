@@ -135,6 +135,8 @@ void Templates::unsafeAccess(const Intrinsic& intrinsic, const Method& target) {
     default: code_.fetchAndAdd(type, destination, place, value);
   }
   if (!loads && type == BasicType::kReference) emitWriteBarrier(code_, place);
+  if (type == BasicType::kBoolean)  // the byte may hold anything
+    code_.binary(BinaryOperation::kMinimum, kind, destination, destination, 1);
   frame_.push(kind, destination);
 }
 

@@ -100,6 +100,7 @@ namespace breve {
   METHOD(StoreFence, kUnsafe, "storeFence", "()V") \
   METHOD(FullFence, kUnsafe, "fullFence", "()V") \
   BREVE_UNSAFE_ACCESSES(METHOD, ALSO, "Int", "I") \
+  BREVE_UNSAFE_ACCESSES(ALSO, ALSO, "Boolean", "Z") \
   BREVE_UNSAFE_ACCESSES(ALSO, ALSO, "Byte", "B") \
   BREVE_UNSAFE_ACCESSES(ALSO, ALSO, "Char", "C") \
   BREVE_UNSAFE_ACCESSES(ALSO, ALSO, "Short", "S") \

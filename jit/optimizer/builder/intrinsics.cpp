@@ -99,6 +99,10 @@ Node* Builder::unsafeAccess(const Intrinsic& intrinsic, const Method& target, Ar
   }
   if (field != nullptr && intrinsic.action == kLoad)
     return loadField(base, *field, intrinsic.ordering);
+  if (intrinsic.action == kLoad && type == BasicType::kBoolean) {  // the byte may hold anything
+    Node* byte = add(op::Load{Place::raw(BasicType::kByte, 0, intrinsic.ordering)}, arguments);
+    return evaluate(Predicate::compare(byte, Condition::kNotEqual, integer(0)));
+  }
   const Place place = Place::raw(type, 0, intrinsic.ordering);
   return intrinsic.action == kLoad ? add(op::Load{place}, arguments)
                                    : add(op::Store{place}, arguments);
