@@ -67,23 +67,23 @@ struct Node {
 
   template <typename Op>
   bool is() const {
-    return std::holds_alternative<Op>(operation);
+    return operation.index() == kIndexOf<Op>;
   }
   // Null if it is another operation.
   template <typename Op>
   const Op* tryAs() const {
-    return std::get_if<Op>(&operation);
+    return std::get_if<kIndexOf<Op>>(&operation);
   }
   // A change through the result must leave the effects as they are. Otherwise use `become`.
   template <typename Op>
   Op& as() {
     assert(is<Op>());
-    return *std::get_if<Op>(&operation);
+    return *std::get_if<kIndexOf<Op>>(&operation);
   }
   template <typename Op>
   const Op& as() const {
     assert(is<Op>());
-    return *std::get_if<Op>(&operation);
+    return *std::get_if<kIndexOf<Op>>(&operation);
   }
   // Keeps the first inputs, and the kind of the result.
   template <typename Op>

@@ -1,6 +1,7 @@
 // What derives from an operation's declaration: its traits, effects, result and payload.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cassert>
 #include <tuple>
@@ -9,6 +10,14 @@
 #include "jit/optimizer/ir/operations.h"
 
 namespace breve::jit {
+
+// For std::get_if. Given a type, libstdc++ searches this many alternatives for it at run time.
+template <typename Op>
+inline constexpr size_t kIndexOf = []<typename... All>(const std::variant<All...>*) {
+  constexpr std::array kMatches = {std::is_same_v<Op, All>...};
+  static_assert(std::ranges::count(kMatches, true) == 1);
+  return std::ranges::find(kMatches, true) - kMatches.begin();
+}(static_cast<const Operation*>(nullptr));
 
 // As std::visit, which for this many alternatives calls through a table and inlines nothing.
 template <typename Visitor, typename Variant>
@@ -93,7 +102,7 @@ auto payloadOf(const Op& operation) {
 
 inline bool areSame(const Operation& first, const Operation& second) {
   const auto equalsSecond = [&]<typename Op>(const Op& typed) {
-    return payloadOf(typed) == payloadOf(*std::get_if<Op>(&second));
+    return payloadOf(typed) == payloadOf(*std::get_if<kIndexOf<Op>>(&second));
   };
   return first.index() == second.index() && visitOperation(equalsSecond, first);
 }
