@@ -59,10 +59,7 @@ class Compilation {
     if (isSaved(request_)) inquiry_.record(*request_.method->holder);
     Builder::build(context_, *request_.method, request_.loopEntry);
     runPasses(graph_, inquiry_, *request_.method);
-    graph_.forEachUse([&](const Node* value) {
-      if (const auto* object = value->tryAs<op::ObjectConstant>())
-        places_.anchor(thread(), *object->held);
-    });
+    if (graph_.hasMade<op::ObjectConstant>()) anchorObjects();
     GeneratedCode code = generate();
     std::optional<std::vector<uint8_t>> record = recordOf(code);
     const size_t bytecodeSize = request_.method->body->bytecode.size + context_.inlinedBytes;
@@ -83,6 +80,13 @@ class Compilation {
 
  private:
   Thread& thread() const { return inquiry_.thread(); }
+
+  void anchorObjects() {
+    graph_.forEachUse([&](const Node* value) {
+      if (const auto* object = value->tryAs<op::ObjectConstant>())
+        places_.anchor(thread(), *object->held);
+    });
+  }
 
   GeneratedCode generate() {
     const SafeRegion region(thread());

@@ -9,15 +9,28 @@ LiveLocals::LiveLocals(const ControlFlow& flow)
       body_(flow.body()),
       width_(body_.maxLocals / LocalSet::kWordBits + 1),
       words_(body_.bytecode.size * width_) {
+  std::vector<Access> accesses;
+  accesses.reserve(body_.bytecode.size);
+  for (uint32_t bci = 0; bci < body_.bytecode.size;) {
+    const Instruction instruction = body_.instructionAt(bci);
+    if (const auto access = instruction.localAccess())
+      accesses.push_back(
+          {bci, static_cast<uint16_t>(access->slot), access->use == LocalAccess::Use::kStore});
+    bci = instruction.nextBci();
+  }
   for (bool changed = true; changed; changed &= hasBackEdge_) {
     changed = false;
+    auto first = accesses.end();
     for (size_t i = flow.blocks().size(); i-- > 0;) {
-      if (flow.blocks()[i].isReachable) changed |= update(flow.blocks()[i]);
+      const Block& block = flow.blocks()[i];
+      const auto end = first;
+      while (first != accesses.begin() && first[-1].bci >= block.start) --first;
+      if (block.isReachable) changed |= update(block, {first, end});
     }
   }
 }
 
-bool LiveLocals::update(const Block& block) {
+bool LiveLocals::update(const Block& block, std::span<const Access> accesses) {
   live_.assign(width_, 0);
   inHandlers_.assign(width_, 0);
   const auto add = [&](std::vector<uint64_t>& to, uint32_t start) {
@@ -28,23 +41,24 @@ bool LiveLocals::update(const Block& block) {
   for (const ExceptionHandler& entry : body_.handlers.get()) {
     if (entry.covers(block.start)) add(inHandlers_, entry.handler);
   }
-  starts_.clear();
-  for (uint32_t bci = block.start; bci < block.end; bci = body_.instructionAt(bci).nextBci())
-    starts_.push_back(bci);
+  uint32_t bci = block.end;
   uint64_t changes = 0;
-  for (size_t i = starts_.size(); i-- > 0;) {
-    if (const auto access = body_.instructionAt(starts_[i]).localAccess()) {
-      uint64_t& word = live_[access->slot / LocalSet::kWordBits];
-      const uint64_t bit = uint64_t{1} << access->slot % LocalSet::kWordBits;
-      word = access->use == LocalAccess::Use::kStore ? word & ~bit : word | bit;
+  const auto recordDownTo = [&](uint32_t start) {
+    for (size_t at = 0; at < width_; ++at) {
+      const uint64_t word = live_[at] |= inHandlers_[at];
+      if (start == block.start) changes |= words_[start * width_ + at] ^ word;
+      for (uint32_t each = start; each < bci; ++each) words_[each * width_ + at] = word;
     }
-    changes = 0;
-    for (size_t at = 0; uint64_t& known : wordsAt(starts_[i])) {
-      live_[at] |= inHandlers_[at];
-      changes |= std::exchange(known, live_[at]) ^ live_[at];
-      ++at;
-    }
+    bci = start;
+  };
+  for (size_t i = accesses.size(); i-- > 0;) {
+    const Access access = accesses[i];
+    recordDownTo(access.bci + 1);
+    uint64_t& word = live_[access.local / LocalSet::kWordBits];
+    const uint64_t bit = uint64_t{1} << access.local % LocalSet::kWordBits;
+    word = access.stores ? word & ~bit : word | bit;
   }
+  recordDownTo(block.start);
   return changes != 0;
 }
 

@@ -32,9 +32,15 @@ class LiveLocals {
   Kind kindOf(const Block& block, uint32_t local) const;
 
  private:
+  struct Access {
+    uint32_t bci;
+    uint16_t local;
+    bool stores;
+  };
+
   std::span<uint64_t> wordsAt(uint32_t bci) { return {&words_[bci * width_], width_}; }
   // False if the locals that are live at its start are as they were.
-  bool update(const Block& block);
+  bool update(const Block& block, std::span<const Access> accesses);
 
   const ControlFlow& flow_;
   const MethodBody& body_;
@@ -44,7 +50,6 @@ class LiveLocals {
   // Scratch space of `update`.
   std::vector<uint64_t> live_;
   std::vector<uint64_t> inHandlers_;
-  std::vector<uint32_t> starts_;
   bool hasBackEdge_ = false;
 };
 

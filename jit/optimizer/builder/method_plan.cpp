@@ -16,7 +16,6 @@ MethodPlan::MethodPlan(const Method& method, uint32_t entry, bool prunesBranches
       prunesBranches_(prunesBranches),
       counts_(copyCounts()),
       hotHandlers_(findHotHandlers()),
-      liveLocals_(flow_),
       steps_(flow_, entry, [this](const Block& block, FunctionRef<void(uint32_t)> visit) {
         forEachNext(block, visit);
       }) {}

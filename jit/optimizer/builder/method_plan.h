@@ -2,6 +2,7 @@
 // branches have never been taken, and the order of the blocks that are left.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "jit/optimizer/builder/live_locals.h"
@@ -19,7 +20,9 @@ class MethodPlan {
 
   const Steps& steps() const { return steps_; }
   const ControlFlow& flow() const { return flow_; }
-  const LiveLocals& liveLocals() const { return liveLocals_; }
+  const LiveLocals& liveLocals() const {
+    return liveLocals_ ? *liveLocals_ : liveLocals_.emplace(flow_);
+  }
   // For each local, whether the loop that the step heads stores to it.
   std::vector<bool> assignedIn(const Step& header) const;
 
@@ -43,8 +46,8 @@ class MethodPlan {
   bool prunesBranches_;
   // These two are as they were at one moment, since other threads go on running the method.
   std::vector<uint32_t> counts_;
-  std::vector<uint32_t> hotHandlers_;  // of a method without counts
-  LiveLocals liveLocals_;
+  std::vector<uint32_t> hotHandlers_;             // of a method without counts
+  mutable std::optional<LiveLocals> liveLocals_;  // not needed if the method is not inlined
   Steps steps_;
 };
 

@@ -17,6 +17,7 @@ constexpr size_t kFreeSteps = 2000;
 
 Steps::Steps(const ControlFlow& flow, uint32_t entry, Successors successors) {
   explore(flow, entry, successors);
+  if (edges_.empty()) return;
   const size_t mostSteps = kMostGrowth * steps_.size() + kFreeSteps;
   while (true) {
     sort();
@@ -53,6 +54,9 @@ void Steps::explore(const ControlFlow& flow, uint32_t entry, Successors successo
   std::ranges::reverse(around);
   std::vector<uint32_t> stepOfCopy(flow.blocks().size() * (around.size() + 1), kNone);
   std::vector<size_t> levels;
+  levels.reserve(stepOfCopy.size());
+  steps_.reserve(stepOfCopy.size());
+  edges_.reserve(2 * stepOfCopy.size());
   const auto stepAt = [&](uint32_t bci, size_t level) {
     while (level < around.size() && (bci <= around[level]->start || bci >= around[level]->loopEnd))
       ++level;
@@ -80,7 +84,9 @@ void Steps::explore(const ControlFlow& flow, uint32_t entry, Successors successo
 void Steps::sort() {
   std::vector<uint32_t> positions(steps_.size(), kNone);
   std::vector<uint32_t> finished;
+  finished.reserve(steps_.size());
   std::vector<std::pair<uint32_t, uint32_t>> path = {{0, steps_[0].edgeCount}};  // edges to go
+  path.reserve(steps_.size());
   positions[0] = 0;
   while (!path.empty()) {
     auto& [step, remaining] = path.back();

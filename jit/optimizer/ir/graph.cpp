@@ -1,20 +1,6 @@
 #include "jit/optimizer/ir/graph.h"
 
 namespace breve::jit {
-namespace {
-
-const BasicBlock* ancestorAt(const BasicBlock* block, uint32_t depth) {
-  while (block->depth > depth) {
-    block = block->farDominator->depth >= depth ? block->farDominator : block->dominator;
-  }
-  return block;
-}
-
-}  // namespace
-
-bool BasicBlock::dominates(const BasicBlock& other) const {
-  return ancestorAt(&other, depth) == this;
-}
 
 // The far pointers make a skew-binary list (Myers, "An applicative random-access stack").
 void BasicBlock::findDominator(size_t forwardEdges) {
@@ -88,11 +74,6 @@ BasicBlock* Graph::newBlock(float frequency) {
 void Graph::link(BasicBlock& from, BasicBlock& to) {
   from.successors.push_back(&to);
   to.predecessors.push_back(&from);
-}
-
-void Graph::append(BasicBlock& block, Node* node) {
-  node->block = &block;
-  block.nodes.push_back(node);
 }
 
 void Graph::applyReplacements() {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bitset>
 #include <initializer_list>
 #include <memory_resource>
 #include <unordered_map>
@@ -45,7 +46,12 @@ struct BasicBlock {
 
   Node& terminator() const { return *nodes.back(); }
   bool isLoopHeader() const;
-  bool dominates(const BasicBlock& other) const;
+  bool dominates(const BasicBlock& other) const {
+    const BasicBlock* block = &other;
+    while (block->depth > depth)
+      block = block->farDominator->depth >= depth ? block->farDominator : block->dominator;
+    return block == this;
+  }
   // From those predecessors whose own dominators are set, which are all but the back edges.
   void findDominator(size_t forwardEdges);
   size_t positionOf(const BasicBlock& predecessor) const {
@@ -88,6 +94,7 @@ class Graph {
   // In no block yet.
   template <typename Op>
   Node* newNode(const Op& operation, Inputs inputs = {}, Origin origin = {}) {
+    made_.set(kIndexOf<Op>);
     return new (pool_.allocate(sizeof(Node), alignof(Node)))
         Node(operation, copyOf(inputs), nodeCount_++, origin);
   }
@@ -105,11 +112,19 @@ class Graph {
   Node* newPhi(BasicBlock& block, Inputs inputs);
   // An int or a float is sign-extended.
   Node* constant(Kind kind, int64_t bits);
+  // Whether `newNode` has made any of these, so that a pass need not search for them.
+  template <typename... Ops>
+  bool hasMade() const {
+    return (made_[kIndexOf<Ops>] || ...);
+  }
   uint32_t nodeCount() const { return nodeCount_; }
 
   BasicBlock* newBlock(float frequency);
   static void link(BasicBlock& from, BasicBlock& to);
-  static void append(BasicBlock& block, Node* node);
+  static void append(BasicBlock& block, Node* node) {
+    node->block = &block;
+    block.nodes.push_back(node);
+  }
 
   // Drops unreachable blocks, finds loops and dominators, and sorts the blocks so that each follows
   // its forward predecessors.
@@ -139,6 +154,7 @@ class Graph {
 
   std::pmr::monotonic_buffer_resource pool_{32 * 1024};
   uint32_t nodeCount_ = 0;
+  std::bitset<std::variant_size_v<Operation>> made_;
   std::pmr::unordered_multimap<int64_t, Node*> constants_{&pool_};
 
  public:

@@ -168,6 +168,7 @@ class BoxWebs {
 }  // namespace
 
 bool removeBoxes(Graph& graph, Inquiry& inquiry) {
+  if (!graph.hasMade<op::Box>()) return false;
   BoxWebs webs(graph);
   if (webs.isEmpty()) return false;
   if (!webs.typePhis()) {

@@ -193,6 +193,8 @@ class ScalarReplacement {
 
 }  // namespace
 
-bool removeAllocations(Graph& graph) { return ScalarReplacement(graph).run(); }
+bool removeAllocations(Graph& graph) {
+  return graph.hasMade<op::New, op::NewArray>() && ScalarReplacement(graph).run();
+}
 
 }  // namespace breve::jit

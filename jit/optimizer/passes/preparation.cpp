@@ -50,6 +50,7 @@ void relaxStoresToNewObjects(BasicBlock& block) {
   const Node* unpublished = nullptr;
   for (Node* node : block.nodes) {
     if (node->is<op::New>()) unpublished = node;
+    if (unpublished == nullptr) continue;
     const bool accesses = node->has(kReads | kWrites) && node->inputs[0] == unpublished;
     if (std::ranges::count(node->inputs, unpublished) > (accesses ? 1 : 0)) {
       unpublished = nullptr;
@@ -72,12 +73,12 @@ void prepareForCode(Graph& graph) {
   std::vector<const Node*> youngest(graph.blocks.size());
   for (BasicBlock* block : graph.blocks) {
     foldNullChecks(*block);
-    relaxStoresToNewObjects(*block);
+    if (graph.hasMade<op::New>()) relaxStoresToNewObjects(*block);
     if (block->predecessors.size() == 1)
       youngest[block->index] = youngest[block->predecessors[0]->index];
     placeBarriers(*block, youngest[block->index]);
-    checksStack |=
-        block->loop != nullptr ||
+    checksStack =
+        checksStack || block->loop != nullptr ||
         std::ranges::any_of(block->nodes, [](const Node* node) { return node->has(kRunsJava); });
   }
   // Only a method that calls can recurse. A loop's poll would find the stack exhausted too, but

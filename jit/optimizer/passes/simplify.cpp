@@ -28,12 +28,13 @@ class Simplifier {
 
   void run() {
     isReached_[0] = true;
+    std::vector<Node*> nodes;
     for (BasicBlock* block : graph_.blocks) {
       if (!isReached_[block->index]) continue;
       if (wasFolded_) updateFrequency(*block);
       enter(*block);
-      const List<Node*> nodes = std::exchange(block->nodes, List<Node*>(graph_.pool()));
-      block->nodes.reserve(nodes.size());
+      nodes.assign(block->nodes.begin(), block->nodes.end());
+      block->nodes.clear();
       for (Node* node : nodes) {
         for (Node*& input : node->inputs) input = current(input);
         node->facts = nullptr;
@@ -43,6 +44,7 @@ class Simplifier {
       for (const BasicBlock* successor : block->successors) isReached_[successor->index] = true;
       memoryAtEnd_[block->index] = std::move(reducer_.memory);
     }
+    if (wasFolded_) graph_.order();
   }
 
  private:
@@ -131,7 +133,6 @@ void removeRedundantPhis(Graph& graph) {
 
 void simplify(Graph& graph, Inquiry& inquiry) {
   Simplifier(graph, inquiry).run();
-  graph.order();
   removeRedundantPhis(graph);
 }
 

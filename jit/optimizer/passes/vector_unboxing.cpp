@@ -18,9 +18,7 @@ bool handlesBoxes(const Node* node) {
 }
 
 bool hasBoxes(const Graph& graph) {
-  return std::ranges::any_of(graph.blocks, [](const BasicBlock* block) {
-    return std::ranges::any_of(block->nodes, handlesBoxes);
-  });
+  return graph.hasMade<op::BoxVector, op::UnboxVector, op::Rebox>();
 }
 
 Node* withoutReboxing(Node* node) {
