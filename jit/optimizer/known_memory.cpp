@@ -7,6 +7,7 @@ namespace {
 
 // Keeps every step constant in time. The oldest entry gives way.
 constexpr size_t kMostEntries = 40;
+constexpr size_t kRoomForEntries = 4;
 // The share of a merge's runs that may load a field, so that the others need not.
 constexpr float kMostReloading = 0.25F;
 constexpr size_t kMostEdgesForPhis = 4;
@@ -110,8 +111,18 @@ KnownMemory KnownMemory::merge(Graph& graph, BasicBlock& block,
     if (frequencyOf(edge) > frequencyOf(hottest)) hottest = edge;
   }
   KnownMemory merged;
+  const std::vector<Entry>& usual = incoming[hottest]->entries_;
+  merged.entries_.reserve(usual.size() + kRoomForEntries);
+  // What was known before the paths parted comes first in each, unless one has forgotten some.
+  auto shared = usual.end();
+  for (const KnownMemory* other : incoming) {
+    if (other != nullptr && other != incoming[hottest])
+      shared = std::mismatch(usual.begin(), shared, other->entries_.begin(), other->entries_.end())
+                   .first;
+  }
+  merged.entries_.assign(usual.begin(), shared);
   std::vector<Value> values(incoming.size());
-  for (Entry entry : incoming[hottest]->entries_) {
+  for (Entry entry : std::span(shared, usual.end())) {
     for (size_t edge = 0; edge < incoming.size(); ++edge) {
       const bool differs = incoming[edge] != nullptr && edge != hottest;
       values[edge] = differs ? incoming[edge]->valueAt(entry) : entry.value;

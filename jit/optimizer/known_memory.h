@@ -56,6 +56,8 @@ class KnownMemory {
     BasicType type;
     bool isImmutable;
     Value value;
+
+    bool operator==(const Entry&) const = default;
   };
 
   static Entry placeOf(const Node& access);

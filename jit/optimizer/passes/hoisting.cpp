@@ -23,14 +23,15 @@ class Hoister {
     }
   }
 
-  void run() {
+  bool run() {
+    size_t moved = 0;
     const bool mayGuard = preheader_.mayGuard(DeoptCause::kLoopPredicate);
     for (BasicBlock* block : graph_.blocksOf(loop_)) {
       const bool isUsual =
           block->loop == &loop_ && block->frequency >= kSmallestShare * loop_.header->frequency;
       // A guard on a path that some iterations avoid may be false before the loop for good reason.
       const bool guards = isUsual && mayGuard && runsInEveryIteration(loop_, *block);
-      std::erase_if(block->nodes, [&](Node* node) {
+      moved += std::erase_if(block->nodes, [&](Node* node) {
         const bool isGuard = node->is<op::Guard>();
         if (isUsual && (!isGuard || guards) && canMove(*node)) {
           isGuard ? preheader_.adoptGuard(node, DeoptCause::kLoopPredicate)
@@ -41,6 +42,7 @@ class Hoister {
         return false;
       });
     }
+    return moved != 0;
   }
 
  private:
@@ -112,8 +114,10 @@ class Hoister {
 
 }  // namespace
 
-void hoistInvariants(Graph& graph) {
-  for (const Loop* loop : graph.loops) Hoister(graph, *loop).run();
+bool hoistInvariants(Graph& graph) {
+  bool changed = false;
+  for (const Loop* loop : graph.loops) changed |= Hoister(graph, *loop).run();
+  return changed;
 }
 
 }  // namespace breve::jit

@@ -32,7 +32,7 @@ bool unboxVectors(Graph& graph, Inquiry& inquiry);
 bool removeBoxes(Graph& graph, Inquiry& inquiry);
 
 // Moves what does not change in a loop, guards too, to before it.
-void hoistInvariants(Graph& graph);
+bool hoistInvariants(Graph& graph);
 
 // Copies a small loop for each outcome of an invariant branch, which `simplify` then folds.
 bool unswitchLoops(Graph& graph);
@@ -41,10 +41,10 @@ bool unswitchLoops(Graph& graph);
 bool narrowLongCounters(Graph& graph);
 
 // Replaces the checks of a counted loop's index with checks of its two ends before the loop.
-void removeRangeChecks(Graph& graph);
+bool removeRangeChecks(Graph& graph);
 
 // Small loops that are sure to end soon need no safepoint.
-void removePollsOfShortLoops(Graph& graph);
+bool removePollsOfShortLoops(Graph& graph);
 
 // Turns small, unpredictable branches into selects, and masks into tests of bits. No Reducer may
 // follow.

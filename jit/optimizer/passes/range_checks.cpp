@@ -50,7 +50,8 @@ class Predicator {
   Predicator(Graph& graph, const Loop& loop, const CountedLoop& counter)
       : graph_(graph), loop_(loop), counter_(counter), preheader_(graph, loop) {}
 
-  void run() {
+  bool run() {
+    size_t removed = 0;
     for (BasicBlock* block : graph_.blocksOf(loop_)) {
       if (!runsInEveryIteration(loop_, *block)) continue;
       std::vector<const Node*> replaced;
@@ -58,9 +59,10 @@ class Predicator {
         if (node->is<op::Guard>() && node != counter_.test && replace(*node))
           replaced.push_back(node);
       }
-      std::erase_if(block->nodes,
-                    [&](const Node* node) { return std::ranges::count(replaced, node) != 0; });
+      removed += std::erase_if(
+          block->nodes, [&](const Node* node) { return std::ranges::count(replaced, node) != 0; });
     }
+    return removed != 0;
   }
 
  private:
@@ -193,16 +195,18 @@ class Predicator {
 
 }  // namespace
 
-void removeRangeChecks(Graph& graph) {
+bool removeRangeChecks(Graph& graph) {
+  bool changed = false;
   for (const Loop* loop : graph.loops) {
     for (const CountedLoop& counter : findCounters(*loop)) {
       const Node& start = *counter.start();
       if (counter.step > 0 && !counter.mayOverflow() && start.isConstant() && start.bits() >= 0)
-        counter.index->as<op::Phi>().range.low = 0;
+        changed |= std::exchange(counter.index->as<op::Phi>().range.low, 0) != 0;
       if (loop->header->frequency >= kFewestIterations * loop->preheader().frequency)
-        Predicator(graph, *loop, counter).run();
+        changed |= Predicator(graph, *loop, counter).run();
     }
   }
+  return changed;
 }
 
 }  // namespace breve::jit

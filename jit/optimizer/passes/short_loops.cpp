@@ -65,10 +65,12 @@ void removePoll(Graph& graph, const Loop& loop) {
 
 }  // namespace
 
-void removePollsOfShortLoops(Graph& graph) {
+bool removePollsOfShortLoops(Graph& graph) {
+  const uint32_t nodesBefore = graph.nodeCount();
   for (const Loop* loop : graph.loops) {
     if (isSmallAndInnermost(graph, *loop)) removePoll(graph, *loop);
   }
+  return graph.nodeCount() != nodesBefore;  // the new guards may be decided
 }
 
 }  // namespace breve::jit

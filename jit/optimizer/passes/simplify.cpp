@@ -71,7 +71,9 @@ class Simplifier {
         incoming.push_back(isReached_[from->index] ? &memoryAtEnd_[from->index] : nullptr);
       reducer_.memory = reducer_.mergeMemory(block, incoming);
     } else if (!block.predecessors.empty()) {
-      reducer_.memory = memoryAtEnd_[block.predecessors[0]->index];
+      const BasicBlock& from = *block.predecessors[0];
+      const bool isLast = std::ranges::max(from.successors, {}, &BasicBlock::index) == &block;
+      reducer_.memory = isLast ? std::move(memoryAtEnd_[from.index]) : memoryAtEnd_[from.index];
       if (block.isLoopHeader()) reducer_.forgetForLoop();
     }
     for (Node* phi : block.phis) {
