@@ -103,7 +103,7 @@ class Pipeline {
 
   void run() {
     graph_.order();
-    removeRedundantPhis(graph_);
+    if (replaceRedundantPhis(graph_)) graph_.applyReplacements();
     inspectAfter("building");
     // The builder knew nothing of a loop's back edges while it read the loop.
     hasChanged_ = !graph_.loops.empty();

@@ -64,9 +64,8 @@ class Instruction {
   }
 
   uint32_t nextBci() const {
-    if (const uint32_t length = infoOf(Opcode{u8(0)}).length; length != 0) return bci_ + length;
-    if (isWide()) return bci_ + (opcode() == Opcode::kIinc ? 6 : 4);
-    return static_cast<uint32_t>(switchTable().end() - code_);
+    const uint32_t length = infoOf(Opcode{u8(0)}).length;
+    return length != 0 ? bci_ + length : endOfVariableLength();
   }
 
   // Operands, by their distance from the instruction's first byte.
@@ -111,6 +110,12 @@ class Instruction {
   }
 
  private:
+  // Kept apart so that nextBci is small enough to inline.
+  [[gnu::noinline]] uint32_t endOfVariableLength() const {
+    if (isWide()) return bci_ + (opcode() == Opcode::kIinc ? 6 : 4);
+    return static_cast<uint32_t>(switchTable().end() - code_);
+  }
+
   const uint8_t* code_;
   uint32_t bci_;
 };

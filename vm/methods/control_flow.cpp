@@ -33,8 +33,23 @@ Kind* push(Kind* top, Kind kind) {
 }  // namespace
 
 ControlFlow::ControlFlow(const ClassFile& file, const MethodBody& body) : file_(file), body_(body) {
+  if (takeAsOneBlock()) return;
   findBlocks();
   propagateStacks();
+}
+
+// Most methods run straight to their end, and need no analysis.
+bool ControlFlow::takeAsOneBlock() {
+  if (body_.handlers.size != 0) return false;
+  const uint32_t length = body_.bytecode.size;
+  Instruction last = body_.instructionAt(0);
+  for (; last.nextBci() < length; last = body_.instructionAt(last.nextBci())) {
+    if ((last.info().flags & (kBranches | kStops)) != 0) return false;
+  }
+  if ((last.info().flags & kBranches) != 0 || last.isSwitch()) return false;
+  indices_.assign(length + 1, 0);
+  blocks_.push_back({.end = length, .last = last.bci(), .isReachable = true});
+  return true;
 }
 
 void ControlFlow::findBlocks() {

@@ -60,6 +60,7 @@ class ControlFlow {
   }
 
  private:
+  bool takeAsOneBlock();
   void findBlocks();
   void propagateStacks();
   bool coversReachableCode(const ExceptionHandler& entry) const;

@@ -8,6 +8,8 @@ namespace breve::jit {
 
 // Replaces each phi that merges only one value.
 void removeRedundantPhis(Graph& graph);
+// Only gives them their replacements. False if there is none.
+bool replaceRedundantPhis(const Graph& graph);
 
 // Runs every node through a Reducer again, and folds the branches whose outcome is known.
 void simplify(Graph& graph, Inquiry& inquiry);

@@ -26,7 +26,9 @@ class Simplifier {
         isReached_(graph.blocks.size()),
         gains_(graph.blocks.size(), 1) {}
 
-  void run() {
+  // False if no use needs to be redirected.
+  bool run() {
+    bool hasReplaced = false;
     isReached_[0] = true;
     std::vector<Node*> nodes;
     for (BasicBlock* block : graph_.blocks) {
@@ -39,12 +41,14 @@ class Simplifier {
         for (Node*& input : node->inputs) input = current(input);
         node->facts = nullptr;
         if (Node* reduced = reducer_.add(node); reduced != node) node->replacement = reduced;
+        hasReplaced |= node->replacement != nullptr;
       }
       foldBranch(*block);
       for (const BasicBlock* successor : block->successors) isReached_[successor->index] = true;
       memoryAtEnd_[block->index] = std::move(reducer_.memory);
     }
     if (wasFolded_) graph_.order();
+    return hasReplaced;
   }
 
  private:
@@ -119,23 +123,31 @@ class Simplifier {
 
 }  // namespace
 
-void removeRedundantPhis(Graph& graph) {
+bool replaceRedundantPhis(const Graph& graph) {
+  bool hasAny = false;
   for (bool changed = true; changed;) {
     changed = false;
     for (const BasicBlock* block : graph.blocks) {
       for (Node* phi : block->phis) {
-        if (phi->replacement != nullptr) continue;
-        phi->replacement = soleInput(*phi, [](size_t) { return true; });
-        changed |= phi->replacement != nullptr;
+        if (phi->replacement == nullptr) {
+          phi->replacement = soleInput(*phi, [](size_t) { return true; });
+          changed |= phi->replacement != nullptr;
+        }
+        hasAny |= phi->replacement != nullptr;
       }
     }
   }
+  return hasAny;
+}
+
+void removeRedundantPhis(Graph& graph) {
+  replaceRedundantPhis(graph);
   graph.applyReplacements();
 }
 
 void simplify(Graph& graph, Inquiry& inquiry) {
-  Simplifier(graph, inquiry).run();
-  removeRedundantPhis(graph);
+  const bool hasReplaced = Simplifier(graph, inquiry).run();
+  if (replaceRedundantPhis(graph) || hasReplaced) graph.applyReplacements();
 }
 
 }  // namespace breve::jit
