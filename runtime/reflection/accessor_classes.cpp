@@ -40,9 +40,9 @@ class AccessorWriter {
       writer_.emit(Opcode::kAload1);
       convert(*target.holder);
     }
-    for (int16_t i = 0; i < parameterTypes.length; ++i) {
+    for (int32_t i = 0; i < parameterTypes.length; ++i) {
       writer_.emit(Opcode::kAload2);
-      writer_.pushInt(i);
+      writer_.pushInt(static_cast<int16_t>(i));
       writer_.emit(Opcode::kAaload);
       convert(classOfMirror(parameterTypes.at(i)));
     }

@@ -1,6 +1,7 @@
 // The VM ignores a row of its table that the JDK has no method for, so a slip would go unnoticed.
 #include "vm/library/known_methods.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <set>

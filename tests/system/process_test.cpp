@@ -1,4 +1,5 @@
 // The VM shares its process with native code, and inherits much from the process that starts it.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <csignal>

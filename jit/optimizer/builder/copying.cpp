@@ -118,8 +118,8 @@ void Builder::copyElements(const Class& arrayType, Arguments arguments, bool isK
 bool Builder::allocateRows(const Class& type, Arguments lengths) {
   int64_t rows = 1;
   for (const Node* length : lengths.first(lengths.size() - 1)) {
-    if (!length->isConstant() || length->bits() < 1 || (rows *= length->bits()) > kMostRows)
-      return false;
+    rows *= length->isConstant() ? length->bits() : 0;
+    if (rows < 1 || rows > kMostRows) return false;
   }
   push(newRows(type, lengths));
   return true;

@@ -120,7 +120,7 @@ std::vector<size_t> Steps::findLoops() {
   }
   if (headers.empty()) return {};
   std::ranges::sort(headers);
-  headers.erase(std::unique(headers.begin(), headers.end()), headers.end());
+  headers.erase(std::ranges::unique(headers).begin(), headers.end());
   std::vector<std::pair<size_t, size_t>> incoming;  // to, from
   for (size_t i = 0; i < steps_.size(); ++i) {
     for (const Edge& edge : edgesOf(steps_[i])) incoming.emplace_back(edge.step, i);

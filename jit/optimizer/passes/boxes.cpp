@@ -16,12 +16,8 @@ class BoxWebs {
   explicit BoxWebs(Graph& graph) : graph_(graph), boxOf_(graph.nodeCount()) {
     for (const BasicBlock* block : graph.blocks) {
       // A phi is taken to merge boxes if its first input is one, until that is refuted.
-      for (Node* phi : block->phis) {
-        if ((boxOf_[phi->id] = boxOf(phi->inputs[0])) != nullptr) members_.push_back(phi);
-      }
-      for (Node* node : block->nodes) {
-        if ((boxOf_[node->id] = node->tryAs<op::Box>()) != nullptr) members_.push_back(node);
-      }
+      for (Node* phi : block->phis) join(phi, boxOf(phi->inputs[0]));
+      for (Node* node : block->nodes) join(node, node->tryAs<op::Box>());
     }
     while (std::erase_if(members_, [&](const Node* member) { return refute(*member); }) != 0) {
     }
@@ -50,6 +46,7 @@ class BoxWebs {
     }
     // A phi names the payload of a box, so all are read before any changes.
     std::vector<const Class*> types;
+    types.reserve(members_.size());
     for (const Node* member : members_) types.push_back(boxOf(member)->type);
     for (size_t i = 0; i < members_.size(); ++i) {
       if (isRemoved(members_[i])) members_[i]->become(op::RemovedObject{types[i], kFromValueOf}, 0);
@@ -60,6 +57,11 @@ class BoxWebs {
  private:
   const op::Box* boxOf(const Node* node) const {
     return node->id < boxOf_.size() ? boxOf_[node->id] : nullptr;
+  }
+
+  void join(Node* node, const op::Box* box) {
+    boxOf_[node->id] = box;
+    if (box != nullptr) members_.push_back(node);
   }
 
   bool refute(const Node& member) {

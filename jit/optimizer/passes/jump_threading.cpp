@@ -17,17 +17,17 @@ bool isSimple(const Node* node) {
 }
 
 // What the value is on one edge, if it is a phi of the block.
-const Node& onEdge(const Node& value, const BasicBlock& block, size_t edge) {
-  return value.is<op::Phi>() && value.block == &block ? *value.inputs[edge] : value;
+const Node& onEdge(const Node* value, const BasicBlock& block, size_t edge) {
+  return value->is<op::Phi>() && value->block == &block ? *value->inputs[edge] : *value;
 }
 
 bool decidesEnd(const BasicBlock& block, size_t edge) {
   const Node& end = block.terminator();
-  const Node& tested = onEdge(*end.inputs[0], block, edge);
+  const Node& tested = onEdge(end.inputs[0], block, edge);
   if (&tested == end.inputs[0] || isFloat(tested.kind)) return false;
   if (end.is<op::Switch>()) return tested.isConstant();
   if (end.test()->isOfType()) return tested.isFloating() || tested.type.isExact;
-  const Node& other = onEdge(*end.inputs[1], block, edge);
+  const Node& other = onEdge(end.inputs[1], block, edge);
   if (tested.is<op::TestValue>()) return other.isConstant();
   return other.isFloating() &&
          (tested.isFloating() || (other.isConstant(0) && tested.type.isNonNull));
@@ -37,7 +37,7 @@ bool decidesEnd(const BasicBlock& block, size_t edge) {
 bool readsNewObject(const BasicBlock& block, size_t edge) {
   return std::ranges::any_of(block.nodes, [&](const Node* node) {
     if (!node->has(kReads)) return false;
-    const Node& base = onEdge(*node->inputs[0], block, edge);
+    const Node& base = onEdge(node->inputs[0], block, edge);
     return &base != node->inputs[0] && base.has(kAllocates);
   });
 }
@@ -62,9 +62,10 @@ std::vector<BasicBlock*> sourcesToThread(const BasicBlock& block) {
 
 bool threadJumps(Graph& graph) {
   Duplicator duplicator(graph);
-  for (size_t i = 0, count = graph.blocks.size(); i < count; ++i) {
-    const std::vector<BasicBlock*> sources = sourcesToThread(*graph.blocks[i]);
-    if (!sources.empty()) duplicator.copy({graph.blocks[i]}, sources);
+  // Copying adds blocks.
+  for (BasicBlock* block : std::vector(graph.blocks.begin(), graph.blocks.end())) {
+    const std::vector<BasicBlock*> sources = sourcesToThread(*block);
+    if (!sources.empty()) duplicator.copy({block}, sources);
   }
   return duplicator.finish();
 }
