@@ -32,10 +32,11 @@ Kind* push(Kind* top, Kind kind) {
 
 }  // namespace
 
-ControlFlow::ControlFlow(const ClassFile& file, const MethodBody& body) : file_(file), body_(body) {
+ControlFlow::ControlFlow(const ClassFile& file, const MethodBody& body, Stacks stacks)
+    : file_(file), body_(body) {
   if (takeAsOneBlock()) return;
   findBlocks();
-  propagateStacks();
+  findReachable(stacks);
 }
 
 // Most methods run straight to their end, and need no analysis.
@@ -54,31 +55,45 @@ bool ControlFlow::takeAsOneBlock() {
 
 void ControlFlow::findBlocks() {
   const uint32_t length = body_.bytecode.size;
-  // Until the blocks are numbered, indices_ only marks where they start.
+  // Until the blocks are numbered, indices_ only marks where they and the instructions start.
+  constexpr uint32_t kBlock = 1;
+  constexpr uint32_t kInstruction = 2;
   indices_.assign(length + 1, 0);
   uint32_t count = 0;
-  const auto mark = [&](uint32_t bci) { count += std::exchange(indices_[bci], 1) ^ 1; };
+  const auto mark = [&](uint32_t bci) {
+    count += ~std::exchange(indices_[bci], indices_[bci] | kBlock) & kBlock;
+  };
   mark(0);
   for (const ExceptionHandler& entry : body_.handlers.get()) {
     for (const uint32_t bci : {entry.start, entry.end, entry.handler}) mark(bci);
   }
   for (uint32_t bci = 0; bci < length;) {
     const Instruction instruction = body_.instructionAt(bci);
+    indices_[bci] |= kInstruction;
     bci = instruction.nextBci();
     if ((instruction.info().flags & (kBranches | kStops)) == 0) continue;
     instruction.forEachTarget(mark);
     mark(bci);
   }
   blocks_.reserve(count);
+  uint32_t last = 0;
+  const auto endBlock = [&](uint32_t end) {
+    blocks_.back().last = last;
+    blocks_.back().end = end;
+  };
   for (uint32_t bci = 0; bci < length; ++bci) {
-    if (indices_[bci] == 0) continue;
-    if (!blocks_.empty()) blocks_.back().end = bci;
-    indices_[bci] = static_cast<uint32_t>(blocks_.size());
-    blocks_.push_back({.start = bci, .end = length});
+    const uint32_t marks = indices_[bci];
+    if ((marks & kBlock) != 0) {
+      if (bci != 0) endBlock(bci);
+      indices_[bci] = static_cast<uint32_t>(blocks_.size());
+      blocks_.push_back({.start = bci});
+    }
+    last = marks != 0 ? bci : last;
   }
+  endBlock(length);
 }
 
-void ControlFlow::propagateStacks() {
+void ControlFlow::findReachable(Stacks stacks) {
   std::vector<Kind> stack(body_.maxStack + 1);
   std::vector<uint32_t> waiting;
   waiting.reserve(blocks_.size());
@@ -96,7 +111,8 @@ void ControlFlow::propagateStacks() {
     while (!waiting.empty()) {
       Block& block = blocks_[indices_[waiting.back()]];
       waiting.pop_back();
-      const Kind* top = simulate(block, block.end, stack.data(), block.last);
+      const Kind* top =
+          stacks == Stacks::kTracked ? simulate(block, block.end, stack.data()) : stack.data();
       const Instruction last = body_.instructionAt(block.last);
       last.forEachTarget([&](uint32_t start) {
         Block& target = reach(start, top);
@@ -128,18 +144,16 @@ BlockIndex ControlFlow::indexContaining(uint32_t bci) const {
 
 std::vector<Kind> ControlFlow::stackBefore(uint32_t bci) const {
   std::vector<Kind> stack(body_.maxStack + 1);
-  uint32_t last = 0;
-  stack.resize(simulate((*this)[indexContaining(bci)], bci, stack.data(), last) - stack.data());
+  stack.resize(simulate((*this)[indexContaining(bci)], bci, stack.data()) - stack.data());
   return stack;
 }
 
-Kind* ControlFlow::simulate(const Block& block, uint32_t end, Kind* bottom, uint32_t& last) const {
+Kind* ControlFlow::simulate(const Block& block, uint32_t end, Kind* bottom) const {
   Kind* top = std::ranges::copy(stackAtStart(block), bottom).out;
   for (uint32_t bci = block.start; bci < end;) {
     const Instruction instruction = body_.instructionAt(bci);
     const FixedEffect effect = kFixedEffects[static_cast<size_t>(instruction.opcode())];
     top = effect.varies ? simulate(instruction, top) : push(top - effect.popped, effect.pushed);
-    last = bci;
     bci = instruction.nextBci();
   }
   return top;

@@ -35,9 +35,13 @@ inline Kind kindOfConstant(const ClassFile& file, PoolIndex index) {
 
 class ControlFlow {
  public:
+  // Without them every block seems to start with an empty stack, which is quicker to work out.
+  enum class Stacks : bool { kOmitted, kTracked };
+
   // The method has a body. Blocks also end where a handler's range starts or ends.
-  explicit ControlFlow(const Method& method) : ControlFlow(*method.holder->file, *method.body) {}
-  ControlFlow(const ClassFile& file, const MethodBody& body);
+  explicit ControlFlow(const Method& method, Stacks stacks = Stacks::kTracked)
+      : ControlFlow(*method.holder->file, *method.body, stacks) {}
+  ControlFlow(const ClassFile& file, const MethodBody& body, Stacks stacks = Stacks::kTracked);
 
   const MethodBody& body() const { return body_; }
   std::span<const Block> blocks() const { return blocks_; }
@@ -62,9 +66,9 @@ class ControlFlow {
  private:
   bool takeAsOneBlock();
   void findBlocks();
-  void propagateStacks();
+  void findReachable(Stacks stacks);
   bool coversReachableCode(const ExceptionHandler& entry) const;
-  Kind* simulate(const Block& block, uint32_t end, Kind* bottom, uint32_t& last) const;
+  Kind* simulate(const Block& block, uint32_t end, Kind* bottom) const;
   Kind* simulate(const Instruction& instruction, Kind* top) const;
 
   const ClassFile& file_;

@@ -170,7 +170,7 @@ Builder::Path Builder::suspend() {
   context_.stateValues += body_.maxLocals;
   return {std::exchange(reducer_.block, nullptr),
           {values_.data(), operands() + depth_},
-          reducer_.memory};
+          std::move(reducer_.memory)};
 }
 
 void Builder::resume(Path path) {
@@ -261,9 +261,8 @@ void Builder::continueAtStep(size_t step) {
   }
 }
 
-void Builder::enterEdge(BasicBlock& from, float frequency, const KnownMemory& memory) {
+void Builder::enterEdge(BasicBlock& from, float frequency) {
   reducer_.block = graph_.newBlock(frequency);
-  reducer_.memory = memory;
   Graph::link(from, *reducer_.block);
   reducer_.block->findDominator(1);
 }

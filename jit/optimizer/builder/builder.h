@@ -80,7 +80,7 @@ class Builder {
   bool merge(std::vector<Path>& paths);
   void continueAt(uint32_t bci);
   void continueAtStep(size_t step);
-  void enterEdge(BasicBlock& from, float frequency, const KnownMemory& memory);
+  void enterEdge(BasicBlock& from, float frequency);
   void terminate(Node* terminator);
   bool isLive() const { return reducer_.block != nullptr; }
 

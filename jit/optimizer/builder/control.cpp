@@ -28,14 +28,15 @@ std::optional<Builder::Path> Builder::split(Predicate predicate, float likelihoo
   }
   BasicBlock& from = *reducer_.block;
   terminate(graph_.newTester(op::Branch{}, predicate, origin()));
-  const KnownMemory memory = reducer_.memory;
-  enterEdge(from, from.frequency * likelihood, memory);
+  KnownMemory memory = reducer_.memory;
+  enterEdge(from, from.frequency * likelihood);
   reducer_.assume(predicate);
   BasicBlock* holds = reducer_.block;
-  enterEdge(from, from.frequency * (1 - likelihood), memory);
+  enterEdge(from, from.frequency * (1 - likelihood));
   reducer_.assume(!predicate);
   Path fails = suspend();
   reducer_.block = holds;
+  reducer_.memory = std::move(memory);
   return fails;
 }
 
@@ -132,7 +133,8 @@ void Builder::branchOnSwitch(const SwitchTable& table) {
   for (const uint32_t target : targets) {
     const float share = runs == 0 ? 1 / static_cast<float>(targets.size())
                                   : static_cast<float>(plan_.countAt(target)) / runs;
-    enterEdge(from, from.frequency * std::clamp(share, kRare, 1.0F), memory);
+    enterEdge(from, from.frequency * std::clamp(share, kRare, 1.0F));
+    reducer_.memory = memory;
     takeEdge(target);
   }
 }
@@ -208,10 +210,11 @@ void Builder::catchAfterCall() {
   if (!hasHotHandler()) return;
   BasicBlock& from = *reducer_.block;
   terminate(make(op::Try{}));
-  const KnownMemory memory = reducer_.memory;
-  enterEdge(from, from.frequency, memory);
+  KnownMemory memory = reducer_.memory;
+  enterEdge(from, from.frequency);
   Path returned = suspend();
-  enterEdge(from, from.frequency * kRare * 100, memory);
+  enterEdge(from, from.frequency * kRare * 100);
+  reducer_.memory = std::move(memory);
   dispatchException(addOfType({.isNonNull = true}, op::Caught{}));
   resume(std::move(returned));
 }

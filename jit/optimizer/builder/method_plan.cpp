@@ -12,7 +12,7 @@ constexpr uint32_t kFewestChances = 64;
 
 MethodPlan::MethodPlan(const Method& method, uint32_t entry, bool prunesBranches)
     : body_(*method.body),
-      flow_(method),
+      flow_(method, entry == 0 ? ControlFlow::Stacks::kOmitted : ControlFlow::Stacks::kTracked),
       prunesBranches_(prunesBranches),
       counts_(copyCounts()),
       hotHandlers_(findHotHandlers()),

@@ -57,14 +57,19 @@ Node* Graph::newPhi(BasicBlock& block, Inputs inputs) {
 
 Node* Graph::constant(Kind kind, int64_t bits) {
   if (kind == Kind::kInt || kind == Kind::kFloat) bits = static_cast<int32_t>(bits);
+  Node*& recent = recentConstants_[(static_cast<size_t>(bits) * 5 + static_cast<size_t>(kind)) %
+                                   recentConstants_.size()];
+  if (recent != nullptr && recent->kind == kind && recent->bits() == bits) return recent;
   for (auto [known, end] = constants_.equal_range(bits); known != end; ++known) {
-    if (known->second->kind == kind) return known->second;
+    if (known->second->kind == kind) return recent = known->second;
   }
-  return constants_.emplace(bits, newNode(op::Constant{kind, bits}))->second;
+  return recent = constants_.emplace(bits, newNode(op::Constant{kind, bits}))->second;
 }
 
 BasicBlock* Graph::newBlock(float frequency) {
+  constexpr size_t kUsualBlockSize = 4;
   auto* block = new (pool_.allocate(sizeof(BasicBlock))) BasicBlock(&pool_);
+  block->nodes.reserve(kUsualBlockSize);
   block->frequency = frequency;
   block->farDominator = block;
   block->index = static_cast<uint32_t>(blocks.size());

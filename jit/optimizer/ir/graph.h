@@ -156,6 +156,7 @@ class Graph {
   uint32_t nodeCount_ = 0;
   std::bitset<std::variant_size_v<Operation>> made_;
   std::pmr::unordered_multimap<int64_t, Node*> constants_{&pool_};
+  std::array<Node*, 32> recentConstants_{};
 
  public:
   List<BasicBlock*> blocks{&pool_};  // the entry is first

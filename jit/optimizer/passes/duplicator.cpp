@@ -28,7 +28,10 @@ void Duplicator::addEdgeBlocks(std::vector<BasicBlock*>& region) {
 
 void Duplicator::copy(std::vector<BasicBlock*> region, std::span<BasicBlock* const> sources) {
   ++regions_;
-  for (const BasicBlock* block : region) versionOf(*block) = {regions_};
+  for (const BasicBlock* block : region) {
+    versionOf(*block) = {regions_};
+    firstCopied_ = std::min(firstCopied_, block->index);
+  }
   addEdgeBlocks(region);
   copies_.resize(graph_.nodeCount());
   for (uint32_t copy = 0; BasicBlock * source : sources)
@@ -126,6 +129,7 @@ void Duplicator::repair(BasicBlock& block) {
     for (size_t edge = 0; edge < inputs.size(); ++edge)
       inputs[edge] = valueIn(inputs[edge], block.predecessors[edge]);
   }
+  if (block.index < firstCopied_) return;  // a use follows its definition, unless it is a phi's
   if (!statesInBlock_.empty()) statesInBlock_ = {};
   for (Node* node : block.nodes) {
     for (Node*& input : node->inputs) input = valueIn(input, &block);

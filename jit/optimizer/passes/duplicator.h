@@ -47,6 +47,7 @@ class Duplicator {
 
   Graph& graph_;
   uint32_t regions_ = 0;
+  uint32_t firstCopied_ = UINT32_MAX;           // a block's index
   std::vector<Version> versions_;               // by a block's index
   std::vector<std::vector<Node*>> copies_;      // by the original's id, and then by copy
   std::unordered_map<uint64_t, Node*> merged_;  // by the value's id and the block's index
