@@ -35,10 +35,12 @@ class BoxWebs {
     return changed;
   }
 
-  void remove() {
+  // False if every box stays, and none is read.
+  bool remove() {
+    if (!findUses()) return false;
     makeValues();
-    replaceLoads();
-    findNeeded();
+    for (Node* load : loads_) load->replacement = values_[load->inputs[0]->id];
+    forEachNode([&](const Node& user) { keepAmbiguousIn(user); });
     for (BasicBlock* block : graph_.blocks) {
       for (Node* node : block->nodes) snapshot(*node);
       for (List<Node*>* list : {&block->phis, &block->nodes})
@@ -52,6 +54,7 @@ class BoxWebs {
       if (isRemoved(members_[i])) members_[i]->become(op::RemovedObject{types[i], kFromValueOf}, 0);
     }
     graph_.applyReplacements();
+    return true;
   }
 
  private:
@@ -89,25 +92,23 @@ class BoxWebs {
     }
   }
 
-  void replaceLoads() {
-    for (const BasicBlock* block : graph_.blocks) {
-      for (Node* node : block->nodes) {
-        const op::Box* box = node->has(kReads) ? boxOf(node->inputs[0]) : nullptr;
-        if (box != nullptr && readsBoxedValue(*node, *box->type))
-          node->replacement = values_[node->inputs[0]->id];
-      }
-    }
-  }
-
   uint32_t webOf(const Node* member) {
     uint32_t id = member->id;
     while (webs_[id] != id) id = webs_[id] = webs_[webs_[id]];
     return id;
   }
 
-  // A web is removed whole or not at all. It stays if one state holds a phi and another of its
-  // members, as those may be one object and would be rebuilt as two.
-  void findNeeded() {
+  template <typename Visitor>
+  void forEachNode(Visitor visit) const {
+    for (const BasicBlock* block : graph_.blocks) {
+      for (const List<Node*>* list : {&block->phis, &block->nodes}) {
+        for (Node* node : *list) visit(*node);
+      }
+    }
+  }
+
+  // A web is removed whole or not at all. False if there is nothing to do.
+  bool findUses() {
     webs_.resize(boxOf_.size());
     std::iota(webs_.begin(), webs_.end(), 0);
     isNeeded_.resize(boxOf_.size());
@@ -115,18 +116,23 @@ class BoxWebs {
       if (!member->is<op::Phi>()) continue;
       for (const Node* input : member->inputs) webs_[webOf(input)] = webOf(member);
     }
-    for (const BasicBlock* block : graph_.blocks) {
-      for (const List<Node*>* list : {&block->phis, &block->nodes}) {
-        for (const Node* user : *list) noteUses(*user);
+    forEachNode([&](Node& user) {
+      for (const Node* input : user.inputs) {
+        if (boxOf(input) == nullptr || boxOf(&user) != nullptr) continue;
+        if (input == user.inputs[0] && readsBoxedValue(user, *boxOf(input)->type)) {
+          loads_.push_back(&user);
+        } else {
+          isNeeded_[webOf(input)] = true;
+        }
       }
-    }
+    });
+    return !loads_.empty() ||
+           std::ranges::any_of(members_, [&](const Node* member) { return isRemoved(member); });
   }
 
-  void noteUses(const Node& user) {
-    for (const Node* input : user.inputs) {
-      if (boxOf(input) != nullptr && user.replacement == nullptr && boxOf(&user) == nullptr)
-        isNeeded_[webOf(input)] = true;
-    }
+  // A web also stays if one state holds a phi and another of its members, as those may be one
+  // object and would be rebuilt as two.
+  void keepAmbiguousIn(const Node& user) {
     std::vector<const Node*> seen;
     const auto note = [&](const Node* value) {
       if (boxOf(value) == nullptr) return;
@@ -160,6 +166,7 @@ class BoxWebs {
 
   Graph& graph_;
   std::vector<Node*> members_;  // each after its first input
+  std::vector<Node*> loads_;    // of their values
   // These are by a node's id.
   std::vector<const op::Box*> boxOf_;
   std::vector<Node*> values_;
@@ -173,13 +180,9 @@ bool removeBoxes(Graph& graph, Inquiry& inquiry) {
   if (!graph.hasMade<op::Box>()) return false;
   BoxWebs webs(graph);
   if (webs.isEmpty()) return false;
-  if (!webs.typePhis()) {
-    webs.remove();
-    return true;
-  }
+  if (!webs.typePhis()) return webs.remove();
   simplify(graph, inquiry);  // which drops the null checks and casts of the phis
-  BoxWebs(graph).remove();
-  return true;
+  return BoxWebs(graph).remove();
 }
 
 }  // namespace breve::jit
