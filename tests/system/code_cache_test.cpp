@@ -10,9 +10,11 @@ namespace {
 std::string crowd(const std::string& classes, const std::string& tier, const Words& options = {}) {
   const ScratchFolder folder;
   const std::string log = folder / "log";
+  // If its caller were optimized first and inlined it, the method would never get hot.
   const Outcome outcome = run(javaCommand(
       Machine::kBreve,
-      options + Words{"-XX:ReservedCodeCacheSize=1m", "-Xlog:jit,gc:file=" + log + "::filecount=0",
+      options + Words{"-XX:CompileCommand=dontinline,Crowd::latecomer",
+                      "-XX:ReservedCodeCacheSize=1m", "-Xlog:jit,gc:file=" + log + "::filecount=0",
                       "--add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED", "-cp",
                       classesOf("system"), "Crowd", classes, log,
                       "compiled Crowd::latecomer.* tier=" + tier}));
