@@ -52,9 +52,8 @@ Node* KnownMemory::realize(Graph& graph, Value value, const Node& load) {
   for (size_t edge = 0; edge < phi.inputs.size(); ++edge) {
     inputs.push_back(realize(graph, phi.inputs[edge], load));
     if (inputs.back() != nullptr) continue;
-    BasicBlock& from = *phi.block->predecessors[edge];
-    inputs.back() = *from.nodes.insert(from.nodes.end() - 1, graph.copyNode(load, load.inputs));
-    inputs.back()->block = &from;
+    inputs.back() =
+        Graph::insertAtEnd(*phi.block->predecessors[edge], graph.copyNode(load, load.inputs));
   }
   phi.made = graph.newPhi(*phi.block, inputs);
   phi.made->type = load.type;

@@ -16,6 +16,7 @@
 #include "vm/library/known_methods.h"
 #include "vm/library/reflection_names.h"
 #include "vm/methods/method_body.h"
+#include "vm/objects/boxes.h"
 
 namespace breve::runtime {
 namespace {
@@ -76,18 +77,13 @@ class AccessorWriter {
   }
 
  private:
-  static std::string_view boxOf(BasicType type) {
-    return library::boxes[static_cast<size_t>(type) - static_cast<size_t>(BasicType::kBoolean)]
-        .name();
-  }
-
   void convert(Class& type) {
     if (!type.isPrimitive()) {
       writer_.useClass(Opcode::kCheckcast, library::object.name());
       casts_.push_back(&type);
       return;
     }
-    const std::string_view box = boxOf(type.basicType);
+    const std::string_view box = boxClassOf(type.basicType).name();
     writer_.emit(Opcode::kIconst0);  // only widening is allowed
     writer_.invoke(Opcode::kInvokestatic, library::kConversionsName,
                    {fmt::format("unbox{}", box.substr(box.rfind('/') + 1)),
@@ -98,7 +94,7 @@ class AccessorWriter {
   void boxResult() {
     if (target_.result == BasicType::kVoid) writer_.emit(Opcode::kAconstNull);
     if (target_.result == BasicType::kVoid || target_.result == BasicType::kReference) return;
-    const std::string_view box = boxOf(target_.result);
+    const std::string_view box = boxClassOf(target_.result).name();
     writer_.invoke(Opcode::kInvokestatic, box,
                    {"valueOf", fmt::format("({})L{};", descriptorLetter(target_.result), box)});
   }

@@ -9,6 +9,7 @@
 #include "vm/classfile/class_writer.h"
 #include "vm/invoke/shortcuts.h"
 #include "vm/library/bootstrap_names.h"
+#include "vm/objects/boxes.h"
 
 namespace breve {
 namespace {
@@ -17,11 +18,6 @@ Kind kindOf(const Class* type) { return kindOf(type->basicType); }
 
 bool isVoid(const Class* type) { return type->basicType == BasicType::kVoid; }
 
-const LibraryClass& boxOf(const Class& primitive) {
-  return library::boxes[static_cast<size_t>(primitive.basicType) -
-                        static_cast<size_t>(BasicType::kBoolean)];
-}
-
 bool isAssignable(const Class* from, const Class* to) {
   return from == to || (!from->isPrimitive() && !to->isPrimitive() && from->isSubtypeOf(*to));
 }
@@ -29,8 +25,8 @@ bool isAssignable(const Class* from, const Class* to) {
 // By assignment, boxing or unboxing. Neither type is void.
 bool isConvertible(const Class* from, const Class* to) {
   if (from->isPrimitive() == to->isPrimitive()) return isAssignable(from, to);
-  if (to->isPrimitive()) return from == boxOf(*to).ifLoaded();
-  const Class* box = boxOf(*from).ifLoaded();
+  if (to->isPrimitive()) return from == boxClassOf(to->basicType).ifLoaded();
+  const Class* box = boxClassOf(from->basicType).ifLoaded();
   return box != nullptr ? isAssignable(box, to) : to == library::object.ifLoaded();
 }
 
@@ -116,7 +112,7 @@ class LambdaWriter {
   void convert(const Class* from, const Class* to) {
     if (isAssignable(from, to)) return;
     if (from->isPrimitive()) {
-      const std::string_view box = boxOf(*from).name();
+      const std::string_view box = boxClassOf(from->basicType).name();
       writer_.invoke(Opcode::kInvokestatic, box,
                      {"valueOf", fmt::format("({})L{};", from->descriptor(), box)});
     } else if (to->isPrimitive()) {

@@ -30,10 +30,14 @@ int wideningRank(BasicType type) {
 
 }  // namespace
 
+const LibraryClass& boxClassOf(BasicType primitive) {
+  return library::boxes[static_cast<size_t>(primitive) - kFirstPrimitive];
+}
+
 Object* box(Thread& thread, BasicType type, Slot value) {
   if (type == BasicType::kReference) return value.as<Object*>();
   if (type == BasicType::kVoid) return nullptr;
-  Object* object = library::boxes[static_cast<size_t>(type) - kFirstPrimitive].allocate(thread);
+  Object* object = boxClassOf(type).allocate(thread);
   storeValue(object->addressOf(kBoxedValueOffset), type, value);
   std::atomic_thread_fence(std::memory_order_release);  // the field is final (JLS 17.5)
   return object;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "vm/classfile/descriptor.h"
+#include "vm/library/names.h"
 #include "vm/model/object.h"
 #include "vm/model/slot.h"
 
@@ -24,6 +25,8 @@ Object* box(Thread& thread, BasicType type, Slot value);
 BasicType typeBoxedBy(const Class& type);
 BasicType boxedType(Object* object);
 Slot unbox(Object* box);
+
+const LibraryClass& boxClassOf(BasicType primitive);
 
 // The static array of the boxes that valueOf shares, for a char, short, int or long. Null until its
 // class is loaded.

@@ -85,12 +85,9 @@ class Checker {
     if (const auto fault = faultAgainstDeclaration(node); !fault.empty()) return fault;
     bool isSound = std::ranges::all_of(
         node.inputs, [&](const Node* input) { return isAvailable(*input, block); });
-    forEachStateValue(
-        node,
-        [&](const Node* value) {
-          isSound &= isAvailable(*value, block) || isRemovedAt(*value, node);
-        },
-        [](const FrameState&) { return false; });
+    forEachStateValue(node, [&](const Node* value) {
+      isSound &= isAvailable(*value, block) || isRemovedAt(*value, node);
+    });
     return isSound ? "" : "uses a value whose definition does not dominate it";
   }
 

@@ -81,6 +81,17 @@ void Graph::link(BasicBlock& from, BasicBlock& to) {
   to.predecessors.push_back(&from);
 }
 
+Node* Graph::insertAtEnd(BasicBlock& block, Node* node) {
+  node->block = &block;
+  return *block.nodes.insert(block.nodes.end() - 1, node);
+}
+
+void Graph::describeRemoved(Node& user, Node* object, VirtualObject::Member member, Node* value) {
+  const std::span<Node*> values = copyOf({value, constant(Kind::kInt, 0)});
+  user.virtuals = make<VirtualObject>(object, std::span(make<VirtualObject::Member>(member), 1),
+                                      values, user.virtuals);
+}
+
 void Graph::applyReplacements() {
   const auto update = [](Node*& use) { use = current(use); };
   StateVisitor states;

@@ -125,24 +125,33 @@ class Graph {
     node->block = &block;
     block.nodes.push_back(node);
   }
+  // Just before its terminator. Returns `node`.
+  static Node* insertAtEnd(BasicBlock& block, Node* node);
+  // Lets the user's state rebuild a removed object that has one member and is not locked.
+  void describeRemoved(Node& user, Node* object, VirtualObject::Member member, Node* value);
 
   // Drops unreachable blocks, finds loops and dominators, and sorts the blocks so that each follows
   // its forward predecessors.
   void order();
   // Makes every use name the current node, and drops replaced nodes from their blocks.
   void applyReplacements();
+  // Phis too.
+  template <typename Visitor>
+  void forEachNode(Visitor visit) const {
+    for (const BasicBlock* block : blocks) {
+      for (const List<Node*>* list : {&block->phis, &block->nodes}) {
+        for (Node* node : *list) visit(*node);
+      }
+    }
+  }
   // Calls `visit` with each input and each value in a state. A frame that states share counts once.
   template <typename Visitor>
   void forEachUse(Visitor visit) const {
     StateVisitor states;
-    for (const BasicBlock* block : blocks) {
-      for (const List<Node*>* list : {&block->phis, &block->nodes}) {
-        for (const Node* node : *list) {
-          std::ranges::for_each(node->inputs, visit);
-          states(*node, visit);
-        }
-      }
-    }
+    forEachNode([&](const Node& node) {
+      std::ranges::for_each(node.inputs, visit);
+      states(node, visit);
+    });
   }
 
   std::span<BasicBlock* const> blocksOf(const Loop& loop) const {

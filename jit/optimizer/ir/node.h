@@ -175,6 +175,11 @@ void forEachStateValue(const Node& node, Visitor visit, Stop stopsAt) {
   }
 }
 
+template <typename Visitor>
+void forEachStateValue(const Node& node, Visitor visit) {
+  forEachStateValue(node, visit, [](const FrameState&) { return false; });
+}
+
 // Visits states that share outer frames, each frame once.
 class StateVisitor {
  public:

@@ -40,7 +40,7 @@ class BoxWebs {
     if (!findUses()) return false;
     makeValues();
     for (Node* load : loads_) load->replacement = values_[load->inputs[0]->id];
-    forEachNode([&](const Node& user) { keepAmbiguousIn(user); });
+    graph_.forEachNode([&](const Node& user) { keepAmbiguousIn(user); });
     for (BasicBlock* block : graph_.blocks) {
       for (Node* node : block->nodes) snapshot(*node);
       for (List<Node*>* list : {&block->phis, &block->nodes})
@@ -98,15 +98,6 @@ class BoxWebs {
     return id;
   }
 
-  template <typename Visitor>
-  void forEachNode(Visitor visit) const {
-    for (const BasicBlock* block : graph_.blocks) {
-      for (const List<Node*>* list : {&block->phis, &block->nodes}) {
-        for (Node* node : *list) visit(*node);
-      }
-    }
-  }
-
   // A web is removed whole or not at all. False if there is nothing to do.
   bool findUses() {
     webs_.resize(boxOf_.size());
@@ -116,7 +107,7 @@ class BoxWebs {
       if (!member->is<op::Phi>()) continue;
       for (const Node* input : member->inputs) webs_[webOf(input)] = webOf(member);
     }
-    forEachNode([&](Node& user) {
+    graph_.forEachNode([&](Node& user) {
       for (const Node* input : user.inputs) {
         if (boxOf(input) == nullptr || boxOf(&user) != nullptr) continue;
         if (input == user.inputs[0] && readsBoxedValue(user, *boxOf(input)->type)) {
@@ -143,7 +134,7 @@ class BoxWebs {
       }
       seen.push_back(value);
     };
-    forEachStateValue(user, note, [](const FrameState&) { return false; });
+    forEachStateValue(user, note);
   }
 
   bool isRemoved(const Node* node) { return boxOf(node) != nullptr && !isNeeded_[webOf(node)]; }
@@ -154,14 +145,10 @@ class BoxWebs {
       for (const VirtualObject* known = node.virtuals; known != nullptr; known = known->next) {
         if (known->allocation == value) return;
       }
-      const auto members = graph_.makeArray<VirtualObject::Member>(1);
-      members[0] = {kBoxedValueOffset, boxOf(value)->primitive};
-      const std::span<Node*> values = graph_.makeArray<Node*>(2);
-      values[0] = values_[value->id];
-      values[1] = graph_.constant(Kind::kInt, 0);
-      node.virtuals = graph_.make<VirtualObject>(value, members, values, node.virtuals);
+      graph_.describeRemoved(node, value, {kBoxedValueOffset, boxOf(value)->primitive},
+                             values_[value->id]);
     };
-    forEachStateValue(node, record, [](const FrameState&) { return false; });
+    forEachStateValue(node, record);
   }
 
   Graph& graph_;

@@ -181,7 +181,7 @@ class ScalarReplacement {
       node.virtuals =
           graph_.make<VirtualObject>(object->allocation, object->members, values, node.virtuals);
     };
-    forEachStateValue(node, record, [](const FrameState&) { return false; });
+    forEachStateValue(node, record);
   }
 
   Graph& graph_;

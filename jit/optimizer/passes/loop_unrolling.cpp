@@ -97,10 +97,8 @@ class Unroller {
                              (rises ? std::max(limit, bound) : std::min(limit, bound)) - reach);
     }
     Node* bounded = makeBinary(rises ? kMaximum : kMinimum, counter_.limit, bound);
-    Node* limit = makeBinary(kAdd, bounded, -reach);
-    bounded->block = limit->block = &preheader;
-    preheader.nodes.insert(preheader.nodes.end() - 1, {bounded, limit});
-    return limit;
+    Graph::insertAtEnd(preheader, bounded);
+    return Graph::insertAtEnd(preheader, makeBinary(kAdd, bounded, -reach));
   }
 
   // Its phis get their back edges once the copies are made.

@@ -64,10 +64,7 @@ bool Preheader::mayGuard(DeoptCause cause) const {
   return !hasFailed(*entry_.scope->method->body, entry_.state->bci, cause);
 }
 
-void Preheader::adopt(Node* node) {
-  node->block = &block_;
-  block_.nodes.insert(block_.nodes.end() - 1, node);
-}
+void Preheader::adopt(Node* node) { Graph::insertAtEnd(block_, node); }
 
 void Preheader::adoptGuard(Node* guard, DeoptCause cause) {
   guard->as<op::Guard>().cause = cause;

@@ -128,7 +128,6 @@ class Unboxer {
     for (const BasicBlock* block : graph_.blocks) {
       for (Node* node : block->nodes) describeRemovedBoxes(*node);
     }
-    graph_.applyReplacements();
     removeRedundantPhis(graph_);
   }
 
@@ -158,14 +157,10 @@ class Unboxer {
   }
 
   void findEscapes() {
-    for (const BasicBlock* block : graph_.blocks) {
-      for (const List<Node*>* list : {&block->phis, &block->nodes}) {
-        for (const Node* user : *list) {
-          if (handlesBoxes(user) || vectors_.contains(user)) continue;
-          for (Node* input : user->inputs) need(*input);
-        }
-      }
-    }
+    graph_.forEachNode([&](const Node& user) {
+      if (handlesBoxes(&user) || vectors_.contains(&user)) return;
+      for (Node* input : user.inputs) need(*input);
+    });
   }
 
   // A copy is made where it is needed, unless that would happen more often than making the
@@ -196,7 +191,7 @@ class Unboxer {
           BasicBlock& from = *phi->block->predecessors[edge];
           vector = graph_.newNode(op::UnboxVector{phi->type.type}, {phi->inputs[edge]},
                                   from.terminator().origin());
-          from.nodes.insert(from.nodes.end() - 1, vector);
+          Graph::insertAtEnd(from, vector);
         }
         vectors_[phi]->inputs[edge] = vector;
       }
@@ -261,26 +256,19 @@ class Unboxer {
     return true;
   }
 
-  void addRemovedObject(Node& user, Node* object, VirtualObject::Member member, Node* value) {
-    const std::span<Node*> values = graph_.makeArray<Node*>(2);
-    values[0] = value;
-    values[1] = graph_.constant(Kind::kInt, 0);
-    user.virtuals = graph_.make<VirtualObject>(
-        object, std::span(graph_.make<VirtualObject::Member>(member), 1), values, user.virtuals);
-  }
-
   void describeRemovedBoxes(Node& user) {
     std::vector<Node*> boxes;
     const auto note = [&](Node* value) {
       if (payloads_.contains(value) && std::ranges::count(boxes, value) == 0)
         boxes.push_back(value);
     };
-    forEachStateValue(user, note, [](const FrameState&) { return false; });
+    forEachStateValue(user, note);
     for (Node* box : boxes) {
       const VectorClass boxed = VectorClass::ofBox(*box->type.type);
-      addRemovedObject(user, payloads_[box], {kArrayBaseOffset, boxed.shape.lane}, vectors_[box]);
-      addRemovedObject(user, box, {boxed.payloadField().offset, BasicType::kReference},
-                       payloads_[box]);
+      graph_.describeRemoved(user, payloads_[box], {kArrayBaseOffset, boxed.shape.lane},
+                             vectors_[box]);
+      graph_.describeRemoved(user, box, {boxed.payloadField().offset, BasicType::kReference},
+                             payloads_[box]);
     }
   }
 
