@@ -33,6 +33,14 @@ Node* Reducer::add(Node* node) {
   return node;
 }
 
+void Reducer::listDominators() const {
+  dominators_.resize(block->depth + 1);
+  for (const BasicBlock* next = block; next != nullptr && dominators_[next->depth] != next;
+       next = next->dominator) {
+    dominators_[next->depth] = next;
+  }
+}
+
 void Reducer::noteEscapes(const Node& user) {
   if (unescaped_.empty() || user.test() != nullptr) return;
   const bool keepsFirst = user.has(kReads | kWrites)
@@ -79,7 +87,7 @@ Node* Reducer::number(Node* node) {
   Node*& first = equivalents_[hash % equivalents_.size()];
   for (Node* known = first; known != nullptr; known = known->nextEquivalent) {
     if (std::ranges::equal(known->inputs, node->inputs) &&
-        areSame(known->operation, node->operation) && known->block->dominates(*block))
+        areSame(known->operation, node->operation) && isDominatedBy(*known->block))
       return known;
   }
   node->nextEquivalent = std::exchange(first, node);

@@ -47,6 +47,13 @@ class Reducer {
   KnownMemory memory;
 
  private:
+  // As BasicBlock::dominates, in constant time.
+  bool isDominatedBy(const BasicBlock& other) const {
+    if (dominators_.empty() || dominators_.back() != block) listDominators();
+    return other.depth < dominators_.size() && dominators_[other.depth] == &other;
+  }
+  void listDominators() const;
+
   template <typename Visitor>
   void forEachFact(const Node& node, Visitor visit) const;
   void addFact(Node& node, Test test, const Node* other);
@@ -89,7 +96,8 @@ class Reducer {
 
   Graph& graph_;
   Inquiry& inquiry_;
-  std::vector<const Node*> unescaped_;  // the newest few
+  std::vector<const Node*> unescaped_;                 // the newest few
+  mutable std::vector<const BasicBlock*> dominators_;  // of a recent `block`, by depth
   std::array<Node*, 512> equivalents_{};
 };
 
@@ -97,7 +105,7 @@ template <typename Visitor>
 void Reducer::forEachFact(const Node& node, Visitor visit) const {
   int budget = 16;  // keeps a question constant in time
   for (const Fact* fact = node.facts; fact != nullptr && budget-- > 0; fact = fact->next) {
-    if (fact->block->dominates(*block)) visit(*fact);
+    if (isDominatedBy(*fact->block)) visit(*fact);
   }
 }
 

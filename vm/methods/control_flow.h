@@ -45,6 +45,10 @@ class ControlFlow {
 
   const MethodBody& body() const { return body_; }
   std::span<const Block> blocks() const { return blocks_; }
+  // It is one block, which does not branch to itself.
+  bool isStraight() const {
+    return blocks_.size() == 1 && !blocks_[0].isBranchTarget && !blocks_[0].isHandler;
+  }
   // `start` is where a block starts.
   BlockIndex indexAt(uint32_t start) const { return BlockIndex{indices_[start]}; }
   BlockIndex indexContaining(uint32_t bci) const;

@@ -23,7 +23,7 @@ Liveness::Liveness(Graph& graph) : liveIn_(graph.blocks.size()) {
 ValueSet Liveness::liveOut(const BasicBlock& block) const {
   ValueSet live(values_.size());
   for (const BasicBlock* successor : block.successors) {
-    live.addAll(liveIn_[successor->index]);
+    live.addAll(liveIn_[successor->index]);  // none yet of a back edge, in the backward pass
     const size_t edge = successor->phis.empty() ? 0 : successor->positionOf(block);
     for (const Node* phi : successor->phis) {
       if (needsPlace(*phi->inputs[edge])) live.add(*phi->inputs[edge]);
@@ -34,7 +34,6 @@ ValueSet Liveness::liveOut(const BasicBlock& block) const {
 
 // One backward pass is enough, since what is live at a loop's header is live in the whole loop.
 void Liveness::findLiveValues(const Graph& graph) {
-  std::ranges::fill(liveIn_, ValueSet(values_.size()));
   StateVisitor states;
   for (size_t i = graph.blocks.size(); i-- > 0;) {
     const BasicBlock& block = *graph.blocks[i];

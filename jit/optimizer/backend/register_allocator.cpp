@@ -3,6 +3,7 @@
 // path's. So a call on a rare path costs the usual path nothing, and a loop chooses at its header
 // what it keeps in registers.
 #include <functional>
+#include <map>
 
 #include "jit/code/calling_convention.h"
 #include "jit/optimizer/backend/allocation.h"
@@ -32,18 +33,19 @@ constexpr RegisterSet registersFor(Kind kind) {
 }
 
 struct PathState {
-  std::array<const Node*, kRegisterCount> holders = {};
+  std::array<uint32_t, kRegisterCount> holders = {};  // ids
   RegisterSet occupied;
   ValueSet stored;
 
   Register find(const Node& value) const {
+    if (!needsPlace(value)) return Register::kNone;
     for (const Register reg : occupied) {
-      if (holders[indexOf(reg)] == &value) return reg;
+      if (holders[indexOf(reg)] == value.id) return reg;
     }
     return Register::kNone;
   }
   void put(const Node& value, Register reg) {
-    holders[indexOf(reg)] = &value;
+    holders[indexOf(reg)] = value.id;
     occupied.add(reg);
   }
 };
@@ -51,12 +53,8 @@ struct PathState {
 class RegisterAllocator {
  public:
   explicit RegisterAllocator(Graph& graph)
-      : graph_(graph),
-        liveness_(graph),
-        encoder_(result_),
-        values_(liveness_.valueCount()),
-        atEnd_(graph.blocks.size()),
-        atHeader_(graph.blocks.size()) {
+      : graph_(graph), liveness_(graph), encoder_(result_), values_(liveness_.valueCount()) {
+    atEnd_.reserve(graph.blocks.size());
     result_.placements.resize(liveness_.valueCount());
     state_.stored = ValueSet(liveness_.valueCount());
     result_.slots = kFirstValueSlot;
@@ -74,10 +72,10 @@ class RegisterAllocator {
       if (block->index != 0) enter(*block);
       findLastUses(*block);
       for (const Node* node : block->nodes) place(*node);
-      atEnd_[block->index] = state_;
+      atEnd_.push_back(state_);
       const BasicBlock* next = block->successors.size() == 1 ? block->successors[0] : nullptr;
       if (next != nullptr && next->index <= block->index)
-        connect(*block, *next, atHeader_[next->index]);
+        connect(*block, *next, atHeader_.at(next));
     }
     return std::move(result_);
   }
@@ -96,6 +94,9 @@ class RegisterAllocator {
   };
 
   ValueState& of(const Node& value) { return values_[value.id]; }
+  const Node& holderOf(const PathState& state, Register reg) const {
+    return liveness_.value(state.holders[indexOf(reg)]);
+  }
 
   void findHints() {
     for (size_t id = liveness_.valueCount(); id-- > 0;) {
@@ -136,11 +137,10 @@ class RegisterAllocator {
     if (block.predecessors.size() > 1) {
       for (const BasicBlock* from : forward) connect(*from, block, entry);
     }
-    if (block.isLoopHeader()) atHeader_[block.index] = entry;
-    for (const Register reg : state_.occupied)
-      of(*state_.holders[indexOf(reg)]).reg = Register::kNone;
+    if (block.isLoopHeader()) atHeader_.emplace(&block, entry);
+    for (const Register reg : state_.occupied) of(holderOf(state_, reg)).reg = Register::kNone;
     state_ = std::move(entry);
-    for (const Register reg : state_.occupied) of(*state_.holders[indexOf(reg)]).reg = reg;
+    for (const Register reg : state_.occupied) of(holderOf(state_, reg)).reg = reg;
   }
 
   PathState stateFollowing(const BasicBlock& from, const BasicBlock& block) {
@@ -148,7 +148,7 @@ class RegisterAllocator {
     PathState entry = end;
     entry.stored.keepOnly(liveness_.liveIn(block));
     for (const Register reg : end.occupied) {
-      if (!liveness_.liveIn(block).has(*end.holders[indexOf(reg)])) entry.occupied.remove(reg);
+      if (!liveness_.liveIn(block).has(holderOf(end, reg))) entry.occupied.remove(reg);
     }
     std::vector<const Node*> homeless;
     for (const Node* phi : block.phis) {
@@ -229,7 +229,7 @@ class RegisterAllocator {
     for (const Node* value : homeless)
       entry.put(*value, (registersFor(value->kind) - entry.occupied).last());
     for (const Register reg : entry.occupied) {
-      const Node& value = *entry.holders[indexOf(reg)];
+      const Node& value = holderOf(entry, reg);
       of(value).hint = reg;
       if (value.block == &header) hintInputs(value, reg, 2);
     }
@@ -252,12 +252,9 @@ class RegisterAllocator {
     const size_t edge = to.positionOf(from);
     const auto provide = [&](const Node& value, Location place) {
       const Node& source = value.is<op::Phi>() && value.block == &to ? *value.inputs[edge] : value;
-      parallel_.push_back({place,
-                           locate(source, source.isFloating() ? Register::kNone : end.find(source)),
-                           value.kind});
+      parallel_.push_back({place, locate(source, end.find(source)), value.kind});
     };
-    for (const Register reg : entry.occupied)
-      provide(*entry.holders[indexOf(reg)], Location::in(reg));
+    for (const Register reg : entry.occupied) provide(holderOf(entry, reg), Location::in(reg));
     entry.stored.forEach([&](uint32_t id) {
       const Node& value = liveness_.value(id);
       if (value.block == &to || !end.stored.has(value)) provide(value, slotOf(value));
@@ -306,18 +303,18 @@ class RegisterAllocator {
   }
 
   void release(Register reg) {
-    of(*state_.holders[indexOf(reg)]).reg = Register::kNone;
+    of(holderOf(state_, reg)).reg = Register::kNone;
     state_.occupied.remove(reg);
   }
 
   void releaseDeadBefore(uint32_t position) {
     for (const Register reg : state_.occupied) {
-      if (of(*state_.holders[indexOf(reg)]).liveUntil < position) release(reg);
+      if (of(holderOf(state_, reg)).liveUntil < position) release(reg);
     }
   }
 
   void store(Register reg) {
-    const Node& value = *state_.holders[indexOf(reg)];
+    const Node& value = holderOf(state_, reg);
     if (state_.stored.has(value)) return;
     state_.stored.add(value);
     result_.moves.push_back({slotOf(value), Location::in(reg), value.kind});
@@ -354,7 +351,7 @@ class RegisterAllocator {
     } else {
       uint32_t farthest = 0;
       for (const Register other : candidates) {
-        const uint32_t distance = distanceToNextUse(*state_.holders[indexOf(other)]);
+        const uint32_t distance = distanceToNextUse(holderOf(state_, other));
         if (distance < farthest) continue;
         farthest = distance;
         reg = other;
@@ -411,8 +408,7 @@ class RegisterAllocator {
         roots_.push_back(place);
     };
     if (node.has(kSafepoint | kThrows) || node.virtuals != nullptr) {
-      for (const Register reg : state_.occupied)
-        addRoot(*state_.holders[indexOf(reg)], Location::in(reg));
+      for (const Register reg : state_.occupied) addRoot(holderOf(state_, reg), Location::in(reg));
       state_.stored.forEach(
           [&](uint32_t id) { addRoot(liveness_.value(id), slotOf(liveness_.value(id))); });
     }
@@ -424,7 +420,7 @@ class RegisterAllocator {
   RegisterSet vectorsInRegisters() const {
     RegisterSet vectors;
     for (const Register reg : state_.occupied& kFloatRegisters) {
-      if (state_.holders[indexOf(reg)]->kind == Kind::kVector) vectors.add(reg);
+      if (holderOf(state_, reg).kind == Kind::kVector) vectors.add(reg);
     }
     return vectors;
   }
@@ -433,14 +429,13 @@ class RegisterAllocator {
   void keepVectorsInSlowPath(RegisterSet vectors, Placement& placement) {
     placement.saves.start = moveCount();
     for (const Register reg : vectors) {
-      const Node& value = *state_.holders[indexOf(reg)];
+      const Node& value = holderOf(state_, reg);
       if (!state_.stored.has(value))
         result_.moves.push_back({slotOf(value), Location::in(reg), Kind::kVector});
     }
     placement.saves.end = placement.restores.start = moveCount();
     for (const Register reg : vectors)
-      result_.moves.push_back(
-          {Location::in(reg), slotOf(*state_.holders[indexOf(reg)]), Kind::kVector});
+      result_.moves.push_back({Location::in(reg), slotOf(holderOf(state_, reg)), Kind::kVector});
     placement.restores.end = moveCount();
   }
 
@@ -468,7 +463,7 @@ class RegisterAllocator {
     if (node.has(kClobbersRegisters)) {
       const RegisterSet lost = state_.occupied - demands.preserved;
       for (const Register reg : lost) {
-        if (of(*state_.holders[indexOf(reg)]).liveUntil > position_) store(reg);
+        if (of(holderOf(state_, reg)).liveUntil > position_) store(reg);
       }
       if (demands.passesArguments()) placeArguments(node, demands.passing);
       for (const Register reg : lost) release(reg);
@@ -497,7 +492,7 @@ class RegisterAllocator {
   std::vector<SlotUse> vectorSlots_;
   Location spare_ = Location::ofSlot(kCycleSlot);
   std::vector<PathState> atEnd_;
-  std::vector<PathState> atHeader_;
+  std::map<const BasicBlock*, PathState> atHeader_;
   std::vector<Move> parallel_;
   std::vector<Location> roots_;
 

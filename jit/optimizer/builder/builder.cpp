@@ -105,9 +105,10 @@ void Builder::takeInterpretedFrame(const Block& header) {
 }
 
 void Builder::run() {
-  junctions_[0].paths.push_back(suspend());
+  step_ = &plan_.steps()[0];
+  bci_ = step_->block->start;
   for (size_t i = 0; i < junctions_.size(); ++i) {
-    if (!enterStep(i)) continue;
+    if (i != 0 && !enterStep(i)) continue;
     if (step_->isLoopHeader()) {
       if (unroll(i)) continue;
       enterLoop(junctions_[i]);
@@ -169,7 +170,7 @@ void Builder::enterLoop(Junction& junction) {
 Builder::Path Builder::suspend() {
   context_.stateValues += body_.maxLocals;
   return {std::exchange(reducer_.block, nullptr),
-          {values_.data(), operands() + depth_},
+          graph_.copyOf(std::span(values_.data(), operands() + depth_)),
           std::move(reducer_.memory)};
 }
 

@@ -53,7 +53,7 @@ class Builder {
   // An edge whose block has no terminator yet, with the frame at its end.
   struct Path {
     BasicBlock* block;
-    std::vector<Node*> values;
+    std::span<Node*> values;
     KnownMemory memory;
   };
 

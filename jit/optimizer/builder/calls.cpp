@@ -59,7 +59,8 @@ void Builder::invoke(const Instruction& instruction) {
   }
   callResult_ = site.result;
   depth_ -= site.argumentSlots;
-  std::vector<Node*> arguments;
+  List<Node*> arguments(graph_.pool());
+  arguments.reserve(site.argumentSlots + 1);
   std::ranges::copy_if(std::span(operands() + depth_, site.argumentSlots),
                        std::back_inserter(arguments), std::identity{});
   if (instruction.opcode() != Opcode::kInvokestatic &&

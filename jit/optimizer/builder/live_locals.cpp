@@ -3,12 +3,17 @@
 #include <algorithm>
 
 namespace breve::jit {
+namespace {
+
+constexpr size_t kScratchSets = 2;  // of `update`
+
+}  // namespace
 
 LiveLocals::LiveLocals(const ControlFlow& flow)
     : flow_(flow),
       body_(flow.body()),
       width_(body_.maxLocals / LocalSet::kWordBits + 1),
-      words_(body_.bytecode.size * width_) {
+      words_((body_.bytecode.size + kScratchSets) * width_) {
   std::vector<Access> accesses;
   accesses.reserve(body_.bytecode.size);
   for (uint32_t bci = 0; bci < body_.bytecode.size;) {
@@ -31,21 +36,22 @@ LiveLocals::LiveLocals(const ControlFlow& flow)
 }
 
 bool LiveLocals::update(const Block& block, std::span<const Access> accesses) {
-  live_.assign(width_, 0);
-  inHandlers_.assign(width_, 0);
-  const auto add = [&](std::vector<uint64_t>& to, uint32_t start) {
+  const std::span live = wordsAt(body_.bytecode.size);
+  const std::span inHandlers = wordsAt(body_.bytecode.size + 1);
+  std::fill_n(live.data(), kScratchSets * width_, 0);
+  const auto add = [&](std::span<uint64_t> to, uint32_t start) {
     std::ranges::transform(to, wordsAt(start), to.begin(), std::bit_or());
     hasBackEdge_ |= start <= block.start;
   };
-  flow_.forEachSuccessor(block, [&](uint32_t start) { add(live_, start); });
+  flow_.forEachSuccessor(block, [&](uint32_t start) { add(live, start); });
   for (const ExceptionHandler& entry : body_.handlers.get()) {
-    if (entry.covers(block.start)) add(inHandlers_, entry.handler);
+    if (entry.covers(block.start)) add(inHandlers, entry.handler);
   }
   uint32_t bci = block.end;
   uint64_t changes = 0;
   const auto recordDownTo = [&](uint32_t start) {
     for (size_t at = 0; at < width_; ++at) {
-      const uint64_t word = live_[at] |= inHandlers_[at];
+      const uint64_t word = live[at] |= inHandlers[at];
       if (start == block.start) changes |= words_[start * width_ + at] ^ word;
       for (uint32_t each = start; each < bci; ++each) words_[each * width_ + at] = word;
     }
@@ -54,7 +60,7 @@ bool LiveLocals::update(const Block& block, std::span<const Access> accesses) {
   for (size_t i = accesses.size(); i-- > 0;) {
     const Access access = accesses[i];
     recordDownTo(access.bci + 1);
-    uint64_t& word = live_[access.local / LocalSet::kWordBits];
+    uint64_t& word = live[access.local / LocalSet::kWordBits];
     const uint64_t bit = uint64_t{1} << access.local % LocalSet::kWordBits;
     word = access.stores ? word & ~bit : word | bit;
   }

@@ -45,11 +45,7 @@ class LiveLocals {
   const ControlFlow& flow_;
   const MethodBody& body_;
   size_t width_;
-  std::vector<uint64_t> words_;  // `width_` for each bci
-
-  // Scratch space of `update`.
-  std::vector<uint64_t> live_;
-  std::vector<uint64_t> inHandlers_;
+  std::vector<uint64_t> words_;  // `width_` for each bci, and then scratch space
   bool hasBackEdge_ = false;
 };
 

@@ -16,6 +16,10 @@ constexpr size_t kFreeSteps = 2000;
 }  // namespace
 
 Steps::Steps(const ControlFlow& flow, uint32_t entry, Successors successors) {
+  if (flow.isStraight()) {
+    steps_.push_back({flow.blocks().data()});
+    return;
+  }
   explore(flow, entry, successors);
   if (edges_.empty()) return;
   const size_t mostSteps = kMostGrowth * steps_.size() + kFreeSteps;

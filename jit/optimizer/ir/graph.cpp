@@ -23,9 +23,9 @@ void BasicBlock::removePredecessor(const BasicBlock& predecessor) {
   }
 }
 
-std::span<Node*> Graph::copyOf(Inputs inputs) {
-  auto* first = static_cast<Node**>(pool_.allocate(inputs.size_bytes(), alignof(Node*)));
-  return {first, std::ranges::copy(inputs, first).out};
+std::span<Node*> Graph::copyOf(Inputs nodes) {
+  auto* first = static_cast<Node**>(pool_.allocate(nodes.size_bytes(), alignof(Node*)));
+  return {first, std::ranges::copy(nodes, first).out};
 }
 
 Node* Graph::copyNode(const Node& original, Inputs inputs) {

@@ -90,6 +90,7 @@ class Graph {
     std::uninitialized_value_construct_n(first, size);
     return {first, size};
   }
+  std::span<Node*> copyOf(Inputs nodes);
 
   // In no block yet.
   template <typename Op>
@@ -159,8 +160,6 @@ class Graph {
   }
 
  private:
-  std::span<Node*> copyOf(Inputs inputs);
-
   std::pmr::monotonic_buffer_resource pool_{32 * 1024};
   uint32_t nodeCount_ = 0;
   std::bitset<std::variant_size_v<Operation>> made_;

@@ -122,11 +122,10 @@ struct Node {
 
   // Null unless the operation has a member `test`.
   const Test* test() const {
-    const auto find = [](const auto& typed) -> const Test* {
-      if constexpr (requires { typed.test; }) return &typed.test;
-      return nullptr;
-    };
-    return visitOperation(find, operation);
+    return [&]<typename... Ops>(const std::variant<Ops...>&) {
+      const Test* found = nullptr;
+      return (((found = testIn<Ops>()) != nullptr) || ...) ? found : nullptr;
+    }(operation);
   }
   Test* test() { return const_cast<Test*>(std::as_const(*this).test()); }
   Predicate predicate() const {
@@ -140,6 +139,13 @@ struct Node {
   const Place& place() const { return has(kReads) ? as<op::Load>().place : as<op::Store>().place; }
   Place& place() { return has(kReads) ? as<op::Load>().place : as<op::Store>().place; }
   Node* index() const { return inputs.size() == (has(kWrites) ? 3 : 2) ? inputs[1] : nullptr; }
+
+ private:
+  template <typename Op>
+  const Test* testIn() const {
+    if constexpr (requires(Op typed) { typed.test; }) return is<Op>() ? &as<Op>().test : nullptr;
+    return nullptr;
+  }
 };
 
 // The node that stands for this one now. Null stays null.

@@ -12,11 +12,12 @@ bool isNeededOnlyForItsResult(const Node& node) {
 }  // namespace
 
 void removeDeadCode(Graph& graph) {
-  std::vector<bool> isLive(graph.nodeCount());
+  std::vector<uint8_t> isLive(graph.nodeCount());
   std::vector<const Node*> waiting;
+  waiting.reserve(graph.nodeCount());
   const auto keep = [&](const Node* node) {
-    if (isLive[node->id] || node->is<op::RemovedObject>()) return;
-    isLive[node->id] = true;
+    if (isLive[node->id] != 0 || node->is<op::RemovedObject>()) return;
+    isLive[node->id] = 1;
     waiting.push_back(node);
   };
   for (BasicBlock* block : graph.blocks) {
@@ -34,7 +35,7 @@ void removeDeadCode(Graph& graph) {
   }
   for (BasicBlock* block : graph.blocks) {
     for (List<Node*>* list : {&block->phis, &block->nodes}) {
-      std::erase_if(*list, [&](const Node* node) { return !isLive[node->id]; });
+      std::erase_if(*list, [&](const Node* node) { return isLive[node->id] == 0; });
     }
   }
 }
