@@ -9,6 +9,10 @@
 
 namespace breve::jit {
 
+// Installed code begins this far into a cache line.
+inline constexpr uint32_t kCodeLineSize = 64;
+inline constexpr uint32_t kCodeOffsetInLine = 16;
+
 // A part of an instruction that says where something is. Each CPU has its own.
 enum class FieldForm : uint8_t;
 

@@ -110,6 +110,8 @@ class MacroAssembler {
   Label newLabel();
   void bind(Label label);
   void alignLoop();
+  // Up to a cache line of padding, which is worth it before a loop that runs long.
+  void alignToLine();
   void jump(Label target, Reach reach = Reach::kAny);
   void jump(Address placeOfTarget);
   void jump(Register target);

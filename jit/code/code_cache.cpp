@@ -28,14 +28,15 @@ namespace {
 
 // The reach of a direct call on AArch64.
 constexpr size_t kCapacity = 128 * kMiB;
-constexpr size_t kGranule = 16;
+constexpr size_t kGranule = kCodeLineSize;
 constexpr size_t kChunkSize = 64 * kGranule;
 
-struct alignas(kGranule) Header {
+struct Header {
   const void* owner;  // the CompiledMethod, or the text of a stub's name
   uint32_t codeSize;
   uint32_t nameLength;  // zero for a method
 };
+static_assert(sizeof(Header) == kCodeOffsetInLine);
 
 struct Chunk {
   std::atomic<uint64_t> starts;

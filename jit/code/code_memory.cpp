@@ -5,6 +5,8 @@
 #include "jit/code/code_cache.h"
 #include "jit/code/code_notes.h"
 #include "jit/code/optimized_code.h"
+#include "vm/continuations/suspension_point.h"
+#include "vm/heap/global_roots.h"
 
 namespace breve::jit {
 namespace {
@@ -32,6 +34,7 @@ void CodeMemory::keepAll() { keepsAll = true; }
 
 void destroy(CompiledMethod& code) {
   freeCode(code.code);
+  if (const SuspensionPoint* point = code.suspensionPoints) freeGlobalRoot(point->codeAnchor);
   delete std::exchange(code.optimized, nullptr);
   delete std::exchange(code.notes, nullptr);
   delete code.ownArena;

@@ -2,7 +2,14 @@
 
 #include <algorithm>
 
+#include "vm/continuations/suspension_point.h"
+
 namespace breve::jit {
+
+bool CompiledMethod::mayBeFrozen() const {
+  const SuspensionPoint* point = suspensionPoints.acquire();
+  return point != nullptr && point->codeAnchor;
+}
 
 const Site* CompiledMethod::siteAt(const std::byte* address) const {
   const auto all = sites.get();

@@ -86,11 +86,14 @@ struct CompiledMethod {
   uint32_t loopPrologue = 0;
   uint32_t version = 0;
   Near<CompiledMethod> replaced;
-  Arena* ownArena = nullptr;           // owned
-  OptimizedCode* optimized = nullptr;  // owned; null for template code
-  const CodeNotes* notes = nullptr;    // owned; null unless a listing was asked for
+  Near<SuspensionPoint> suspensionPoints;  // they share one anchor, which this owns
+  Arena* ownArena = nullptr;               // owned
+  OptimizedCode* optimized = nullptr;      // owned; null for template code
+  const CodeNotes* notes = nullptr;        // owned; null unless a listing was asked for
 
   Tier tier() const { return optimized == nullptr ? Tier::kTemplate : Tier::kOptimizer; }
+  // Whether a frame of a suspended continuation may run it.
+  bool mayBeFrozen() const;
   // The first site that ends at or after `address`, or null.
   const Site* siteAt(const std::byte* address) const;
   std::span<const Root> rootsOf(const Site& site) const;

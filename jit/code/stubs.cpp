@@ -23,6 +23,10 @@ constinit const void* unwindStub = nullptr;
 
 constexpr uint32_t frameSizeFor(size_t bytes) { return (bytes + 15) & ~size_t{15}; }
 
+constexpr RegisterSet savedFor(Preserve preserve) {
+  return preserve == Preserve::kAllRegisters ? kAllRegisters : RegisterSet{};
+}
+
 constexpr Register floatArgument(uint32_t index) {
   return static_cast<Register>(kFirstFloatRegister + index);
 }
@@ -160,9 +164,9 @@ ExitFrame* exitBeforeEntry(const ExitFrame* entryFrame) {
 
 const void* runtimeStub(std::string_view name, const void* function, Preserve preserve) {
   assert(unwindStub != nullptr);
-  const RegisterSet saved = preserve == Preserve::kAllRegisters ? kAllRegisters : RegisterSet{};
+  const RegisterSet saved = savedFor(preserve);
   MacroAssembler assembler;
-  assembler.enterFrame(frameSizeFor(saved.size() * sizeof(uint64_t)));
+  assembler.enterFrame(stubFrameSize(preserve));
   save(assembler, saved);
   assembler.store(BasicType::kLong, kCompiledExit, kFramePointer);
   for (size_t i = 0; i < kRuntimeArguments.size(); ++i) {
@@ -171,6 +175,38 @@ const void* runtimeStub(std::string_view name, const void* function, Preserve pr
   assembler.callLeaf(function, {kThreadRegister}, kRuntimeResult);
   returnUnlessExceptionIsPending(assembler, saved);
   return installStub(assembler, name);
+}
+
+uint32_t stubFrameSize(Preserve preserve) {
+  return frameSizeFor(savedFor(preserve).size() * sizeof(uint64_t));
+}
+
+const void* resumingStub(FrameFiller fill, Preserve preserve) {
+  MacroAssembler assembler;
+  assembler.enterFrame(0);
+  assembler.extendFrame(kGeneralArguments[1]);
+  assembler.callLeaf(reinterpret_cast<const void*>(fill), {kGeneralArguments[0], kStackPointer},
+                     kGeneralResult);
+  assembler.move(Kind::kLong, kFloatResult, kGeneralResult);
+  assembler.loadAddress(kFramePointer, Address::at(kStackPointer, stubFrameSize(preserve)));
+  if (preserve == Preserve::kNothing) {
+    // The CPU predicts returns from calls. A jump leaves enterCompiled's to match the frame's own.
+    constexpr Register kTarget = kCallTemporaries[0];
+    const Label pending = assembler.newLabel();
+    assembler.branch(Condition::kNotEqual, Kind::kReference, kPendingException, 0, pending);
+    assembler.load(BasicType::kLong, kTarget,
+                   Address::at(kStackPointer, offsetof(ExitFrame, returnAddress)));
+    assembler.load(BasicType::kLong, kFramePointer,
+                   Address::at(kStackPointer, offsetof(ExitFrame, caller)));
+    assembler.loadAddress(kStackPointer, Address::at(kStackPointer, sizeof(ExitFrame)));
+    assembler.jump(kTarget);
+    assembler.bind(pending);
+    assembler.jump(unwindStub);
+  } else {
+    assembler.resumeFrame(stubFrameSize(preserve));
+    returnUnlessExceptionIsPending(assembler, savedFor(preserve));
+  }
+  return installStub(assembler, "resume a frame");
 }
 
 uint64_t& savedRegister(ExitFrame* stubFrame, Register reg) {

@@ -17,6 +17,7 @@ namespace breve {
 
 class Thread;
 struct Method;
+struct Slot;
 
 }  // namespace breve
 
@@ -62,6 +63,15 @@ enum class Preserve : uint8_t { kNothing, kAllRegisters };
 // A stub for MacroAssembler::callRuntime. `function` takes a Thread& and then the arguments, and is
 // noexcept. A stub with no arguments may also be reached by a plain call. After generateStubs.
 const void* runtimeStub(std::string_view name, const void* function, Preserve preserve);
+
+// The bytes below a stub's frame pointer.
+uint32_t stubFrameSize(Preserve preserve);
+
+// Code for enterCompiled that goes on with a frame which has left the stack. Its arguments are
+// `context` and the bytes that the frame takes, together with that of a stub of this kind which it
+// is taken to have called. `fill` writes both, and returns what that stub is to return.
+using FrameFiller = uint64_t (*)(void* context, Slot* slots) noexcept;
+const void* resumingStub(FrameFiller fill, Preserve preserve);
 
 // Where a kAllRegisters stub keeps a general register, which it reloads from there.
 uint64_t& savedRegister(ExitFrame* stubFrame, Register reg);

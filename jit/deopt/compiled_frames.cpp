@@ -26,11 +26,6 @@ bool isRedirected(const ExitFrame* callee) {
          callee->returnAddress == returnToDeoptimize[1];
 }
 
-const std::byte* trueReturnAddress(const ExitFrame* callee) {
-  return isRedirected(callee) ? reinterpret_cast<const std::byte*>(reservedWordOf(callee->caller))
-                              : callee->returnAddress;
-}
-
 void visitTemplateFrame(const CompiledFrame& frame, RootVisitor visit) {
   Slot* slots = frame.slots();
   const std::span<const Root> roots = frame.code.rootsOf(frame.site);
@@ -55,23 +50,6 @@ void visitTemplateFrame(const CompiledFrame& frame, RootVisitor visit) {
   }
 }
 
-void visitOptimizedFrame(const CompiledFrame& frame, RootVisitor visit) {
-  FrameReader(frame).visitRoots(visit);
-  for (const Class* type : frame.code.optimized->classes) {
-    Object* mirror = type->mirror;
-    visit(mirror);
-  }
-}
-
-bool visitImages(const CompiledFrame& frame, FrameVisitor visit, FrameDetail detail) {
-  FrameReader reader(frame);
-  if (detail == FrameDetail::kSlotsAndObjects) reader.restoreObjects(*Thread::current());
-  return reader.forEachFrame([&](Method& method, uint32_t bci, std::span<const Slot> slots) {
-    const Slot* lock = slots.data() + method.body->maxLocals;
-    return visit({&method, bci, Tier::kOptimizer, slots.data(), lock + 1, lock->as<Object*>()});
-  });
-}
-
 std::optional<ExitFrame> unwindTemplateFrame(Thread& thread, const CompiledFrame& frame) {
   if (frame.site.kind == SiteKind::kPrologue) return std::nullopt;
   if (const auto handler = findHandler(thread, frame.method(), frame.site.bci)) {
@@ -94,10 +72,31 @@ bool walk(ExitFrame*& exit, Visitor visit) {
 
 }  // namespace
 
+const std::byte* trueReturnAddress(const ExitFrame* callee) {
+  return isRedirected(callee) ? reinterpret_cast<const std::byte*>(reservedWordOf(callee->caller))
+                              : callee->returnAddress;
+}
+
 CompiledFrame::CompiledFrame(ExitFrame* calleeFrame)
     : callee(calleeFrame),
       code(*compiledMethodAt(trueReturnAddress(callee))),
       site(*code.siteAt(trueReturnAddress(callee))) {}
+
+bool CompiledFrame::visitMethods(FrameVisitor visit, FrameDetail detail) const {
+  if (code.optimized == nullptr) return visit({code.method, bci(), Tier::kTemplate, slots()});
+  if (detail == FrameDetail::kPlace)
+    return forEachScope(
+        [&](Method& method, uint32_t at) { return visit({&method, at, Tier::kOptimizer}); });
+  return FrameReader(*this).forEachFrame(
+      [&](Method& method, uint32_t at, std::span<const Slot> values) {
+        return visit({&method, at, Tier::kOptimizer, values.data()});
+      });
+}
+
+void CompiledFrame::visitRoots(RootVisitor visit) const {
+  code.optimized == nullptr ? visitTemplateFrame(*this, visit)
+                            : FrameReader(*this).visitRoots(visit);
+}
 
 void CompiledFrame::deoptimizeOnReturn() const {
   if (isRedirected(callee)) return;
@@ -159,21 +158,17 @@ void forEachOptimizedFrame(const ThreadState& thread, FunctionRef<void(const Com
 }
 
 bool visitCompiledFrames(ExitFrame*& exit, FrameVisitor visit, FrameDetail detail) {
-  return walk(exit, [&](const CompiledFrame& frame) {
-    if (frame.code.optimized != nullptr) {
-      if (detail != FrameDetail::kPlace) return visitImages(frame, visit, detail);
-      return frame.forEachScope(
-          [&](Method& method, uint32_t bci) { return visit({&method, bci, Tier::kOptimizer}); });
-    }
-    const Slot* lock = frame.slots() + frame.code.frame.lockSlot();
-    return visit({&frame.method(), frame.bci(), Tier::kTemplate, frame.slots(), lock + 1,
-                  lock->as<Object*>()});
-  });
+  return walk(exit, [&](const CompiledFrame& frame) { return frame.visitMethods(visit, detail); });
 }
 
 void visitCompiledRoots(ExitFrame*& exit, RootVisitor visit) {
   walk(exit, [&](const CompiledFrame& frame) {
-    (frame.code.optimized == nullptr ? visitTemplateFrame : visitOptimizedFrame)(frame, visit);
+    frame.visitRoots(visit);
+    if (frame.code.optimized == nullptr) return true;
+    for (const Class* type : frame.code.optimized->classes) {
+      Object* mirror = type->mirror;
+      visit(mirror);
+    }
     return true;
   });
 }

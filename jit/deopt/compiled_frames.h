@@ -40,6 +40,11 @@ struct CompiledFrame {
     return visit(*code.method, at);
   }
 
+  // The same as Frames. Returns false if the visitor did.
+  bool visitMethods(FrameVisitor visit, FrameDetail detail) const;
+  // Those in the frame, and in the registers that its callee has saved.
+  void visitRoots(RootVisitor visit) const;
+
   void deoptimizeOnReturn() const;
   bool isToBeDeoptimized() const;
   // Where the unwinder goes to have the callee, a compiled frame, return.
@@ -54,6 +59,9 @@ struct CompiledFrame {
 };
 
 void generateFrameStubs(const std::byte* entryReturn, const void* deoptimizeStub);
+
+// Where `callee` returns to, unless it has been made to deoptimize its caller.
+const std::byte* trueReturnAddress(const ExitFrame* callee);
 
 // Whether this is the oldest of a run of compiled frames: C++ called it, by way of enterCompiled.
 bool returnsToEntry(const ExitFrame& frame);

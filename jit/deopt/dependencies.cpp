@@ -187,7 +187,8 @@ void freeIdleCode(const StoppedWorld& world, IdleCode which) {
   const std::scoped_lock lock(registry);
   // Code with notes is being recorded for a report.
   const auto mayGo = [&](const CompiledMethod* code) {
-    return (which == IdleCode::kAll || code->optimized->isRetired) && code->notes == nullptr;
+    return (which == IdleCode::kAll || code->optimized->isRetired) && code->notes == nullptr &&
+           !code->mayBeFrozen();
   };
   retiredBytes = 0;
   if (std::ranges::none_of(entries, mayGo, &Entry::code)) return;

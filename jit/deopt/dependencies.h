@@ -40,7 +40,7 @@ void invalidateForRewrite(Thread& thread, const Field& field);
 void changeCallSite(Thread& thread, Handle site, FunctionRef<void()> storeTarget);
 void forgetOptimizedCode(FunctionRef<bool(const Class&)> isDying);
 
-// Frees code that no frame runs.
+// Frees code that no frame runs, not even a frozen one.
 enum class IdleCode : uint8_t { kRetired, kAll };
 void freeIdleCode(const StoppedWorld& world, IdleCode which);
 // Stops the world and frees the retired code, if there is enough to be worth it.

@@ -1,7 +1,6 @@
 #include "jit/deopt/frame_reader.h"
 
 #include <algorithm>
-#include <array>
 
 #include "jit/code/varints.h"
 #include "vm/concurrency/monitor.h"
@@ -43,7 +42,7 @@ uint64_t& FrameReader::placeOf(uint64_t value) const {
   return reinterpret_cast<uint64_t*>(frame_.callee->caller)[offsetOfSlot(index) / 8];
 }
 
-[[gnu::always_inline]] inline Slot FrameReader::nextValue() {
+Slot FrameReader::nextValue() {
   const uint64_t value = next();
   const uint64_t payload = value >> kValueTagBits;
   switch (tagOf(value)) {
@@ -122,13 +121,9 @@ bool FrameReader::forEachFrame(FrameSlotsVisitor visit) {
   const size_t count = skipToObjects();
   for (size_t i = 0; i < 2 * count; ++i) next();
   for (size_t i = 0; i < count; ++i) readMembers(i, nullptr);
-  // A virtual thread comes here at every switch, so a frame of the usual size allocates nothing.
-  std::array<Slot, 32> few;
-  std::vector<Slot> many;
+  std::vector<Slot> slots;
   return frame_.forEachScope([&](Method& method, uint32_t bci) {
-    const size_t size = next();
-    if (size > few.size()) many.resize(size);
-    const std::span slots(size > few.size() ? many.data() : few.data(), size);
+    slots.resize(next());
     for (Slot& slot : slots) slot = nextValue();
     return visit(method, bci, slots);
   });

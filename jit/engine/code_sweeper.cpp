@@ -62,6 +62,9 @@ bool hasRoom(size_t codeSize) {
 bool isEvictable(const Method& method) {
   const CompiledMethod* code = currentCode(method);
   if (code == nullptr || code->notes != nullptr || optimizedCode(method) != nullptr) return false;
+  for (; code != nullptr; code = code->replaced) {
+    if (code->mayBeFrozen()) return false;
+  }
   const Profile* profile = method.body->profile.acquire();
   return profile == nullptr || profile->optimizationsUnderWay == 0;
 }

@@ -8,9 +8,11 @@
 #include "jit/deopt/compiled_frames.h"
 #include "jit/deopt/dependencies.h"
 #include "jit/deopt/frame_reader.h"
+#include "jit/deopt/frozen_frames.h"
 #include "jit/engine/compilation.h"
 #include "jit/engine/crossings.h"
 #include "jit/engine/runtime_functions.h"
+#include "vm/continuations/suspension_point.h"
 #include "vm/execution/engine.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/objects/exceptions.h"
@@ -58,6 +60,18 @@ class CompilingEngine final : public Engine {
     return visitCompiledFrames(exit, visit, detail);
   }
   void visitRoots(ExitFrame*& exit, RootVisitor visit) override { visitCompiledRoots(exit, visit); }
+  bool gatherFrames(ExitFrame*& exit, Standing newest, FrameBatch& batch) override {
+    return gatherCompiledFrames(exit, newest, batch);
+  }
+  Slot resumeFrame(Thread& thread, const SuspensionPoint& point, Object* chunk,
+                   Slot result) override {
+    const Resumption resumption(point, chunk, result);
+    return enterCompiled(thread, *point.method, resumption.code(), resumption.arguments());
+  }
+  bool visitFrozenFrame(const SuspensionPoint& point, Slot* slots, FrameVisitor visit,
+                        FrameDetail detail) override {
+    return jit::visitFrozenFrame(point, slots, visit, detail);
+  }
   void methodIsOverridden(Thread& thread, const Method& method) override {
     invalidateForOverride(thread, method);
   }
@@ -115,6 +129,7 @@ void start() {
   interpreterEntry = stubs.interpreterEntry;
   generateRuntimeCalls();
   generateFrameStubs(stubs.returnToEntry, runtimeCalls().deoptimizeOnReturn);
+  generateResumingStubs();
   static CompilingEngine instance;
   engine = &instance;
 }

@@ -16,6 +16,9 @@ constexpr Intrinsic of(BinaryOperation operation) {
 }
 constexpr Intrinsic of(UnaryOperation operation) { return {.action = kUnary, .unary = operation}; }
 constexpr Intrinsic of(Fence fence) { return {.action = kFence, .fence = fence}; }
+constexpr Intrinsic of(Intrinsic::Action action, uint16_t threadOffset) {
+  return {.action = action, .threadOffset = threadOffset};
+}
 
 constexpr std::optional<Intrinsic> intrinsicFor(KnownMethod method) {
   switch (method) {
@@ -40,8 +43,15 @@ constexpr std::optional<Intrinsic> intrinsicFor(KnownMethod method) {
     case KnownMethod::kMoveBits: return Intrinsic{kMoveBits};
     case KnownMethod::kGetClass: return Intrinsic{kGetClass};
     case KnownMethod::kObjectConstructor: return Intrinsic{kConstructObject};
-    case KnownMethod::kCurrentThread: return Intrinsic{kCurrentThread};
-    case KnownMethod::kCarrierThread: return Intrinsic{kCarrierThread};
+    case KnownMethod::kNotifyJvmti: return Intrinsic{kNothing};
+    case KnownMethod::kCurrentThread: return of(kReadThread, offsetof(ThreadState, currentThread));
+    case KnownMethod::kSetCurrentThread:
+      return of(kWriteThread, offsetof(ThreadState, currentThread));
+    case KnownMethod::kCarrierThread: return of(kReadThread, offsetof(ThreadState, javaThread));
+    case KnownMethod::kScopedValueCache:
+      return of(kReadThread, offsetof(ThreadState, scopedValueCache));
+    case KnownMethod::kSetScopedValueCache:
+      return of(kWriteThread, offsetof(ThreadState, scopedValueCache));
     case KnownMethod::kRefersTo: return Intrinsic{kRefersTo};
     case KnownMethod::kUtf16GetChar: return Intrinsic{kGetChar};
     case KnownMethod::kUtf16PutChar: return Intrinsic{kPutChar};
@@ -74,11 +84,6 @@ constexpr auto kIntrinsics = [] {
 const Intrinsic* findIntrinsic(const Method& method) {
   const std::optional<Intrinsic>& found = kIntrinsics[static_cast<size_t>(method.known)];
   return found ? &*found : nullptr;
-}
-
-size_t offsetOfThread(const Intrinsic& intrinsic) {
-  return intrinsic.action == kCarrierThread ? offsetof(ThreadState, javaThread)
-                                            : offsetof(ThreadState, currentThread);
 }
 
 BasicType accessedType(const Intrinsic& intrinsic, const Method& method) {

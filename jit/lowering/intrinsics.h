@@ -17,8 +17,10 @@ struct Intrinsic {
     kMoveBits,
     kGetClass,
     kConstructObject,
-    kCurrentThread,
-    kCarrierThread,
+    kNothing,
+    // Of a reference in the running thread's ThreadState.
+    kReadThread,
+    kWriteThread,
     kRefersTo,
     // Of UTF-16 text in a byte[]. The library has checked the index.
     kGetChar,
@@ -38,13 +40,11 @@ struct Intrinsic {
   Ordering ordering = Ordering::kPlain;
   Fence fence = {};
   bool isOpaque = false;  // it may not be moved or merged
+  uint16_t threadOffset = 0;
 };
 
 // Null for any other method.
 const Intrinsic* findIntrinsic(const Method& method);
-
-// For kCurrentThread and kCarrierThread: in ThreadState.
-size_t offsetOfThread(const Intrinsic& intrinsic);
 
 // For one of Unsafe's.
 BasicType accessedType(const Intrinsic& intrinsic, const Method& method);

@@ -164,6 +164,23 @@ Object* Inquiry::objectOf(const Node& node) {
   return mirrored == nullptr ? nullptr : mirrored->mirror.get();
 }
 
+Object* Inquiry::presentValueOf(const Node& node) {
+  constexpr size_t kLongestChain = 4;
+  std::array<const Field*, kLongestChain> fields{};
+  size_t count = 0;
+  const Node* base = &node;
+  for (; base->is<op::Load>() && base->place().field != nullptr && count < kLongestChain;
+       base = base->inputs[0])
+    fields[count++] = base->place().field;
+  Object* object = objectOf(*base);
+  while (count-- != 0 && object != nullptr) {
+    const Field& field = *fields[count];
+    if (!field.flags.isStatic() && !object->type->isSubtypeOf(*field.holder)) return nullptr;
+    object = loadAt<Object*>(object->addressOf(field.offset), std::memory_order_acquire);
+  }
+  return object;
+}
+
 const Class* Inquiry::mirroredBy(const Node& node) {
   return node.is<op::MirrorConstant>() ? node.as<op::MirrorConstant>().type : nullptr;
 }

@@ -48,6 +48,9 @@ class Inquiry {
 
   // Null unless the node is a constant that is not null. Stale after a safepoint.
   static Object* objectOf(const Node& node);
+  // What a chain of fields from a constant leads to just now, or null. It is only a guess at the
+  // node's value, and stale after a safepoint.
+  static Object* presentValueOf(const Node& node);
   // Null unless the node is the constant mirror of a class.
   static const Class* mirroredBy(const Node& node);
 

@@ -31,10 +31,14 @@ void Templates::intrinsic(const Intrinsic& intrinsic, const Method& target) {
       break;
     }
     case kConstructObject: constructObject(); break;
-    case kCurrentThread:
-    case kCarrierThread: {
+    case kNothing: frame_.drop(target.argumentSlots); break;
+    case kWriteThread:
+      code_.store(BasicType::kLong, threadField(intrinsic.threadOffset), frame_.popRegister());
+      frame_.drop(target.argumentSlots - 1);
+      break;
+    case kReadThread: {
       const Register thread = result(kind);
-      code_.load(BasicType::kLong, thread, threadField(offsetOfThread(intrinsic)));
+      code_.load(BasicType::kLong, thread, threadField(intrinsic.threadOffset));
       frame_.push(kind, thread);
       break;
     }

@@ -165,7 +165,6 @@ std::array<Register, 3> Templates::temporariesToCheck(ClassOperand wanted) {
 }
 
 void Templates::monitor(Register object, bool enters) {
-  if (enters) frame_.exposeOperands(0);
   const auto temporaries = frame_.threeTemporaries();
   const Label done = code_.newLabel();
   if (enters) {

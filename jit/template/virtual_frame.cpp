@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "jit/code/calling_convention.h"
-#include "vm/library/continuation_names.h"
 
 namespace breve::jit {
 
@@ -127,11 +126,6 @@ void VirtualFrame::flush(uint32_t position) {
 }
 
 void VirtualFrame::flushOperands() { flushTop(depth_); }
-
-void VirtualFrame::exposeOperands(uint32_t slotsAbove) {
-  if (!library::hasContinuations()) return;
-  for (uint32_t i = 0; i < depth_ - slotsAbove; ++i) flush(i);
-}
 
 Address VirtualFrame::flushTop(uint32_t slots) {
   for (uint32_t i = depth_ - slots; i < depth_; ++i) flush(i);
@@ -312,7 +306,6 @@ void VirtualFrame::passArguments(uint32_t slots, bool selects) {
   for (uint32_t i = 0; i < first; ++i) {
     if (stack_[i].where == Where::kRegister) flush(i);
   }
-  exposeOperands(depth_ - first);
 
   struct Move {
     Register destination;

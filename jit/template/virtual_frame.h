@@ -84,8 +84,6 @@ class VirtualFrame {
   // The registers in which the loop being compiled wants its locals.
   void prefer(std::span<const CachedLocal> locals);
 
-  // Where a continuation may be suspended, puts the operands below these in their own slots.
-  void exposeOperands(uint32_t slotsAbove);
   // Pops the arguments into their places and saves what lies below them. With `selects`, the value
   // above them goes to kMethodRegister.
   void passArguments(uint32_t slots, bool selects);

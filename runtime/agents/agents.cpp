@@ -9,7 +9,6 @@
 #include "runtime/agents/manifest.h"
 #include "runtime/binding/builtin.h"
 #include "runtime/binding/object_arrays.h"
-#include "runtime/binding/rooted_list.h"
 #include "runtime/boot_path/boot_classes.h"
 #include "runtime/ending/shutdown.h"
 #include "runtime/jni/platform_strings.h"
@@ -26,6 +25,7 @@
 #include "vm/library/jni_names.h"
 #include "vm/library/management_names.h"
 #include "vm/objects/strings.h"
+#include "vm/threads/rooted_list.h"
 
 namespace breve::runtime {
 namespace {

@@ -6,6 +6,7 @@
 namespace breve::runtime {
 
 const int8_t kStackStorage = 2;
+const std::array<uint8_t, 6> kIntegerArgumentWords = {0, 1, 2, 3, 4, 5};
 
 // X8 holds the address of a result in memory.
 asm(R"(

@@ -71,4 +71,13 @@ CallPlan::CallPlan(Object* methodType, Array* argumentStorages, Array* resultSto
   stackCount += stackCount % 2;
 }
 
+bool CallPlan::passesOnlyIntegers() const {
+  if (passesArrays || !result.isAtMostAnInteger() || arguments.empty() ||
+      arguments[0].word != kTargetWord || arguments.size() > 1 + kIntegerArgumentWords.size())
+    return false;
+  const auto rest = std::span(arguments).subspan(1);
+  return std::ranges::equal(rest, std::span(kIntegerArgumentWords).first(rest.size()), {},
+                            &Move::word);
+}
+
 }  // namespace breve::runtime

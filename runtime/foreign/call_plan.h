@@ -20,9 +20,11 @@ struct Move {
   uint16_t word;
 };
 
-// C callers and callees may count on an int being extended to the whole register.
-inline uint64_t wordOf(Kind kind, Slot value) {
-  return kind == Kind::kInt ? static_cast<uint64_t>(int64_t{value.as<int32_t>()}) : value.bits;
+// C callers and callees may count on an int being extended to the whole register. To load more of a
+// slot than was just stored would also stall the CPU.
+inline uint64_t wordOf(Kind kind, const Slot& value) {
+  if (kind != Kind::kInt && kind != Kind::kFloat) return value.bits;
+  return static_cast<uint64_t>(int64_t{loadAt<int32_t>(&value)});
 }
 
 inline Slot slotOfWord(Kind kind, uint64_t word) {
@@ -42,6 +44,9 @@ class ResultMoves {
     if (count_ != 0) fillBuffer(words);
     return {};
   }
+  bool isAtMostAnInteger() const {
+    return count_ == 0 || (count_ == 1 && words_[0] == kFirstGeneralWord);
+  }
   void fromJava(Slot result, uint64_t* words) const;
 
  private:
@@ -57,6 +62,9 @@ class ResultMoves {
 struct CallPlan {
   // The arrays hold VMStorages: one for each parameter of the MethodType, and the result's.
   CallPlan(Object* methodType, Array* argumentStorages, Array* resultStorages);
+
+  // Whether C++ could make the call: the target comes first, and the rest are integers or pointers.
+  bool passesOnlyIntegers() const;
 
   std::vector<Move> arguments;
   ResultMoves result;

@@ -5,6 +5,7 @@
 // Results come back in the words of their registers.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -20,6 +21,8 @@ inline constexpr uint32_t kFirstStackWord = 22;
 
 // The class library's kinds of VMStorage on this CPU. General registers are 0 and vectors 1.
 extern const int8_t kStackStorage;
+// Where a C function's first integers and pointers go.
+extern const std::array<uint8_t, 6> kIntegerArgumentWords;
 
 // A thunk is a C function that passes the address of its ThunkData, which lies this far after it,
 // to the `entry` there. It is a multiple of every page size.

@@ -11,26 +11,16 @@
 namespace breve::runtime {
 namespace {
 
+struct Downcall;
+using Caller = Slot (*)(Thread& thread, const Downcall& downcall, const Slot* arguments);
+
 struct Downcall {
   CallPlan plan;
   bool capturesErrno;
   // The thread does not leave the VM, so no collection can move an array that was passed.
   bool isCritical;
+  Caller caller;
 };
-
-int64_t makeDowncall(Thread& /*thread*/, Handle type, Handle /*abi*/, Handle arguments,
-                     Handle results, bool /*needsResultBuffer*/, int32_t capturedState,
-                     bool needsTransition) {
-  return reinterpret_cast<int64_t>(
-      new Downcall{.plan = {type.get(), arguments.array(), results.array()},
-                   .capturesErrno = capturedState != 0,
-                   .isCritical = !needsTransition});
-}
-
-bool freeDowncall(Thread& /*thread*/, int64_t downcall) {
-  delete reinterpret_cast<Downcall*>(downcall);
-  return true;
-}
 
 void callOut(const Downcall& downcall, uint64_t* words) {
   breveDowncall(words, downcall.plan.stackCount);
@@ -38,10 +28,7 @@ void callOut(const Downcall& downcall, uint64_t* words) {
     std::memcpy(reinterpret_cast<void*>(words[kErrnoWord]), &errno, sizeof(int));
 }
 
-// The last argument is the NativeEntryPoint, which keeps the Downcall from being freed.
-[[gnu::flatten]] Slot linkToNative(Thread& thread, Method& method, Slot* arguments) {
-  const auto& downcall = *reinterpret_cast<const Downcall*>(
-      library::entryPointDowncall.get(arguments[method.argumentSlots - 1].reference()));
+[[gnu::flatten]] Slot callByWords(Thread& thread, const Downcall& downcall, const Slot* arguments) {
   std::array<uint64_t, kFirstStackWord + kMostForeignArguments> words;
   for (const Move move : downcall.plan.arguments)
     words[move.word] = wordOf(move.kind, arguments[move.slot]);
@@ -58,6 +45,52 @@ void callOut(const Downcall& downcall, uint64_t* words) {
     callOut(downcall, words.data());
   }
   return downcall.plan.result.toJava(words.data());
+}
+
+// Most C functions take and return only integers and pointers, and this calls them in half the
+// time.
+template <size_t... kIndex>
+constexpr Caller integerCaller(std::index_sequence<kIndex...> /*arguments*/) {
+  return [](Thread& thread, const Downcall& downcall, const Slot* arguments)
+             __attribute__((flatten)) {
+               const auto word = [&](size_t index) {
+                 const Move move = downcall.plan.arguments[index];
+                 return wordOf(move.kind, arguments[move.slot]);
+               };
+               const auto function =
+                   reinterpret_cast<uint64_t (*)(decltype(word(kIndex))...)>(arguments[0].bits);
+               const ProgramNativesRegion region(thread);
+               return Slot{function(word(1 + kIndex)...)};
+             };
+}
+
+// By the number of arguments.
+constexpr auto kIntegerCallers = []<size_t... kCount>(std::index_sequence<kCount...>) {
+  return std::array{integerCaller(std::make_index_sequence<kCount>())...};
+}(std::make_index_sequence<std::tuple_size_v<decltype(kIntegerArgumentWords)> + 1>());
+
+int64_t makeDowncall(Thread& /*thread*/, Handle type, Handle /*abi*/, Handle arguments,
+                     Handle results, bool /*needsResultBuffer*/, int32_t capturedState,
+                     bool needsTransition) {
+  CallPlan plan(type.get(), arguments.array(), results.array());
+  const bool isPlain = needsTransition && capturedState == 0 && plan.passesOnlyIntegers();
+  const Caller caller = isPlain ? kIntegerCallers[plan.arguments.size() - 1] : callByWords;
+  return reinterpret_cast<int64_t>(new Downcall{.plan = std::move(plan),
+                                                .capturesErrno = capturedState != 0,
+                                                .isCritical = !needsTransition,
+                                                .caller = caller});
+}
+
+bool freeDowncall(Thread& /*thread*/, int64_t downcall) {
+  delete reinterpret_cast<Downcall*>(downcall);
+  return true;
+}
+
+// The last argument is the NativeEntryPoint, which keeps the Downcall from being freed.
+Slot linkToNative(Thread& thread, Method& method, Slot* arguments) {
+  const auto& downcall = *reinterpret_cast<const Downcall*>(
+      library::entryPointDowncall.get(arguments[method.argumentSlots - 1].reference()));
+  return downcall.caller(thread, downcall, arguments);
 }
 
 const Builtins entryPointBuiltins{

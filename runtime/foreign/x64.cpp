@@ -6,6 +6,7 @@
 namespace breve::runtime {
 
 const int8_t kStackStorage = 3;
+const std::array<uint8_t, 6> kIntegerArgumentWords = {7, 6, 2, 1, 8, 9};
 
 // Rax holds the number of vector arguments of a variadic call.
 asm(R"(

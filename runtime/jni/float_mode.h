@@ -22,6 +22,9 @@ class FloatMode {
     return FloatMode(present);
   }
 
+  // The same for Java's mode, with the former one left in this.
+  void exchangeForJavas();
+
   bool isJavas() const { return (bits_ & kControlBits) == kJavaBits; }
 
  private:
@@ -49,10 +52,21 @@ class FloatMode {
   static void write(uint64_t bits) { asm volatile("msr fpcr, %0" : : "r"(bits) : "memory"); }
 #endif
 
-  explicit FloatMode(uint64_t bits) : bits_(bits) {}
+  explicit FloatMode(uint64_t bits) : bits_(static_cast<uint32_t>(bits)) {}
 
-  uint64_t bits_ = kJavaBits;
+  uint32_t bits_ = kJavaBits;  // the upper half of FPCR is reserved
 };
+
+#ifdef __x86_64__
+// To wait for the value that is read takes longer than a write that changes no control bit. Java's
+// arithmetic would soon set the flag for an inexact result, so that is left set.
+inline void FloatMode::exchangeForJavas() {
+  static constexpr uint32_t kJavasInexact = kJavaBits | 0x20;
+  asm volatile("stmxcsr %0; ldmxcsr %1" : "+m"(bits_) : "m"(kJavasInexact) : "memory");
+}
+#else
+inline void FloatMode::exchangeForJavas() { *this = FloatMode().install(); }
+#endif
 
 // While it exists, a thread that came from native code has Java's mode. It then gets its own back.
 class JavaFloatMode {
@@ -78,7 +92,7 @@ class ProgramFloatMode {
   }
   ProgramFloatMode(const ProgramFloatMode&) = delete;
   ProgramFloatMode& operator=(const ProgramFloatMode&) = delete;
-  ~ProgramFloatMode() { left_ = FloatMode().install(); }
+  ~ProgramFloatMode() { left_.exchangeForJavas(); }
 
  private:
   [[gnu::tls_model("initial-exec")]] static inline constinit thread_local FloatMode left_;

@@ -5,12 +5,12 @@
 #include "runtime/binding/builtin.h"
 #include "runtime/binding/java_threads.h"
 #include "runtime/binding/object_arrays.h"
-#include "runtime/binding/rooted_list.h"
 #include "runtime/management/history.h"
 #include "runtime/process/logging.h"
 #include "vm/classes/loader.h"
 #include "vm/library/management_names.h"
 #include "vm/objects/strings.h"
+#include "vm/threads/rooted_list.h"
 
 namespace breve::runtime {
 namespace {

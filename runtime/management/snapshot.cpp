@@ -12,6 +12,7 @@
 #include "vm/library/management_names.h"
 #include "vm/library/stack_names.h"
 #include "vm/library/thread_names.h"
+#include "vm/methods/method_body.h"
 #include "vm/threads/safepoint.h"
 #include "vm/traces/stack_trace.h"
 
@@ -176,12 +177,12 @@ Array* liveThreads(Thread& thread) {
 }
 
 Array* newStackTrace(Thread& thread, std::span<const Frame> frames) {
-  return newArrayFrom(thread, library::traceElement, frames,
-                      [](Thread& current, const Frame& frame) {
-                        const Rooted element(current, library::traceElement.allocate(current));
-                        describeFrame(current, element, frame);
-                        return element.get();
-                      });
+  return newArrayFrom(
+      thread, library::traceElement, frames, [](Thread& current, const Frame& frame) {
+        const Rooted element(current, library::traceElement.allocate(current));
+        describeLine(current, element, *frame.method, lineNumberAt(*frame.method, frame.bci));
+        return element.get();
+      });
 }
 
 }  // namespace breve::runtime

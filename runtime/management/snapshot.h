@@ -8,8 +8,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "runtime/binding/rooted_list.h"
 #include "vm/execution/frames.h"
+#include "vm/threads/rooted_list.h"
 
 namespace breve::runtime {
 

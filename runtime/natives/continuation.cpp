@@ -38,8 +38,9 @@ void unpin(Thread& thread) {
 
 const Builtins continuationBuiltins{
     "jdk/internal/vm/Continuation",
-    {noOperation("registerNatives"), builtin<enter>("enterSpecial"), builtin<yield>("doYield"),
-     builtin<pinReason>("isPinned0"), builtin<pin>("pin"), builtin<unpin>("unpin")}};
+    {noOperation("registerNatives"), builtin<enter>(library::kContinuationEntry),
+     builtin<yield>("doYield"), builtin<pinReason>("isPinned0"), builtin<pin>("pin"),
+     builtin<unpin>("unpin")}};
 
 }  // namespace
 }  // namespace breve::runtime

@@ -6,7 +6,6 @@
 
 #include "runtime/binding/builtin.h"
 #include "runtime/binding/object_arrays.h"
-#include "runtime/binding/rooted_list.h"
 #include "runtime/management/lock_depths.h"
 #include "vm/concurrency/monitor.h"
 #include "vm/continuations/continuation.h"
@@ -14,6 +13,7 @@
 #include "vm/execution/upcalls.h"
 #include "vm/methods/method_body.h"
 #include "vm/objects/strings.h"
+#include "vm/threads/rooted_list.h"
 #include "vm/traces/stack_trace.h"
 #include "vm/traces/stack_walk_names.h"
 

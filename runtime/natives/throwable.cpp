@@ -23,10 +23,7 @@ void describeBacktrace(Thread& thread, Handle elements, Handle backtrace, int32_
   if (frames.size() != static_cast<size_t>(elements.array()->length)) {
     raise(thread, library::indexOutOfBoundsException);
   }
-  for (size_t i = 0; i < frames.size(); ++i) {
-    const Rooted element(thread, elements.array()->at(i));
-    describeFrame(thread, element, frames[i]);
-  }
+  describeFrames(thread, elements, frames);
 }
 
 void describeThrowable(Thread& thread, Handle elements, Handle throwable) {

@@ -23,7 +23,7 @@ namespace breve {
   RANK(kResolution,        "the outcome of resolving a constant")                       \
   RANK(kCallSites,         "the targets and inline caches of call sites")               \
   RANK(kFailedGuesses,     "each method's list of the optimizer's failed guesses")      \
-  RANK(kSuspensionPoints,  "each method's list of analyzed suspension points")          \
+  RANK(kSuspensionPoints,  "the lists of suspension points, of methods and of code")    \
   RANK(kHandlePrimitives,  "the table of invokeBasic and linkTo methods")               \
   RANK(kKeptObjects,       "the objects that each class keeps alive")                   \
   RANK(kLoaderModules,     "each Java class loader's list of modules")                  \

@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "vm/concurrency/blocking.h"
-#include "vm/concurrency/monitor.h"
 #include "vm/continuations/frozen_stack.h"
 #include "vm/continuations/unmounted_monitors.h"
+#include "vm/execution/engine.h"
 #include "vm/execution/upcalls.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/objects/exceptions.h"
@@ -15,48 +15,17 @@ namespace {
 
 using library::PinReason;
 
-// Where a frame that is entering a monitor goes on once it has that. Monitorenter needs an operand,
-// so at a method's first instruction it is the method's own monitor. The optimizer has moved on.
-Frame afterEnteringMonitor(Frame frame) {
-  if (frame.bci != 0 && frame.tier != Tier::kOptimizer) ++frame.bci;
-  return frame;
+// An interpreted frame that is entering a monitor goes on once it has that. Monitorenter needs an
+// operand, so at a method's first instruction it is the method's own monitor.
+const SuspensionPoint& pointAfterEnteringMonitor(const InterpreterFrame& frame) {
+  return suspensionPointAt(*frame.method, frame.bci() == 0 ? 0 : frame.bci() + 1, false);
 }
 
-bool gatherFrames(const Thread& thread, const Method* entry, bool entersMonitor,
-                  FrameBatch& batch) {
-  bool isNewest = true;
-  bool isComplete = false;
-  const auto add = [&](const Frame& frame) {
-    const bool wasNewest = std::exchange(isNewest, false);
-    if (frame.method->flags.isNative()) {
-      isComplete = frame.method == entry;
-      return wasNewest && !entersMonitor;
-    }
-    batch.add(wasNewest ? afterEnteringMonitor(frame) : frame, /*awaitsResult=*/!wasNewest);
-    return true;
-  };
-  forEachFrameOnStack(thread, add, FrameDetail::kSlotsAndObjects);
-  return isComplete;
+bool entersContinuation(const Frame& frame) {
+  const Method& method = *frame.method;
+  return method.flags.isNative() && method.holder == library::continuation.ifLoaded() &&
+         method.name() == library::kContinuationEntry;
 }
-
-// Gives up the monitors of removed objects that were allocated for a copy that was never made.
-class LocksOfCopy {
- public:
-  explicit LocksOfCopy(Thread& thread) : thread_(thread), count_(thread.heldLocks().size()) {}
-  LocksOfCopy(const LocksOfCopy&) = delete;
-  LocksOfCopy& operator=(const LocksOfCopy&) = delete;
-  ~LocksOfCopy() {
-    while (thread_.heldLocks().size() > count_) {
-      static_cast<void>(releaseMonitor(thread_, lockedObject(thread_.heldLocks().back())));
-    }
-  }
-
-  void keep() { count_ = SIZE_MAX; }
-
- private:
-  Thread& thread_;
-  size_t count_;
-};
 
 }  // namespace
 
@@ -70,10 +39,6 @@ RunningContinuation::RunningContinuation(Thread& thread, Handle continuation, bo
       rooted_(thread.rooted),
       lockCount_(thread.heldLocks().size()),
       pins_(thread.pins) {
-  forEachFrameOnStack(thread, [&](const Frame& frame) {
-    entry_ = frame.method;
-    return false;
-  });
   thread.continuation = this;
 }
 
@@ -106,9 +71,23 @@ void RunningContinuation::resume() {
   if (acquisition == Acquisition::kWaitCutShort)
     guarded(thread_, [&] { throwIfInterrupted(thread_); });
   Slot result;  // of the native method that suspended, for which zero is success
-  while (popFrozenFrame(chunk(), image_)) {
-    result = finishFrames(thread_, pushImages(thread_, {&image_, 1}, result));
+  while (const SuspensionPoint* point = newestFrozenFrame(chunk())) {
+    result = point->isCompiled() ? engine->resumeFrame(thread_, *point, chunk(), result)
+                                 : resumeInterpreted(*point, result);
   }
+}
+
+Slot RunningContinuation::resumeInterpreted(const SuspensionPoint& point, Slot result) {
+  std::vector<Slot>& slots = image_.slots;
+  slots.assign(point.slotCount, {});
+  popFrozenFrame(chunk(), slots.data());
+  const auto header = slots.begin() + point.method->body->maxLocals;
+  *header = header[kLockedSlot];
+  slots.erase(header + 1, header + kFirstOperandSlot);
+  image_.method = point.method;
+  image_.bci = point.bci;
+  image_.awaitsResult = point.awaitsResult;
+  return finishFrames(thread_, pushImages(thread_, {&image_, 1}, result));
 }
 
 PinReason RunningContinuation::pinReason(Object* scope) const {
@@ -132,17 +111,36 @@ bool RunningContinuation::canAwaitMonitorUnmounted() const {
   return isVirtualThread_ && library::release.unmountsInMonitors && pinReason() == PinReason::kNone;
 }
 
+bool RunningContinuation::gatherFrames(bool entersMonitor, FrameBatch& batch) const {
+  ExitFrame* exit = thread_.compiledExit;
+  Standing standing = entersMonitor ? Standing::kEntersMonitor : Standing::kInNativeMethod;
+  for (const InterpreterFrame* frame = thread_.topFrame;; frame = frame->caller) {
+    while (exit != nullptr && exit != compiledExit_) {
+      if (!engine->gatherFrames(exit, std::exchange(standing, Standing::kInCall), batch))
+        return false;
+    }
+    if (frame == topFrame_) return true;
+    if (standing != Standing::kInNativeMethod) {
+      if (frame->method->flags.isNative()) return false;
+      batch.add(standing == Standing::kEntersMonitor
+                    ? pointAfterEnteringMonitor(*frame)
+                    : suspensionPointAt(*frame->method, frame->bci(), /*awaitsResult=*/true),
+                frame->locals);
+    }
+    standing = Standing::kInCall;
+    exit = frame->compiledCallers;
+  }
+}
+
 Object* RunningContinuation::freeze(bool entersMonitor) {
   if (chunk() == nullptr) {
     library::continuationChunk.set(continuation_, library::stackChunk.allocate(thread_));
   }
-  LocksOfCopy restored(thread_);
-  FrameBatch batch(thread_);
-  if (!gatherFrames(thread_, entry_, entersMonitor, batch)) return nullptr;
   const Rooted locks(thread_, packLocks(thread_, lockCount_));
-  batch.pushOnto(Rooted(thread_, chunk()));
-  library::chunkLocks.set(chunk(), locks.get());
-  restored.keep();
+  FrameBatch batch;
+  if (!gatherFrames(entersMonitor, batch)) return nullptr;
+  batch.pushOnto(thread_, Rooted(thread_, chunk()));
+  if (locks) library::chunkLocks.set(chunk(), locks.get());
   return chunk();
 }
 
@@ -158,9 +156,9 @@ void forEachFrameWithFrozen(const ThreadState& thread, FrameVisitor visit, Frame
                             Object* scope) {
   const RunningContinuation* running = thread.continuation;
   const auto splice = [&](const Frame& frame) {
-    if (running == nullptr || frame.method != running->entry()) return visit(frame);
+    if (running == nullptr || !entersContinuation(frame)) return visit(frame);
     const RunningContinuation& left = *std::exchange(running, running->outer());
-    return visitFrozenFrames(left.chunk(), visit) && !left.isVirtualThread() &&
+    return visitFrozenFrames(left.chunk(), visit, detail) && !left.isVirtualThread() &&
            library::continuationScope.get(left.object()) != scope;
   };
   forEachFrameOnStack(thread, splice, detail);
@@ -181,7 +179,7 @@ void forEachCarrierFrame(const ThreadState& thread, FrameVisitor visit) {
   const RunningContinuation* running = thread.continuation;
   forEachFrameOnStack(thread, [&](const Frame& frame) {
     if (running == mounted->outer()) return visit(frame);
-    if (frame.method == running->entry()) running = running->outer();
+    if (entersContinuation(frame)) running = running->outer();
     return true;
   });
 }

@@ -5,12 +5,13 @@
 // C++ there belongs to the interpreter or to compiled code's glue, which own nothing. All other
 // C++ that calls Java is Pinned.
 //
-// Resuming finishes the frozen frames in the interpreter one at a time, each when its callee has
+// Resuming finishes the frozen frames one at a time, each in its own tier and when its callee has
 // returned. So a switch costs what has run since the last one, however deep the stack is.
 #pragma once
 
 #include <csetjmp>
 
+#include "vm/continuations/frozen_stack.h"
 #include "vm/execution/frame_image.h"
 #include "vm/execution/frames.h"
 #include "vm/library/continuation_names.h"
@@ -51,12 +52,13 @@ class RunningContinuation {
   bool isVirtualThread() const { return isVirtualThread_; }
   // The entries of the lock stack that are not its own.
   size_t locksBelow() const { return lockCount_; }
-  // The native method below its frames.
-  const Method* entry() const { return entry_; }
 
  private:
   void start();
   void resume();
+  Slot resumeInterpreted(const SuspensionPoint& point, Slot result);
+  // False if a native method is among them.
+  bool gatherFrames(bool entersMonitor, FrameBatch& batch) const;
 
   Thread& thread_;
   Handle continuation_;
@@ -67,7 +69,6 @@ class RunningContinuation {
 
   // The thread as it was at the entry.
   RunningContinuation* outer_;
-  const Method* entry_ = nullptr;
   InterpreterFrame* topFrame_;
   ExitFrame* compiledExit_;
   Rooted* rooted_;

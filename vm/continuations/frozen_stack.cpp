@@ -1,16 +1,21 @@
 #include "vm/continuations/frozen_stack.h"
 
 #include <algorithm>
+#include <cassert>
+#include <cstring>
 #include <utility>
 
 #include "vm/base/no_safepoint.h"
 #include "vm/classes/loader.h"
 #include "vm/concurrency/monitor.h"
 #include "vm/concurrency/stack_check.h"
+#include "vm/execution/engine.h"
+#include "vm/heap/global_roots.h"
 #include "vm/heap/heap.h"
 #include "vm/library/continuation_names.h"
 #include "vm/library/core_names.h"
 #include "vm/objects/checked_copy.h"
+#include "vm/threads/rooted_list.h"
 
 namespace breve {
 namespace {
@@ -19,7 +24,7 @@ namespace {
 constexpr size_t kSmallArray = 256;
 
 struct Arrays {
-  explicit Arrays(Object* chunk)
+  [[gnu::always_inline]] explicit Arrays(Object* chunk)
       : words(static_cast<Array*>(library::chunkWords.get(chunk))),
         references(static_cast<Array*>(library::chunkReferences.get(chunk))),
         wordCount(library::chunkWordCount.get(chunk)),
@@ -30,21 +35,44 @@ struct Arrays {
     library::chunkReferenceCount.set(chunk, referenceCount);
   }
 
-  // Reads in the order in which FrameBatch::add writes.
-  const SuspensionPoint& pop(std::vector<Slot>& slots) {
-    const auto next = [&] { return uint64_t{words->elements<uint32_t>()[--wordCount]}; };
-    const auto& point = *reinterpret_cast<const SuspensionPoint*>(next());
-    slots.assign(point.slotCount, {});
-    for (const uint32_t slot : point.narrow.get()) slots[slot].bits = next();
+  const SuspensionPoint& newest() const {
+    const uintptr_t address = words->elements<uint32_t>()[wordCount - 1];
+    return *reinterpret_cast<const SuspensionPoint*>(address);
+  }
+
+  void push(const SuspensionPoint& point, const Slot* slots) {
+    uint32_t* word = words->elements<uint32_t>().data() + wordCount;
+    for (const uint32_t slot : point.narrow.get()) *word++ = slots[slot].as<uint32_t>();
     for (const uint32_t slot : point.wide.get()) {
-      const uint64_t low = next();
-      slots[slot].bits = next() << 32 | low;
+      std::memcpy(word, &slots[slot], sizeof(Slot));
+      word += 2;
     }
-    for (const uint32_t slot : point.references.get()) {
-      slots[slot] = Slot::of(references->at(--referenceCount));
+    *word++ = nearAddress(&point);
+    wordCount = word - words->elements<uint32_t>().data();
+
+    Reference* reference = references->elements<Reference>().data() + referenceCount;
+    for (const uint32_t slot : point.references.get())
+      *reference++ = compress(slots[slot].as<Object*>());
+    if (point.hasAnchor) {
+      *reference++ = compress(point.isCompiled() ? point.codeAnchor.get()
+                                                 : point.method->holder->mirror.get());
     }
-    if (point.keepsMirror) --referenceCount;
-    return point;
+    referenceCount = reference - references->elements<Reference>().data();
+  }
+
+  void pop(Slot* slots) {
+    const SuspensionPoint& point = newest();
+    wordCount -= point.frozenWords();
+    const uint32_t* word = words->elements<uint32_t>().data() + wordCount;
+    for (const uint32_t slot : point.narrow.get()) slots[slot].bits = *word++;
+    for (const uint32_t slot : point.wide.get()) {
+      std::memcpy(&slots[slot].bits, word, sizeof(Slot));
+      word += 2;
+    }
+
+    referenceCount -= point.frozenReferences();
+    const Reference* reference = references->elements<Reference>().data() + referenceCount;
+    for (const uint32_t slot : point.references.get()) slots[slot] = Slot::of(expand(*reference++));
   }
 
   Array* words;
@@ -64,9 +92,20 @@ int32_t nextLength(const Array* array, size_t needed) {
   return static_cast<int32_t>(array == nullptr ? needed : needed + (needed / 2));
 }
 
-std::vector<uint32_t>& scratchWords() {
-  static thread_local std::vector<uint32_t> words;
-  return words;
+Object* anchorOfCode(Thread& thread, const SuspensionPoint& point) {
+  if (point.codeAnchor) return point.codeAnchor.get();
+  Array* anchor =
+      library::object.newArray(thread, static_cast<int32_t>(point.anchoredClasses.size));
+  size_t next = 0;
+  for (const Class* type : point.anchoredClasses.get()) anchor->put(next++, type->mirror);
+  refillWeakRoot(point.codeAnchor, anchor);
+  return point.codeAnchor.get();
+}
+
+template <typename T>
+std::vector<T>& scratch() {
+  static thread_local std::vector<T> elements;
+  return elements;
 }
 
 // Each entry of the lock stack takes two elements: the object, and the same if it is reentered.
@@ -76,91 +115,78 @@ Array* locksOf(Object* chunk) {
 
 }  // namespace
 
-FrameBatch::FrameBatch(Thread& thread)
-    : thread_(thread), words_(scratchWords()), firstReference_(thread.localReferences.size()) {}
+FrameBatch::FrameBatch() : frames_(scratch<Entry>()) { assert(frames_.empty()); }
 
-FrameBatch::~FrameBatch() {
-  words_.clear();
-  thread_.localReferences.resize(firstReference_);
-}
-
-void FrameBatch::add(const Frame& frame, bool awaitsResult) {
-  const NoSafepoint noSafepoint;
-  const SuspensionPoint& point = suspensionPointAt(*frame.method, frame.bci, awaitsResult);
-  std::deque<Object*>& references = thread_.localReferences;
-  const uint32_t lockSlot = frame.method->body->maxLocals;
-  const auto valueOf = [&](uint32_t slot) {
-    if (slot == lockSlot) return Slot::of(frame.locked);
-    return slot < lockSlot ? frame.locals[slot] : frame.operands[slot - lockSlot - 1];
-  };
-  words_.push_back(nearAddress(&point));
-  for (const uint32_t slot : point.narrow.get()) words_.push_back(valueOf(slot).as<uint32_t>());
-  for (const uint32_t slot : point.wide.get()) {
-    const uint64_t bits = valueOf(slot).bits;
-    words_.push_back(static_cast<uint32_t>(bits));
-    words_.push_back(static_cast<uint32_t>(bits >> 32));
-  }
-  for (const uint32_t slot : point.references.get())
-    references.push_back(valueOf(slot).as<Object*>());
-  if (point.keepsMirror) references.push_back(frame.method->holder->mirror);
-}
-
-void FrameBatch::makeRoom(Handle chunk) const {
+void FrameBatch::makeRoom(Thread& thread, Handle chunk) const {
   const Arrays before(chunk.get());
-  const size_t wordCount = before.wordCount + words_.size();
-  const size_t referenceCount =
-      before.referenceCount + thread_.localReferences.size() - firstReference_;
-  if (isRightSize(before.words, wordCount) && isRightSize(before.references, referenceCount))
-    return;
-  if (std::cmp_greater(wordCount + referenceCount, thread_.slotsEnd - thread_.slotsBegin)) {
-    throwStackOverflow(thread_);
+  const size_t wordCount = before.wordCount + wordCount_;
+  const size_t referenceCount = before.referenceCount + referenceCount_;
+  if (std::cmp_greater((wordCount / 2) + referenceCount, thread.slotsEnd - thread.slotsBegin)) {
+    throwStackOverflow(thread);
   }
   const auto replace = [&](const LibraryField<Object*>& field, Class& type, size_t used,
                            size_t needed) {
-    const Rooted old(thread_, field.get(chunk));
+    const Rooted old(thread, field.get(chunk));
     if (isRightSize(old.array(), needed)) return;
-    Array* fresh = newArray(thread_, type, nextLength(old.array(), needed));
-    if (used != 0) copyArray(thread_, old.get(), 0, fresh, 0, static_cast<int32_t>(used));
+    Array* fresh = newArray(thread, type, nextLength(old.array(), needed));
+    if (used != 0) copyArray(thread, old.get(), 0, fresh, 0, static_cast<int32_t>(used));
     field.set(chunk, fresh);
   };
   replace(library::chunkWords, primitiveArrayClass(BasicType::kInt), before.wordCount, wordCount);
-  replace(library::chunkReferences, arrayClassOf(thread_, library::object.load(thread_)),
+  replace(library::chunkReferences, arrayClassOf(thread, library::object.load(thread)),
           before.referenceCount, referenceCount);
 }
 
-void FrameBatch::pushOnto(Handle chunk) const {
-  makeRoom(chunk);
-  Arrays arrays(chunk.get());
-  std::ranges::reverse_copy(words_, arrays.words->elements<uint32_t>().data() + arrays.wordCount);
-  arrays.wordCount += words_.size();
-  auto reference = thread_.localReferences.rbegin();
-  for (size_t i = thread_.localReferences.size(); i != firstReference_; --i) {
-    arrays.references->put(arrays.referenceCount++, *reference++);
+void FrameBatch::pushOnto(Thread& thread, Handle chunk) const {
+  const Arrays arrays(chunk.get());
+  if (!lacksAnchor_ && isRightSize(arrays.words, arrays.wordCount + wordCount_) &&
+      isRightSize(arrays.references, arrays.referenceCount + referenceCount_)) {
+    copyTo(chunk.get());
+    return;
   }
-  arrays.storeCounts(chunk.get());
+  RootedList anchors(thread);
+  for (const Entry& frame : frames_) {
+    if (frame.point->isCompiled()) anchors.add(anchorOfCode(thread, *frame.point));
+  }
+  makeRoom(thread, chunk);
+  copyTo(chunk.get());
 }
 
-bool popFrozenFrame(Object* chunk, FrameImage& image) {
-  if (chunk == nullptr) return false;
+void FrameBatch::copyTo(Object* chunk) const {
+  const NoSafepoint noSafepoint;
   Arrays arrays(chunk);
-  if (arrays.wordCount == 0) return false;
-  const std::span<Reference> held =
-      arrays.references->elements<Reference>().first(arrays.referenceCount);
-  const SuspensionPoint& point = arrays.pop(image.slots);
+  const auto added =
+      arrays.references->elements<Reference>().subspan(arrays.referenceCount, referenceCount_);
+  for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame)
+    arrays.push(*frame->point, frame->slots);
+  dirtyCards(added);
+  arrays.storeCounts(chunk);
+}
+
+const SuspensionPoint* newestFrozenFrame(Object* chunk) {
+  if (chunk == nullptr || library::chunkWordCount.get(chunk) == 0) return nullptr;
+  return &Arrays(chunk).newest();
+}
+
+void popFrozenFrame(Object* chunk, Slot* slots) {
+  Arrays arrays(chunk);
+  const auto held = arrays.references->elements<Reference>().first(arrays.referenceCount);
+  arrays.pop(slots);
   std::ranges::fill(held.subspan(arrays.referenceCount), Reference::kNull);
   arrays.storeCounts(chunk);
-  image.method = point.method;
-  image.bci = point.bci;
-  image.awaitsResult = point.awaitsResult;
-  return true;
 }
 
-bool visitFrozenFrames(Object* chunk, FrameVisitor visit) {
+bool visitFrozenFrames(Object* chunk, FrameVisitor visit, FrameDetail detail) {
   if (chunk == nullptr) return true;
   std::vector<Slot> slots;
   for (Arrays arrays(chunk); arrays.wordCount != 0;) {
-    const SuspensionPoint& point = arrays.pop(slots);
-    if (!visit({point.method, point.bci, Tier::kInterpreter, slots.data()})) return false;
+    const SuspensionPoint& point = arrays.newest();
+    slots.assign(point.slotCount, {});
+    arrays.pop(slots.data());
+    const bool goesOn = point.isCompiled()
+                            ? engine->visitFrozenFrame(point, slots.data(), visit, detail)
+                            : visit({point.method, point.bci, Tier::kInterpreter, slots.data()});
+    if (!goesOn) return false;
   }
   return true;
 }

@@ -8,39 +8,52 @@
 #include <vector>
 
 #include "vm/continuations/suspension_point.h"
-#include "vm/execution/frame_image.h"
 #include "vm/execution/frames.h"
 
 namespace breve {
 
-// Frames on their way into a chunk. Their references are held among the thread's local ones.
+// Frames on their way into a chunk. They stay on the stack meanwhile, where the collector sees
+// them.
 class FrameBatch {
  public:
-  explicit FrameBatch(Thread& thread);
+  FrameBatch();
   FrameBatch(const FrameBatch&) = delete;
   FrameBatch& operator=(const FrameBatch&) = delete;
-  ~FrameBatch();
+  ~FrameBatch() { frames_.clear(); }
 
-  // Newest first. Not a safepoint.
-  void add(const Frame& frame, bool awaitsResult);
-  // A safepoint. Throws if there is no room, and StackOverflowError if the chunk's frames would
-  // overflow the thread's stack.
-  void pushOnto(Handle chunk) const;
+  // Newest first.
+  void add(const SuspensionPoint& point, const Slot* slots) {
+    frames_.push_back({&point, slots});
+    wordCount_ += point.frozenWords();
+    referenceCount_ += point.frozenReferences();
+    lacksAnchor_ |= point.isCompiled() && !point.codeAnchor;
+  }
+  // A safepoint, and none may come between `add` and this. Throws if there is no room, and
+  // StackOverflowError if the chunk's frames would overflow the thread's stack.
+  void pushOnto(Thread& thread, Handle chunk) const;
 
  private:
-  void makeRoom(Handle chunk) const;
+  struct Entry {
+    const SuspensionPoint* point;
+    const Slot* slots;
+  };
 
-  Thread& thread_;
-  // Both are in the reverse of the chunk's order.
-  std::vector<uint32_t>& words_;
-  size_t firstReference_;
+  void makeRoom(Thread& thread, Handle chunk) const;
+  void copyTo(Object* chunk) const;
+
+  std::vector<Entry>& frames_;
+  size_t wordCount_ = 0;
+  size_t referenceCount_ = 0;
+  bool lacksAnchor_ = false;
 };
 
-// Takes the newest frame out. False if there is none, or no chunk.
-bool popFrozenFrame(Object* chunk, FrameImage& image);
+// The point of the newest frame. Null if there is no frame, or no chunk.
+const SuspensionPoint* newestFrozenFrame(Object* chunk);
+// Takes that frame out. Slots that do not matter at its point are left as they are.
+void popFrozenFrame(Object* chunk, Slot* slots);
 
 // Newest first. Returns false if the visitor did. The chunk may be null.
-bool visitFrozenFrames(Object* chunk, FrameVisitor visit);
+bool visitFrozenFrames(Object* chunk, FrameVisitor visit, FrameDetail detail = FrameDetail::kPlace);
 
 // The entries of the lock stack from `first` on, for library::chunkLocks. Null if there are none.
 Array* packLocks(Thread& thread, size_t first);

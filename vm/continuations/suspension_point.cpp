@@ -3,15 +3,12 @@
 #include <vector>
 
 #include "vm/base/arena.h"
-#include "vm/base/mutex.h"
 #include "vm/base/no_safepoint.h"
 #include "vm/classes/loader.h"
 #include "vm/methods/reference_locals.h"
 
 namespace breve {
 namespace {
-
-constinit Mutex<LockRank::kSuspensionPoints> additionMutex;
 
 // The most slots that any instruction reads as a primitive from each local.
 std::vector<uint32_t> primitiveWidths(const MethodBody& body) {
@@ -34,8 +31,8 @@ SuspensionPoint& analyze(Method& method, uint32_t bci, bool awaitsResult) {
   std::vector<uint32_t> widths = primitiveWidths(body);
   for (const uint32_t local : references) widths[local] = 0;
 
-  if (method.flags.isSynchronized()) references.push_back(body.maxLocals);
-  widths.push_back(0);
+  if (method.flags.isSynchronized()) references.push_back(body.maxLocals + kLockedSlot);
+  widths.resize(body.maxLocals + kFirstOperandSlot);
 
   std::vector<Kind> operands = flow.stackBefore(bci);
   if (awaitsResult) operands.resize(operands.size() - body.siteAt(bci).argumentSlots);
@@ -54,13 +51,13 @@ SuspensionPoint& analyze(Method& method, uint32_t bci, bool awaitsResult) {
   };
   return *arena.make<SuspensionPoint>(
       SuspensionPoint{.method = &method,
-                      .bci = bci,
-                      .awaitsResult = awaitsResult,
-                      .keepsMirror = !isPermanent(*method.holder),
                       .slotCount = static_cast<uint32_t>(widths.size()),
                       .references = arena.copy<uint32_t>(references),
                       .narrow = slotsOfWidth(1),
-                      .wide = slotsOfWidth(2)});
+                      .wide = slotsOfWidth(2),
+                      .bci = bci,
+                      .awaitsResult = awaitsResult,
+                      .hasAnchor = !isPermanent(*method.holder)});
 }
 
 }  // namespace
@@ -73,7 +70,7 @@ const SuspensionPoint& suspensionPointAt(Method& method, uint32_t bci, bool awai
     if (point->bci == bci && point->awaitsResult == awaitsResult) return *point;
   }
   SuspensionPoint& point = analyze(method, bci, awaitsResult);
-  const std::scoped_lock lock(additionMutex);
+  const std::scoped_lock lock(suspensionPointsMutex);
   point.next = first.acquire();
   first.release(&point);
   return point;

@@ -10,9 +10,14 @@
 
 namespace breve {
 
+class FrameBatch;
 class StoppedWorld;
 class Thread;
 struct Field;
+struct SuspensionPoint;
+
+// What a frame is doing when its continuation is suspended.
+enum class Standing : uint8_t { kInCall, kEntersMonitor, kInNativeMethod };
 
 class Engine {
  public:
@@ -33,6 +38,16 @@ class Engine {
   // the next older run of compiled frames with no interpreted frame between, or to null.
   virtual bool visitFrames(ExitFrame*& exit, FrameVisitor visit, FrameDetail detail) = 0;
   virtual void visitRoots(ExitFrame*& exit, RootVisitor visit) = 0;
+  // Adds them to `batch`, except for a `newest` native method. False at any other native method.
+  virtual bool gatherFrames(ExitFrame*& exit, Standing newest, FrameBatch& batch) = 0;
+
+  // Takes the chunk's newest frame out and runs the rest of it, as `call` would. It gets the
+  // pending exception, or else `result` if it awaits one.
+  virtual Slot resumeFrame(Thread& thread, const SuspensionPoint& point, Object* chunk,
+                           Slot result) = 0;
+  // `slots` is a copy of the frame.
+  virtual bool visitFrozenFrame(const SuspensionPoint& point, Slot* slots, FrameVisitor visit,
+                                FrameDetail detail) = 0;
 
   // The first override of a method on which code relies is being linked. A safepoint.
   virtual void methodIsOverridden(Thread& thread, const Method& method) = 0;

@@ -23,9 +23,7 @@ void forEachFrameOnStack(const ThreadState& thread, FrameVisitor visit, FrameDet
       if (!engine->visitFrames(exit, visit, detail)) return;
     }
     if (frame == nullptr) return;
-    if (!visit({frame->method, frame->bci(), Tier::kInterpreter, frame->locals, frame->operands(),
-                frame->locked}))
-      return;
+    if (!visit({frame->method, frame->bci(), Tier::kInterpreter, frame->locals})) return;
     exit = frame->compiledCallers;
   }
 }

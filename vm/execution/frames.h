@@ -17,20 +17,13 @@ struct Frame {
   Method* method;
   uint32_t bci;  // in the code as it is executed; see lineNumberAt
   Tier tier;
-  // While the frame is being visited, and until a safepoint. Operands are there only if the library
-  // has continuations, and the frame is in a call or is entering a monitor.
-  const Slot* locals = nullptr;
-  const Slot* operands = nullptr;
-  Object* locked = nullptr;  // by a synchronized method
+  const Slot* locals = nullptr;  // while the frame is being visited, and until a safepoint
 };
 
 // How much is worked out for an optimized frame. Others always show their slots.
 enum class FrameDetail : uint8_t {
   kPlace,
   kSlots,  // in which an object that the optimizer removed is null
-  // Such objects are allocated, and their monitors taken, for a frame that is then discarded. The
-  // thread is the caller, and the walk has safepoints.
-  kSlotsAndObjects,
 };
 
 // Returns whether to go on.

@@ -12,6 +12,8 @@ enum class Strength : uint8_t { kStrong, kWeak };
 
 Handle newGlobalRoot(Object* object, Strength strength = Strength::kStrong);
 void freeGlobalRoot(Handle root);
+// Gives a weak root a new object, unless it still has one.
+void refillWeakRoot(Handle root, Object* object);
 // Nothing if the handle is not a global root.
 std::optional<Strength> globalRootStrength(Handle handle);
 

@@ -17,11 +17,20 @@ Handle RootTable::add(Object* object) {
     free_.push_back(isRecent_.size() - 1);
   }
   const uint32_t index = free_.back();
+  assign(index, object);
+  free_.pop_back();
+  return Handle(&places_[index]);
+}
+
+void RootTable::refill(Handle root, Object* object) {
+  const std::lock_guard lock(mutex_);
+  if (!root) assign(root.place() - places_.data(), object);
+}
+
+void RootTable::assign(uint32_t index, Object* object) {
   if (!isRecent_[index]) recent_.push_back(index);
   isRecent_[index] = true;
-  free_.pop_back();
-  places_[index] = object;
-  return Handle(&places_[index]);
+  std::atomic_ref(places_[index]).store(object, std::memory_order_release);
 }
 
 void RootTable::remove(Handle root) {
@@ -65,6 +74,11 @@ Handle newGlobalRoot(Object* object, Strength strength) {
 void freeGlobalRoot(Handle root) {
   const NoSafepoint noSafepoint;
   if (const auto strength = globalRootStrength(root)) globalRoots(*strength).remove(root);
+}
+
+void refillWeakRoot(Handle root, Object* object) {
+  const NoSafepoint noSafepoint;
+  globalRoots(Strength::kWeak).refill(root, object);
 }
 
 std::optional<Strength> globalRootStrength(Handle handle) {

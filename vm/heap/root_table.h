@@ -1,5 +1,5 @@
-// Global roots of one strength. A root is never assigned after it is made, so only one that is new,
-// or that was young at the last collection, can refer to a young object.
+// Global roots of one strength. Only this table assigns them, so it knows those that can refer to a
+// young object: the ones assigned since the last collection, and those that were young then.
 #pragma once
 
 #include <algorithm>
@@ -17,6 +17,7 @@ class RootTable {
   // Throws std::bad_alloc when the table is full.
   Handle add(Object* object);
   void remove(Handle root);
+  void refill(Handle root, Object* object);
   bool contains(Handle handle) const {
     return addressOf(handle.place()) - addressOf(places_.data()) < capacity_ * sizeof(Object*);
   }
@@ -29,6 +30,8 @@ class RootTable {
  private:
   static constexpr size_t kMostRoots = size_t{1} << 27;
   static constexpr size_t kMappableBytesPerRoot = 512;
+
+  void assign(uint32_t index, Object* object);
 
   const size_t capacity_ = std::min(kMostRoots, mappableBytes() / kMappableBytesPerRoot);
   Mutex<LockRank::kGlobalRoots> mutex_;

@@ -311,14 +311,13 @@ Slot runMethod(Thread& thread, Method& method, Slot* arguments) noexcept {
   return Activation(thread).run(method, arguments);
 }
 
-Slot callNative(Thread& thread, Method& method, Slot* arguments) {
-  thread.assertMayReachSafepoint();
-  NativeFunction function = method.native.load(std::memory_order_acquire);
+NativeFunction bindNative(Thread& thread, Method& method) {
+  NativeFunction function = nullptr;
   while (function == nullptr) {
     host->bindNative(thread, method);
     function = method.native.load(std::memory_order_acquire);
   }
-  return function(thread, method, arguments);
+  return function;
 }
 
 Slot invoke(Thread& thread, Method& method, std::span<const Slot> arguments) {

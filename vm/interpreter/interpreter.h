@@ -4,11 +4,10 @@
 #include <span>
 
 #include "vm/execution/frame_image.h"
+#include "vm/model/class.h"
+#include "vm/threads/thread.h"
 
 namespace breve {
-
-class Thread;
-struct Method;
 
 // Where the arguments of the thread's next call go. Null if the interpreter's stack is full.
 Slot* placeForArguments(Thread& thread, const Method& method);
@@ -28,7 +27,13 @@ size_t pushImages(Thread& thread, std::span<const FrameImage> images, Slot resul
 // is left pending.
 Slot finishFrames(Thread& thread, size_t count) noexcept;
 
+NativeFunction bindNative(Thread& thread, Method& method);
+
 // Binds a native method if need be, and calls it with the arguments in its frame.
-Slot callNative(Thread& thread, Method& method, Slot* arguments);
+inline Slot callNative(Thread& thread, Method& method, Slot* arguments) {
+  thread.assertMayReachSafepoint();
+  const NativeFunction function = method.native.load(std::memory_order_acquire);
+  return (function != nullptr ? function : bindNative(thread, method))(thread, method, arguments);
+}
 
 }  // namespace breve

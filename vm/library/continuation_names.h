@@ -13,6 +13,8 @@ inline constinit LibraryField<Object*> continuationScope{continuation, "scope"};
 inline constinit LibraryField<Object*> continuationChunk{continuation, "tail"};
 inline constinit LibraryMethod enterContinuation{continuation, "enter",
                                                  "(Ljdk/internal/vm/Continuation;Z)V"};
+// The native method that lies below a running continuation's frames.
+inline constexpr std::string_view kContinuationEntry = "enterSpecial";
 
 // The library takes a chunk for empty when `sp` is zero. The rest of its meaning is the VM's.
 inline constinit LibraryClass stackChunk{"jdk/internal/vm/StackChunk"};

@@ -34,6 +34,7 @@ constexpr auto kKnownFields = std::to_array<KnownFields>({
     {"java/lang/invoke/BoundMethodHandle$Species*", {kImmutable}},
     {"java/lang/invoke/*", {kImmutable, kStructural}},
     {"sun/invoke/*", {kImmutable, kStructural}},
+    {"jdk/internal/reflect/*", {kImmutable, kStructural}},
     {"jdk/internal/foreign/*", {kImmutable}},
     {"jdk/incubator/vector/*", {kImmutable, kStructural}},
     {"java/util/concurrent/atomic/AtomicIntegerFieldUpdater*", {kImmutable, kStructural}},

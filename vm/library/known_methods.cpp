@@ -12,6 +12,7 @@ constexpr std::string_view kClass = "java/lang/Class";
 constexpr std::string_view kArray = "java/lang/reflect/Array";
 constexpr std::string_view kReflection = "jdk/internal/reflect/Reflection";
 constexpr std::string_view kThread = "java/lang/Thread";
+constexpr std::string_view kVirtualThread = "java/lang/VirtualThread";
 constexpr std::string_view kReference = "java/lang/ref/Reference";
 constexpr std::string_view kHandleImpl = "java/lang/invoke/MethodHandleImpl";
 constexpr std::string_view kMath = "java/lang/Math";

@@ -45,10 +45,18 @@ namespace breve {
   \
   METHOD(CurrentThread, kThread, "currentThread", "()Ljava/lang/Thread;") \
   METHOD(CarrierThread, kThread, "currentCarrierThread", "()Ljava/lang/Thread;") \
+  METHOD(SetCurrentThread, kThread, "setCurrentThread", "(Ljava/lang/Thread;)V") \
+  METHOD(ScopedValueCache, kThread, "scopedValueCache", "()[Ljava/lang/Object;") \
+  METHOD(SetScopedValueCache, kThread, "setScopedValueCache", "([Ljava/lang/Object;)V") \
+  METHOD(NotifyJvmti, kVirtualThread, "notifyJvmtiMount", "(Z)V") \
+  ALSO(NotifyJvmti, kVirtualThread, "notifyJvmtiUnmount", "(Z)V") \
+  ALSO(NotifyJvmti, kVirtualThread, "notifyJvmtiHideFrames", "(Z)V") \
+  ALSO(NotifyJvmti, kVirtualThread, "notifyJvmtiDisableSuspend", "(Z)V") \
   METHOD(OnSpinWait, kThread, "onSpinWait", "()V") \
   METHOD(RefersTo, kReference, "refersTo0", "(Ljava/lang/Object;)Z") \
   ALSO(RefersTo, "java/lang/ref/PhantomReference", "refersTo0", "(Ljava/lang/Object;)Z") \
   METHOD(ReachabilityFence, kReference, "reachabilityFence", "(Ljava/lang/Object;)V") \
+  ALSO(ReachabilityFence, kThread, "ensureMaterializedForStackWalk", "(Ljava/lang/Object;)V") \
   METHOD(IsCompileConstant, kHandleImpl, "isCompileConstant", "(Ljava/lang/Object;)Z") \
   METHOD(ProfileBoolean, kHandleImpl, "profileBoolean", "(Z[I)Z") \
   \

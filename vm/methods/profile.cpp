@@ -15,7 +15,8 @@ std::string_view nameOf(DeoptCause cause) {
       "cold-branch",      "unresolved", "null-check",     "range-check",  "type-check",
       "division-by-zero", "receiver",   "receiver-again", "array-class",  "sharper-check",
       "loop-predicate",   "long-loop",  "handler",        "override",     "call-site-target",
-      "final-rewritten",  "stress",     "long-counter",   "scaled-range", "arena-closed"};
+      "final-rewritten",  "stress",     "long-counter",   "scaled-range", "arena-closed",
+      "present-receiver"};
   return kNames[static_cast<size_t>(cause)];
 }
 

@@ -31,6 +31,7 @@ enum class DeoptCause : uint8_t {
   kLongCounter,
   kScaledRange,
   kArenaClosed,
+  kPresentReceiver,
 };
 
 std::string_view nameOf(DeoptCause cause);

@@ -33,7 +33,7 @@ struct ThreadState {
 
   Object* pendingException = nullptr;
   Object* javaThread = nullptr;  // the java.lang.Thread
-  // The same, or the virtual thread that it carries. It changes only during calls of natives.
+  // The same, or the virtual thread that it carries.
   Object* currentThread = nullptr;
   Object* scopedValueCache = nullptr;
 

@@ -166,23 +166,48 @@ std::string_view sourceFileName(const Class& type) {
   return name == PoolIndex::kNone ? std::string_view() : type.file->utf8(name);
 }
 
-void describeFrame(Thread& thread, Handle element, const Frame& frame) {
-  describeLine(thread, element, *frame.method, lineNumberAt(*frame.method, frame.bci));
-}
+namespace {
 
-void describeLine(Thread& thread, Handle element, const Method& method, int32_t line) {
+// `before` describes a frame of the method `former`, unless that is null. Neighbours often share
+// their module or class, and to copy a name is far cheaper than to intern it.
+void describe(Thread& thread, Handle element, const Method& method, int32_t line, Handle before,
+              const Method* former) {
+  const auto name = [&](const LibraryField<Object*>& field, bool isShared, auto makeText) {
+    field.set(element, isShared ? field.get(before) : internUnlessEmpty(thread, makeText()));
+  };
   const Class& holder = *method.holder;
+  const Module& module = holder.module();
+  const bool sharesClass = former != nullptr && former->holder == &holder;
+  const bool sharesModule = former != nullptr && &former->holder->module() == &module;
   library::traceElementMirror.set(element, holder.mirror);
   library::traceElementLine.set(element, line);
   library::traceElementClass.set(element, classNameString(thread, holder));
-  library::traceElementMethod.set(element, internString(thread, method.name()));
-  library::traceElementFile.set(element, internUnlessEmpty(thread, sourceFileName(holder)));
+  name(library::traceElementMethod, former == &method, [&] { return method.name(); });
+  name(library::traceElementFile, sharesClass, [&] { return sourceFileName(holder); });
   if (Object* loader = holder.loader->javaLoader()) {
     library::traceElementLoader.set(element, library::loaderName.get(loader));
   }
-  const Module& module = holder.module();
-  library::traceElementModule.set(element, internUnlessEmpty(thread, module.name));
-  library::traceElementVersion.set(element, internUnlessEmpty(thread, module.version));
+  name(library::traceElementModule, sharesModule, [&] { return std::string_view(module.name); });
+  name(library::traceElementVersion, sharesModule,
+       [&] { return std::string_view(module.version); });
+}
+
+}  // namespace
+
+void describeFrames(Thread& thread, Handle elements, std::span<const Frame> frames) {
+  Rooted before(thread);
+  const Method* former = nullptr;
+  for (size_t i = 0; i < frames.size(); ++i) {
+    const Method& method = *frames[i].method;
+    const Rooted element(thread, elements.array()->at(i));
+    describe(thread, element, method, lineNumberAt(method, frames[i].bci), before, former);
+    before.set(element.get());
+    former = &method;
+  }
+}
+
+void describeLine(Thread& thread, Handle element, const Method& method, int32_t line) {
+  describe(thread, element, method, line, {}, nullptr);
 }
 
 std::string helpfulNullMessage(Object* throwable) {

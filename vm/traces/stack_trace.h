@@ -23,8 +23,8 @@ std::vector<Frame> recordedFrames(Object* backtrace, int32_t depth);
 // Empty if the class file does not say.
 std::string_view sourceFileName(const Class& type);
 
-// Fills in a java.lang.StackTraceElement.
-void describeFrame(Thread& thread, Handle element, const Frame& frame);
+// These fill in an array's java.lang.StackTraceElements, and a single one.
+void describeFrames(Thread& thread, Handle elements, std::span<const Frame> frames);
 void describeLine(Thread& thread, Handle element, const Method& method, int32_t line);
 
 // What a NullPointerException that the VM threw says (JEP 358). Empty for any other.

@@ -93,6 +93,10 @@ void MacroAssembler::alignLoop() {
   while (offset() % kLoopAlignment != 0) emitter_.nop();
 }
 
+void MacroAssembler::alignToLine() {
+  while ((offset() + kCodeOffsetInLine) % kCodeLineSize != 0) emitter_.nop();
+}
+
 void MacroAssembler::jump(Label target, Reach /*reach*/) {
   emitter_.emitWithDistance(kJump, FieldForm::kDistance26, target);
 }

@@ -105,6 +105,16 @@ void Emitter::compareFloats(Kind kind, Register left, Register right) {
 
 void MacroAssembler::alignLoop() { emitter_.align(asmjit::AlignMode::kCode, kLoopAlignment); }
 
+// The assembler can align only to the start of the code, so its long no-ops come 16 bytes at a
+// time.
+void MacroAssembler::alignToLine() {
+  alignLoop();
+  while ((offset() + kCodeOffsetInLine) % kCodeLineSize != 0) {
+    emitter_.nop();
+    alignLoop();
+  }
+}
+
 void MacroAssembler::jump(Label target, Reach reach) { emitter_.jumpTo(target, reach); }
 
 void MacroAssembler::jump(Address placeOfTarget) {

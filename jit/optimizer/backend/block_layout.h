@@ -27,4 +27,11 @@ class BlockLayout {
   size_t hotCount_ = 0;
 };
 
+// The CPU fetches from one cache line in a cycle, so a small loop that crosses into another can
+// take half as long again.
+inline bool runsLong(const Loop& loop) {
+  constexpr float kLeastIterations = 12;
+  return loop.header->frequency >= kLeastIterations * loop.preheader().frequency;
+}
+
 }  // namespace breve::jit

@@ -72,7 +72,8 @@ std::vector<Point> CodeGenerator::run() {
   const std::vector<const BasicBlock*>& blocks = layout_.blocks();
   for (size_t i = 0; i < blocks.size(); ++i) {
     next_ = i + 1 < blocks.size() ? blocks[i + 1] : nullptr;
-    if (layout_.startsHotLoop(i)) code.alignLoop();
+    if (layout_.startsHotLoop(i))
+      runsLong(*blocks[i]->loop) ? code.alignToLine() : code.alignLoop();
     code.bind(labels_[blocks[i]->index]);
     if (isLanding(*blocks[i])) code.resumeFrame(frameSize_);
     areWideVectorsInUse_ = followsWideVectors_[blocks[i]->index];

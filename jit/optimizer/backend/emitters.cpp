@@ -58,6 +58,10 @@ void emit(const op::ThreadObject& object, CodeGenerator& out) {
   out.code.load(BasicType::kLong, out.result(), threadField(object.offset));
 }
 
+void emit(const op::SetThreadObject& object, CodeGenerator& out) {
+  out.code.store(BasicType::kLong, threadField(object.offset), out.reg(0));
+}
+
 void emit(const op::Caught& /*caught*/, CodeGenerator& out) {
   emitTakeException(out.code, out.result());
 }

@@ -180,6 +180,7 @@ class Builder {
   void invoke(const Instruction& instruction);
   void callVirtual(Method& resolved, const Class* required, const CallSite* site,
                    Arguments arguments);
+  bool callPresentReceiver(const CallSite& site, Arguments arguments);
   void callByProfile(Method& resolved, const Class* required, const CallSite& site,
                      Arguments arguments);
   void callByTable(Method& resolved, const Class* required, bool isFixed, Arguments arguments);
@@ -205,6 +206,7 @@ class Builder {
   bool tryIntrinsic(Method& target, Arguments arguments);
   Node* sharedIntrinsic(const Intrinsic& intrinsic, const Method& target, Arguments arguments);
   Node* unsafeAccess(const Intrinsic& intrinsic, const Method& target, Arguments arguments);
+  void isInstance(Node* mirror, Node* object);
   bool foldClassQuestion(KnownMethod question, Arguments arguments);
   bool foldCallerClass();
   bool allocateInstance(const Node& mirror);

@@ -88,11 +88,28 @@ void Builder::callVirtual(Method& resolved, const Class* required, const CallSit
   if (implements) target = isFixed ? &resolved : inquiry_.uniqueTarget(receiver, resolved);
   if (target != nullptr) {
     callMethod(*target, arguments);
-  } else if (site != nullptr) {
-    callByProfile(resolved, required, *site, arguments);
-  } else {
+  } else if (site == nullptr) {
     callByTable(resolved, required, false, arguments);
+  } else if (!callPresentReceiver(*site, arguments)) {
+    callByProfile(resolved, required, *site, arguments);
   }
+}
+
+// A site's profile mixes all its callers. Where this one's receiver comes from a constant's fields,
+// the object that is there now is a better guide.
+bool Builder::callPresentReceiver(const CallSite& site, Arguments arguments) {
+  if (site.state() < CacheState::kPolymorphic ||
+      hasFailed(body_, bci_, DeoptCause::kPresentReceiver))
+    return false;
+  const Object* receiver = Inquiry::presentValueOf(*arguments[0]);
+  if (receiver == nullptr) return false;
+  Class& type = *receiver->type;
+  Method* target = selectTarget(site, type);
+  if (target == nullptr) return false;
+  inquiry_.noteReceiver(method_, site, type);
+  guard(typeTest(TestKind::kExact, arguments[0], type, false), DeoptCause::kPresentReceiver);
+  if (isLive()) callMethod(*target, arguments);
+  return true;
 }
 
 void Builder::callByProfile(Method& resolved, const Class* required, const CallSite& site,

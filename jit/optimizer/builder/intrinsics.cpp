@@ -69,12 +69,13 @@ Node* Builder::sharedIntrinsic(const Intrinsic& intrinsic, const Method& target,
       return intrinsic.action == kGetChar ? add(op::Load{place}, arguments)
                                           : add(op::Store{place}, arguments);
     }
-    case kCurrentThread:
-    case kCarrierThread:
+    case kNothing: return nullptr;
+    case kReadThread:
       return addOfType(
           inquiry_.declaredType(returnType(target.descriptor()), *target.holder),
-          op::ThreadObject{static_cast<uint32_t>(offsetOfThread(intrinsic)),
-                           intrinsic.action == kCurrentThread && !changesCurrentThread()});
+          op::ThreadObject{intrinsic.threadOffset,
+                           target.known == KnownMethod::kCurrentThread && !changesCurrentThread()});
+    case kWriteThread: return add(op::SetThreadObject{intrinsic.threadOffset}, {arguments.back()});
     case kFence: return add(op::MemoryFence{intrinsic.fence});
     default: return unsafeAccess(intrinsic, target, arguments.subspan(1));
   }
@@ -119,6 +120,10 @@ bool Builder::foldClassQuestion(KnownMethod question, Arguments arguments) {
                                                               : other->isSubtypeOf(*type);
   pushResult(integer(answer ? 1 : 0));
   return true;
+}
+
+void Builder::isInstance(Node* mirror, Node* object) {
+  pushResult(evaluate({{TestKind::kInstance}, object, add(op::MirroredClass{}, {mirror})}));
 }
 
 // The real call is needed only for an object that has a finalizer.
@@ -249,10 +254,7 @@ bool Builder::foldCallerClass() {
 // The methods that only the optimizer replaces. False where it knows too little of the arguments.
 bool Builder::libraryIntrinsic(Method& target, Arguments arguments) {
   switch (target.known) {
-    case KnownMethod::kIsInstance:
-      pushResult(evaluate(
-          {{TestKind::kInstance}, arguments[1], add(op::MirroredClass{}, {arguments[0]})}));
-      return true;
+    case KnownMethod::kIsInstance: isInstance(arguments[0], arguments[1]); return true;
     case KnownMethod::kIsArray:
       if (!foldClassQuestion(target.known, arguments)) {
         Node* component = add(op::ComponentOf{}, {add(op::MirroredClass{}, {arguments[0]})});
@@ -260,8 +262,13 @@ bool Builder::libraryIntrinsic(Method& target, Arguments arguments) {
       }
       return true;
     case KnownMethod::kIsInterface:
-    case KnownMethod::kIsPrimitive:
-    case KnownMethod::kIsAssignableFrom: return foldClassQuestion(target.known, arguments);
+    case KnownMethod::kIsPrimitive: return foldClassQuestion(target.known, arguments);
+    case KnownMethod::kIsAssignableFrom:
+      if (arguments[1]->is<op::MirrorOf>() && arguments[1]->inputs[0]->is<op::ClassOf>()) {
+        isInstance(arguments[0], arguments[1]->inputs[0]->inputs[0]);
+        return true;
+      }
+      return foldClassQuestion(target.known, arguments);
 
     case KnownMethod::kGetCallerClass: return foldCallerClass();
     case KnownMethod::kClone: return cloneObject(arguments[0]);

@@ -86,6 +86,11 @@ struct ThreadObject {
   Effects moreEffects() const { return kStaysInPlace.onlyIf(!isSameThroughout); }
 };
 
+struct SetThreadObject {
+  static constexpr Traits kTraits{"set-thread-object", "A", 'V', kIsKept};
+  uint32_t offset;
+};
+
 // Takes the pending exception, at the start of a handler.
 struct Caught {
   static constexpr Traits kTraits{"caught", "", 'A', kIsKept};
@@ -465,14 +470,16 @@ struct Unreachable {
   static constexpr Traits kTraits{"unreachable", "", 'V', kEndsBlock};
 };
 
-using Operation = std::variant<
-    Constant, ClassConstant, MirrorConstant, ObjectConstant, Parameter, InheritedSlot, Phi,
-    ThreadObject, Caught, Binary, Unary, Convert, Narrow, MoveBits, Compare, TestValue, Select,
-    ArrayLength, ClassOf, MirroredClass, MirrorOf, ComponentOf, HasFinalizer, Load, Store, Atomic,
-    MemoryFence, New, NewArray, NewMultiArray, NewException, Box, ShortCopy, MultiplyAdd,
-    RemovedObject, MonitorEnter, MonitorExit, KeepAlive, Guard, Poll, Stress, LoopEntry, Call,
-    VirtualCall, HandleCall, Throw, LeafCall, Vector, MaskedLoad, MaskedStore, VectorPayload,
-    BoxVector, UnboxVector, Rebox, Goto, Branch, Switch, Try, Return, Deoptimize, Unreachable>;
+using Operation =
+    std::variant<Constant, ClassConstant, MirrorConstant, ObjectConstant, Parameter, InheritedSlot,
+                 Phi, ThreadObject, SetThreadObject, Caught, Binary, Unary, Convert, Narrow,
+                 MoveBits, Compare, TestValue, Select, ArrayLength, ClassOf, MirroredClass,
+                 MirrorOf, ComponentOf, HasFinalizer, Load, Store, Atomic, MemoryFence, New,
+                 NewArray, NewMultiArray, NewException, Box, ShortCopy, MultiplyAdd, RemovedObject,
+                 MonitorEnter, MonitorExit, KeepAlive, Guard, Poll, Stress, LoopEntry, Call,
+                 VirtualCall, HandleCall, Throw, LeafCall, Vector, MaskedLoad, MaskedStore,
+                 VectorPayload, BoxVector, UnboxVector, Rebox, Goto, Branch, Switch, Try, Return,
+                 Deoptimize, Unreachable>;
 
 }  // namespace op
 

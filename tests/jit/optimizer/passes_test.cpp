@@ -210,6 +210,23 @@ TEST_F(Passes, UnrollingCopiesTheBodyButNotThePoll) {
                                         hasLines(1, "store element \\+28"), hasLines(2, "poll")));
 }
 
+TEST_F(Passes, AnAccessToNativeMemoryTakesOverItsAddressSum) {
+  const auto number = [&](int64_t value) { return graph.constant(Kind::kLong, value); };
+  Node* start = parameter(Kind::kLong);
+  Node* index = parameter(Kind::kLong);
+  Node* element = binary(kAdd, binary(kShiftLeft, index, integer(3)), start);
+  const Place raw = Place::raw(BasicType::kInt, 0);
+  Node* load = add(op::Load{raw}, {null(), binary(kAdd, element, number(4))});
+  Node* far = binary(kAdd, start, number(int64_t{1} << 40));
+  const Node* store = add(op::Store{raw}, {null(), far, load});
+  add(op::Return{});
+  EXPECT_THAT(after(foldNativeAddresses), AllOf(hasLines(0, "shift-left"), hasLines(1, "add")));
+  EXPECT_TRUE(std::ranges::equal(load->inputs, std::array{start, index}));
+  EXPECT_EQ(load->place().shift, 3);
+  EXPECT_EQ(load->place().offset, 4);
+  EXPECT_TRUE(std::ranges::equal(store->inputs, std::array{far, load}));
+}
+
 TEST_F(Passes, PreparationFoldsANullCheckIntoTheAccessAfterIt) {
   Node* holder = parameter(Kind::kReference);
   Node* array = parameter(Kind::kReference);

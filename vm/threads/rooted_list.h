@@ -7,7 +7,7 @@
 
 #include "vm/threads/thread.h"
 
-namespace breve::runtime {
+namespace breve {
 
 class RootedList {
  public:
@@ -29,4 +29,4 @@ class RootedList {
   size_t first_;
 };
 
-}  // namespace breve::runtime
+}  // namespace breve
