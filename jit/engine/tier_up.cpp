@@ -175,8 +175,11 @@ bool optimizeNow(Thread& thread, Method& method, std::optional<uint32_t> loopEnt
     method.body->hasLackedRoom = true;
     return false;
   }
-  // Running out of stack or memory here is not the program's error.
-  if (library::virtualMachineError.isInstance(thread.pendingException)) takeException(thread);
+  // Running out of stack or memory here is not the program's error. One that was sent to it is.
+  if (library::stackOverflowError.isInstance(thread.pendingException) ||
+      library::outOfMemoryError.isInstance(thread.pendingException)) {
+    takeException(thread);
+  }
   if (!result.refusal.empty()) publish(CompileRefused{&method, result.refusal, Tier::kOptimizer});
   if (!result.refusal.empty() && !result.mayTryAgain) profile.isRefused = true;
   postponeOptimizing(method);
