@@ -177,6 +177,19 @@ const void* runtimeStub(std::string_view name, const void* function, Preserve pr
   return installStub(assembler, name);
 }
 
+const void* plainDowncallStub(PlainCaller caller, bool returnsInt) {
+  MacroAssembler assembler;
+  assembler.enterFrame(0);
+  assembler.store(BasicType::kLong, kCompiledExit, kFramePointer);
+  const auto& given = kGeneralArguments;
+  assembler.callLeaf(reinterpret_cast<const void*>(caller),
+                     {given[1], given[2], given[3], given[4], given[0], kThreadRegister},
+                     kGeneralResult);
+  if (returnsInt) assembler.convert(Kind::kLong, Kind::kInt, kGeneralResult, kGeneralResult);
+  assembler.leaveFrameAndReturn();
+  return installStub(assembler, "call a C function");
+}
+
 uint32_t stubFrameSize(Preserve preserve) {
   return frameSizeFor(savedFor(preserve).size() * sizeof(uint64_t));
 }

@@ -76,4 +76,17 @@ const void* resumingStub(FrameFiller fill, Preserve preserve);
 // Where a kAllRegisters stub keeps a general register, which it reloads from there.
 uint64_t& savedRegister(ExitFrame* stubFrame, Register reg);
 
+// Most C functions take and return only a few integers and pointers. Compiled code calls those
+// through one stub, with the arguments still in registers and no frame for linkToNative.
+inline constexpr size_t kMostPlainArguments = 4;
+using PlainCaller = uint64_t (*)(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t function,
+                                 Thread& thread);
+// To jump to in place of a prologue, with the function and then its arguments as longs.
+const void* plainDowncallStub(PlainCaller caller, bool returnsInt);
+
+// The start of what a NativeEntryPoint keeps for the VM.
+struct DowncallEntry {
+  const void* plainStub;  // null if the call is not plain
+};
+
 }  // namespace breve::jit

@@ -2,8 +2,10 @@
 #include "jit/lowering/intrinsics.h"
 
 #include "jit/code/calling_convention.h"
+#include "jit/code/stubs.h"
 #include "jit/routines/routines.h"
 #include "jit/template/templates.h"
+#include "vm/library/foreign_names.h"
 #include "vm/library/reference_names.h"
 
 namespace breve::jit {
@@ -115,6 +117,29 @@ void Templates::tryRoutine(const Routine& routine) {
   code_.leaveFrameAndReturn();
   code_.bind(declined);
   frame_.reset({}, {});
+}
+
+// The parameters are the function, its arguments and the NativeEntryPoint.
+void Templates::tryPlainDowncall() {
+  const std::span<const Kind> kinds = body_.parameters.get();
+  if (method_.holder != library::methodHandle.ifLoaded() ||
+      kinds.size() > kMostPlainArguments + 2 ||
+      std::ranges::any_of(kinds, [](Kind kind) { return isFloat(kind); }))
+    return;
+  constexpr Register kStub = kCallTemporaries[0];
+  const Label general = code_.newLabel();
+  code_.comment("is the call plain?");
+  code_.load(
+      BasicType::kLong, kStub,
+      Address::at(kGeneralArguments[kinds.size() - 1], library::entryPointDowncall.offset()));
+  code_.load(BasicType::kLong, kStub, Address::at(kStub, offsetof(DowncallEntry, plainStub)));
+  code_.branch(Condition::kEqual, Kind::kLong, kStub, 0, general, Reach::kShort);
+  for (size_t i = 0; i < kinds.size(); ++i) {
+    if (kinds[i] == Kind::kInt)
+      code_.convert(Kind::kInt, Kind::kLong, kGeneralArguments[i], kGeneralArguments[i]);
+  }
+  code_.jump(kStub);
+  code_.bind(general);
 }
 
 void Templates::unsafeAccess(const Intrinsic& intrinsic, const Method& target) {

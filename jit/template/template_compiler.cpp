@@ -9,6 +9,7 @@
 #include "jit/template/templates.h"
 #include "vm/base/arena.h"
 #include "vm/base/no_safepoint.h"
+#include "vm/classes/signature_polymorphism.h"
 #include "vm/execution/instructions.h"
 
 namespace breve::jit {
@@ -98,6 +99,7 @@ CompiledMethod* Templates::compile() {
 
 void Templates::prologue() {
   code_.beginSection("prologue");
+  if (method_.kind == MethodKind::kNative && method_.name() == kLinkToNative) tryPlainDowncall();
   code_.enterFrame(layout_.size);
   ArgumentPlacer placer;
   FrameSlot local = 0;

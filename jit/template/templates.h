@@ -111,6 +111,7 @@ class Templates {
   void constructObject();
   void accessChar(bool stores);
   void tryRoutine(const Routine& routine);
+  void tryPlainDowncall();
   void unsafeAccess(const Intrinsic& intrinsic, const Method& target);
 
   Method& method_;

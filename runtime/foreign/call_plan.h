@@ -44,6 +44,7 @@ class ResultMoves {
     if (count_ != 0) fillBuffer(words);
     return {};
   }
+  Kind kind() const { return kind_; }
   bool isAtMostAnInteger() const {
     return count_ == 0 || (count_ == 1 && words_[0] == kFirstGeneralWord);
   }

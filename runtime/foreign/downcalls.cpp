@@ -3,23 +3,22 @@
 #include <cerrno>
 #include <cstring>
 
+#include "jit/code/code_cache.h"
+#include "jit/code/stubs.h"
 #include "runtime/binding/builtin.h"
 #include "runtime/foreign/call_plan.h"
 #include "runtime/jni/crossings.h"
+#include "vm/base/settings.h"
 #include "vm/library/foreign_names.h"
 
 namespace breve::runtime {
 namespace {
 
-struct Downcall;
-using Caller = Slot (*)(Thread& thread, const Downcall& downcall, const Slot* arguments);
-
-struct Downcall {
+struct Downcall : jit::DowncallEntry {
   CallPlan plan;
   bool capturesErrno;
   // The thread does not leave the VM, so no collection can move an array that was passed.
   bool isCritical;
-  Caller caller;
 };
 
 void callOut(const Downcall& downcall, uint64_t* words) {
@@ -47,38 +46,34 @@ void callOut(const Downcall& downcall, uint64_t* words) {
   return downcall.plan.result.toJava(words.data());
 }
 
-// Most C functions take and return only integers and pointers, and this calls them in half the
-// time.
-template <size_t... kIndex>
-constexpr Caller integerCaller(std::index_sequence<kIndex...> /*arguments*/) {
-  return [](Thread& thread, const Downcall& downcall, const Slot* arguments)
-             __attribute__((flatten)) {
-               const auto word = [&](size_t index) {
-                 const Move move = downcall.plan.arguments[index];
-                 return wordOf(move.kind, arguments[move.slot]);
-               };
-               const auto function =
-                   reinterpret_cast<uint64_t (*)(decltype(word(kIndex))...)>(arguments[0].bits);
-               const ProgramNativesRegion region(thread);
-               return Slot{function(word(1 + kIndex)...)};
-             };
+[[gnu::flatten]] uint64_t callPlainly(uint64_t first, uint64_t second, uint64_t third,
+                                      uint64_t fourth, uint64_t function, Thread& thread) {
+  const ProgramNativesRegion region(thread);
+  return reinterpret_cast<uint64_t (*)(uint64_t, uint64_t, uint64_t, uint64_t)>(function)(
+      first, second, third, fourth);
 }
 
-// By the number of arguments.
-constexpr auto kIntegerCallers = []<size_t... kCount>(std::index_sequence<kCount...>) {
-  return std::array{integerCaller(std::make_index_sequence<kCount>())...};
-}(std::make_index_sequence<std::tuple_size_v<decltype(kIntegerArgumentWords)> + 1>());
+// Null if there is no compiled code, or no room for more.
+const void* plainStubFor(const CallPlan& plan) {
+  if (settings.topTier == Tier::kInterpreter) return nullptr;
+  try {
+    static const std::array kStubs{jit::plainDowncallStub(callPlainly, false),
+                                   jit::plainDowncallStub(callPlainly, true)};
+    return kStubs[plan.result.kind() == Kind::kInt ? 1 : 0];
+  } catch (const jit::CodeCacheFull&) {
+    return nullptr;
+  }
+}
 
 int64_t makeDowncall(Thread& /*thread*/, Handle type, Handle /*abi*/, Handle arguments,
                      Handle results, bool /*needsResultBuffer*/, int32_t capturedState,
                      bool needsTransition) {
   CallPlan plan(type.get(), arguments.array(), results.array());
   const bool isPlain = needsTransition && capturedState == 0 && plan.passesOnlyIntegers();
-  const Caller caller = isPlain ? kIntegerCallers[plan.arguments.size() - 1] : callByWords;
-  return reinterpret_cast<int64_t>(new Downcall{.plan = std::move(plan),
-                                                .capturesErrno = capturedState != 0,
-                                                .isCritical = !needsTransition,
-                                                .caller = caller});
+  return reinterpret_cast<int64_t>(new Downcall{{isPlain ? plainStubFor(plan) : nullptr},
+                                                std::move(plan),
+                                                capturedState != 0,
+                                                !needsTransition});
 }
 
 bool freeDowncall(Thread& /*thread*/, int64_t downcall) {
@@ -90,7 +85,7 @@ bool freeDowncall(Thread& /*thread*/, int64_t downcall) {
 Slot linkToNative(Thread& thread, Method& method, Slot* arguments) {
   const auto& downcall = *reinterpret_cast<const Downcall*>(
       library::entryPointDowncall.get(arguments[method.argumentSlots - 1].reference()));
-  return downcall.caller(thread, downcall, arguments);
+  return callByWords(thread, downcall, arguments);
 }
 
 const Builtins entryPointBuiltins{

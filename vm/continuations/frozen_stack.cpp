@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cstring>
+#include <ranges>
 #include <utility>
 
 #include "vm/base/no_safepoint.h"
@@ -157,8 +158,7 @@ void FrameBatch::copyTo(Object* chunk) const {
   Arrays arrays(chunk);
   const auto added =
       arrays.references->elements<Reference>().subspan(arrays.referenceCount, referenceCount_);
-  for (auto frame = frames_.rbegin(); frame != frames_.rend(); ++frame)
-    arrays.push(*frame->point, frame->slots);
+  for (const auto& frame : frames_ | std::views::reverse) arrays.push(*frame.point, frame.slots);
   dirtyCards(added);
   arrays.storeCounts(chunk);
 }
