@@ -7,17 +7,18 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Runs each workload on Breve and on HotSpot's Serial and G1 collectors, at equal -Xmx, and reads
+ * Runs each workload on Breve and on HotSpot's G1 collector, at equal -Xmx, and reads
  * the pauses from their logs. Usage: CompareCollectors BREVE [WORKLOAD:LIVE_MIB:MAX_MIB...]
  */
 final class CompareCollectors {
   private static final List<String> DEFAULT_CASES =
       List.of(
           "short-lived:0:512",
-          "live-tree:200:600",
           "live-tree:2000:6000",
-          "mutated-cache:20:512",
-          "mutated-cache:200:600");
+          "mutated-cache:200:600",
+          "mutated-cache:1000:3000",
+          "queue:1000:3000",
+          "crowded:50:1000");
   private static final Pattern PAUSE = Pattern.compile("(?:pause=|Pause .* )([0-9.]+)ms");
   private static final Pattern FULL = Pattern.compile("\\] full |Pause Full ");
   private static final String ROW = "%-24s%-8s%7s%9s%10s%7s%9s%9s%9s%6s%9s%n";
@@ -41,11 +42,6 @@ final class CompareCollectors {
     if (pauses.isEmpty()) return "-";
     List<Double> sorted = pauses.stream().sorted().toList();
     return "%.2f".formatted(sorted.get((int) (part * (sorted.size() - 1))));
-  }
-
-  /** The pauses at the end of a run, when its live data has long been built. */
-  private static List<Double> last(List<Double> pauses) {
-    return pauses.subList(Math.max(0, pauses.size() - 3), pauses.size());
   }
 
   private static Run run(Machine machine, String[] workload, Path log)
@@ -88,7 +84,7 @@ final class CompareCollectors {
           run.young.size(),
           quantile(run.young, 0.5),
           quantile(run.young, 1),
-          quantile(last(run.young), 0.5),
+          quantile(run.young, 0.99),
           run.full.size(),
           quantile(run.full, 1));
     }
@@ -98,12 +94,11 @@ final class CompareCollectors {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     List<Machine> machines =
         List.of(
-            new Machine("Serial", List.of(java, "-XX:+UseSerialGC")),
             new Machine("G1", List.of(java, "-XX:+UseG1GC")),
             new Machine("Breve", List.of(args[0])));
     System.out.printf(
-        ROW, "workload:live:max MiB", "", "run s", "GC ms", "/ Serial", "young", "median", "worst",
-        "settled", "full", "worst");
+        ROW, "workload:live:max MiB", "", "run s", "GC ms", "/ G1", "young", "median", "worst",
+        "99%", "full", "worst");
     Path folder = Files.createTempDirectory("collectors");
     for (String name : args.length > 1 ? List.of(args).subList(1, args.length) : DEFAULT_CASES) {
       compare(name, machines, folder.resolve("gc.log"));

@@ -1,4 +1,9 @@
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandles.Lookup.ClassOption;
+import java.util.ArrayDeque;
 import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntUnaryOperator;
 
 /** The collector's workloads. Usage: Workloads NAME LIVE_MIB. Prints a checksum. */
 final class Workloads {
@@ -46,11 +51,10 @@ final class Workloads {
     return sum;
   }
 
-  /** Builds one tree, churns beside it, and asks for a full collection. */
+  /** Builds one tree, and churns beside it. */
   private static long liveTree(long liveBytes) {
     Node tree = Node.tree(liveBytes / Node.BYTES);
     long sum = churn(Math.max(2048 * MIB, 4 * liveBytes));
-    System.gc();
     return sum + Node.sum(tree);
   }
 
@@ -68,13 +72,56 @@ final class Workloads {
     return sum;
   }
 
-  public static void main(String[] args) {
+  /** Keeps the newest entries in a queue, so each lives long enough to be promoted. */
+  private static long queue(long liveBytes) {
+    ArrayDeque<Entry> entries = new ArrayDeque<>();
+    long sum = 0;
+    for (int key = 0; key < 3 * liveBytes / Entry.BYTES; key++) {
+      entries.add(Entry.of(key));
+      if (entries.size() > liveBytes / Entry.BYTES) sum += entries.remove().name.length();
+      sum += Node.sum(Node.tree(10));
+    }
+    return sum;
+  }
+
+  public static class Plugin implements IntUnaryOperator {
+    @Override
+    public int applyAsInt(int value) {
+      return String.valueOf(value).length();
+    }
+  }
+
+  private static int sleepAt(int depth) {
+    if (depth > 0) return sleepAt(depth - 1) + 1;
+    for (; ; ) LockSupport.park();
+  }
+
+  /** The cache, beside 2,000 sleeping threads and 20,000 classes, with as many that die. */
+  private static long crowded(long liveBytes) throws Exception {
+    for (int i = 0; i < 2_000; i++) {
+      Thread sleeper = new Thread(() -> sleepAt(50));
+      sleeper.setDaemon(true);
+      sleeper.start();
+    }
+    byte[] file = Workloads.class.getResourceAsStream("Workloads$Plugin.class").readAllBytes();
+    long sum = 0;
+    for (int i = 0; i < 40_000; i++) {
+      ClassOption[] options = i % 2 == 0 ? new ClassOption[] {ClassOption.STRONG} : new ClassOption[0];
+      Class<?> type = MethodHandles.lookup().defineHiddenClass(file, true, options).lookupClass();
+      sum += ((IntUnaryOperator) type.getConstructor().newInstance()).applyAsInt(i);
+    }
+    return sum + mutatedCache(liveBytes);
+  }
+
+  public static void main(String[] args) throws Exception {
     long liveBytes = Long.parseLong(args[1]) * MIB;
     System.out.println(
         switch (args[0]) {
           case "short-lived" -> churn(4096 * MIB);
           case "live-tree" -> liveTree(liveBytes);
           case "mutated-cache" -> mutatedCache(liveBytes);
+          case "queue" -> queue(liveBytes);
+          case "crowded" -> crowded(liveBytes);
           default -> throw new IllegalArgumentException("no workload is named " + args[0]);
         });
   }

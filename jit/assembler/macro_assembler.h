@@ -167,7 +167,8 @@ class MacroAssembler {
             Ordering ordering = Ordering::kPlain);
   // Without a write barrier. A boolean is stored as the byte that it is given.
   void store(BasicType type, Address address, Operand value, Ordering ordering = Ordering::kPlain);
-  // Marks the card of `address`. The table is a near constant, and starts a page.
+  // Marks the card of `address` unless it is dirty, so that processors can share the table's lines.
+  // The table is a near constant, and starts a page.
   void dirtyCard(Address address, Operand table);
   // Not atomic.
   void addToMemory(Kind kind, Address address, int32_t amount);

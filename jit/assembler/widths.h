@@ -37,7 +37,7 @@ constexpr Kind storedKind(BasicType type) {
 
 // A constant's form in memory, sign-extended.
 constexpr int64_t storedConstant(BasicType type, int64_t value) {
-  if (type == BasicType::kReference) value >>= kReferenceShift;
+  if (type == BasicType::kReference) value >>= referenceShift;
   const uint32_t unusedBits = 64 - (8U << sizeShift(type));
   return value << unusedBits >> unusedBits;
 }

@@ -100,7 +100,7 @@ nanoseconds nextEviction() { return evictions.nextUse(nanoseconds(recompilationT
 void sweep(Thread& thread, size_t codeSize) {
   if (uptime() >= collections.nextUse()) {
     collections.use([&] {
-      collectGarbage(thread, "Code Cache Full");
+      collectConcurrently(thread, "Code Cache Full");
       return hasRoom(codeSize);
     });
   }

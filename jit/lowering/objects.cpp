@@ -81,16 +81,16 @@ void emitNewInstance(CodeBuilder& code, Register result, ClassOperand type, Regi
 void emitNewArray(CodeBuilder& code, Register result, ClassOperand type, uint32_t elementShift,
                   Operand length, Register temporary, Label slow) {
   code.comment("allocate");
-  constexpr auto kPadding = static_cast<int32_t>(kObjectAlignment - 1);
-  const auto fixedPart = static_cast<int32_t>(kArrayBaseOffset) + kPadding;
+  const auto padding = static_cast<int32_t>(objectAlignment() - 1);
+  const auto fixedPart = static_cast<int32_t>(kArrayBaseOffset) + padding;
   Operand size = temporary;
   if (length.isRegister()) {
     code.branch(kAbove, Kind::kInt, length.reg(), kLongestInlineArray, slow);
     code.loadAddress(
         temporary, {Register::kNone, fixedPart, length.reg(), static_cast<uint8_t>(elementShift)});
-    code.binary(kAnd, Kind::kLong, temporary, temporary, ~kPadding);
+    code.binary(kAnd, Kind::kLong, temporary, temporary, ~padding);
   } else if (length.value() >= 0 && length.value() <= kLongestInlineArray) {
-    size = (fixedPart + (length.value() << elementShift)) & ~kPadding;
+    size = (fixedPart + (length.value() << elementShift)) & ~padding;
   } else {
     code.jump(slow);
     return;
@@ -217,8 +217,8 @@ void emitHeapStore(CodeBuilder& code, BasicType type, Address address, Operand v
                    Ordering ordering, bool checksNull) {
   code.store(type, address, value, ordering);
   if (checksNull) code.recordNullCheck();
-  // A constant is null or a mirror, and neither is ever young.
-  if (type == BasicType::kReference && value.isRegister()) emitWriteBarrier(code, address);
+  // A constant is null or a mirror. A mirror is never young, but the marker must learn of it.
+  if (type == BasicType::kReference && !value.isNumber()) emitWriteBarrier(code, address);
 }
 
 }  // namespace breve::jit

@@ -80,7 +80,10 @@ const Cache* openCache() {
     publish(CacheConsulted{"the cache", CacheOutcome::kNotUsed, "the JDK cannot be identified"});
     return nullptr;
   }
-  const Digest platform = Digest::of(std::span(&kBuildIdBegin, &kBuildIdEnd)).then(*jdk);
+  // Sizes of objects, and machine code, depend on the shift.
+  const Digest platform = Digest::of(std::span(&kBuildIdBegin, &kBuildIdEnd))
+                              .then(*jdk)
+                              .then(Digest::of(std::to_string(referenceShift)));
   return new Cache{*std::move(store), Store::ofInstallation(configuration().breve.images()),
                    platform, platform.then(Digest::of(programName(options)))};
 }

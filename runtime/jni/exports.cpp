@@ -71,13 +71,15 @@ JNIEXPORT jlong JVM_NanoTime(JNIEnv* /*native*/, jclass /*ignored*/) {
   return std::chrono::steady_clock::now().time_since_epoch() / 1ns;
 }
 
-// The milliseconds since the last full collection. Its one caller, RMI's daemon, forces a
+// The milliseconds since the last full collection or cycle. Its one caller, RMI's daemon, forces a
 // collection when this grows too large. A collection is dated by the first call that notices it.
 JNIEXPORT jlong JVM_MaxObjectInspectionAge() {
   static uint64_t noticed = 0;
   static std::chrono::nanoseconds noticedAt{};
   const RunningRegion region(*Thread::current());
-  const uint64_t collections = heapStatistics().fullCollections.collections;
+  const auto totals = heapStatistics().totals;
+  const uint64_t collections = totals[indexOf(CollectionKind::kFull)].collections +
+                               totals[indexOf(CollectionKind::kCycle)].collections;
   if (std::exchange(noticed, collections) != collections) noticedAt = uptime();
   return (uptime() - noticedAt) / 1ms;
 }

@@ -71,7 +71,7 @@ void startFlagActions() {
 std::vector<FlagValue> currentFlagValues() {
   const SpaceUsage heap = heapStatistics().whole;
   return finalFlagValues(library::release.feature, configuration().options,
-                         {heap.initial, heap.max, Thread::defaultStackSize()});
+                         {heap.initial, heap.max, Thread::defaultStackSize(), objectAlignment()});
 }
 
 void actOnOutOfMemory(Thread& thread, std::string_view message) {

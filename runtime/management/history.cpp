@@ -19,7 +19,7 @@ constexpr size_t kLongestQueue = 1024;
 struct History {
   Mutex<LockRank::kMemoryHistory> mutex;
   PoolUsages peaks{};
-  std::array<std::optional<CollectionRecord>, 2> last;  // young, then full
+  std::array<std::optional<CollectionRecord>, kCollectionKinds> last;
   bool isWatched = false;
   std::vector<CollectionRecord> queue;
 };
@@ -50,6 +50,7 @@ SpaceUsage withUse(SpaceUsage usage, size_t used) {
 }
 
 void record(const GarbageCollected& event) {
+  if (event.kind == CollectionKind::kCards) return;
   const std::chrono::nanoseconds now = uptime();
   const PoolUsages after = currentUsages();
   PoolUsages before = after;
@@ -59,11 +60,11 @@ void record(const GarbageCollected& event) {
 
   const std::lock_guard lock(history.mutex);
   notePeaks(before);
-  std::optional<CollectionRecord>& last = history.last[event.full ? 1 : 0];
-  last = {event.full,
+  std::optional<CollectionRecord>& last = history.last[indexOf(event.kind)];
+  last = {event.kind,
           last ? last->number + 1 : 1,
           std::string(event.cause),
-          now - event.pause,
+          now - event.duration,
           now,
           before,
           after};
@@ -109,9 +110,9 @@ void resetPeakUsage(Pool pool) {
   history.peaks[pool] = now[pool];
 }
 
-std::optional<CollectionRecord> lastCollection(bool full) {
+std::optional<CollectionRecord> lastCollection(CollectionKind kind) {
   const std::lock_guard lock(history.mutex);
-  return history.last[full ? 1 : 0];
+  return history.last[indexOf(kind)];
 }
 
 std::chrono::nanoseconds totalCompileTime() { return std::chrono::nanoseconds(compileNanoseconds); }

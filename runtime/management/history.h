@@ -21,7 +21,7 @@ inline constexpr size_t kNoMaximum = SIZE_MAX;
 using PoolUsages = std::array<SpaceUsage, kPoolCount>;
 
 struct CollectionRecord {
-  bool full;
+  CollectionKind kind;
   uint64_t number;  // among those of its kind, from 1
   std::string cause;
   std::chrono::nanoseconds begin;  // as uptimes
@@ -36,7 +36,7 @@ void startHistory();
 PoolUsages currentUsages();
 SpaceUsage peakUsage(Pool pool);
 void resetPeakUsage(Pool pool);
-std::optional<CollectionRecord> lastCollection(bool full);
+std::optional<CollectionRecord> lastCollection(CollectionKind kind);
 std::chrono::nanoseconds totalCompileTime();
 
 // After the first wakeCollectionWatcher, collections are queued for one thread to take with

@@ -18,9 +18,11 @@ namespace {
 namespace names = library::management;
 using namespace std::chrono_literals;
 
+// The collectors are numbered as their CollectionKinds.
 enum Manager : uint8_t {
   kYoungCollector,
   kFullCollector,
+  kConcurrentCollector,
   kMetadataManager,
   kCodeManager,
   kManagerCount
@@ -29,11 +31,16 @@ enum Manager : uint8_t {
 constexpr std::array<std::string_view, kPoolCount> kPoolNames{"Young Gen", "Old Gen", "Metaspace",
                                                               "CodeCache"};
 constexpr std::array<std::string_view, kManagerCount> kManagerNames{
-    "Young Collector", "Full Collector", "Metaspace Manager", "CodeCacheManager"};
+    "Young Collector", "Full Collector", "Concurrent Collector", "Metaspace Manager",
+    "CodeCacheManager"};
 
-// Manager and Pool are numbered alike, except that a full collection takes in the young pool too.
 bool manages(size_t manager, size_t pool) {
-  return manager == pool || (manager == kFullCollector && pool == kYoungPool);
+  switch (pool) {
+    case kYoungPool: return manager == kYoungCollector || manager == kFullCollector;
+    case kOldPool: return manager == kFullCollector || manager == kConcurrentCollector;
+    case kMetadataPool: return manager == kMetadataManager;
+    default: return manager == kCodeManager;
+  }
 }
 
 bool isHeap(size_t pool) { return pool <= kOldPool; }
@@ -81,8 +88,8 @@ Array* makeManagers(Thread& thread) {
   RootedList made(thread);
   for (size_t manager = 0; manager < kManagerCount; ++manager) {
     const Rooted name(thread, newString(thread, kManagerNames[manager]));
-    made.add(
-        (manager <= kFullCollector ? newCollector : names::newManager).construct(thread, name));
+    made.add((manager <= kConcurrentCollector ? newCollector : names::newManager)
+                 .construct(thread, name));
   }
   return newArrayOf(thread, names::managerBean, made.handles());
 }
@@ -116,8 +123,11 @@ Array* poolsOfManager(Thread& thread, Handle self) {
 }
 
 CollectorTotals totalsOf(Handle collector) {
-  const HeapStatistics heap = heapStatistics();
-  return managerOf(collector) == kFullCollector ? heap.fullCollections : heap.youngCollections;
+  const auto all = heapStatistics().totals;
+  CollectorTotals totals = all[managerOf(collector)];
+  if (managerOf(collector) == kYoungCollector)
+    totals.time += all[indexOf(CollectionKind::kCards)].time;
+  return totals;
 }
 
 int64_t collectionCount(Thread& /*thread*/, Handle self) {
@@ -134,7 +144,7 @@ Object* newCollectionInfo(Thread& thread, Handle builder, const CollectionRecord
 }
 
 Object* lastCollectionInfo(Thread& thread, Handle builder, Handle collector) {
-  const auto last = lastCollection(managerOf(collector) == kFullCollector);
+  const auto last = lastCollection(static_cast<CollectionKind>(managerOf(collector)));
   return last ? newCollectionInfo(thread, builder, *last) : nullptr;
 }
 
@@ -152,8 +162,9 @@ void announce(Thread& thread, size_t manager, const CollectionRecord& record) {
   const Rooted builder(thread, names::infoBuilderOf.call<Object*>(thread, collector));
   const Rooted info(thread, newCollectionInfo(thread, builder, record));
   const Rooted name(thread, names::managerName.get(collector));
-  const Rooted action(thread,
-                      newString(thread, record.full ? "end of major GC" : "end of minor GC"));
+  static constexpr std::array<std::string_view, 3> kActions{"end of minor GC", "end of major GC",
+                                                            "end of GC cycle"};
+  const Rooted action(thread, newString(thread, kActions[manager]));
   const Rooted cause(thread, newString(thread, record.cause));
   const int64_t now = std::chrono::system_clock::now().time_since_epoch() / 1ms;
   names::announceCollection.call(thread, collector, now, name, action, cause, info);
@@ -176,7 +187,7 @@ void updateSensor(Thread& thread, size_t pool, const SpaceUsage& usage, bool aft
 
 void sendNotifications(Thread& thread, std::span<const CollectionRecord> records) {
   for (const CollectionRecord& record : records) {
-    const size_t manager = record.full ? kFullCollector : kYoungCollector;
+    const size_t manager = indexOf(record.kind);
     if (hasListeners[manager]) announce(thread, manager, record);
     for (size_t pool = 0; pool < kPoolCount; ++pool) {
       if (manages(manager, pool)) updateSensor(thread, pool, record.after[pool], true);
@@ -224,9 +235,11 @@ void resetPeakOfPool(Thread& /*thread*/, Handle self) { resetPeakUsage(poolOf(se
 Object* usageAfterCollection(Thread& thread, Handle self) {
   const Pool pool = poolOf(self);
   if (!isHeap(pool)) return nullptr;
-  std::optional<CollectionRecord> last = lastCollection(true);
-  const std::optional<CollectionRecord> young = lastCollection(false);
-  if (pool == kYoungPool && young && (!last || young->end > last->end)) last = young;
+  std::optional<CollectionRecord> last;
+  for (const size_t manager : {kYoungCollector, kFullCollector, kConcurrentCollector}) {
+    const auto record = lastCollection(static_cast<CollectionKind>(manager));
+    if (manages(manager, pool) && record && (!last || record->end > last->end)) last = record;
+  }
   if (last) return newUsage(thread, last->after[pool]);
   const SpaceUsage now = currentUsages()[pool];
   return newUsage(thread, {now.initial, 0, 0, now.max});

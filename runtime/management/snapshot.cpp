@@ -33,13 +33,13 @@ Object* synchronizerOwnerOf(Object* object) {
   return library::management::synchronizerOwner.get(object);
 }
 
-std::vector<ThreadView> viewsOf(const StoppedWorld& world) {
+std::vector<ThreadView> viewsOf(std::span<Thread* const> stopped) {
   std::vector<ThreadView> views;
-  world.forEachThread([&](Thread& thread) {
-    if (!isVisible(thread)) return;
-    views.push_back(ThreadView::ofPlatformThread(thread));
-    if (const auto mounted = ThreadView::ofMounted(thread)) views.push_back(*mounted);
-  });
+  for (Thread* thread : stopped) {
+    if (!isVisible(*thread)) continue;
+    views.push_back(ThreadView::ofPlatformThread(*thread));
+    if (const auto mounted = ThreadView::ofMounted(*thread)) views.push_back(*mounted);
+  }
   return views;
 }
 
@@ -103,12 +103,16 @@ ThreadSnapshot recordState(const ThreadView& view, const Owners& owners, RootedL
 
 }  // namespace
 
-Snapshot::Snapshot(Thread& thread, const SnapshotRequest& request) : roots_(thread) {
+int64_t idOf(const Thread& thread) {
+  Object* javaThread = __atomic_load_n(&thread.javaThread, __ATOMIC_RELAXED);
+  return javaThread == nullptr ? -1 : library::threadId.get(javaThread);
+}
+
+void Snapshot::record(std::span<Thread* const> stopped, const SnapshotRequest& request) {
   std::unordered_set<int64_t> wanted;
   if (request.ids) wanted.insert(request.ids->begin(), request.ids->end());
 
-  const StoppedWorld world(thread);
-  std::vector<ThreadView> views = viewsOf(world);
+  std::vector<ThreadView> views = viewsOf(stopped);
   if (request.unmounted &&
       std::ranges::count(views, request.unmounted.get(), &ThreadView::javaThread) == 0) {
     views.push_back(ThreadView::ofUnmounted(request.unmounted.get()));
@@ -124,7 +128,20 @@ Snapshot::Snapshot(Thread& thread, const SnapshotRequest& request) : roots_(thre
   }
   std::ranges::reverse(threads_);
   for (size_t i = 0; i < threads_.size(); ++i) positions_.emplace(threads_[i].id, i);
+}
 
+Snapshot::Snapshot(Thread& thread, const SnapshotRequest& request) : roots_(thread) {
+  if (request.stopsOnlyThose) {
+    const std::unordered_set<int64_t> ids(request.ids->begin(), request.ids->end());
+    const Handshake handshake(thread,
+                              [&](const Thread& other) { return ids.contains(idOf(other)); });
+    record(handshake.threads(), request);
+    return;
+  }
+  const StoppedWorld world(thread);
+  std::vector<Thread*> all;
+  world.forEachThread([&](Thread& other) { all.push_back(&other); });
+  record(all, request);
   if (!request.synchronizers) return;
   forEachReachableObject(world, [&](Object* object) {
     Object* owner = synchronizerOwnerOf(object);

@@ -48,7 +48,12 @@ struct SnapshotRequest {
   // A virtual thread to list even if it is unmounted. Any other is listed only if its id is asked
   // for and it is mounted.
   Handle unmounted;
+  // Only the platform threads that `ids` names are stopped, so the owners of locks are unknown.
+  bool stopsOnlyThose = false;
 };
+
+// Of its java.lang.Thread, or -1 if it has none. The thread may be running.
+int64_t idOf(const Thread& thread);
 
 // Threads of which each waits for a lock that the next holds, and the last for one of the first's.
 using Deadlock = std::vector<const ThreadSnapshot*>;
@@ -64,6 +69,8 @@ class Snapshot {
   std::vector<Deadlock> deadlocks(bool includeSynchronizers) const;
 
  private:
+  void record(std::span<Thread* const> stopped, const SnapshotRequest& request);
+
   RootedList roots_;
   std::vector<ThreadSnapshot> threads_;
   std::unordered_map<int64_t, size_t> positions_;

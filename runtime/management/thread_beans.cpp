@@ -103,11 +103,11 @@ std::unordered_map<int64_t, int64_t> measureEach(Thread& thread, std::span<const
                                                  Measure measure) {
   std::unordered_map<int64_t, int64_t> byId;
   for (const int64_t id : ids) byId.emplace(id, kUnknown);
-  StoppedWorld(thread).forEachThread([&](const Thread& other) {
-    if (other.javaThread == nullptr) return;
-    const auto wanted = byId.find(library::threadId.get(other.javaThread));
-    if (wanted != byId.end()) wanted->second = measure(other);
-  });
+  const Handshake handshake(thread,
+                            [&](const Thread& other) { return byId.contains(idOf(other)); });
+  for (const Thread* other : handshake.threads()) {
+    if (other->javaThread != nullptr) byId.at(idOf(*other)) = measure(*other);
+  }
   return byId;
 }
 

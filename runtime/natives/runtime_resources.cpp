@@ -8,7 +8,8 @@ namespace breve::runtime {
 namespace {
 
 void gc(Thread& thread, Handle /*self*/) {
-  if (settings.explicitGc) collectGarbage(thread, "System.gc()");
+  if (!settings.explicitGc) return;
+  (settings.explicitGcIsConcurrent ? collectConcurrently : collectGarbage)(thread, "System.gc()");
 }
 
 int64_t freeMemory(Thread& /*thread*/, Handle /*self*/) {

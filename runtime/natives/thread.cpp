@@ -105,8 +105,13 @@ void setNativeName(Thread& thread, Handle self, Handle name) {
 Object* dumpThreads(Thread& thread, Handle threads) {
   const int32_t count = threads.array()->length;
   std::vector<int64_t> ids(count);
-  for (int32_t i = 0; i < count; ++i) ids[i] = library::threadId.get(threads.array()->at(i));
-  const Snapshot snapshot(thread, {.ids = ids, .depth = traceDepthLimit()});
+  bool arePlatformThreads = true;
+  for (int32_t i = 0; i < count; ++i) {
+    ids[i] = library::threadId.get(threads.array()->at(i));
+    arePlatformThreads &= threadOf(threads.array()->at(i)) != nullptr;
+  }
+  const Snapshot snapshot(
+      thread, {.ids = ids, .depth = traceDepthLimit(), .stopsOnlyThose = arePlatformThreads});
   Class& traceType = arrayClassOf(thread, library::traceElement.load(thread));
   const Rooted traces(thread, newArray(thread, arrayClassOf(thread, traceType), count));
   for (int32_t i = 0; i < count; ++i) {

@@ -63,7 +63,7 @@ std::vector<FlagValue> finalFlagValues(int feature, const Options& options, Chos
   state("MaxHeapSize", sizes.maxHeap, originOf(given.maxHeap));
   state("ThreadStackSize", sizes.threadStack / 1024, originOf(given.threadStack));
   state("CompactStrings", true, kChosenByVm);
-  state("ObjectAlignmentInBytes", 8, kChosenByVm);
+  state("ObjectAlignmentInBytes", sizes.objectAlignment, kChosenByVm);
   state("UseCompressedClassPointers", true, kChosenByVm);
   state("UseCompressedOops", true, kChosenByVm);
   // What -X options set.

@@ -19,6 +19,7 @@ struct ChosenSizes {
   size_t initialHeap;
   size_t maxHeap;
   size_t threadStack;
+  size_t objectAlignment = 8;
 };
 
 // The product flags of a JDK, sorted by name.

@@ -144,9 +144,12 @@ class Log {
 
   void operator()(const GarbageCollected& event) const {
     if (!wants(LogTopic::kGc)) return;
-    print("gc", "{} before={}K after={}K committed={}K pause={:.3f}ms cause={}",
-          event.full ? "full" : "young", event.usedBefore / kKiB, event.usedAfter / kKiB,
-          event.committed / kKiB, static_cast<double>(event.pause / 1.0ms), event.cause);
+    static constexpr std::array<std::string_view, kCollectionKinds> kNames{"young", "full", "cycle",
+                                                                           "cards"};
+    print("gc", "{} before={}K after={}K committed={}K {}={:.3f}ms cause={}",
+          kNames[indexOf(event.kind)], event.usedBefore / kKiB, event.usedAfter / kKiB,
+          event.committed / kKiB, event.kind == CollectionKind::kCycle ? "concurrent" : "pause",
+          static_cast<double>(event.duration / 1.0ms), event.cause);
   }
 
   void operator()(const CacheConsulted& event) const {

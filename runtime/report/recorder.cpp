@@ -139,11 +139,18 @@ void Recorder::on(const CallSiteChanged& event) {
 }
 
 void Recorder::on(const GarbageCollected& event) {
-  if (phase_ == Phase::kRunning) run_.collectTime += microseconds(event.pause);
+  const uint64_t time = microseconds(uptime() - event.duration);
+  const uint64_t duration = microseconds(event.duration);
+  if (event.kind == CollectionKind::kCycle) {
+    if (!isSampling()) return;
+    run_.cycles.push_back(
+        {time, duration, std::string(event.cause), event.usedBefore, event.usedAfter});
+    return;
+  }
+  if (phase_ == Phase::kRunning) run_.collectTime += duration;
   if (!isSampling()) return;
-  profile_.addWork(report::kCollector, event.pause);
-  run_.collections.push_back(
-      {microseconds(uptime() - event.pause), microseconds(event.pause), event.full});
+  profile_.addWork(report::kCollector, event.duration);
+  run_.collections.push_back({time, duration, event.kind == CollectionKind::kFull});
 }
 
 void Recorder::noteMain(const Class& type) {

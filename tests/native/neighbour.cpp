@@ -180,6 +180,16 @@ JNIEXPORT void Java_Neighbour_writeFirstInt(JNIEnv* native, jclass /*self*/, jin
   native->SetIntArrayRegion(array, 0, 1, &number);
 }
 
+// Counts in the first element, in one critical section, until the second is set.
+JNIEXPORT void Java_Neighbour_countWhilePinned(JNIEnv* native, jclass /*self*/, jintArray array) {
+  auto* elements = static_cast<jint*>(native->GetPrimitiveArrayCritical(array, nullptr));
+  while (std::atomic_ref(elements[1]) == 0) {
+    ++std::atomic_ref(elements[0]);
+    std::this_thread::yield();
+  }
+  native->ReleasePrimitiveArrayCritical(array, elements, 0);
+}
+
 // Runs `inChild` in a forked process after this one has run `inParent`. Returns the child's status.
 JNIEXPORT jint Java_Neighbour_fork(JNIEnv* native, jclass /*self*/, jobject inParent,
                                    jobject inChild) {

@@ -45,6 +45,10 @@ TEST(FloatMode, IsJavasInJavaAndNativeCodesOwnThere) {
   expectOutput(scene({"rounding", kNeighbour}), "nearest\nnearest\ntrue\n");
 }
 
+TEST(CriticalSections, PinTheirArrayAndStallNobody) {
+  expectOutput(scene({"pinned", kNeighbour}, {"-Xmx32m"}), "true\n");
+}
+
 TEST(Libraries, LoadDespiteUnknownImportsAndLeaveTheFloatModeAlone) {
   expectOutput(scene({"check", kUnruly}), kAllIsWell);
 }

@@ -34,6 +34,7 @@ function timelineView(run) {
     ({...code, index, activity: code.tier, title: titleOf(method)})));
   const collections = (run.collections ?? []).map(each => ({...each, activity: 'collector',
     title: `${each.full ? 'full' : 'young'} ${duration(each.duration)}`}));
+  const cycles = run.cycles ?? [];
   const deoptimizations = run.methods.flatMap(method => method.deoptimizations ?? [])
       .sort((a, b) => a.time - b.time);
   const slowest = compiles.slice().sort((a, b) => (b.duration ?? 0) - (a.duration ?? 0));
@@ -43,6 +44,12 @@ function timelineView(run) {
       eventChart(compiles, length),
       h('h2', `${counted(collections.length, 'collection')} in ${duration(run.collectTime)}`),
       eventChart(collections, length, 30),
+      collections.length > 0 &&
+          h('p', `The longest pause took ${duration(largest(collections.map(each => each.duration ?? 0)))}.`),
+      cycles.length > 0 && [h('h2', counted(cycles.length, 'concurrent cycle')),
+        table(['>at', '>marked for', 'cause', '>heap before', '>after'], cycles.slice(0, 100).map(each =>
+          [duration(each.time), duration(each.duration), each.cause,
+            `${grouped(each.usedBefore)} B`, `${grouped(each.usedAfter)} B`]))],
       h('h2', 'Longest compilations'),
       table(['>at', '>took', 'tier', '>code', 'method'], slowest.slice(0, 15).map(each =>
         [duration(each.time), `${grouped(each.duration)} µs`, [swatch(each.tier), each.tier],

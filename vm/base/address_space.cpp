@@ -23,10 +23,17 @@ constexpr uintptr_t kAlignment = 2 * kMiB;
 // Bounds the system calls of a search that meets someone else's mapping.
 constexpr uintptr_t kMostProbes = 256;
 
-bool mapAt(uintptr_t address, size_t size) {
+constexpr int kPrivateZeros = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+
+int protectionFor(Access access) {
+  if (access == Access::kNone) return PROT_NONE;
+  return access == Access::kRead ? PROT_READ : PROT_READ | PROT_WRITE;
+}
+
+bool mapAt(uintptr_t address, size_t size, Access access) {
   void* wanted = reinterpret_cast<void*>(address);
-  void* mapped = mmap(wanted, size, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
+  void* mapped =
+      mmap(wanted, size, protectionFor(access), kPrivateZeros | MAP_FIXED_NOREPLACE, -1, 0);
   // Emulators and old kernels take the address as a mere hint.
   if (mapped != wanted && mapped != MAP_FAILED) unmap({static_cast<std::byte*>(mapped), size});
   return mapped == wanted;
@@ -37,21 +44,23 @@ class Zone {
  public:
   constexpr explicit Zone(uintptr_t bottom) : bottom_(bottom), next_(bottom) {}
 
-  std::span<std::byte> reserve(uintptr_t limit, size_t size) {
-    uintptr_t address = search(next_, limit, size);
-    if (address == 0 && next_ != bottom_) address = search(bottom_, limit, size);
+  std::span<std::byte> reserve(uintptr_t limit, size_t size, Access access) {
+    uintptr_t address = search(next_, limit, size, access);
+    if (address == 0 && next_ != bottom_) address = search(bottom_, limit, size, access);
     if (address == 0) return {};
     next_ = alignUp(address + size, kAlignment);
     return {reinterpret_cast<std::byte*>(address), size};
   }
 
+  void skipTo(uintptr_t address) { next_ = std::max(next_, alignUp(address, kAlignment)); }
+
  private:
-  static uintptr_t search(uintptr_t from, uintptr_t limit, size_t size) {
+  static uintptr_t search(uintptr_t from, uintptr_t limit, size_t size, Access access) {
     if (from >= limit || size > limit - from) return 0;
     const uintptr_t last = limit - size;
     const uintptr_t step = alignUp((last - from) / kMostProbes + 1, kAlignment);
     for (uintptr_t address = from; address <= last; address += step) {
-      if (mapAt(address, size)) return address;
+      if (mapAt(address, size, access)) return address;
     }
     return 0;
   }
@@ -83,21 +92,40 @@ size_t pageSize() {
 
 size_t mappableBytes() {
   rlimit addresses{};
-  rlimit data{};
   mustSucceed(getrlimit(RLIMIT_AS, &addresses), "getrlimit");
-  mustSucceed(getrlimit(RLIMIT_DATA, &data), "getrlimit");
-  return std::min(addresses.rlim_cur, data.rlim_cur);
+  return addresses.rlim_cur;
 }
 
-std::span<std::byte> reserveBelow(uintptr_t limit, size_t size) {
+std::span<std::byte> reserveAnywhere(size_t size, Access access) {
+  void* mapped = mmap(nullptr, size, protectionFor(access), kPrivateZeros, -1, 0);
+  if (mapped == MAP_FAILED) return {};
+  return {static_cast<std::byte*>(mapped), size};
+}
+
+std::span<std::byte> reserveBelow(uintptr_t limit, size_t size, Access access) {
   const std::scoped_lock lock(reserving);
   // Near space is scarce, so it is the last resort of a range that may lie above it.
-  const std::span<std::byte> far = farZone.reserve(limit, size);
-  return far.empty() ? nearZone.reserve(limit, size) : far;
+  const std::span<std::byte> far = farZone.reserve(limit, size, access);
+  return far.empty() ? nearZone.reserve(limit, size, access) : far;
+}
+
+std::span<std::byte> reserveFromNear(size_t size, Access access) {
+  constexpr size_t kStep = 64 * kMiB;
+  const std::scoped_lock lock(reserving);
+  for (uintptr_t address = kNearLimit - kStep; address > kImageAddress; address -= kStep) {
+    if (!mapAt(address, size, access)) continue;
+    farZone.skipTo(address + size);
+    return {reinterpret_cast<std::byte*>(address), size};
+  }
+  return {};
+}
+
+bool allow(Access access, std::span<std::byte> range) {
+  return mprotect(range.data(), range.size(), protectionFor(access)) == 0;
 }
 
 std::span<std::byte> reserveImageRange() {
-  if (!mapAt(kImageAddress, kImageSize)) return {};
+  if (!mapAt(kImageAddress, kImageSize, Access::kWrite)) return {};
   return {reinterpret_cast<std::byte*>(kImageAddress), kImageSize};
 }
 

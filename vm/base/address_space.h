@@ -2,6 +2,7 @@
 //
 //   below  2 GiB   code cache, card table, metadata arenas, small pinned objects
 //   below 32 GiB   the rest of the Java heap (a reference is its address shifted right by 3)
+//   below 1 TiB    a larger heap, with a larger shift
 #pragma once
 
 #include <cstddef>
@@ -21,12 +22,21 @@ constexpr size_t alignUp(size_t value, size_t alignment) {
 
 size_t pageSize();
 
-// What `ulimit -v` and `ulimit -d` let this process map, touched or not.
+// What `ulimit -v` lets this process map, touched or not.
 size_t mappableBytes();
 
-// Maps `size` zeroed bytes that end at or below `limit`. Pages cost memory only once touched.
-// Returns an empty span if no such range is free.
-std::span<std::byte> reserveBelow(uintptr_t limit, size_t size);
+enum class Access : uint8_t { kNone, kRead, kWrite };
+
+// These map `size` zeroed bytes, whose pages cost memory only once touched. They return an empty
+// span if no such range is free.
+std::span<std::byte> reserveAnywhere(size_t size, Access access);
+// The range ends at or below `limit`.
+std::span<std::byte> reserveBelow(uintptr_t limit, size_t size, Access access = Access::kWrite);
+// The range starts at a near address, and takes little of the near space however long it is.
+std::span<std::byte> reserveFromNear(size_t size, Access access);
+
+// False if the system refuses. `range` starts a page.
+[[nodiscard]] bool allow(Access access, std::span<std::byte> range);
 
 // Maps the range for the boot image. Its address is the same in every run, so what lies in it can
 // be saved with its pointers. Returns an empty span if the range is taken.

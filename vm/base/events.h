@@ -75,13 +75,23 @@ struct CallSiteChanged {
   Tier tier;  // of the code that met the receiver
 };
 
+enum class CollectionKind : uint8_t {
+  kYoung,
+  kFull,
+  kCycle,  // concurrent; the others are pauses
+  kCards,  // a part of a young collection's work, done ahead of it
+};
+inline constexpr size_t kCollectionKinds = 4;
+constexpr size_t indexOf(CollectionKind kind) { return static_cast<size_t>(kind); }
+
+// A pause has ended, or a cycle's marking has.
 struct GarbageCollected {
-  bool full;
+  CollectionKind kind;
   std::string_view cause;
   size_t usedBefore;
   size_t usedAfter;
   size_t committed;
-  std::chrono::nanoseconds pause;
+  std::chrono::nanoseconds duration;
   size_t oldBefore = 0;  // the old generation's share of usedBefore
 };
 

@@ -43,10 +43,12 @@ namespace breve {
   RANK(kMemoryHistory,     "the peaks and collections that management beans show")      \
   RANK(kClassRegistry,     "all loaders' classes, modules and constraints")             \
   RANK(kMetaspaceLimit,    "the accounts that count towards MaxMetaspaceSize")          \
-  RANK(kCriticalSections,  "the counts of JNI critical sections and of bans on them")   \
   RANK(kPendingReferences, "the references that the collector has cleared")             \
   RANK(kHeap,              "the heap's spaces and budgets")                             \
   RANK(kGlobalRoots,       "one table of global roots")                                 \
+  RANK(kCrew,              "the task of the collector's helpers")                       \
+  RANK(kWorkPool,          "the work that the collector's workers share")               \
+  RANK(kPromotion,         "the memory and the lists that those workers add to")        \
   RANK(kCodeSpace,         "the free space of the code cache")                          \
   RANK(kArena,             "one arena")                                                 \
   RANK(kMetadataSpace,     "the memory from which arenas take their chunks")            \

@@ -1,16 +1,14 @@
 #include "vm/base/page_supply.h"
 
-#include <pthread.h>
 #include <sys/mman.h>
 
 #include <algorithm>
 #include <condition_variable>
-#include <csignal>
 #include <deque>
 #include <tuple>
 
 #include "vm/base/mutex.h"
-#include "vm/base/system_calls.h"
+#include "vm/base/service_thread.h"
 
 namespace breve {
 namespace {
@@ -30,16 +28,7 @@ constexpr size_t kLongestLead = 2 * kHugePageSize;
 class Supplier {
  public:
   // If the thread cannot start, each page is touched by its first user.
-  Supplier() {
-    sigset_t all;
-    sigset_t former;
-    sigfillset(&all);
-    mustSucceed(pthread_sigmask(SIG_SETMASK, &all, &former), "pthread_sigmask");
-    pthread_t thread{};
-    const auto run = [](void* supplier) -> void* { static_cast<Supplier*>(supplier)->run(); };
-    running_ = pthread_create(&thread, nullptr, run, this) == 0;
-    mustSucceed(pthread_sigmask(SIG_SETMASK, &former, nullptr), "pthread_sigmask");
-  }
+  Supplier() : running_(startServiceThread("Page Supplier", [this] { run(); })) {}
 
   void request(std::span<std::byte> range) {
     if (!running_) return;
@@ -52,7 +41,6 @@ class Supplier {
 
  private:
   [[noreturn]] void run() {
-    pthread_setname_np(pthread_self(), "Page Supplier");
     for (;;) {
       const std::span<std::byte> part = awaitPart();
       for (size_t offset = 0; offset < part.size(); offset += pageSize()) touch(part[offset]);

@@ -57,7 +57,12 @@ struct Settings {
   std::optional<double> initialRamPercentage = std::nullopt;
   // -XX:SoftRefLRUPolicyMSPerMB: an unused soft referent is kept this long for each free MiB.
   uint32_t softMillisecondsPerMiB = 1000;
+  uint32_t longestPause = 0;  // in milliseconds; zero leaves the choice to the VM
+  // The collector's threads. Zero goes by the processors.
+  uint32_t pauseWorkers = 0;
+  uint32_t concurrentWorkers = 0;
   bool explicitGc = true;
+  bool explicitGcIsConcurrent = false;
   bool stressGc = false;
   bool verifyHeap = false;
 

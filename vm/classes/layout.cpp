@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "vm/base/address_space.h"
 #include "vm/base/arena.h"
 #include "vm/base/settings.h"
 #include "vm/classes/creation.h"
@@ -133,12 +134,14 @@ bool hasFinalizer(const Class& type) {
 
 void layOutInstances(Class& type) {
   if (type.superclass == nullptr || type.isInterface()) {
-    type.instanceSize = sizeof(Object);
+    type.fieldsEnd = sizeof(Object);
+    type.instanceSize = objectAlignment();
     return;
   }
-  Space space{type.superclass->instanceSize, type.superclass->holes};
+  Space space{type.superclass->fieldsEnd, type.superclass->holes};
   placeInstanceFields(space, type);
-  type.instanceSize = space.end;
+  type.fieldsEnd = space.end;
+  type.instanceSize = alignUp(space.end, objectAlignment());
   type.holes = space.holes;
   type.shape = shapeOf(type);
   type.references = referenceRuns(type);
@@ -146,7 +149,7 @@ void layOutInstances(Class& type) {
 }
 
 void layOutStatics(Class& type) {
-  Space space{library::mirror.ifLoaded()->instanceSize};
+  Space space{library::mirror.ifLoaded()->fieldsEnd};
   const auto count = std::ranges::count_if(type.fields, [](const Field& field) {
     return field.flags.isStatic() && field.type == BasicType::kReference;
   });

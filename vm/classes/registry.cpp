@@ -120,23 +120,11 @@ ClassCounts classCounts() {
   return registry().counts;
 }
 
-void forEachPermanentMirror(FunctionRef<void(Object*)> visit) {
-  assertWorldStopped();
-  for (const auto& loader : registry().loaders) {
-    if (!loader->isPermanent()) continue;
-    for (Class* element : loader->tables().defined) {
-      visitWithArrays(*element, [&](const Class& type) {
-        if (type.mirror != nullptr) visit(type.mirror);
-      });
-    }
-  }
-}
-
 void unloadClasses(FunctionRef<bool(Object* mirror)> isLive) {
   assertWorldStopped();
   Registry& all = registry();
   std::unordered_set<const Arena*> dyingArenas;
-  std::vector<const Class*> dyingClasses;
+  std::vector<Class*> dyingClasses;
   for (const auto& loader : all.loaders) {
     if (loader->isPermanent() || loader->javaLoader() != nullptr) continue;
     dyingArenas.insert(&loader->arena());
@@ -156,7 +144,8 @@ void unloadClasses(FunctionRef<bool(Object* mirror)> isLive) {
   // Published before anything is freed, since listeners may read the classes' code and call sites.
   for (const Class* type : dyingClasses) publish(ClassUnloaded{type});
   if (!dyingClasses.empty()) {
-    forgetClasses([&](const Class& type) { return dyingArenas.contains(type.arena); });
+    forgetClasses(dyingClasses,
+                  [&](const Class& type) { return dyingArenas.contains(type.arena); });
   }
   all.counts.unloaded += dyingClasses.size();
   std::erase_if(all.loneClasses,

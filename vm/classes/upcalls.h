@@ -1,6 +1,8 @@
 // What linking, resolution and unloading ask of the folders above them.
 #pragma once
 
+#include <span>
+
 #include "vm/base/function_ref.h"
 #include "vm/classes/resolution.h"
 
@@ -19,6 +21,6 @@ Object* buildInvokeConstant(Thread& thread, Class& owner, PoolIndex index);
 void noteOverrides(Thread& thread, const Class& type);
 // Drops the compiled code of dying classes, and every inline-cache entry that names one. The world
 // is stopped, and their arenas are not freed yet.
-void forgetClasses(FunctionRef<bool(const Class&)> isDying);
+void forgetClasses(std::span<Class* const> dying, FunctionRef<bool(const Class&)> isDying);
 
 }  // namespace breve

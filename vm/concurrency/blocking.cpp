@@ -10,12 +10,13 @@
 namespace breve {
 namespace {
 
-// Runs `action` on the thread, if it is still alive once the world has stopped, and has it make a
+// Runs `action` on the thread, if it is still alive once it has stopped, and has it make a
 // stack check next.
 void whileStopped(Thread& sender, Handle javaThread, FunctionRef<void(Thread&)> action) {
-  const StoppedWorld world(sender);
-  Thread* target = threadOf(javaThread.get());
-  if (target == nullptr) return;
+  const auto isTarget = [&](const Thread& other) { return &other == threadOf(javaThread.get()); };
+  const Handshake handshake(sender, isTarget);
+  if (handshake.threads().empty() || !isTarget(*handshake.threads()[0])) return;
+  Thread* target = handshake.threads()[0];
   action(*target);
   target->stackLimit.store(ThreadState::kPollRequested);
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 #include <span>
 
 #include "vm/heap/side_table.h"
@@ -24,27 +23,6 @@ inline std::span<uint8_t> cardsOf(std::span<const std::byte> range) {
 
 inline void cleanCards(std::span<const std::byte> range) {
   std::ranges::fill(cardsOf(range), kCleanCard);
-}
-
-// Cleans each run of dirty cards in `range`, and then visits the run's memory. `range` starts at a
-// card's boundary.
-template <typename Visitor>
-void takeDirtyCards(std::span<std::byte> range, Visitor visit) {
-  const std::span<uint8_t> cards = cardsOf(range);
-  size_t next = 0;
-  // Each run is visited only after the next one has been prefetched.
-  std::span<std::byte> waiting;
-  while (const void* found = std::memchr(cards.data() + next, kDirtyCard, cards.size() - next)) {
-    next = static_cast<const uint8_t*>(found) - cards.data();
-    const size_t begin = next * kCardSize;
-    for (size_t line = 0; line < kCardSize; line += kCacheLineSize) {
-      __builtin_prefetch(range.data() + begin + line);
-    }
-    while (next < cards.size() && cards[next] == kDirtyCard) cards[next++] = kCleanCard;
-    if (!waiting.empty()) visit(waiting);
-    waiting = range.subspan(begin, std::min(next * kCardSize, range.size()) - begin);
-  }
-  if (!waiting.empty()) visit(waiting);
 }
 
 }  // namespace breve

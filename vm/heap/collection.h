@@ -1,10 +1,11 @@
-// The two kinds of collection, and the check of the heap. They run with the world stopped and no
+// The kinds of collection, and the check of the heap. They run with the world stopped and no
 // allocation buffer in use, and know the rest of the VM only through `Collection`.
 #pragma once
 
-#include "vm/heap/reference_processor.h"
+#include <optional>
+
+#include "vm/heap/marker.h"
 #include "vm/heap/root_table.h"
-#include "vm/heap/spaces.h"
 
 namespace breve {
 
@@ -15,7 +16,16 @@ class Mutators {
 
   // Visits each place once, and the mirror of each running method.
   virtual void visitRoots(RootVisitor visit) = 0;
-  virtual void forEachPermanentMirror(FunctionRef<void(Object*)> visit) = 0;
+  // Like that, but may leave out the frames of a thread that has not run since they were last
+  // visited here, if `visit` then said of each root that it is not young. With `marks`, the frames
+  // that are visited count as marked.
+  virtual void visitRecentRoots(FunctionRef<bool(Object*&)> visit, bool marks) = 0;
+  // Visits the frames that were left out, and do not count as marked yet. False if some remain.
+  virtual bool markIdleFrames(RootVisitor visit, TimeIsUp timeIsUp) = 0;
+  virtual void forgetMarkedFrames() = 0;
+
+  // The arrays of primitives that must not move. One may be visited more than once.
+  virtual void forEachPinnedArray(FunctionRef<void(Object*)> visit) = 0;
   virtual void unloadClasses(FunctionRef<bool(Object* mirror)> isLive) = 0;
 };
 
@@ -24,7 +34,9 @@ struct Collection {
   Mutators& mutators;
   RootTable& strongRoots;
   RootTable& weakRoots;
-  ReferenceProcessor references;
+  Object*& pendingReferences;  // the head of the list of cleared references, which is a root
+  ReferenceRules referenceRules;
+  Staffing staffing;
 };
 
 struct Tenuring {
@@ -32,20 +44,34 @@ struct Tenuring {
   size_t survivorCapacity;
 };
 
-// The bytes that a young collection copied.
+// The bytes that a young collection copied, and the dirty cards that it scanned.
 struct Survival {
   size_t kept;  // in the young generation
   size_t promoted;
+  size_t again;     // of both, those that had survived before
   bool overflowed;  // some were promoted only because the survivors were full
+  size_t cards = 0;
 };
 
-// Copies the reachable objects out of eden and the occupied survivor region.
-Survival collectYoung(Collection& collection, Tenuring tenuring);
+// Copies the reachable objects out of eden and the occupied survivor space. If a cycle is marking,
+// shows its `marker` each reference that is found on the way.
+//
+// If the time is up before the dirty cards are scanned, it moves nothing and returns nothing. The
+// cards that it has scanned stay clean, unless they refer to young objects.
+std::optional<Survival> collectYoung(Collection& collection, Tenuring tenuring, Marker* marker,
+                                     TimeIsUp timeIsUpForCards);
 
-// Slides all that is reachable and can move to the start of the old generation.
+// Slides all that is reachable and can move to the start of the old generation. No array may be
+// pinned, and no cycle under way.
 void collectFull(Collection& collection);
 
-// Ends the process if a reachable object or a card is wrong.
-void verifyHeap(Collection& collection);
+// What ends any marking, once the revived objects are marked too: clears the phantom references and
+// weak roots whose objects are not marked, and frees such objects where they never move.
+void clearUnmarked(Collection& collection, Marker& marker);
+void freeUnmarked(Collection& collection);
+
+// Ends the process if a reachable object or a card is wrong. With `isMarked`, also if a reachable
+// object is tenured and not marked.
+void verifyHeap(Collection& collection, bool isMarked = false);
 
 }  // namespace breve

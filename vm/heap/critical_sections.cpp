@@ -1,77 +1,74 @@
 #include "vm/heap/critical_sections.h"
 
+#include <algorithm>
 #include <atomic>
-#include <condition_variable>
 
-#include "vm/base/mutex.h"
 #include "vm/heap/collector.h"
 #include "vm/heap/heap.h"
-#include "vm/heap/scanning.h"
-#include "vm/threads/thread.h"
+#include "vm/threads/futex.h"
+#include "vm/threads/safepoint.h"
 
 namespace breve {
 namespace {
 
-Mutex<LockRank::kCriticalSections> mutex;
-std::condition_variable changed;
-// Each side counts itself before it reads the other's count. The mutex is only for waiting.
-std::atomic<size_t> threadsInside = 0;
-std::atomic<size_t> bans = 0;
-[[gnu::tls_model("initial-exec")]] constinit thread_local size_t depth = 0;
+// The threads that wait for a moment when nothing is pinned.
+constinit std::atomic<uint32_t> bans = 0;
+// Counts the threads that have left their last section during a ban.
+constinit std::atomic<uint32_t> departures = 0;
 
-void awaitZero(Thread& thread, const std::atomic<size_t>& count) {
-  const SafeRegion blocked(thread);
-  const std::lock_guard lock(mutex);
-  mutex.await(changed, [&] { return count == 0; });
-}
-
-// To ask the collector takes its lock, and a wrong yes only delays a collection.
-bool mayMove(Object* object) {
-  constexpr size_t kSurelyMovable = 128 * kKiB;
-  return objectSize(object, *object->type) <= kSurelyMovable || collector().canMove(object);
-}
-
-void announceZero() {
-  const std::lock_guard lock(mutex);
-  changed.notify_all();
-}
-
-void leave() {
-  if (--threadsInside == 0 && bans != 0) announceZero();
-}
-
-bool tryEnter() {
-  ++threadsInside;
-  if (bans == 0) return true;
-  leave();
-  return false;
-}
+class Ban {
+ public:
+  Ban() { ++bans; }
+  Ban(const Ban&) = delete;
+  Ban& operator=(const Ban&) = delete;
+  ~Ban() {
+    if (--bans == 0) futexWakeAll(bans);
+  }
+};
 
 }  // namespace
 
 void enterCritical(Thread& thread, Handle object) {
   thread.assertMayReachSafepoint();
-  if (!mayMove(object.get())) return;
-  while (depth == 0 && !tryEnter()) awaitZero(thread, bans);
-  ++depth;
+  if (!collector().canMove(object.get())) return;
+  for (uint32_t count = 0; thread.pinnedArrays.empty() && (count = bans) != 0;) {
+    const SafeRegion blocked(thread);
+    futexWait(bans, count);
+  }
+  thread.pinnedArrays.push_back(object.get());
 }
 
-void leaveCritical(Thread& /*thread*/, Handle object) {
-  if (depth == 0 || !mayMove(object.get())) return;
-  if (--depth == 0) leave();
+void leaveCritical(Thread& thread, Handle object) {
+  const auto pin = std::ranges::find(thread.pinnedArrays, object.get());
+  if (pin == thread.pinnedArrays.end()) return;
+  thread.pinnedArrays.erase(pin);
+  if (!thread.pinnedArrays.empty() || bans == 0) return;
+  ++departures;
+  futexWakeAll(departures);
 }
 
-bool isInCriticalSection() { return depth != 0; }
-
-bool anyCriticalSection() { return threadsInside != 0; }
-
-CriticalSectionBan::CriticalSectionBan(Thread& thread) {
-  ++bans;
-  if (anyCriticalSection()) awaitZero(thread, threadsInside);
+bool isAnythingPinned(const StoppedWorld& world) {
+  bool isAny = false;
+  world.forEachThread([&](const Thread& thread) { isAny |= !thread.pinnedArrays.empty(); });
+  return isAny;
 }
 
-CriticalSectionBan::~CriticalSectionBan() {
-  if (--bans == 0) announceZero();
+void whenNothingIsPinned(Thread& thread, FunctionRef<void(const StoppedWorld&)> body) {
+  using namespace std::chrono_literals;
+  thread.assertMayReachSafepoint();
+  if (!thread.pinnedArrays.empty()) return;
+  const Ban ban;
+  for (;;) {
+    const uint32_t seen = departures;
+    {
+      const StoppedWorld world(thread);
+      if (!isAnythingPinned(world)) return body(world);
+    }
+    if (StoppedWorld::lastRunningThread() != nullptr) return;
+    // A thread that ends inside a section tells nobody.
+    const SafeRegion blocked(thread);
+    futexWait(departures, seen, deadlineAfter(100ms));
+  }
 }
 
 }  // namespace breve

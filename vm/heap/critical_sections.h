@@ -1,21 +1,16 @@
-// JNI critical sections hold collections off, like HotSpot's GC locker. A thread that needs a
-// collection waits until they have ended, and meanwhile no new one begins.
+// JNI critical sections. Each pins its array, which young collections and cycles leave where it is.
+// Only a full collection must wait until there are none, and meanwhile no new one begins.
 #pragma once
+
+#include "vm/base/function_ref.h"
 
 namespace breve {
 
+class StoppedWorld;
 class Thread;
 
-bool isInCriticalSection();  // of the calling thread
-bool anyCriticalSection();
-
-// While a ban exists, no thread is in a critical section. Making one is a safepoint.
-class CriticalSectionBan {
- public:
-  explicit CriticalSectionBan(Thread& thread);
-  CriticalSectionBan(const CriticalSectionBan&) = delete;
-  CriticalSectionBan& operator=(const CriticalSectionBan&) = delete;
-  ~CriticalSectionBan();
-};
+// Stops the world at a moment when no array is pinned. Does nothing if the caller has pinned one.
+void whenNothingIsPinned(Thread& thread, FunctionRef<void(const StoppedWorld&)> body);
+bool isAnythingPinned(const StoppedWorld& world);
 
 }  // namespace breve

@@ -4,83 +4,43 @@
 #include <array>
 #include <cstring>
 
+#include "vm/heap/cards.h"
 #include "vm/heap/collection.h"
-#include "vm/heap/prefetch_queue.h"
 
 namespace breve {
 namespace {
 
-class Marker final : public Tracer {
- public:
-  explicit Marker(Collection& collection)
-      : collection_(collection), spaces_(collection.spaces), workTop_(spaces_.workList.data()) {}
-
-  void run() {
-    const auto markObject = [this](Object* object) { mark(compress(object)); };
-    collection_.mutators.visitRoots(markObject);
-    collection_.mutators.forEachPermanentMirror(markObject);
-    collection_.strongRoots.visitAll(markObject);
-    markObject(collection_.references.pending());
-    finishTracing();
-
-    collection_.references.process(*this);
-    collection_.weakRoots.visitAll([this](Object*& root) {
-      if (!isReached(compress(root))) root = nullptr;
-    });
-    spaces_.workList.clear();
-  }
-
-  bool isReached(Reference reference) const override {
-    return spaces_.marks.isMarked(wordOf(reference));
-  }
-
-  void keep(Reference& place) override { mark(place); }
-
-  void finishTracing() override {
-    const Reference* bottom = spaces_.workList.data();
-    PrefetchQueue<Object*> delayed;
-    for (;;) {
-      while (workTop_ != bottom && !delayed.isFull()) {
-        Object* object = expand(*--workTop_);
-        delayed.push(object, object);
-      }
-      if (delayed.isEmpty()) return;
-      scan(delayed.pop());
+void markWholeHeap(Collection& collection) {
+  Marker marker(collection.spaces, Marker::Scope::kWholeHeap,
+                ReferenceProcessor(collection.referenceRules));
+  const auto markFrom = [&](FunctionRef<void(Marker::Worker&)> step) {
+    {
+      Marker::Worker worker(marker);
+      step(worker);
     }
-  }
-
- private:
-  [[gnu::always_inline]] void mark(Reference reference) {
-    if (reference == Reference::kNull || !spaces_.marks.mark(wordOf(reference))) return;
-    *workTop_++ = reference;
-  }
-
-  [[gnu::always_inline]] void scan(Object* object) {
-    const Class& type = *object->type;
-    mark(compress(type.mirror));
-    if (spaces_.canMove(object)) [[likely]] {
-      spaces_.marks.markRange(wordOf(object), objectSize(object, type) / kObjectAlignment);
-    }
-    forEachStrongPlace(object, type,
-                       [this](Reference place) __attribute__((always_inline)) { mark(place); });
-    if (hasReferent(type.shape)) [[unlikely]] {
-      collection_.references.discover(object, *this);
-    }
-  }
-
-  Collection& collection_;
-  Spaces& spaces_;
-  Reference* workTop_;
-};
+    marker.trace(collection.staffing, kNoTimeLimit);
+  };
+  markFrom([&](Marker::Worker& worker) {
+    const auto mark = [&](Object* root) { worker.mark(root); };
+    collection.mutators.visitRoots(mark);
+    collection.strongRoots.visitAll(mark);
+    mark(collection.pendingReferences);
+  });
+  markFrom([&](Marker::Worker& worker) {
+    marker.references().clearWeakAndRevive(worker, collection.pendingReferences);
+  });
+  clearUnmarked(collection, marker);
+}
 
 class Compactor {
  public:
   explicit Compactor(Collection& collection)
       : collection_(collection),
         spaces_(collection.spaces),
-        marks_(spaces_.marks),
-        sources_{spaces_.old.filled(), spaces_.survivors().filled(), spaces_.eden.filled()},
-        firstMoved_(marks_.findUnmarked(wordOf(sources_[0].data()), wordOf(spaces_.old.top()))),
+        marks_(spaces_.tables.marks),
+        sources_{spaces_.old.filled(), spaces_.survivorPair[0].occupied(),
+                 spaces_.survivorPair[1].occupied(), spaces_.eden.occupied()},
+        firstMoved_(marks_.findClear(wordOf(sources_[0].data()), wordOf(spaces_.old.top()))),
         largeBegin_(wordOf(spaces_.large.bottom())),
         largeWords_(wordOf(spaces_.survivorPair[0].memory().data()) - largeBegin_) {}
 
@@ -96,7 +56,7 @@ class Compactor {
     for (const std::span<std::byte> source : std::span(sources_).subspan(1)) slide(source);
 
     if (spaces_.poisons && spaces_.old.top() < formerTop) poison({spaces_.old.top(), formerTop});
-    spaces_.emptyCopyable();
+    for (YoungSpace* space : spaces_.youngSpaces()) space->empty({}, spaces_.poisons);
     cleanCards(sources_[0]);
   }
 
@@ -105,10 +65,10 @@ class Compactor {
     auto next = static_cast<uint32_t>(wordOf(sources_[0].data()));
     for (const std::span<std::byte> source : sources_) {
       const size_t end = wordOf(source.data() + source.size());
-      for (size_t block = wordOf(source.data()) / MarkBitmap::kBlockWords;
-           block * MarkBitmap::kBlockWords < end; ++block) {
-        spaces_.destinations[block] = next;
-        next += marks_.countInBlock(block * MarkBitmap::kBlockWords);
+      for (size_t block = wordOf(source.data()) / HeapBitmap::kBlockWords;
+           block * HeapBitmap::kBlockWords < end; ++block) {
+        spaces_.tables.destinations[block] = next;
+        next += marks_.countInBlock(block * HeapBitmap::kBlockWords);
       }
     }
   }
@@ -116,12 +76,12 @@ class Compactor {
   [[gnu::always_inline]] void update(Reference& place) const {
     const size_t word = wordOf(place);
     if (word < firstMoved_ || word - largeBegin_ < largeWords_) return;
-    place = static_cast<Reference>(spaces_.destinations[word / MarkBitmap::kBlockWords] +
+    place = static_cast<Reference>(spaces_.tables.destinations[word / HeapBitmap::kBlockWords] +
                                    marks_.countBefore(word));
   }
 
   [[gnu::always_inline]] void updateFields(Object* object) const {
-    forEachPlace(object, *object->type, collection_.references.referentOffset(),
+    forEachPlace(object, *object->type, collection_.referenceRules.fields.referent,
                  [this](Reference& place) __attribute__((always_inline)) { update(place); });
   }
 
@@ -132,7 +92,7 @@ class Compactor {
       if (reference != compress(root)) root = expand(reference);
     };
     collection_.mutators.visitRoots(updateRoot);
-    updateRoot(collection_.references.pending());
+    updateRoot(collection_.pendingReferences);
     for (RootTable* table : {&collection_.strongRoots, &collection_.weakRoots}) {
       table->visitAll(updateRoot);
       table->keepRecent([](Object*) { return false; });
@@ -141,7 +101,7 @@ class Compactor {
 
   void updateUnmovedObjects() {
     const auto updateIfLive = [this](Object* object) {
-      if (marks_.isMarked(wordOf(object))) updateFields(object);
+      if (marks_.isSet(wordOf(object))) updateFields(object);
     };
     spaces_.pinned.forEachObjectIn(spaces_.pinned.filled(), updateIfLive);
     cleanCards(spaces_.pinned.filled());
@@ -149,35 +109,37 @@ class Compactor {
       updateIfLive(reinterpret_cast<Object*>(array.data()));
       cleanCards(array);
     }
-    const size_t unmovedWords = firstMoved_ - wordOf(sources_[0].data());
-    spaces_.old.forEachObjectIn(sources_[0].first(unmovedWords * kObjectAlignment),
-                                [this](Object* object) { updateFields(object); });
+    for (size_t word = wordOf(sources_[0].data()); word < firstMoved_;) {
+      Object* object = objectAtWord(word);
+      updateFields(object);
+      word += wordsIn(objectSize(object, *object->type));
+    }
   }
 
   // Moves each run of live objects as a whole.
   void slide(std::span<std::byte> source) {
     const size_t end = wordOf(source.data() + source.size());
-    size_t word = marks_.findMarked(wordOf(source.data()), end);
+    size_t word = marks_.findSet(wordOf(source.data()), end);
     while (word < end) {
       const size_t runBegin = word;
-      const size_t runEnd = marks_.findUnmarked(word, end);
+      const size_t runEnd = marks_.findClear(word, end);
       std::byte* destination = spaces_.old.top();
       while (word < runEnd) {
         Object* object = objectAtWord(word);
         const size_t size = objectSize(object, *object->type);
         updateFields(object);
-        spaces_.old.allocate(size);
-        word += size / kObjectAlignment;
+        spaces_.old.append(size);
+        word += wordsIn(size);
       }
-      std::memmove(destination, objectAtWord(runBegin), (runEnd - runBegin) * kObjectAlignment);
-      word = marks_.findMarked(runEnd, end);
+      std::memmove(destination, objectAtWord(runBegin), (runEnd - runBegin) * objectAlignment());
+      word = marks_.findSet(runEnd, end);
     }
   }
 
   Collection& collection_;
   Spaces& spaces_;
-  const MarkBitmap& marks_;
-  std::array<std::span<std::byte>, 3> sources_;  // the old generation first
+  const HeapBitmap& marks_;
+  std::array<std::span<std::byte>, 4> sources_;  // the old generation first
   size_t firstMoved_;
   size_t largeBegin_;
   size_t largeWords_;
@@ -185,17 +147,30 @@ class Compactor {
 
 }  // namespace
 
-void collectFull(Collection& collection) {
-  Marker(collection).run();
-  Compactor(collection).run();
+void clearUnmarked(Collection& collection, Marker& marker) {
+  Marker::Worker worker(marker);
+  marker.references().clearPhantom(worker, collection.pendingReferences);
+  collection.weakRoots.visitAll([&](Object*& root) {
+    if (!worker.isReached(compress(root))) root = nullptr;
+  });
+}
 
+void freeUnmarked(Collection& collection) {
   Spaces& spaces = collection.spaces;
-  const auto isLive = [&](Object* unmoved) { return spaces.marks.isMarked(wordOf(unmoved)); };
-  spaces.large.sweep(isLive);
+  const auto isLive = [&](Object* unmoved) { return spaces.tables.marks.isSet(wordOf(unmoved)); };
+  spaces.large.sweepTenured(isLive);
   collection.mutators.unloadClasses(isLive);
   spaces.pinned.sweep(isLive);
-  spaces.marks.clear();
-  spaces.destinations.clear();
+}
+
+void collectFull(Collection& collection) {
+  Spaces& spaces = collection.spaces;
+  markWholeHeap(collection);
+  Compactor(collection).run();
+  spaces.large.tenureAll();
+  freeUnmarked(collection);
+  spaces.tables.marks.clear();
+  spaces.tables.destinations.clear();
 }
 
 }  // namespace breve

@@ -5,12 +5,14 @@
 // compiled code bump ThreadState::allocationTop, and store the class word and an array's length.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
 
+#include "vm/base/events.h"
 #include "vm/model/handle.h"
 
 namespace breve {
@@ -46,8 +48,10 @@ void dirtyCards(std::span<const Reference> places);
 
 // A full collection.
 void collectGarbage(Thread& thread, std::string_view cause);
+// Returns when a concurrent cycle has found what is dead now. `cause` is a literal.
+void collectConcurrently(Thread& thread, std::string_view cause);
 
-// Between these calls the object does not move (JNI critical sections). They nest.
+// Between these calls the array of primitives does not move (JNI critical sections). They nest.
 void enterCritical(Thread& thread, Handle object);
 void leaveCritical(Thread& thread, Handle object);
 
@@ -72,8 +76,7 @@ struct HeapStatistics {
   SpaceUsage whole;
   SpaceUsage young;
   SpaceUsage old;
-  CollectorTotals youngCollections;
-  CollectorTotals fullCollections;
+  std::array<CollectorTotals, kCollectionKinds> totals;
 };
 
 HeapStatistics heapStatistics();

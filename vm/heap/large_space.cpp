@@ -5,10 +5,13 @@
 #include <ranges>
 #include <utility>
 
+#include "vm/base/page_supply.h"
+
 namespace breve {
 
-LargeSpace::LargeSpace(Extent memory)
+LargeSpace::LargeSpace(Extent memory, HeapTables& tables)
     : memory_(memory),
+      tables_(tables),
       bottom_(memory.data() + memory.size()),
       granules_(memory.size() / kGranuleSize) {}
 
@@ -26,6 +29,11 @@ std::byte* LargeSpace::takeGranules(size_t size, const std::byte* floor) {
   const auto lowest = holes_.find(bottom_);
   const size_t growth = size - (lowest == holes_.end() ? 0 : lowest->second);
   if (addressOf(floor) + growth > addressOf(bottom_)) return nullptr;
+  if (const size_t needed = memory_.data() + memory_.size() - bottom_ + growth; needed > opened_) {
+    const size_t opening = std::min(openingFor(needed), memory_.size());
+    if (!tables_.open(memory_.last(opening).first(opening - opened_))) return nullptr;
+    opened_ = opening;
+  }
   holes_.erase(bottom_);
   bottom_ -= growth;
   return bottom_;
@@ -35,13 +43,15 @@ LargeSpace::Extent LargeSpace::allocate(size_t size, bool holdsReferences, const
   std::byte* begin = takeGranules(alignUp(size, kGranuleSize), floor);
   if (begin == nullptr) return {};
   const Extent array(begin, size);
+  for (size_t offset = 0; offset < size; offset += kGranuleSize) {
+    if (granuleAt(begin + offset).touched) freedBytes_ -= kGranuleSize;
+  }
   if (holdsReferences) {
     tenure(array, referenceArrays_);
   } else {
     youngArrays_.push_back(array);
     youngBytes_ += size;
-    bytesSinceCollection_ += size;
-    granuleAt(begin).collectionsLeft = kYoungCollections;
+    storeAt<uint8_t>(&granuleAt(begin).collectionsLeft, kYoungCollections);
     granuleAt(begin).reached = false;
   }
   granuleAt(begin).startsArray = true;
@@ -58,13 +68,14 @@ void LargeSpace::zero(Extent extent) {
 
 void LargeSpace::tenure(Extent array, std::vector<Extent>& list) {
   list.push_back(array);
-  granuleAt(array.data()).collectionsLeft = 0;
+  storeAt<uint8_t>(&granuleAt(array.data()).collectionsLeft, 0);
   tenuredBytes_ += array.size();
 }
 
 void LargeSpace::free(Extent array) {
   granuleAt(array.data()).startsArray = false;
-  holesAreTouched_ = true;
+  granuleAt(array.data()).collectionsLeft = 0;
+  freedBytes_ += alignUp(array.size(), kGranuleSize);
   const auto hole = holes_.emplace(array.data(), alignUp(array.size(), kGranuleSize)).first;
   const auto absorbNext = [&](auto lower) {
     const auto upper = std::next(lower);
@@ -76,15 +87,15 @@ void LargeSpace::free(Extent array) {
   if (hole != holes_.begin()) absorbNext(std::prev(hole));
 }
 
-void LargeSpace::sweepYoung() {
-  releaseFreeMemory();
-  youngBytes_ = bytesSinceCollection_ = 0;
+void LargeSpace::sweepYoung(FunctionRef<void(const Object*)> noteTenured) {
+  youngBytes_ = 0;
   for (const Extent array : std::exchange(youngArrays_, {})) {
     Granule& granule = granuleAt(array.data());
     if (!std::exchange(granule.reached, false)) {
       free(array);
     } else if (--granule.collectionsLeft == 0) {
       tenure(array, primitiveArrays_);
+      noteTenured(reinterpret_cast<Object*>(array.data()));
     } else {
       youngArrays_.push_back(array);
       youngBytes_ += array.size();
@@ -92,33 +103,41 @@ void LargeSpace::sweepYoung() {
   }
 }
 
-void LargeSpace::sweep(FunctionRef<bool(Object*)> isLive) {
-  releaseFreeMemory();
-  youngBytes_ = tenuredBytes_ = bytesSinceCollection_ = 0;
-  const auto sweepInto = [&](std::vector<Extent>& arrays, std::vector<Extent>& survivors) {
-    for (const Extent array : std::exchange(arrays, {})) {
-      if (isLive(reinterpret_cast<Object*>(array.data()))) {
-        tenure(array, survivors);
-      } else {
-        free(array);
-      }
-    }
-  };
-  sweepInto(referenceArrays_, referenceArrays_);
-  sweepInto(primitiveArrays_, primitiveArrays_);
-  sweepInto(youngArrays_, primitiveArrays_);
+void LargeSpace::tenureAll() {
+  youngBytes_ = 0;
+  for (const Extent array : std::exchange(youngArrays_, {})) tenure(array, primitiveArrays_);
 }
 
-void LargeSpace::releaseFreeMemory() {
-  if (!std::exchange(holesAreTouched_, false)) return;
-  for (const auto& [begin, size] : holes_) {
-    bool touched = false;
-    for (size_t offset = 0; offset < size; offset += kGranuleSize) {
-      touched |= std::exchange(granuleAt(begin + offset).touched, false);
-    }
-    if (touched) discardPages({begin, size});
+void LargeSpace::sweepTenured(FunctionRef<bool(Object*)> isLive) {
+  for (std::vector<Extent>* arrays : {&referenceArrays_, &primitiveArrays_}) {
+    std::erase_if(*arrays, [&](Extent array) {
+      if (isLive(reinterpret_cast<Object*>(array.data()))) return false;
+      tenuredBytes_ -= array.size();
+      free(array);
+      return true;
+    });
   }
+}
+
+// The lowest holes go first, since they are reused last.
+bool LargeSpace::release(size_t spare, TimeIsUp timeIsUp) {
+  for (const auto& [begin, size] : holes_) {
+    for (size_t offset = 0; offset < size && freedBytes_ > spare;) {
+      const size_t partEnd =
+          std::min(size, alignUp(addressOf(begin) + offset + 1, kHugePageSize) - addressOf(begin));
+      const Extent part(begin + offset, begin + partEnd);
+      const size_t before = freedBytes_;
+      for (; offset < partEnd; offset += kGranuleSize) {
+        if (std::exchange(granuleAt(begin + offset).touched, false)) freedBytes_ -= kGranuleSize;
+      }
+      if (freedBytes_ == before) continue;
+      discardPages(part);
+      if (timeIsUp()) return false;
+    }
+  }
+  if (freedBytes_ != 0) return true;
   if (const auto lowest = holes_.extract(bottom_)) bottom_ += lowest.mapped();
+  return true;
 }
 
 }  // namespace breve

@@ -9,7 +9,8 @@
 #include <vector>
 
 #include "vm/base/function_ref.h"
-#include "vm/heap/side_table.h"
+#include "vm/heap/heap_tables.h"
+#include "vm/heap/time_limit.h"
 
 namespace breve {
 
@@ -17,13 +18,14 @@ class LargeSpace {
  public:
   using Extent = std::span<std::byte>;
 
-  explicit LargeSpace(Extent memory);
+  LargeSpace(Extent memory, HeapTables& tables);
 
   // The lowest address that the space uses.
   std::byte* bottom() const { return bottom_; }
   size_t used() const { return youngBytes_ + tenuredBytes_; }
   size_t tenuredBytes() const { return tenuredBytes_; }
-  size_t bytesSinceCollection() const { return bytesSinceCollection_; }
+  // The bytes that take memory, in use or not.
+  size_t resident() const { return used() + freedBytes_; }
   std::span<const Extent> referenceArrays() const { return referenceArrays_; }
 
   // Empty if the space would have to grow below `floor`. No other space has touched the memory
@@ -35,19 +37,28 @@ class LargeSpace {
   bool startsArray(const void* address) const {
     return addressOf(address) % kGranuleSize == 0 && granuleAt(address).startsArray;
   }
-  bool isYoung(const Object* array) const { return granuleAt(array).collectionsLeft != 0; }
+  // False for any other object.
+  bool isYoung(const Object* array) const {
+    return addressOf(array) - addressOf(memory_.data()) < memory_.size() &&
+           loadAt<uint8_t>(&granuleAt(array).collectionsLeft) != 0;
+  }
 
-  // For a young collection.
-  void reach(const Object* array) { granuleAt(array).reached = true; }
-  bool isReached(const Object* array) const { return !isYoung(array) || granuleAt(array).reached; }
-  void sweepYoung();
+  // For a young collection. `reach` returns whether the array is young.
+  bool reach(const Object* array) {
+    storeAt<bool>(&granuleAt(array).reached, true);
+    return isYoung(array);
+  }
+  bool isReached(const Object* array) const {
+    return !isYoung(array) || loadAt<bool>(&granuleAt(array).reached);
+  }
+  void sweepYoung(FunctionRef<void(const Object*)> noteTenured);
 
-  // For a full collection. What is left is tenured.
-  void sweep(FunctionRef<bool(Object*)> isLive);
+  void tenureAll();
+  void sweepTenured(FunctionRef<bool(Object*)> isLive);
 
-  // Gives freed memory back to the system now. Otherwise it is kept until the next collection, as
-  // reuse is far cheaper than a page fault.
-  void releaseFreeMemory();
+  // Gives freed memory back to the system, but for `spare` bytes: reuse is far cheaper than a page
+  // fault. False if the time was up first.
+  bool release(size_t spare, TimeIsUp timeIsUp);
 
  private:
   // The largest page size of the supported CPUs.
@@ -70,16 +81,17 @@ class LargeSpace {
   void free(Extent array);
 
   Extent memory_;
+  HeapTables& tables_;
+  size_t opened_ = 0;  // from the end
   std::byte* bottom_;
   SideTable<Granule> granules_;
   std::map<std::byte*, size_t> holes_;  // never adjacent
-  bool holesAreTouched_ = false;
+  size_t freedBytes_ = 0;               // in the touched granules of the holes
   std::vector<Extent> youngArrays_;
   std::vector<Extent> primitiveArrays_;
   std::vector<Extent> referenceArrays_;
   size_t youngBytes_ = 0;
   size_t tenuredBytes_ = 0;
-  size_t bytesSinceCollection_ = 0;
 };
 
 }  // namespace breve

@@ -9,21 +9,23 @@
 namespace breve {
 namespace {
 
-constexpr size_t kPrefixSize = sizeof(ReferenceRun);
 // Nearly all mirrors are smaller than this, so up to here the sizes are closely spaced.
 constexpr size_t kFineLimit = 256;
 constexpr size_t kFineStep = 16;
 
+static_assert(sizeof(ReferenceRun) <= 1 << kLeastReferenceShift);
+size_t prefixSize() { return objectAlignment(); }
+
 }  // namespace
 
 size_t PinnedSpace::cellSizeFor(size_t objectSize) {
-  const size_t size = kPrefixSize + objectSize;
-  if (size <= kFineLimit) return alignUp(size, kFineStep);
+  const size_t size = prefixSize() + objectSize;
+  if (size <= kFineLimit) return alignUp(size, std::max(kFineStep, objectAlignment()));
   return size <= kBlockSize ? std::bit_ceil(size) : alignUp(size, kBlockSize);
 }
 
 Object* PinnedSpace::objectInCell(size_t offset) const {
-  return reinterpret_cast<Object*>(&memory_[offset + kPrefixSize]);
+  return reinterpret_cast<Object*>(&memory_[offset + prefixSize()]);
 }
 
 bool PinnedSpace::addCells(size_t cellSize, std::vector<Object*>& cells) {
@@ -38,6 +40,11 @@ bool PinnedSpace::addCells(size_t cellSize, std::vector<Object*>& cells) {
   }
   const size_t end = (first + count) * kBlockSize;
   if (end > memory_.size()) return false;
+  if (end > opened_) {
+    const size_t opening = std::min(openingFor(end), memory_.size());
+    if (!tables_.open(memory_.first(opening))) return false;
+    opened_ = opening;
+  }
 
   blocks_.resize(std::max(blocks_.size(), first + count));
   std::fill_n(&blocks_[first], count,
@@ -55,7 +62,7 @@ std::span<std::byte> PinnedSpace::allocate(size_t size) {
   if (cells.empty() && !addCells(cellSize, cells)) return {};
   auto* object = reinterpret_cast<std::byte*>(cells.back());
   cells.pop_back();
-  std::memset(object - kPrefixSize, 0, cellSize);
+  std::memset(object - prefixSize(), 0, cellSize);
   used_ += cellSize;
   return {object, size};
 }

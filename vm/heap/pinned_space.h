@@ -1,4 +1,4 @@
-// Mirrors and pinned arrays: near, never moved, and freed only by a full collection.
+// Mirrors and pinned arrays: near, never moved, and tenured from the start.
 //
 // A block holds cells of one size, or starts a cell that spans several blocks. A cell is one word
 // for staticReferencesOf and then the object. A free cell has no class.
@@ -9,13 +9,13 @@
 #include <vector>
 
 #include "vm/base/function_ref.h"
-#include "vm/heap/side_table.h"
+#include "vm/heap/heap_tables.h"
 
 namespace breve {
 
 class PinnedSpace {
  public:
-  explicit PinnedSpace(std::span<std::byte> memory) : memory_(memory) {}
+  PinnedSpace(std::span<std::byte> memory, HeapTables& tables) : memory_(memory), tables_(tables) {}
 
   std::span<std::byte> memory() const { return memory_; }
   size_t used() const { return used_; }
@@ -49,6 +49,8 @@ class PinnedSpace {
   void sweepCells(size_t block, FunctionRef<bool(Object*)> isLive);
 
   std::span<std::byte> memory_;
+  HeapTables& tables_;
+  size_t opened_ = 0;
   std::vector<Block> blocks_;
   size_t firstFreeBlock_ = 0;                         // none is free below it
   std::map<size_t, std::vector<Object*>> freeCells_;  // by cell size

@@ -16,12 +16,13 @@ class PrefetchQueue {
   void push(T work, const void* wanted) {
     __builtin_prefetch(wanted, 1);
     __builtin_prefetch(static_cast<const std::byte*>(wanted) + kTypicalObject, 1);
-    entries_[pushed_++ % kCapacity] = work;
+    push(work);
   }
+  // For work whose memory the caller has prefetched.
+  void push(T work) { entries_[pushed_++ % kCapacity] = work; }
   T pop() { return entries_[popped_++ % kCapacity]; }
 
  private:
-  // A longer queue hides more waiting, but copies an object further from its parent.
   static constexpr size_t kCapacity = 8;
 
   // An object of this size often ends in the next cache line, so that is prefetched too.

@@ -2,31 +2,22 @@
 
 #include <vector>
 
+#include "vm/heap/collector.h"
 #include "vm/heap/global_roots.h"
-#include "vm/heap/mark_bitmap.h"
+#include "vm/heap/heap_bitmap.h"
 #include "vm/heap/root_table.h"
 #include "vm/heap/scanning.h"
-#include "vm/heap/upcalls.h"
-#include "vm/threads/safepoint.h"
-#include "vm/threads/thread.h"
+#include "vm/heap/stopped_mutators.h"
 
 namespace breve {
 
-void visitThreadRoots(const StoppedWorld& world, RootVisitor visit) {
-  world.forEachThread([&](Thread& thread) {
-    thread.visitRoots(visit);
-    visitFrameRoots(thread, visit);
-  });
-}
-
 void forEachReachableObject(const StoppedWorld& world, FunctionRef<void(Object*)> visit) {
-  MarkBitmap seen;
+  HeapBitmap seen(collector().heapEnd());
   std::vector<Reference> work;
   const auto reach = [&](Object* object) {
-    if (object != nullptr && seen.mark(wordOf(object))) work.push_back(compress(object));
+    if (object != nullptr && seen.set(wordOf(object))) work.push_back(compress(object));
   };
-  visitThreadRoots(world, reach);
-  forEachPermanentMirror(reach);
+  StoppedMutators(world).visitRoots(reach);
   globalRoots(Strength::kStrong).visitAll(reach);
   while (!work.empty()) {
     Object* object = expand(work.back());

@@ -12,7 +12,4 @@ struct Object;
 // Visits each strongly reachable object once, in no order.
 void forEachReachableObject(const StoppedWorld& world, FunctionRef<void(Object*)> visit);
 
-// All that the threads keep alive, their frames included.
-void visitThreadRoots(const StoppedWorld& world, RootVisitor visit);
-
 }  // namespace breve

@@ -1,67 +1,105 @@
 #include "vm/heap/reference_processor.h"
 
+#include <vector>
+
+#include "vm/heap/prefetch_queue.h"
 #include "vm/heap/scanning.h"
 
 namespace breve {
+namespace {
+
+bool is(Shape shape, const Object* reference) { return reference->type->shape == shape; }
+
+template <typename Visitor>
+void forEachPrefetched(const auto& references, Visitor visit) {
+  PrefetchQueue<Object*> delayed;
+  for (Object* reference : references) {
+    if (delayed.isFull()) visit(delayed.pop());
+    delayed.push(reference, reference);
+  }
+  while (!delayed.isEmpty()) visit(delayed.pop());
+}
+
+}  // namespace
 
 Reference& ReferenceProcessor::referentOf(Object* reference) const {
-  return *placeIn(reference, fields_.referent);
+  return *placeIn(reference, rules_.fields.referent);
 }
 
-// Null if the referent is held strongly.
-std::vector<Object*>* ReferenceProcessor::listFor(Object* reference) {
-  if (!discovering_) return nullptr;
-  switch (reference->type->shape) {
-    case Shape::kSoftReference:
-      return reference->get<int64_t>(fields_.timestamp) < softDeadline_ ? &softAndWeak_ : nullptr;
-    case Shape::kWeakReference: return &softAndWeak_;
-    case Shape::kFinalReference:
-      return reference->get<Object*>(fields_.next) == nullptr ? &final_ : nullptr;
-    default: return &phantom_;
-  }
+bool ReferenceProcessor::mayClear(Object* reference) const {
+  if (is(Shape::kSoftReference, reference))
+    return reference->get<int64_t>(rules_.fields.timestamp) < rules_.softDeadline;
+  return !is(Shape::kFinalReference, reference) ||
+         reference->get<Object*>(rules_.fields.next) == nullptr;
 }
 
-void ReferenceProcessor::discover(Object* reference, Tracer& tracer) {
-  Reference& referent = referentOf(reference);
-  if (referent == Reference::kNull) return;
-  std::vector<Object*>* list = tracer.isReached(referent) ? nullptr : listFor(reference);
-  if (list == nullptr) {
-    tracer.keep(referent);
-  } else {
-    list->push_back(reference);
-  }
+bool ReferenceProcessor::discover(Object* reference, Tracer& tracer) const {
+  const auto referent = loadAt<Reference>(&referentOf(reference));
+  if (referent == Reference::kNull) return false;
+  if (isDiscovering_ && !tracer.isReached(referent) && mayClear(reference)) return true;
+  tracer.keep(referentOf(reference));
+  return false;
 }
 
-void ReferenceProcessor::addToPending(Object* reference) {
-  reference->set<Object*>(fields_.discovered, pending_);
-  pending_ = reference;
+void ReferenceProcessor::add(std::span<Object* const> references) {
+  discovered_.insert(discovered_.end(), references.begin(), references.end());
 }
 
-void ReferenceProcessor::clearUnreached(const std::vector<Object*>& references, Tracer& tracer) {
-  for (Object* reference : references) {
-    if (tracer.isReached(referentOf(reference))) {
-      tracer.keep(referentOf(reference));
+bool ReferenceProcessor::dropReached(const Tracer& tracer, TimeIsUp timeIsUp) {
+  constexpr size_t kBetweenLooksAtTheTime = 256;
+  for (size_t count = 1; checked_ < discovered_.size(); ++count) {
+    if (count % kBetweenLooksAtTheTime == 0 && timeIsUp()) return false;
+    if (tracer.isReached(loadAt<Reference>(&referentOf(discovered_[checked_])))) {
+      discovered_[checked_] = discovered_.back();
+      discovered_.pop_back();
     } else {
-      referentOf(reference) = Reference::kNull;
-      addToPending(reference);
+      ++checked_;
     }
   }
+  return true;
 }
 
-void ReferenceProcessor::process(Tracer& tracer) {
-  discovering_ = false;
-  clearUnreached(softAndWeak_, tracer);
+void ReferenceProcessor::addToPending(Object* reference, Object*& pending) const {
+  reference->set<Object*>(rules_.fields.discovered, pending);
+  pending = reference;
+}
+
+void ReferenceProcessor::clearUnlessReached(Object* reference, Tracer& tracer,
+                                            Object*& pending) const {
+  Reference& referent = referentOf(reference);
+  if (referent == Reference::kNull) return;
+  if (tracer.isReached(referent)) {
+    tracer.keep(referent);
+  } else {
+    referent = Reference::kNull;
+    addToPending(reference, pending);
+  }
+}
+
+void ReferenceProcessor::clearWeakAndRevive(Tracer& tracer, Object*& pending) {
+  isDiscovering_ = false;
+  std::vector<Object*> finals;
+  std::deque<Object*> phantoms;
+  forEachPrefetched(discovered_, [&](Object* reference) {
+    if (is(Shape::kPhantomReference, reference)) return phantoms.push_back(reference);
+    if (is(Shape::kFinalReference, reference)) return finals.push_back(reference);
+    clearUnlessReached(reference, tracer, pending);
+  });
+  discovered_ = std::move(phantoms);
+  checked_ = discovered_.size();
 
   // All are judged before any is revived, as one may lead to another.
-  for (Object* reference : final_) {
-    if (tracer.isReached(referentOf(reference))) continue;
-    reference->set<Object*>(fields_.next, reference);  // the library's sign for "inactive"
-    addToPending(reference);
-  }
-  for (Object* reference : final_) tracer.keep(referentOf(reference));
-  tracer.finishTracing();
+  forEachPrefetched(finals, [&](Object* reference) {
+    if (!mayClear(reference) || tracer.isReached(referentOf(reference))) return;
+    reference->set<Object*>(rules_.fields.next, reference);  // the library's sign for "inactive"
+    addToPending(reference, pending);
+  });
+  forEachPrefetched(finals, [&](Object* reference) { tracer.keep(referentOf(reference)); });
+}
 
-  clearUnreached(phantom_, tracer);
+void ReferenceProcessor::clearPhantom(Tracer& tracer, Object*& pending) {
+  forEachPrefetched(discovered_,
+                    [&](Object* reference) { clearUnlessReached(reference, tracer, pending); });
 }
 
 }  // namespace breve

@@ -1,11 +1,13 @@
-// java.lang.ref.References in either kind of collection. Tracing passes over their referents. Once
+// java.lang.ref.References in every kind of collection. Tracing passes over their referents. Once
 // it is done, those that it did not reach are cleared, or revived for finalization, in the order
 // that the package's documentation gives.
 #pragma once
 
 #include <cstdint>
-#include <vector>
+#include <deque>
+#include <span>
 
+#include "vm/heap/time_limit.h"
 #include "vm/model/class.h"
 
 namespace breve {
@@ -18,6 +20,11 @@ struct ReferenceFields {
   uint32_t timestamp = 0;  // of a SoftReference
 };
 
+struct ReferenceRules {
+  ReferenceFields fields;
+  int64_t softDeadline;  // a soft reference is cleared only if its timestamp is below this
+};
+
 // What the processor needs of a collection.
 class Tracer {
  public:
@@ -26,38 +33,39 @@ class Tracer {
   virtual bool isReached(Reference reference) const = 0;
   // Treats the place as a strong reference.
   virtual void keep(Reference& place) = 0;
-  // Reaches all that the kept objects lead to.
-  virtual void finishTracing() = 0;
 };
 
 class ReferenceProcessor {
  public:
-  // A soft reference is cleared only if its timestamp is below `softDeadline`.
-  ReferenceProcessor(ReferenceFields fields, int64_t softDeadline, Object*& pending)
-      : fields_(fields), softDeadline_(softDeadline), pending_(pending) {}
+  explicit ReferenceProcessor(ReferenceRules rules) : rules_(rules) {}
 
-  uint32_t referentOffset() const { return fields_.referent; }
-  // The head of the list of cleared references. It is a root.
-  Object*& pending() { return pending_; }
+  void follow(ReferenceRules rules) { rules_ = rules; }
 
-  // Called once with each reference object that tracing reaches, after any move.
-  void discover(Object* reference, Tracer& tracer);
-  // Called when the strongly reachable objects have been traced.
-  void process(Tracer& tracer);
+  // For each reference object that tracing reaches, after any move, and on any thread. Either keeps
+  // the referent, or returns true: the object must then be added. It may be added more than once.
+  [[nodiscard]] bool discover(Object* reference, Tracer& tracer) const;
+  void add(std::span<Object* const> references);
+  // Forgets the references whose referents have been reached since, which shortens the steps below.
+  // Looks at each only once, and returns whether it has seen all. No referent may have moved.
+  bool dropReached(const Tracer& tracer, TimeIsUp timeIsUp);
+
+  // The two steps add to the list that `pending` heads.
+  //
+  // When the strongly reachable objects have been traced. Keeps the objects to be finalized.
+  void clearWeakAndRevive(Tracer& tracer, Object*& pending);
+  // When those have been traced too.
+  void clearPhantom(Tracer& tracer, Object*& pending);
 
  private:
   Reference& referentOf(Object* reference) const;
-  std::vector<Object*>* listFor(Object* reference);
-  void clearUnreached(const std::vector<Object*>& references, Tracer& tracer);
-  void addToPending(Object* reference);
+  bool mayClear(Object* reference) const;
+  void clearUnlessReached(Object* reference, Tracer& tracer, Object*& pending) const;
+  void addToPending(Object* reference, Object*& pending) const;
 
-  ReferenceFields fields_;
-  int64_t softDeadline_;
-  Object*& pending_;
-  bool discovering_ = true;
-  std::vector<Object*> softAndWeak_;
-  std::vector<Object*> final_;
-  std::vector<Object*> phantom_;
+  ReferenceRules rules_;
+  bool isDiscovering_ = true;
+  std::deque<Object*> discovered_;
+  size_t checked_ = 0;  // by dropReached
 };
 
 }  // namespace breve

@@ -5,14 +5,14 @@
 #include <span>
 
 #include "vm/base/page_supply.h"
-#include "vm/heap/side_table.h"
+#include "vm/heap/heap_tables.h"
 
 namespace breve {
 
 class Region {
  public:
-  explicit Region(std::span<std::byte> memory)
-      : memory_(memory), begin_(memory.data()), top_(begin_), touched_(begin_) {}
+  Region(std::span<std::byte> memory, HeapTables& tables)
+      : memory_(memory), tables_(tables), begin_(memory.data()), top_(begin_), touched_(begin_) {}
 
   std::span<std::byte> memory() const { return memory_; }
   std::span<std::byte> filled() const { return {begin_, top_}; }
@@ -25,7 +25,20 @@ class Region {
   // Memory from this address on has not been touched: it reads as zero and is not resident.
   std::byte* untouched() const { return std::max(touched_, top_); }
 
-  // The caller has made sure of the room.
+  // Makes the first `size` bytes writable. False if the system refuses.
+  [[nodiscard]] bool open(size_t size) {
+    if (size <= opened_) return true;
+    const size_t opening = std::min(openingFor(size), memory_.size());
+    if (!tables_.open(memory_.first(opening).subspan(opened_))) return false;
+    opened_ = opening;
+    return true;
+  }
+  // Whether `size` more bytes can be taken.
+  [[nodiscard]] bool makeRoom(size_t size) {
+    return size <= room() && open(top_ - memory_.data() + size);
+  }
+
+  // The caller has made room.
   std::byte* take(size_t size) {
     top_ += size;
     return top_ - size;
@@ -37,10 +50,15 @@ class Region {
     begin_ = top_ = memory_.data() + offset;
   }
 
+  void lowerTo(const std::byte* newTop) {
+    touched_ = untouched();
+    top_ -= top_ - newTop;
+  }
+
   // Pre-faults the first `size` bytes in the background, before they are filled.
   void supply(size_t size) {
     std::byte* end = memory_.data() + std::min(size, memory_.size());
-    if (end <= untouched()) return;
+    if (end <= untouched() || !open(end - memory_.data())) return;
     supplyPages({untouched(), end});
     touched_ = end;
   }
@@ -56,6 +74,8 @@ class Region {
 
  private:
   std::span<std::byte> memory_;
+  HeapTables& tables_;
+  size_t opened_ = 0;
   std::byte* begin_;
   std::byte* top_;
   std::byte* touched_;

@@ -11,8 +11,12 @@ namespace breve {
 Handle RootTable::add(Object* object) {
   const std::lock_guard lock(mutex_);
   if (free_.empty()) {
-    if (isRecent_.size() == capacity_ || !places_.open(isRecent_.size() + 1))
-      throw std::bad_alloc();
+    constexpr size_t kOpenedAtOnce = 1 << 16;
+    if (isRecent_.size() == opened_) {
+      const size_t opening = std::min(opened_ + kOpenedAtOnce, capacity_);
+      if (opening == opened_ || !places_.open(opened_, opening)) throw std::bad_alloc();
+      opened_ = opening;
+    }
     isRecent_.push_back(false);
     free_.push_back(isRecent_.size() - 1);
   }
@@ -38,6 +42,15 @@ void RootTable::remove(Handle root) {
   const size_t index = root.place() - places_.data();
   places_[index] = nullptr;
   free_.push_back(index);
+}
+
+bool RootTable::visitSome(size_t& position, FunctionRef<void(Object*)> visit) {
+  constexpr size_t kAtOnce = 512;
+  const std::lock_guard lock(mutex_);
+  const size_t end = std::min(position + kAtOnce, isRecent_.size());
+  if (position == end) return false;
+  for (; position < end; ++position) visit(places_[position]);
+  return true;
 }
 
 void RootTable::visitAll(RootVisitor visit) {

@@ -22,6 +22,9 @@ class RootTable {
     return addressOf(handle.place()) - addressOf(places_.data()) < capacity_ * sizeof(Object*);
   }
 
+  // Visits the next few roots from `position` on, and moves that. False if there were none.
+  bool visitSome(size_t& position, FunctionRef<void(Object*)> visit);
+
   // These need the world stopped.
   void visitAll(RootVisitor visit);
   void visitRecent(RootVisitor visit);
@@ -35,7 +38,8 @@ class RootTable {
 
   const size_t capacity_ = std::min(kMostRoots, mappableBytes() / kMappableBytesPerRoot);
   Mutex<LockRank::kGlobalRoots> mutex_;
-  SideTable<Object*> places_{capacity_, 0};  // a free one holds null
+  SideTable<Object*> places_{capacity_, Access::kNone};  // a free one holds null
+  size_t opened_ = 0;
   std::vector<uint32_t> free_;
   std::vector<uint32_t> recent_;
   std::vector<bool> isRecent_;  // for each place that was ever used

@@ -17,7 +17,7 @@ inline bool hasReferent(Shape shape) { return shape >= Shape::kSoftReference; }
 
 inline size_t arraySize(const Class& arrayType, int32_t length) {
   const size_t elementBytes = static_cast<size_t>(length) << arrayType.elementShift;
-  return alignUp(kArrayBaseOffset + elementBytes, kObjectAlignment);
+  return alignUp(kArrayBaseOffset + elementBytes, objectAlignment());
 }
 
 // The size of any object but a mirror.
@@ -72,11 +72,11 @@ template <typename Visitor>
 
 // Like forEachPlace, but only for the places that lie within `window`.
 template <typename Visitor>
-void forEachPlaceWithin(Object* object, uint32_t referentOffset, std::span<std::byte> window,
-                        Visitor visit) {
+[[gnu::always_inline]] inline void forEachPlaceWithin(Object* object, uint32_t referentOffset,
+                                                      std::span<std::byte> window, Visitor visit) {
   auto* first = reinterpret_cast<Reference*>(window.data());
   auto* limit = reinterpret_cast<Reference*>(window.data() + window.size());
-  const auto visitRun = [&](Reference* begin, Reference* end) {
+  const auto visitRun = [&](Reference* begin, Reference* end) __attribute__((always_inline)) {
     end = std::min(end, limit);
     for (Reference* place = std::max(begin, first); place < end; ++place) visit(*place);
   };

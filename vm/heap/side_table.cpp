@@ -6,34 +6,28 @@
 #include <tuple>
 
 #include "vm/base/fatal.h"
+#include "vm/base/page_supply.h"
 
 namespace breve {
 
-namespace {
-
-[[noreturn]] void refuseForLackOfAddresses() {
-  refuseToStart("Could not reserve address space for the collector");
+bool openAround(std::span<std::byte> mapping, size_t begin, size_t end) {
+  const uintptr_t base = addressOf(mapping.data());
+  begin = std::max((base + begin) & ~(kHugePageSize - 1), base) - base;
+  end = std::min(alignUp(base + end, kHugePageSize) - base, mapping.size());
+  return allow(Access::kWrite, mapping.subspan(begin, end - begin));
 }
 
-}  // namespace
-
-SideMapping::SideMapping(size_t size, size_t accessible) {
-  size = alignUp(size, pageSize());
-  void* memory = mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (memory == MAP_FAILED) refuseForLackOfAddresses();
+SideMapping::SideMapping(size_t size, Access access)
+    : bytes_(reserveAnywhere(alignUp(size, pageSize()), access)) {
+  if (bytes_.empty()) refuseToStart("Could not reserve address space for the collector");
   // The tables are sparse, so huge pages would waste memory. A kernel that refuses this has none.
-  std::ignore = madvise(memory, size, MADV_NOHUGEPAGE);
-  bytes_ = {static_cast<std::byte*>(memory), size};
-  if (!open(accessible)) refuseForLackOfAddresses();
+  std::ignore = madvise(bytes_.data(), bytes_.size(), MADV_NOHUGEPAGE);
 }
 
-bool SideMapping::open(size_t size) {
-  constexpr size_t kStep = 256 * kKiB;
-  if (size <= accessible_) return true;
-  size = std::min(alignUp(size, kStep), bytes_.size());
-  if (mprotect(data(), size, PROT_READ | PROT_WRITE) != 0) return false;
-  accessible_ = size;
-  return true;
+void SideMapping::clearFrom(size_t offset) const {
+  const std::span<std::byte> rest = bytes_.subspan(offset, alignUp(offset, pageSize()) - offset);
+  std::ranges::replace_if(rest, [](std::byte byte) { return byte != std::byte{}; }, std::byte{});
+  discardPages(bytes_.subspan(offset));
 }
 
 SideMapping::~SideMapping() { unmap(bytes_); }

@@ -1,6 +1,6 @@
 // The collector's own arrays. They are sized for the worst case, but lie in address space that
-// costs memory only once it is touched, so a collection never has to ask for more. Only the part
-// that can be needed is accessible, because mlockall makes every accessible page resident.
+// costs memory only once it is touched. The parts that are not needed yet are not writable, because
+// `ulimit -d` counts every page that is, and mlockall makes it resident.
 #pragma once
 
 #include <cstddef>
@@ -12,42 +12,43 @@
 
 namespace breve {
 
-// The first address that a Reference cannot name.
-inline constexpr size_t kReferenceLimit = size_t{1} << (32 + kReferenceShift);
-
 inline uintptr_t addressOf(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+
+// Makes the bytes from `begin` to `end` writable, and the rest of the huge pages that they lie in,
+// as far as those are in `mapping`. False if the system refuses.
+[[nodiscard]] bool openAround(std::span<std::byte> mapping, size_t begin, size_t end);
 
 class SideMapping {
  public:
-  SideMapping(size_t size, size_t accessible);
+  SideMapping(size_t size, Access access);
   SideMapping(const SideMapping&) = delete;
   SideMapping& operator=(const SideMapping&) = delete;
   ~SideMapping();
 
-  std::span<std::byte> accessible() const { return bytes_.first(accessible_); }
-  std::byte* data() const { return bytes_.data(); }
-  // Makes at least the first `size` bytes accessible. False if the system refuses.
-  bool open(size_t size);
+  std::span<std::byte> bytes() const { return bytes_; }
+  void clearFrom(size_t offset) const;
 
  private:
   std::span<std::byte> bytes_;
-  size_t accessible_ = 0;
 };
 
 // Starts as zeros.
 template <typename T>
 class SideTable {
  public:
-  explicit SideTable(size_t count) : SideTable(count, count) {}
-  SideTable(size_t count, size_t accessible)
-      : mapping_(count * sizeof(T), accessible * sizeof(T)) {}
+  explicit SideTable(size_t count, Access access = Access::kWrite)
+      : mapping_(count * sizeof(T), access) {}
 
-  bool open(size_t count) { return mapping_.open(count * sizeof(T)); }
+  [[nodiscard]] bool open(size_t begin, size_t end) {
+    return openAround(bytes(), begin * sizeof(T), end * sizeof(T));
+  }
 
-  T* data() const { return reinterpret_cast<T*>(mapping_.data()); }
+  std::span<std::byte> bytes() const { return mapping_.bytes(); }
+  T* data() const { return reinterpret_cast<T*>(bytes().data()); }
   T& operator[](size_t index) const { return data()[index]; }
-  // Gives the memory back.
-  void clear() const { discardPages(mapping_.accessible()); }
+  // These give the memory back.
+  void clear() const { discardPages(bytes()); }
+  void clearFrom(size_t index) const { mapping_.clearFrom(index * sizeof(T)); }
 
  private:
   SideMapping mapping_;

@@ -1,201 +1,199 @@
 #include "vm/heap/sizing.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-
-#include "vm/base/fatal.h"
 
 namespace breve {
 namespace {
 
-// The class library cannot boot in less.
-constexpr size_t kSmallestHeap = 2 * kMiB;
-// The addresses above near memory that a compressed reference can reach.
-constexpr size_t kAddressSpace = kReferenceLimit - kNearLimit - 64 * kMiB;
-// A larger limit is lowered to this, which leaves addresses for the young generation.
-constexpr size_t kLargestHeap = 29 * kGiB;
-// Room for a million mirrors.
-constexpr size_t kPinnedReservation = 256 * kMiB;
-// The default heap limit, as a percentage of memory. The usual one is too little on a small
-// machine, which uses the larger one for a heap of up to kSmallDefaultHeap.
-constexpr double kUsualPercentage = 25;
-constexpr double kSmallPercentage = 50;
-constexpr size_t kSmallDefaultHeap = 128 * kMiB;
+using namespace std::chrono_literals;
+using std::chrono::nanoseconds;
 
-// The address space that any run needs, whatever its heap: the collector's tables, the code cache,
-// the libraries and the first threads.
-constexpr size_t kFixedReservations = 2560 * kMiB;
-// Address space for each byte of heap. The spaces and the work list need over five bytes, and the
-// rest is left for threads and metadata.
-constexpr size_t kMappedPerHeapByte = 8;
-
-// With this much eden a short program ends without a collection, and it fits the last-level cache.
-constexpr size_t kInitialEden = 4 * kMiB;
-// Holds any object that is not a large array.
-constexpr size_t kSmallestEden = 640 * kKiB;
-// The least room beyond the limit for the objects that deoptimization materializes. They are no
-// fewer in a small heap.
-constexpr size_t kLeastOverdraft = 128 * kMiB;
-// Eden may always grow this far, and beyond it to a part of the tenured data.
-constexpr size_t kModestEden = 32 * kMiB;
-constexpr size_t kTenuredPerEden = 2;
-// A young pause grows with the bytes that survive, so eden beyond kModestEden grows only while they
-// stay below this.
-constexpr size_t kMostSurvival = 4 * kMiB;
-constexpr size_t kHeapPerEden = 3;
-constexpr size_t kEdenPerSurvivor = 4;
-
-// An object that has survived this many collections is always promoted by the next.
-constexpr uint32_t kOldestAge = 2;
+// A larger eden makes a longer pause, but saves time only where it lets objects die. So the work
+// that would be done anyway is kept to the short aim, and the whole pause to the long one.
+constexpr nanoseconds kShortAim = 1ms;
+constexpr nanoseconds kLongAim = 20ms;
+// Each pause also searches the card table. In a large heap it does at least this much more.
+constexpr int kWorkPerSearch = 3;
+constexpr nanoseconds kSlice = 2ms;
+// Pauses vary, so the aims stay well below -XX:MaxGCPauseMillis.
+constexpr int kLongestPausePerAim = 2;
+// A dirty card costs as much as copying this many bytes, and so do this many cards that are clean.
+constexpr size_t kBytesPerDirtyCard = 128;
+constexpr size_t kTenuredPerByte = 16 * kKiB;
 
 // Eden grows while young collections take more than the high share of the time, and shrinks below
 // the low share. The two are far enough apart that the size does not oscillate.
 constexpr double kHighYoungShare = 0.03;
 constexpr double kLowYoungShare = 0.005;
+// Beyond this size eden changes slowly, by the share over a longer time. It grows only as the
+// pauses add up, so a short run does not pay in memory for what it could never save in time.
+constexpr size_t kModestEden = 32 * kMiB;
+constexpr size_t kLargestEdenPerWorker = 128 * kMiB;
+constexpr double kHighLongShare = 0.03;
+constexpr double kLowLongShare = 0.008;
+constexpr nanoseconds kPausesBeforeLargeEden = 200ms;
+constexpr nanoseconds kPausesPerMiB = 1ms;
 
-// Between full collections the tenured data may grow by a fraction of what was live. The fraction
-// lies between the first two, and rises with the share of time that full collections take.
+// An object that has survived this many collections is always promoted by the next.
+constexpr uint32_t kOldestAge = 2;
+// If this share of the survivors survive again, copying them twice is a waste.
+constexpr double kLastingShare = 0.7;
+constexpr size_t kSurvivalPerSample = 32;
+constexpr size_t kLeastSample = 64 * kKiB;
+
+constexpr size_t kLittleLive = 96 * kMiB;
+// The tenured data may grow by a fraction of what was live. The fraction lies between the first
+// two, and rises with the share of the time in which a cycle marks.
 constexpr double kLeastGrowth = 0.3;
 constexpr double kMostGrowth = 1.0;
-constexpr double kHighFullShare = 0.08;
-// A full collection that frees less than 1/kGrowthPerGarbage of the growth since the last one was
-// in vain: the program is building its data up, and the next is put off for longer.
+constexpr double kHighMarkingShare = 0.5;
+// A cycle that frees less than 1/kGrowthPerGarbage of the growth since the last one was in vain:
+// the program is building its data up, and the next is put off for longer.
 constexpr size_t kGrowthPerGarbage = 4;
-constexpr double kBuildUpGrowth = 2.0;
-// Less growth than this is not worth a full collection.
+constexpr double kBuildUpGrowth = 0.6;
+// Less growth than this is not worth a cycle.
 constexpr size_t kLeastTenuredStep = 24 * kMiB;
 constexpr size_t kLeastBuildUpStep = 48 * kMiB;
 constexpr size_t kLeastMetadataStep = 64 * kMiB;
 // Near the metadata's limit the step shrinks, though not to a collection for every class.
 constexpr size_t kLastMetadataStep = 128 * kKiB;
 
-// The decay of TimeShare's moving average: the weight that the past keeps at each collection.
+// The weight that the past keeps in a moving average, at each collection.
 constexpr double kHistoryWeight = 0.5;
+constexpr double kLongHistoryWeight = 0.9;
 
-size_t shareOf(uint64_t memory, double percentage) {
-  return static_cast<size_t>(static_cast<double>(memory) * percentage / 100);
+size_t scaled(size_t size, double factor) {
+  return static_cast<size_t>(static_cast<double>(size) * factor);
 }
 
-size_t chooseMax(const Settings& options, uint64_t memory, size_t mappable) {
-  if (options.maxHeap != 0) return options.maxHeap;
-  size_t max = shareOf(memory, options.maxRamPercentage.value_or(kUsualPercentage));
-  const size_t small = shareOf(memory, options.smallRamPercentage.value_or(kSmallPercentage));
-  if (options.smallRamPercentage && small < kSmallDefaultHeap) {
-    max = small;
-  } else if (!options.maxRamPercentage) {
-    max = std::max(max, std::min(small, kSmallDefaultHeap));
-  }
-  if (options.maxDefaultHeap != 0) max = std::min(max, options.maxDefaultHeap);
-  max = std::min(max, (mappable - kFixedReservations) / kMappedPerHeapByte);
-  return std::max(std::clamp(max, kSmallestHeap, kLargestHeap), options.initialHeap);
+double ratio(size_t part, size_t whole) {
+  return static_cast<double>(part) / static_cast<double>(std::max<size_t>(whole, 1));
 }
 
 }  // namespace
 
-HeapLimits HeapLimits::from(const Settings& options, uint64_t machineMemory, size_t mappable) {
-  if (mappable < kFixedReservations + kSmallestHeap * kMappedPerHeapByte) {
-    refuseToStart(
-        fmt::format("Breve needs over {} MiB of address space, and ulimit -v or -d allows {}",
-                    kFixedReservations / kMiB, mappable / kMiB));
-  }
-  const uint64_t memory = options.declaredMemory != 0 ? options.declaredMemory : machineMemory;
-  size_t max = chooseMax(options, memory, mappable);
-  if (max < kSmallestHeap) refuseToStart("Too small maximum heap");
-  if (options.initialHeap > max) {
-    refuseToStart("Initial heap size set to a larger value than the maximum heap size");
-  }
-  max = std::min(max, kLargestHeap);
+double TimeShare::add(Period work, double weight) {
+  working_ = working_ * weight + static_cast<double>(work.length().count());
+  elapsed_ = elapsed_ * weight + static_cast<double>((work.end - lastEnd_).count());
+  lastEnd_ = work.end;
+  return working_ / std::max(elapsed_, 1.0);
+}
 
-  const size_t addressableEden = (kAddressSpace - max) / 2;
-  const auto edenWithin = [&](size_t wanted, size_t most) {
-    return alignUp(std::max(std::min({wanted, most, addressableEden}), kSmallestEden), 4 * kKiB);
+YoungSizing::YoungSizing(const HeapLimits& limits) : limits_(limits), edenSize_(limits.firstEden) {}
+
+Tenuring YoungSizing::tenuring() const {
+  const size_t capacity = edenSize_ / kEdenPerSurvivor;
+  const size_t sample = std::max(expectedSurvival_ / kSurvivalPerSample, kLeastSample);
+  return {tenuringAge_, onlySamples_ ? std::min(sample, capacity) : capacity};
+}
+
+nanoseconds YoungSizing::slice() const {
+  return std::min(kSlice, limits_.longestPause.value_or(kLongAim) / kLongestPausePerAim);
+}
+
+void YoungSizing::after(const YoungCensus& census) {
+  const double share = share_.add(census.pause, kHistoryWeight);
+  const double longShare = longShare_.add(census.pause, kLongHistoryWeight);
+  paused_ += census.pause.length();
+  chooseAge(census, share);
+  // A collection that came early says little about the next.
+  if (census.filled < edenSize_ / 2) return;
+
+  const size_t earned = std::max(paused_ - kPausesBeforeLargeEden, 0ns) / kPausesPerMiB * kMiB;
+  const size_t most = edenSize_ < kModestEden
+                          ? kModestEden
+                          : std::min(kModestEden + earned,
+                                     kLargestEdenPerWorker * std::max<size_t>(census.workers(), 2));
+  const double growth = std::min(growthForShare(share, longShare), growthForPause(census));
+  const size_t former = edenSize_;
+  edenSize_ = std::clamp(alignUp(std::min(scaled(edenSize_, growth), most), 64 * kKiB),
+                         limits_.minEden, limits_.maxEden);
+  // Otherwise the share would lag behind, and eden would grow further than it need.
+  if (former >= kModestEden) longShare_.scale(ratio(former, edenSize_));
+  expectedSurvival_ =
+      scaled(census.survival.kept + census.survival.promoted, ratio(edenSize_, census.filled));
+}
+
+double YoungSizing::growthForShare(double share, double longShare) const {
+  if (edenSize_ >= kModestEden && longShare > kHighLongShare) return 1.25;
+  if (edenSize_ > kModestEden) return longShare < kLowLongShare ? 0.9 : 1;
+  if (share < kLowYoungShare) return 0.75;
+  return share > kHighYoungShare && edenSize_ < kModestEden ? 2 : 1;
+}
+
+double YoungSizing::growthForPause(const YoungCensus& census) const {
+  const size_t copied = census.survival.kept + census.survival.promoted;
+  const size_t cards = census.survival.cards * kBytesPerDirtyCard;
+  const size_t search = census.tenured / kTenuredPerByte;
+  const auto timeFor = [&](size_t part) {
+    return scaled(census.pause.length().count(), ratio(part, copied + cards + search));
   };
-  const size_t initial = options.initialHeap != 0
-                             ? options.initialHeap
-                             : shareOf(memory, options.initialRamPercentage.value_or(0));
-  HeapLimits limits{.initial = std::min(initial, max), .max = max};
-  if (options.youngHeap != 0) {
-    const size_t eden = options.youngHeap / (kEdenPerSurvivor + 1) * kEdenPerSurvivor;
-    limits.minEden = limits.maxEden = edenWithin(eden, max);
-  } else {
-    limits.maxEden = edenWithin(max / kHeapPerEden, max);
-    limits.minEden =
-        edenWithin(std::max(kInitialEden, limits.initial / kHeapPerEden), limits.maxEden);
-  }
-
-  // Large arrays leave holes and deoptimization may exceed the limit. So where addresses allow, the
-  // tenured reservation has room for twice the limit on top of the limit itself.
-  Reservation& reservation = limits.reservation;
-  reservation.pinned = kPinnedReservation;
-  reservation.eden = alignUp(limits.maxEden, kHugePageSize);
-  reservation.survivor = alignUp(limits.maxEden / kEdenPerSurvivor, kHugePageSize);
-  const size_t rest = kAddressSpace - reservation.eden - 2 * reservation.survivor;
-  reservation.tenured =
-      alignUp(std::min(max + std::max(2 * max, kLeastOverdraft), rest), kHugePageSize);
-  return limits;
+  const nanoseconds longAim =
+      limits_.longestPause ? *limits_.longestPause / kLongestPausePerAim : kLongAim;
+  const size_t shortAim = std::max<size_t>(kShortAim.count(), kWorkPerSearch * timeFor(search));
+  double growth = ratio(longAim.count(), timeFor(copied + cards));
+  if (!census.isLittleLive)
+    growth = std::min(growth, ratio(shortAim, timeFor(cards + scaled(copied, lastingShare_))));
+  return std::max(growth, 0.5);
 }
 
-double TimeShare::add(Pause pause) {
-  paused_ = paused_ * kHistoryWeight + static_cast<double>((pause.end - pause.begin).count());
-  elapsed_ = elapsed_ * kHistoryWeight + static_cast<double>((pause.end - lastEnd_).count());
-  lastEnd_ = pause.end;
-  return paused_ / std::max(elapsed_, 1.0);
+// Ageing keeps some garbage out of the old generation, but copies long-lived objects repeatedly.
+void YoungSizing::chooseAge(const YoungCensus& census, double share) {
+  const Survival& survival = census.survival;
+  if (formerlyKept_ != 0) lastingShare_ = std::min(ratio(survival.again, formerlyKept_), 1.0);
+  formerlyKept_ = survival.kept;
+  const bool areLasting = lastingShare_ > kLastingShare;
+  // Survivors also seem to last when what is promoted dies, since it still refers to them.
+  const bool mayDieYoung = census.isLittleLive && edenSize_ > kModestEden;
+  onlySamples_ =
+      areLasting && !mayDieYoung && share > (onlySamples_ ? kLowYoungShare : kHighYoungShare);
+  tenuringAge_ = areLasting || survival.overflowed ? 1 : kOldestAge;
 }
 
-Sizing::Sizing(const HeapLimits& limits, size_t maxMetadata)
-    : limits_(limits), maxMetadata_(maxMetadata), edenSize_(limits.minEden) {
-  setThresholds(0, 0, 0);
+OldSizing::OldSizing(const HeapLimits& limits, size_t maxMetadata)
+    : limits_(limits), maxMetadata_(maxMetadata) {
+  setGoals({}, 0);
 }
 
-Tenuring Sizing::tenuring() const {
-  return {.age = tenuringAge_,
-          .survivorCapacity = tenuringAge_ == 0 ? 0 : edenSize_ / kEdenPerSurvivor};
+// Nothing is due in the first half of the way to the ceiling: most cycles end in that. From there
+// on, the debt rises evenly to all that could be live.
+size_t OldSizing::scanningDue(size_t before, size_t now) const {
+  if (now >= ceiling_) return SIZE_MAX;
+  if (now <= before) return 0;
+  return scaled(before, std::max(2 * ratio(now - before, ceiling_ - before) - 1, 0.0));
 }
 
-void Sizing::afterYoung(Pause pause, const Survival& survival, size_t tenuredBytes) {
-  const size_t formerEden = edenSize_;
-  const double share = youngShare_.add(pause);
-  const size_t survived = survival.kept + survival.promoted;
-  if (share > kHighYoungShare) edenSize_ *= 2;
-  if (share < kLowYoungShare) edenSize_ -= edenSize_ / 4;
-  const size_t briefEden = kMostSurvival / (survived / kKiB + 1) * (formerEden / kKiB);
-  edenSize_ = std::min(edenSize_,
-                       std::max(kModestEden, std::min(tenuredBytes / kTenuredPerEden, briefEden)));
-  edenSize_ = std::clamp(alignUp(edenSize_, kMiB), limits_.minEden, limits_.maxEden);
-  expectedSurvival_ = survived / (formerEden / kKiB) * (edenSize_ / kKiB);
+bool OldSizing::isLittleLive() const { return !isBuildingUp_ && live_ <= kLittleLive; }
 
-  // Ageing keeps some garbage out of the old generation, but copies long-lived objects repeatedly.
-  if (isBuildingUp_ && share > kHighYoungShare) {
-    tenuringAge_ = 0;
-  } else {
-    tenuringAge_ = isBuildingUp_ || survival.overflowed ? 1 : kOldestAge;
-  }
-}
-
-void Sizing::afterFull(Pause pause, size_t tenuredBefore, size_t liveBytes, size_t metadataBytes) {
-  const size_t growth = tenuredBefore - std::min(tenuredBefore, formerLiveBytes_);
-  const size_t garbage = tenuredBefore - std::min(tenuredBefore, liveBytes);
+void OldSizing::after(const Census& census) {
+  live_ = census.live;
+  const size_t growth = census.before - std::min(census.before, formerlyLeft_);
+  const size_t garbage = census.before - std::min(census.before, census.live);
   isBuildingUp_ = garbage < growth / kGrowthPerGarbage;
-  formerLiveBytes_ = liveBytes;
-  const double pressure = std::min(fullShare_.add(pause) / kHighFullShare, 1.0);
-  const double most = isBuildingUp_ ? kBuildUpGrowth : kMostGrowth;
-  setThresholds(liveBytes, kLeastGrowth + pressure * (most - kLeastGrowth), metadataBytes);
+  formerlyLeft_ = census.live + census.growth;
+  const double pressure =
+      std::min(share_.add(census.period, kHistoryWeight) / kHighMarkingShare, 1.0);
+  setGoals(census,
+           isBuildingUp_ ? kBuildUpGrowth : kLeastGrowth + pressure * (kMostGrowth - kLeastGrowth));
 }
 
-void Sizing::setThresholds(size_t liveBytes, double growth, size_t metadataBytes) {
-  const auto step = static_cast<size_t>(static_cast<double>(liveBytes) * growth);
-  const size_t initial = limits_.initial - std::min(limits_.initial, limits_.minEden);
+void OldSizing::setGoals(const Census& census, double growth) {
+  // What a build-up promotes during a cycle is live too.
+  const size_t live = census.live + (isBuildingUp_ ? census.growth : 0);
+  const size_t initial = limits_.initial - std::min(limits_.initial, limits_.firstEden);
   const size_t leastStep = isBuildingUp_ ? kLeastBuildUpStep : kLeastTenuredStep;
-  const size_t wanted = std::max(liveBytes + std::max(step, leastStep), initial);
-  // A quarter of what is free stays for eden.
-  const size_t free = limits_.max - std::min(liveBytes, limits_.max);
-  tenuredThreshold_ = std::min(wanted, liveBytes + free - free / 4);
+  const size_t wanted = std::max(live + std::max(scaled(live, growth), leastStep), initial);
+  // Some of what is free stays for eden, and for a cycle that is late.
+  const size_t free = limits_.max - std::min(live, limits_.max);
+  goal_ = std::min(wanted, live + free - free / 3);
+  ceiling_ = std::min(goal_ + std::max(goal_ - live, kLeastBuildUpStep), live + free - free / 6);
+  trigger_ = goal_ - std::min(census.growth, (goal_ - live) / 2);
 
-  size_t metadataStep = std::max(metadataBytes / 2, kLeastMetadataStep);
-  if (metadataBytes < maxMetadata_)
-    metadataStep = std::clamp((maxMetadata_ - metadataBytes) / 2, kLastMetadataStep, metadataStep);
-  metadataThreshold_ = metadataBytes + metadataStep;
+  size_t step = std::max(census.metadata / 2, kLeastMetadataStep);
+  if (census.metadata < maxMetadata_)
+    step = std::clamp((maxMetadata_ - census.metadata) / 2, kLastMetadataStep, step);
+  metadataTrigger_ = census.metadata + step;
+  metadataCeiling_ = metadataTrigger_ + step / 8;
 }
 
 }  // namespace breve

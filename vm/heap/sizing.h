@@ -1,74 +1,121 @@
-// How large the heap may be, and when it is collected. It starts small, and each generation gets
-// more room only while collecting it takes too large a share of the time.
+// When the heap is collected. It starts small, and each generation gets more room only while
+// collecting it takes too large a share of the time.
 #pragma once
 
 #include <chrono>
 
-#include "vm/base/settings.h"
 #include "vm/heap/collection.h"
+#include "vm/heap/heap_limits.h"
 
 namespace breve {
 
-// What the command line and the machine allow.
-struct HeapLimits {
-  // Refuses to start if the settings cannot be met.
-  static HeapLimits from(const Settings& options, uint64_t machineMemory,
-                         size_t mappable = SIZE_MAX);
+// In time since the VM started.
+struct Period {
+  std::chrono::nanoseconds length() const { return end - begin; }
 
-  size_t initial;
-  size_t max;  // of all spaces together
-  size_t minEden;
-  size_t maxEden;
-  Reservation reservation;
-};
-
-// A collection, in time since the VM started.
-struct Pause {
   std::chrono::nanoseconds begin;
   std::chrono::nanoseconds end;
 };
 
-// The share of recent time that one kind of collection took.
+// The share of recent time that one kind of work took.
 class TimeShare {
  public:
-  double add(Pause pause);
+  // The past keeps `weight` of its weight.
+  double add(Period work, double weight);
+  void scale(double factor) { working_ *= factor; }
 
  private:
   std::chrono::nanoseconds lastEnd_{};
-  double paused_ = 0;
+  double working_ = 0;
   double elapsed_ = 0;
 };
 
-class Sizing {
+// What a young collection has found.
+struct YoungCensus {
+  Period pause;
+  size_t filled;  // what eden held
+  Survival survival;
+  size_t tenured;
+  bool isLittleLive;  // see OldSizing
+  FunctionRef<size_t()> workers;
+};
+
+class YoungSizing {
  public:
-  Sizing(const HeapLimits& limits, size_t maxMetadata);
+  explicit YoungSizing(const HeapLimits& limits);
 
   // A young collection is due when eden holds this much.
   size_t edenSize() const { return edenSize_; }
   Tenuring tenuring() const;
   // The bytes that the next young collection will probably copy.
   size_t expectedSurvival() const { return expectedSurvival_; }
-  // A full collection is due beyond either of these.
-  size_t tenuredThreshold() const { return tenuredThreshold_; }
-  size_t metadataThreshold() const { return metadataThreshold_; }
+  // How long a pause should go on with work that can be split.
+  std::chrono::nanoseconds slice() const;
 
-  void afterYoung(Pause pause, const Survival& survival, size_t tenuredBytes);
-  void afterFull(Pause pause, size_t tenuredBefore, size_t liveBytes, size_t metadataBytes);
+  void after(const YoungCensus& census);
+  void afterIdling() { edenSize_ = limits_.firstEden; }
 
  private:
-  void setThresholds(size_t liveBytes, double growth, size_t metadataBytes);
+  double growthForShare(double share, double longShare) const;
+  double growthForPause(const YoungCensus& census) const;
+  void chooseAge(const YoungCensus& census, double share);
+
+  HeapLimits limits_;
+  size_t edenSize_;
+  size_t expectedSurvival_ = 0;
+  uint32_t tenuringAge_ = 1;
+  size_t formerlyKept_ = 0;
+  double lastingShare_ = 0;   // of the survivors, those that survive again
+  bool onlySamples_ = false;  // few survivors stay young, so that the share is still known
+  std::chrono::nanoseconds paused_{};
+  TimeShare share_;
+  TimeShare longShare_;
+};
+
+// What a cycle or a full collection has found. The sizes are of what is tenured.
+struct Census {
+  Period period;
+  size_t before;  // when it began
+  size_t live;
+  size_t growth;  // while it ran
+  size_t metadata;
+};
+
+class OldSizing {
+ public:
+  OldSizing(const HeapLimits& limits, size_t maxMetadata);
+
+  // A cycle is due beyond either of these.
+  size_t trigger() const { return trigger_; }
+  size_t metadataTrigger() const { return metadataTrigger_; }
+  // The tenured data should not grow beyond this.
+  size_t goal() const { return goal_; }
+  // While a cycle marks, the program is held back so as to stay within these.
+  size_t ceiling() const { return ceiling_; }
+  size_t metadataCeiling() const { return metadataCeiling_; }
+
+  // How much a cycle that began with `before` should have scanned when there are `now` tenured.
+  size_t scanningDue(size_t before, size_t now) const;
+
+  // Whether what is promoted dies again, and so little lives that one pause could copy it all.
+  bool isLittleLive() const;
+
+  void after(const Census& census);
+
+ private:
+  void setGoals(const Census& census, double growth);
 
   HeapLimits limits_;
   size_t maxMetadata_;
-  size_t edenSize_;
-  size_t tenuredThreshold_ = 0;
-  size_t metadataThreshold_ = 0;
-  size_t formerLiveBytes_ = 0;
+  size_t trigger_ = 0;
+  size_t goal_ = 0;
+  size_t ceiling_ = 0;
+  size_t metadataTrigger_ = 0;
+  size_t metadataCeiling_ = 0;
+  size_t live_ = 0;
+  size_t formerlyLeft_ = 0;
   bool isBuildingUp_ = true;  // what is promoted mostly stays alive
-  uint32_t tenuringAge_ = 1;
-  size_t expectedSurvival_ = 0;
-  TimeShare youngShare_;
-  TimeShare fullShare_;
+  TimeShare share_;
 };
 
 }  // namespace breve

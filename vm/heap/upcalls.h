@@ -19,10 +19,9 @@ ReferenceFields referenceFields();
 std::optional<int64_t> softReferenceClock();
 void setSoftReferenceClock(int64_t milliseconds);
 
-// In vm/classes, for a full collection. Every reference that metadata holds to the heap is a global
-// root, a mirror, or reachable from a mirror, so a young collection needs neither function. The
-// collector treats an object as referring to its class's mirror.
-void forEachPermanentMirror(FunctionRef<void(Object*)> visit);
+// In vm/classes. Every reference that metadata holds to the heap is a global root, a mirror, or
+// reachable from a mirror. The collector treats an object as referring to its class's mirror.
+//
 // Frees every class whose mirror is dead, and every loader whose weak root has been cleared.
 // Called once no dead object's class will be read again.
 void unloadClasses(FunctionRef<bool(Object* mirror)> isLive);

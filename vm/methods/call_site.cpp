@@ -9,6 +9,7 @@
 #include "vm/classes/dispatch.h"
 #include "vm/classes/kept_objects.h"
 #include "vm/classes/linking.h"
+#include "vm/classes/loader.h"
 #include "vm/classes/resolution.h"
 #include "vm/invoke/linkage.h"
 #include "vm/methods/method_body.h"
@@ -19,6 +20,13 @@ namespace {
 
 // Held to change any call site. Calling through one takes no lock.
 Mutex<LockRank::kCallSites> siteChanges;
+
+// Unloading looks only at these, so its pause does not grow with the classes that stay.
+struct MortalCache {
+  Near<InlineCache> cache;
+  Near<const Class> holder;
+};
+constinit std::vector<MortalCache>* mortalCaches = nullptr;
 
 Dispatch dispatchOf(const CallTarget& target) {
   if (target.isDispatched && target.method->slot != Method::kNoSlot) {
@@ -86,6 +94,36 @@ std::optional<CacheState> addEntry(InlineCache& cache, Class& receiver, Method* 
   return CacheState::kMegamorphic;
 }
 
+// False without memory.
+bool noteMortal(InlineCache& cache, const Class& holder) {
+  try {
+    if (mortalCaches == nullptr) mortalCaches = new std::vector<MortalCache>;
+    if (!cache.isMortal) mortalCaches->push_back({&cache, &holder});
+  } catch (const std::bad_alloc&) {
+    return false;
+  }
+  return cache.isMortal = true;
+}
+
+void dropEntries(InlineCache& cache, FunctionRef<bool(const Class&)> isDying) {
+  size_t kept = 0;
+  for (size_t i = 0; i < InlineCache::kCapacity; ++i) {
+    const CacheEntry entry = cache.entries[i].exchange({}, std::memory_order_relaxed);
+    const uint64_t count = std::exchange(cache.counts[i], 0);
+    if (entry.receiver == nullptr || isDying(*entry.receiver)) continue;
+    cache.entries[kept].store(entry, std::memory_order_relaxed);
+    cache.counts[kept++] = count;
+  }
+  if (cache.samples != nullptr) {
+    for (Near<Class>& sample : cache.samples->classes) {
+      if (sample != nullptr && isDying(*sample)) sample = nullptr;
+    }
+  }
+  if (cache.state != CacheState::kMegamorphic && kept < 2) {
+    cache.state = kept == 0 ? CacheState::kEmpty : CacheState::kMonomorphic;
+  }
+}
+
 }  // namespace
 
 std::string_view nameOf(CacheState state) {
@@ -137,6 +175,10 @@ Method* recordReceiver(Method& caller, CallSite& site, Class& receiver, Tier tie
   InlineCache* cache = makeOnce(site.cache, caller);
   const CacheState from = site.state();
   if (cache == nullptr || from == CacheState::kMegamorphic) return target;
+  // A full cache will turn megamorphic, and then its samples may name any class.
+  const bool isFull = cache->entries.back().load(std::memory_order_relaxed).receiver != nullptr;
+  if ((isFull || !outlives(receiver, *caller.holder)) && !noteMortal(*cache, *caller.holder))
+    return target;
   if (const auto to = addEntry(*cache, receiver, target)) {
     if (to == CacheState::kMegamorphic && settings.topTier == Tier::kOptimizer)
       makeOnce(cache->samples, caller);
@@ -144,6 +186,13 @@ Method* recordReceiver(Method& caller, CallSite& site, Class& receiver, Tier tie
     publish(CallSiteChanged{&caller, &site, from, *to, &receiver, target, tier});
   }
   return target;
+}
+
+void forgetReceivers(FunctionRef<bool(const Class&)> isDying) {
+  assertWorldStopped();
+  if (mortalCaches == nullptr) return;
+  std::erase_if(*mortalCaches, [&](MortalCache mortal) { return isDying(*mortal.holder); });
+  for (const MortalCache mortal : *mortalCaches) dropEntries(*mortal.cache, isDying);
 }
 
 void throwBadReceiver(Thread& thread, const CallSite& site, const Class& receiver) {

@@ -10,6 +10,7 @@
 #include <span>
 #include <string_view>
 
+#include "vm/base/function_ref.h"
 #include "vm/base/near.h"
 #include "vm/base/settings.h"
 #include "vm/model/object.h"
@@ -48,6 +49,7 @@ struct InlineCache {
   // Calls that met each entry's class, and last those that met any other. Threads may lose counts.
   std::array<uint64_t, kCapacity + 1> counts;
   std::atomic<CacheState> state;
+  bool isMortal;                  // it may name a class that is unloaded before its own
   Near<ReceiverSamples> samples;  // of a megamorphic site, if there is an optimizer
 
   void countCall(size_t index) {
@@ -105,6 +107,9 @@ Method* selectTarget(const CallSite& site, const Class& receiver);
 // The same, for a receiver that the cache does not hold: it is added, or the site turns
 // megamorphic.
 Method* recordReceiver(Method& caller, CallSite& site, Class& receiver, Tier tier) noexcept;
+
+// Takes the classes that are being unloaded out of all caches. The world is stopped.
+void forgetReceivers(FunctionRef<bool(const Class&)> isDying);
 
 // For a receiver of which those two returned null.
 [[noreturn]] void throwBadReceiver(Thread& thread, const CallSite& site, const Class& receiver);

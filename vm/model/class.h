@@ -72,6 +72,7 @@ struct Class {
   uint32_t vtableLength = 0;  // for an interface, the slots in an implementation's table
 
   uint32_t instanceSize = 0;  // aligned, with the header
+  uint32_t fieldsEnd = 0;     // instanceSize before it is aligned
   Shape shape = Shape::kPlain;
   std::atomic<ClassState> state = ClassState::kLoaded;
   BasicType basicType = BasicType::kReference;  // anything else for a primitive type

@@ -22,17 +22,21 @@ struct Class;
 struct Object;
 struct Array;
 
-inline constexpr uint32_t kReferenceShift = 3;
-inline constexpr size_t kObjectAlignment = size_t{1} << kReferenceShift;
+// A reference is an address shifted right by this. A heap that the least shift cannot reach raises
+// it before there is any object, class or code.
+inline constexpr uint32_t kLeastReferenceShift = 3;
+inline constinit uint32_t referenceShift = kLeastReferenceShift;
+
+inline size_t objectAlignment() { return size_t{1} << referenceShift; }
 
 // A reference as the heap stores it.
 enum class Reference : uint32_t { kNull = 0 };
 
 inline Reference compress(const Object* object) {
-  return static_cast<Reference>(reinterpret_cast<uintptr_t>(object) >> kReferenceShift);
+  return static_cast<Reference>(reinterpret_cast<uintptr_t>(object) >> referenceShift);
 }
 inline Object* expand(Reference reference) {
-  return reinterpret_cast<Object*>(static_cast<uintptr_t>(reference) << kReferenceShift);
+  return reinterpret_cast<Object*>(static_cast<uintptr_t>(reference) << referenceShift);
 }
 
 // The write barrier: after a reference is stored at an address, that address's card is dirtied.
@@ -41,8 +45,10 @@ inline constexpr uint8_t kDirtyCard = 1;
 inline constinit uint8_t* cardTable = nullptr;  // near; indexed from address 0
 
 inline void dirtyCard(const Reference* place) {
-  std::atomic_ref(cardTable[reinterpret_cast<uintptr_t>(place) >> kCardShift])
-      .store(kDirtyCard, std::memory_order_relaxed);
+  const std::atomic_ref card(cardTable[reinterpret_cast<uintptr_t>(place) >> kCardShift]);
+  // A needless store would take the line from the other processors.
+  if (card.load(std::memory_order_relaxed) != kDirtyCard)
+    card.store(kDirtyCard, std::memory_order_relaxed);
 }
 
 // Java programs may race, so every access to the heap is atomic. T is a primitive or Object*.

@@ -29,4 +29,11 @@ inline void relaxProcessor() {
 #endif
 }
 
+// Waits for up to some tens of microseconds, which is about what it takes to wake a sleeper.
+template <typename Predicate>
+void spinUntil(Predicate isDone) {
+  constexpr int kSpins = 2000;
+  for (int i = 0; i < kSpins && !isDone(); ++i) relaxProcessor();
+}
+
 }  // namespace breve

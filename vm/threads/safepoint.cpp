@@ -96,6 +96,12 @@ void Thread::markRunning() {
   awaitResumption();
 }
 
+void Thread::requestStop() {
+  if ((mode_.fetch_or(kStopRequested) & kSafe) != 0) return;
+  stillRunning.fetch_add(1);  // may follow the thread's decrement; nobody waits for zero yet
+  stackLimit.store(kPollRequested);
+}
+
 void Thread::awaitAllStopped() {
   for (int i = 0; i < kSpinsBeforeSleep && stillRunning.load() != 0; ++i) relaxProcessor();
   if (allowsLightRegions_ && stillRunning.load() != 0) {
@@ -103,7 +109,8 @@ void Thread::awaitAllStopped() {
       fatal("the kernel refuses membarrier, which it allowed at the start");
     const std::lock_guard lock(listMutex);
     for (Thread* thread = newestThread; thread != nullptr; thread = thread->next_) {
-      if (thread->isLightlySafe_.load()) thread->markSafeOnce();
+      if ((thread->mode_.load() & kStopRequested) != 0 && thread->isLightlySafe_.load())
+        thread->markSafeOnce();
     }
   }
   for (uint32_t running = 0; (running = stillRunning.load()) != 0;) {
@@ -126,38 +133,66 @@ void Thread::awaitResumption() {
   errno = nativeError;
 }
 
-Thread* StoppedWorld::stopOthers(Thread& requester) {
+Thread* StoppedWorld::stopOthers(Thread& requester, std::chrono::nanoseconds& timeToStop) {
   requester.assertMayReachSafepoint();
   if (&requester == lastRunning) {
     const std::lock_guard lock(listMutex);
     return newestThread;
   }
   awaitTurn(requester);
+  const auto requested = std::chrono::steady_clock::now();
   std::unique_lock lock(listMutex);
   stopping = true;
   for (Thread* thread = newestThread; thread != nullptr; thread = thread->next_) {
-    if (thread == &requester) continue;
-    if ((thread->mode_.fetch_or(Thread::kStopRequested) & Thread::kSafe) != 0) continue;
-    stillRunning.fetch_add(1);  // may follow the thread's decrement; nobody waits for zero yet
-    thread->stackLimit.store(ThreadState::kPollRequested);
+    if (thread != &requester) thread->requestStop();
   }
   lock.unlock();
   Thread::awaitAllStopped();
+  timeToStop = std::chrono::steady_clock::now() - requested;
   lock.lock();
   while (endedThreads != nullptr) delete std::exchange(endedThreads, endedThreads->next_);
   return newestThread;
 }
 
-StoppedWorld::StoppedWorld(Thread& requester) : newest_(stopOthers(requester)) {}
+StoppedWorld::StoppedWorld(Thread& requester) : newest_(stopOthers(requester, timeToStop_)) {}
 
-StoppedWorld::~StoppedWorld() {
+StoppedWorld::~StoppedWorld() { Thread::resumeAll(); }
+
+std::vector<Thread*> Handshake::stop(Thread& requester, FunctionRef<bool(const Thread&)> isChosen) {
+  requester.assertMayReachSafepoint();
+  const bool areAllStopped = &requester == lastRunning;
+  if (!areAllStopped) awaitTurn(requester);
+  std::vector<Thread*> chosen;
+  try {
+    const std::lock_guard lock(listMutex);
+    for (Thread* thread = newestThread; thread != nullptr; thread = thread->next_) {
+      if (isChosen(*thread)) chosen.push_back(thread);
+    }
+    for (Thread* thread : chosen) {
+      if (thread != &requester && !areAllStopped) thread->requestStop();
+    }
+  } catch (const std::bad_alloc&) {
+    Thread::resumeAll();
+    throw;
+  }
+  Thread::awaitAllStopped();
+  return chosen;
+}
+
+Handshake::Handshake(Thread& requester, FunctionRef<bool(const Thread&)> isChosen)
+    : threads_(stop(requester, isChosen)) {}
+
+Handshake::~Handshake() { Thread::resumeAll(); }
+
+void Thread::resumeAll() {
   if (lastRunning != nullptr) return;
   bool anyWaits = false;
   {
     const std::lock_guard lock(listMutex);
     stopping = false;
     for (Thread* thread = newestThread; thread != nullptr; thread = thread->next_) {
-      if ((thread->mode_.fetch_and(~Thread::kStopRequested) & Thread::kAwaitsResumption) != 0) {
+      if ((thread->mode_.load() & kStopRequested) == 0) continue;
+      if ((thread->mode_.fetch_and(~kStopRequested) & kAwaitsResumption) != 0) {
         thread->mode_.store(0);
         anyWaits = true;
       }
@@ -173,7 +208,8 @@ void StoppedWorld::forEachThread(FunctionRef<void(Thread&)> visit) const {
 }
 
 void StoppedWorld::stopForGood(Thread& requester) {
-  stopOthers(requester);
+  std::chrono::nanoseconds timeToStop{};
+  stopOthers(requester, timeToStop);
   lastRunning = &requester;
 }
 

@@ -1,4 +1,4 @@
-// Stopping the world, and locks that do not keep it from stopping.
+// Stopping the world or some of its threads, and locks that do not keep it from stopping.
 #pragma once
 
 #include "vm/base/function_ref.h"
@@ -19,6 +19,9 @@ class StoppedWorld {
   // Visits the requester too.
   void forEachThread(FunctionRef<void(Thread&)> visit) const;
 
+  // How long the other threads took to stop. Only the first call says so, and later ones zero.
+  std::chrono::nanoseconds takeTimeToStop() const { return std::exchange(timeToStop_, {}); }
+
   // For the end of the VM: no other thread runs again. The requester goes on, and may allocate.
   static void stopForGood(Thread& requester);
   // The thread that has called stopForGood, or null.
@@ -26,9 +29,31 @@ class StoppedWorld {
 
  private:
   // Returns the head of the list of threads.
-  static Thread* stopOthers(Thread& requester);
+  static Thread* stopOthers(Thread& requester, std::chrono::nanoseconds& timeToStop);
 
+  mutable std::chrono::nanoseconds timeToStop_{};
   Thread* newest_;
+  [[no_unique_address]] HeldRank<LockRank::kStoppedWorld> rank_;
+};
+
+// While a Handshake exists, the threads that it has chosen are in SafeRegions and the others run
+// on, though none can stop the world. The same rules hold for its requester as for a
+// StoppedWorld's.
+class Handshake {
+ public:
+  // `isChosen` looks at threads that are running.
+  Handshake(Thread& requester, FunctionRef<bool(const Thread&)> isChosen);
+  Handshake(const Handshake&) = delete;
+  Handshake& operator=(const Handshake&) = delete;
+  ~Handshake();
+
+  // One may have ended since it was chosen, and then has no java.lang.Thread.
+  std::span<Thread* const> threads() const { return threads_; }
+
+ private:
+  static std::vector<Thread*> stop(Thread& requester, FunctionRef<bool(const Thread&)> isChosen);
+
+  std::vector<Thread*> threads_;
   [[no_unique_address]] HeldRank<LockRank::kStoppedWorld> rank_;
 };
 

@@ -213,6 +213,7 @@ void Thread::retireAllocationBuffer() {
 }
 
 void Thread::visitRoots(RootVisitor visit) {
+  for (Object*& array : pinnedArrays) visit(array);
   assertWorldStopped();
   visit(pendingException);
   visit(javaThread);

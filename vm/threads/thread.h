@@ -132,6 +132,7 @@ class Thread : public ThreadState {
     isLightlySafe_.store(false, std::memory_order_relaxed);
     std::atomic_signal_fence(std::memory_order_seq_cst);
     if (mode_.load(std::memory_order_acquire) != 0) markRunning();
+    frames = Frames::kChanging;
   }
   // Has no effect if the kernel refuses. Call it before any Thread exists. It takes milliseconds in
   // a process that has other threads.
@@ -160,6 +161,17 @@ class Thread : public ThreadState {
   // All that this thread keeps alive outside its frames. For the collector.
   void visitRoots(RootVisitor visit);
 
+  // What the collector knows of the references in the frames. It need not scan those of a thread
+  // that sleeps again and again.
+  enum class Frames : uint8_t {
+    kChanging,  // the thread has run since they were scanned, or some refer to young objects
+    kTenured,
+    kMarked,  // tenured, and the cycle that is marking has seen them
+  };
+  Frames frames = Frames::kChanging;
+  // The arrays of its JNI critical sections, but for those that never move.
+  std::vector<Object*> pinnedArrays;
+
   // JNI local references: a stack whose elements keep their addresses.
   std::deque<Object*> localReferences;
   // The JNIEnv, which the runtime layer owns.
@@ -181,6 +193,7 @@ class Thread : public ThreadState {
   static inline constinit std::atomic<bool> timesContention = false;
 
  private:
+  friend class Handshake;
   friend class StoppedWorld;
 
   // The bits of mode_. A running thread has neither kSafe nor kAwaitsResumption.
@@ -205,7 +218,9 @@ class Thread : public ThreadState {
   void markSafeOnce();
   void markRunning();
   void awaitResumption();
+  void requestStop();
   static void awaitAllStopped();
+  static void resumeAll();
 
   [[gnu::tls_model("initial-exec")]] static inline constinit thread_local Thread* current_ =
       nullptr;

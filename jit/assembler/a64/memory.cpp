@@ -101,7 +101,7 @@ a64::Gp storedForm(Emitter& emitter, BasicType type, Operand value, Register scr
     if (value.value() == 0) return zeroRegister(kind);
     emitter.moveConstant(kind, scratch, storedConstant(type, value.value()));
   } else if (type == BasicType::kReference) {
-    emitter.lsr(gp(scratch), gp(value.reg()), kReferenceShift);
+    emitter.lsr(gp(scratch), gp(value.reg()), referenceShift);
   } else if (isFloat(value.reg())) {
     emitter.moveRegister(kind, scratch, value.reg());
   } else {
@@ -112,7 +112,7 @@ a64::Gp storedForm(Emitter& emitter, BasicType type, Operand value, Register scr
 
 void fromStoredForm(Emitter& emitter, BasicType type, Register destination, Register stored) {
   if (type == BasicType::kReference) {
-    emitter.lsl(gp(destination), gp(stored), kReferenceShift);
+    emitter.lsl(gp(destination), gp(stored), referenceShift);
   } else {
     emitter.moveRegister(storedKind(type), destination, stored);
   }
@@ -228,7 +228,12 @@ void MacroAssembler::dirtyCard(Address address, Operand table) {
   assert((table.valueInThisRun() & kLowTwelveBits) == 0);
   emitter_.lsr(gp(kScratch), gp(addressInRegister(emitter_, address)), kCardShift);
   emitter_.loadPage(kSecondScratch, table);
-  store(BasicType::kByte, {kSecondScratch, 0, kScratch}, kDirtyCard);
+  const Address card{kSecondScratch, 0, kScratch};
+  const Label isDirty = newLabel();
+  load(BasicType::kBoolean, kValueScratch, card);
+  emitter_.jumpIfZero(false, Kind::kInt, kValueScratch, isDirty);
+  store(BasicType::kByte, card, kDirtyCard);
+  bind(isDirty);
 }
 
 void MacroAssembler::addToMemory(Kind kind, Address address, int32_t amount) {

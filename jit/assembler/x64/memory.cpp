@@ -37,10 +37,10 @@ void copyStoredForm(Emitter& emitter, BasicType type, Register destination, Oper
   } else if (type != BasicType::kReference) {
     emitter.moveRegister(storedKind(type), destination, value.reg());
   } else if (emitter.hasLevel3) {
-    emitter.rorx(gp(destination), gp(value.reg()), kReferenceShift);
+    emitter.rorx(gp(destination), gp(value.reg()), referenceShift);
   } else {
     emitter.mov(gp(destination), gp(value.reg()));
-    emitter.shr(gp(destination), kReferenceShift);
+    emitter.shr(gp(destination), referenceShift);
   }
 }
 
@@ -129,7 +129,7 @@ void MacroAssembler::load(BasicType type, Register destination, Address address,
     default: emitter_.mov(result, place);
   }
   emitter_.noteField(offset);
-  if (type == BasicType::kReference) emitter_.shl(gp(destination), kReferenceShift);
+  if (type == BasicType::kReference) emitter_.shl(gp(destination), referenceShift);
 }
 
 void MacroAssembler::store(BasicType type, Address address, Operand value, Ordering ordering) {
@@ -160,7 +160,14 @@ void MacroAssembler::dirtyCard(Address address, Operand table) {
   emitter_.shr(gp(kScratch), kCardShift);
   Address card = Address::from(table);
   card.base = kScratch;
+  Address tested = card;
+  const Operand offset = takeSymbol(tested);
+  emitter_.cmp(placeOf(BasicType::kByte, tested), kDirtyCard);
+  emitter_.noteField(offset, 1);
+  const Label isDirty = newLabel();
+  emitter_.jumpIf(x86::CondCode::kE, isDirty, Reach::kShort);
   store(BasicType::kByte, card, kDirtyCard);
+  bind(isDirty);
 }
 
 void MacroAssembler::addToMemory(Kind kind, Address address, int32_t amount) {
@@ -190,7 +197,7 @@ void MacroAssembler::exchange(BasicType type, Register destination, Address addr
   copyStoredForm(emitter_, type, kScratch, value);
   emitter_.xchg(placeOf(type, address), partOf(type, kScratch));
   move(storedKind(type), destination, kScratch);
-  if (type == BasicType::kReference) emitter_.shl(gp(destination), kReferenceShift);
+  if (type == BasicType::kReference) emitter_.shl(gp(destination), referenceShift);
 }
 
 void MacroAssembler::fetchAndAdd(BasicType type, Register destination, Address address,

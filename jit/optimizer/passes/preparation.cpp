@@ -36,8 +36,8 @@ void placeBarriers(BasicBlock& block, const Node*& youngest) {
     if (node->has(kSafepoint)) {
       youngest = makesYoungObject(*node) ? node : nullptr;
     } else if (node->has(kWrites) && node->place().type == BasicType::kReference) {
-      // An immediate is null or a mirror, and neither is ever young.
-      if (node->inputs[0] != youngest && !node->inputs.back()->isImmediate())
+      // The only reference that is a number is null.
+      if (node->inputs[0] != youngest && !node->inputs.back()->isConstant())
         node->as<op::Store>().barrier = Barrier::kCard;
     }
   }

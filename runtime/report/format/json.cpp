@@ -42,6 +42,7 @@ BREVE_MEMBERS(Method, holder, name, descriptor, parameters, library, samples, sa
               sourceFile, bytecode, source);
 BREVE_MEMBERS(StackNode, parent, method, samples);
 BREVE_MEMBERS(Collection, time, duration, full);
+BREVE_MEMBERS(Cycle, time, duration, cause, usedBefore, usedAfter);
 BREVE_MEMBERS(Constant, index, tag, text);
 BREVE_MEMBERS(Field, offset, size, type, name, holder);
 BREVE_MEMBERS(ReferenceRun, offset, count);
@@ -51,7 +52,7 @@ BREVE_MEMBERS(Class, name, declaration, origin, interface, instanceSize, constan
               staticFields, references, vtable, interfaceTables, slotless);
 BREVE_MEMBERS(Run, program, jdk, topTier, inlineCaches, usesCache, reachedMain, exitStatus,
               countedCalls, wallTime, cpuTime, compileTime, collectTime, samples, timelineStep,
-              timeline, methods, siteStates, stacks, collections, classes, similarClasses,
+              timeline, methods, siteStates, stacks, collections, cycles, classes, similarClasses,
               classFailure, listingFailure);
 BREVE_MEMBERS(Measurement, wallTime, cpuTime, peakMemory, compileTime, collectTime);
 BREVE_MEMBERS(Configuration, name, options, measurements, profile, failure, errors);

@@ -157,6 +157,15 @@ struct Collection {
   bool full = false;
 };
 
+// The marking of a concurrent cycle. The sizes are the heap's, just before and after its end.
+struct Cycle {
+  uint64_t time = 0;
+  uint64_t duration = 0;
+  std::string cause;
+  uint64_t usedBefore = 0;
+  uint64_t usedAfter = 0;
+};
+
 struct Constant {
   uint32_t index = 0;
   std::string tag;
@@ -223,6 +232,7 @@ struct Run {
   std::map<std::string, uint64_t, std::less<>> siteStates;
   std::vector<StackNode> stacks;
   std::vector<Collection> collections;
+  std::vector<Cycle> cycles;
   std::vector<Class> classes;
   std::vector<std::string> similarClasses;
   std::string classFailure;

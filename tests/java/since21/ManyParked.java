@@ -1,5 +1,6 @@
 // A parked virtual thread takes well under a KiB, so that a million fit in a 2 GiB process.
-// options: -Xmx40m
+// The template tier's frames are larger, so the optimizer must not be late.
+// options: -Xmx40m -XX:-BackgroundCompilation
 // skip: hotspot (its frames are larger)
 import java.util.concurrent.CountDownLatch;
 

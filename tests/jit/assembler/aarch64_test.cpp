@@ -184,8 +184,8 @@ TEST(Aarch64, PlainAccesses) {
   EXPECT_EQ(stored(Type::kDouble, {kX2, 8}, kV1), "str d1, [x2, #8]");
 
   EXPECT_EQ(listed([](Masm& m) { m.dirtyCard({kX2, 8}, 0x1234'5000); }),
-            "add x17, x2, #8; lsr x14, x17, #9; adrp x15, #0x12345000; movz w16, #0x1; "
-            "strb w16, [x15, x14]");
+            "add x17, x2, #8; lsr x14, x17, #9; adrp x15, #0x12345000; ldrb w16, [x15, x14]; "
+            "cbnz w16, #0x1c; movz w16, #0x1; strb w16, [x15, x14]");
 }
 
 TEST(Aarch64, Moves) {

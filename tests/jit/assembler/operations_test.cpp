@@ -98,11 +98,11 @@ uint64_t read(BasicType type, const std::byte* place) {
   std::memcpy(&bits, place, size_t{1} << sizeShift(type));
   if (type == BasicType::kByte) return static_cast<uint32_t>(static_cast<int8_t>(bits));
   if (type == BasicType::kShort) return static_cast<uint32_t>(static_cast<int16_t>(bits));
-  return type == BasicType::kReference ? bits << kReferenceShift : bits;
+  return type == BasicType::kReference ? bits << referenceShift : bits;
 }
 
 void write(BasicType type, std::byte* place, uint64_t value) {
-  if (type == BasicType::kReference) value >>= kReferenceShift;
+  if (type == BasicType::kReference) value >>= referenceShift;
   std::memcpy(place, &value, size_t{1} << sizeShift(type));
 }
 

@@ -19,6 +19,7 @@ public class Neighbour {
   static native void readFirstObject(Object array);
   static native void writeFirstInt(Object array);
   static native int fork(Runnable inParent, Runnable inChild);
+  static native void countWhilePinned(int[] array);
   static native void callNovelty(boolean first);
 
   interface Constants { int shared = 1; }
@@ -101,6 +102,24 @@ public class Neighbour {
     }
   }
 
+  // Young collections and cycles go on. A full collection waits for the section's end.
+  static void allocateBesidePinned() throws InterruptedException {
+    int[] shared = new int[2];
+    Thread counter = new Thread(() -> countWhilePinned(shared));
+    counter.start();
+    Object[] window = new Object[10_000];
+    for (int round = 0; round < 100; round++) {
+      for (int seen = shared[0]; shared[0] == seen;) Thread.sleep(1);
+      for (int i = 0; i < window.length; i++) window[i] = new byte[100];
+    }
+    Thread collector = new Thread(System::gc);
+    collector.start();
+    collector.join(50);
+    System.out.println(collector.isAlive());
+    shared[1] = 1;
+    collector.join();
+  }
+
   static void printOutcome(Runnable access) {
     try {
       access.run();
@@ -151,6 +170,7 @@ public class Neighbour {
         printOutcome(() -> writeFirstInt(new byte[1]));
         printOutcome(() -> writeFirstInt(new float[1]));
       }
+      case "pinned" -> allocateBesidePinned();
       case "count" -> count();
       case "fork" -> {
         System.out.println(fork(Neighbour::count, Neighbour::checkNulls));

@@ -124,6 +124,7 @@ class SharedInlineCaches : public testing::Test {
     resolved_.holder = caller_.holder;
     resolved_.slot = 0;
     for (Class& receiver : receivers) {
+      receiver.arena = &arena_;
       receiver.vtable = arena_.make<Near<Method>>(arena_.make<Method>());
     }
     for (CallSite& site : sites) site = {.target = &resolved_, .dispatch = Dispatch::kVtable};

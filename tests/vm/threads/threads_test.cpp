@@ -37,6 +37,32 @@ TEST(Safepoint, NoThreadRunsWhileTheWorldIsStopped) {
   EXPECT_EQ(progress, 6 * 3000);
 }
 
+TEST(Safepoint, AHandshakeStopsOnlyTheChosenThread) {
+  Thread::allowLightRegions();
+  std::array<std::atomic<int64_t>, 3> progress{};
+  std::atomic<const Thread*> chosen = nullptr;
+  std::atomic<bool> isOver = false;
+  onThreads(3, [&](Thread& thread, int id) {
+    if (id == 1) chosen = &thread;
+    while (id != 0 && !isOver) {
+      ++progress[id];
+      checkStack(thread);
+      thread.enterSafeRegionLightly();
+      thread.leaveSafeRegion();
+    }
+    while (id == 0 && (progress[1] == 0 || progress[2] == 0)) checkStack(thread);
+    for (int round = 0; id == 0 && round < 50; ++round) {
+      const Handshake handshake(thread, [&](const Thread& other) { return &other == chosen; });
+      const int64_t stopped = progress[1];
+      for (const int64_t running = progress[2]; progress[2] < running + 100;)
+        std::this_thread::yield();
+      EXPECT_EQ(handshake.threads().size(), 1);
+      EXPECT_EQ(progress[1], stopped);
+    }
+    isOver = true;
+  });
+}
+
 TEST(Safepoint, ALightlySafeThreadNeitherHoldsUpAStopNorRunsDuringOne) {
   Thread::allowLightRegions();
   std::atomic<int64_t> progress = 0;
