@@ -34,6 +34,15 @@ TEST_F(Footprint, LargeArraysDoNotOutrunTheCycles) {
 
 TEST_F(Footprint, ShrinksWhileTheProgramIdles) { EXPECT_LE(measure("idle", {"-Xmx1g"}), 100); }
 
+TEST_F(Footprint, AHeapMayBeFarLargerThanTheLeastShiftReaches) {
+  for (const char* mode :
+       {"-Xmixed", "-Xint", "-Xcomp", "-XX:+EagerOptimizer", "-XX:+VerifyHeap"}) {
+    const Outcome outcome = run(
+        javaCommand(Machine::kBreve, {mode, "-Xmx300g", "-cp", classesOf("system"), "LargeHeap"}));
+    EXPECT_EQ(outcome.output, "272\n") << outcome;
+  }
+}
+
 TEST_F(Footprint, OnlyWhatIsUsedIsWritable) {
   EXPECT_LT(measure("data", {"-Xmx20g"}, {"prlimit", "--data=500000000"}), 400);
 }

@@ -185,7 +185,7 @@ TEST(Aarch64, PlainAccesses) {
 
   EXPECT_EQ(listed([](Masm& m) { m.dirtyCard({kX2, 8}, 0x1234'5000); }),
             "add x17, x2, #8; lsr x14, x17, #9; adrp x15, #0x12345000; ldrb w16, [x15, x14]; "
-            "cbnz w16, #0x1c; movz w16, #0x1; strb w16, [x15, x14]");
+            "cbnz w16, @7; movz w16, #0x1; strb w16, [x15, x14]");
 }
 
 TEST(Aarch64, Moves) {
