@@ -32,11 +32,14 @@ OldSpace::OldSpace(Extent memory, HeapTables& tables)
 
 std::byte* OldSpace::Promoter::allocateElsewhere(size_t size) {
   CopyBuffer& buffer = current_.room() < kRoomWorthKeeping ? current_ : overflow_;
-  if (size > buffer.room()) {
-    Extent hole = holes_.take(size);
-    if (hole.empty()) hole = space_.refill(holes_, size);
-    holes_.add(buffer.replace(hole));
+  if (size <= buffer.room()) return buffer.take(size);
+  Extent hole = holes_.take(size);
+  if (hole.empty()) hole = space_.refill(holes_, size);
+  // Objects of one size then lie at equal distances, which the processor's prefetcher can follow.
+  for (CopyBuffer* neighbour : {&current_, &overflow_}) {
+    if (neighbour->tryToExtend(hole)) return neighbour->take(size);
   }
+  holes_.add(buffer.replace(hole));
   return buffer.take(size);
 }
 

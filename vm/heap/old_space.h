@@ -21,6 +21,11 @@ namespace breve {
 struct CopyBuffer {
   size_t room() const { return end - top; }
   std::byte* take(size_t size) { return std::exchange(top, top + size); }
+  bool tryToExtend(std::span<std::byte> memory) {
+    if (memory.data() != end) return false;
+    end += memory.size();
+    return true;
+  }
   // Returns what was left.
   std::span<std::byte> replace(std::span<std::byte> memory) {
     return {std::exchange(top, memory.data()), std::exchange(end, memory.data() + memory.size())};
@@ -135,7 +140,7 @@ class OldSpace {
   HeapBitmap& marks_;
   HeapBitmap& starts_;
   size_t used_ = 0;
-  size_t largestObject_ = kRefillBytes;  // a refill may hold any smaller one
+  size_t largestObject_ = 2 * kRefillBytes;  // a worker's buffer may hold any smaller one
   const std::byte* bitmapsSupplied_;
   // The words that await sweeping.
   size_t unswept_ = 0;

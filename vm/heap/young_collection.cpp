@@ -216,11 +216,7 @@ class Copier final : public Tracer {
       if (size < kSurvivorBuffer) tenuringAge_ = 0;
       return false;
     }
-    if (memory.data() == survivors_.end) {
-      survivors_.end += memory.size();
-    } else {
-      survivors_.replace(memory);
-    }
+    if (!survivors_.tryToExtend(memory)) survivors_.replace(memory);
     return true;
   }
 
