@@ -37,7 +37,7 @@ std::byte* OldSpace::Promoter::allocateElsewhere(size_t size) {
   if (hole.empty()) hole = space_.refill(holes_, size);
   // Objects of one size then lie at equal distances, which the processor's prefetcher can follow.
   for (CopyBuffer* neighbour : {&current_, &overflow_}) {
-    if (neighbour->tryToExtend(hole)) return neighbour->take(size);
+    if (neighbour->room() < size && neighbour->tryToExtend(hole)) return neighbour->take(size);
   }
   holes_.add(buffer.replace(hole));
   return buffer.take(size);

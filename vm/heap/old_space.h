@@ -140,7 +140,7 @@ class OldSpace {
   HeapBitmap& marks_;
   HeapBitmap& starts_;
   size_t used_ = 0;
-  size_t largestObject_ = 2 * kRefillBytes;  // a worker's buffer may hold any smaller one
+  size_t largestObject_ = kRefillBytes;  // a worker's buffer may hold any smaller one
   const std::byte* bitmapsSupplied_;
   // The words that await sweeping.
   size_t unswept_ = 0;
