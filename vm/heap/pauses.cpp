@@ -13,8 +13,11 @@ namespace {
 using namespace std::chrono_literals;
 using std::chrono::nanoseconds;
 
-// When the dirty cards take more than one pause, the program gets this much eden between two.
-constexpr size_t kEdenBetweenCardScans = 64 * kKiB;
+// When the dirty cards take more than one pause, the program gets some eden between two. It gets
+// less each time, or what it leaves for the last of them would grow with the heap.
+constexpr size_t kFirstEdenStep = 64 * kKiB;
+constexpr size_t kLeastEdenStep = 4 * kKiB;
+constexpr size_t kEdenStepPerDecline = 16;
 // A young pause that has used its time up still has this much for the cycle, and for giving memory
 // back.
 constexpr nanoseconds kLeastForCycle = 500us;
@@ -73,8 +76,14 @@ void Collector::collectYoung(const StoppedWorld& world, const Occasion& occasion
   const bool mayWait = mayPutOff(occasion);
   const std::optional<Survival> survival = breve::collectYoung(
       pause.collection(), tenuring, marker, [&] { return mayWait && cardLimit(); });
-  edenExtension_ = survival ? 0 : filled + kEdenBetweenCardScans;
-  if (!survival) return endPause(pause, CollectionKind::kCards, occasion.cause);
+  if (!survival) {
+    edenStep_ = edenExtension_ == 0
+                    ? kFirstEdenStep
+                    : std::max(edenStep_ - edenStep_ / kEdenStepPerDecline, kLeastEdenStep);
+    edenExtension_ = filled + edenStep_;
+    return endPause(pause, CollectionKind::kCards, occasion.cause);
+  }
+  edenExtension_ = 0;
   formerlyOutsideEden_ = std::exchange(outsideEden_, 0);
   youngSizing_.after({pause.soFar(), filled, *survival, spaces_.tenuredBytes(),
                       oldSizing_.isLittleLive(), pause.collection().staffing.workers});
