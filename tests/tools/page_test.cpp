@@ -1,6 +1,8 @@
 // The pages, in headless Chromium. A script from tests/tools/pages uses the page as a person would.
 #include <unistd.h>
 
+#include <nlohmann/json.hpp>
+
 #include "tests/tools/tools.h"
 
 namespace breve::test {
@@ -40,6 +42,16 @@ TEST_F(Page, ShowsARun) {
 TEST_F(Page, ShowsOptimizedCode) {
   ASSERT_EQ(inspect({"--load", fixture("optimized-1.json"), "--html", page()}).status, 0);
   browse("optimized.js");
+}
+
+TEST_F(Page, ShowsConcurrentCycles) {
+  nlohmann::json saved = nlohmann::json::parse(readFile(fixture("run-1.json")));
+  saved["run"]["collections"] = R"([{"time":900,"duration":40}])"_json;
+  saved["run"]["cycles"] = R"([{"time":1000,"duration":500,"cause":"Tenured Threshold",
+    "usedBefore":9000,"usedAfter":2000}])"_json;
+  writeFile(folder / "saved", saved.dump());
+  ASSERT_EQ(inspect({"--load", folder / "saved", "--html", page()}).status, 0);
+  browse("cycles.js");
 }
 
 TEST_F(Page, ShowsAComparison) {

@@ -48,7 +48,7 @@ Collector::Collector(const HeapLimits& limits)
 }
 
 size_t Collector::edenBudget() const {
-  return std::max({youngSizing_.edenSize() >> lateness_, kLeastEdenBudget, edenExtension_});
+  return std::max({youngSizing_.edenSize() >> lateness_, kLeastEdenBudget, edenExtension_.limit()});
 }
 
 std::span<std::byte> Collector::claimInEden(const Request& request, Budget budget) {

@@ -117,9 +117,7 @@ class Collector {
   YoungSizing youngSizing_;
   OldSizing oldSizing_;
   StressSchedule stressSchedule_;
-  // Eden may hold this much before the next pause, though its size is less.
-  size_t edenExtension_ = 0;
-  size_t edenStep_ = 0;  // the latest addition to that
+  EdenExtension edenExtension_;
   // Eden's size is halved so many times, because the marker is behind.
   uint32_t lateness_ = 0;
   // What was allocated elsewhere since the last young collection, and before that one.

@@ -13,11 +13,6 @@ namespace {
 using namespace std::chrono_literals;
 using std::chrono::nanoseconds;
 
-// When the dirty cards take more than one pause, the program gets some eden between two. It gets
-// less each time, or what it leaves for the last of them would grow with the heap.
-constexpr size_t kFirstEdenStep = 64 * kKiB;
-constexpr size_t kLeastEdenStep = 4 * kKiB;
-constexpr size_t kEdenStepPerDecline = 16;
 // A young pause that has used its time up still has this much for the cycle, and for giving memory
 // back.
 constexpr nanoseconds kLeastForCycle = 500us;
@@ -77,13 +72,10 @@ void Collector::collectYoung(const StoppedWorld& world, const Occasion& occasion
   const std::optional<Survival> survival = breve::collectYoung(
       pause.collection(), tenuring, marker, [&] { return mayWait && cardLimit(); });
   if (!survival) {
-    edenStep_ = edenExtension_ == 0
-                    ? kFirstEdenStep
-                    : std::max(edenStep_ - edenStep_ / kEdenStepPerDecline, kLeastEdenStep);
-    edenExtension_ = filled + edenStep_;
+    edenExtension_.extendFrom(filled);
     return endPause(pause, CollectionKind::kCards, occasion.cause);
   }
-  edenExtension_ = 0;
+  edenExtension_ = {};
   formerlyOutsideEden_ = std::exchange(outsideEden_, 0);
   youngSizing_.after({pause.soFar(), filled, *survival, spaces_.tenuredBytes(),
                       oldSizing_.isLittleLive(), pause.collection().staffing.workers});
@@ -178,7 +170,8 @@ void Collector::collectFull(const StoppedWorld& world, Effort effort, std::strin
   cycle_.abandon();
   freeRetiredCode(world);
   breve::collectFull(pause.collection());
-  edenExtension_ = outsideEden_ = 0;
+  edenExtension_ = {};
+  outsideEden_ = 0;
   noteMarkingEnded({pause.soFar(), tenuredBefore, spaces_.used() + awaitedBytes, 0, metadataTally});
   if (effort == Effort::kFull) {
     releaseSpareMemory(spaces_, outlook(awaitedBytes), kNoTimeLimit);

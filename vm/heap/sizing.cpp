@@ -41,6 +41,9 @@ constexpr double kLastingShare = 0.7;
 constexpr size_t kSurvivalPerSample = 32;
 constexpr size_t kLeastSample = 64 * kKiB;
 
+constexpr size_t kLeastExtension = 4 * kKiB;
+constexpr size_t kExtensionPerDecline = 16;
+
 constexpr size_t kLittleLive = 96 * kMiB;
 // The tenured data may grow by a fraction of what was live. The fraction lies between the first
 // two, and rises with the share of the time in which a cycle marks.
@@ -148,6 +151,11 @@ void YoungSizing::chooseAge(const YoungCensus& census, double share) {
   onlySamples_ =
       areLasting && !mayDieYoung && share > (onlySamples_ ? kLowYoungShare : kHighYoungShare);
   tenuringAge_ = areLasting || survival.overflowed ? 1 : kOldestAge;
+}
+
+void EdenExtension::extendFrom(size_t filled) {
+  limit_ = filled + step_;
+  step_ = std::max(step_ - step_ / kExtensionPerDecline, kLeastExtension);
 }
 
 OldSizing::OldSizing(const HeapLimits& limits, size_t maxMetadata)

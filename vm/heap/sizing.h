@@ -72,6 +72,19 @@ class YoungSizing {
   TimeShare longShare_;
 };
 
+// When the dirty cards take more than one pause, the program gets some more eden between two. It
+// gets less each time, or what it leaves for the last of them would grow with the heap.
+class EdenExtension {
+ public:
+  // Eden may hold this much before the next pause, though its size is less.
+  size_t limit() const { return limit_; }
+  void extendFrom(size_t filled);
+
+ private:
+  size_t limit_ = 0;
+  size_t step_ = 64 * kKiB;
+};
+
 // What a cycle or a full collection has found. The sizes are of what is tenured.
 struct Census {
   Period period;

@@ -16,6 +16,18 @@ TEST(Collection, PromotesAtTheTenuringAge) {
   }
 }
 
+TEST(Collection, PromotesObjectsOfOneSizeToEqualDistances) {
+  for (const int32_t length : {100, 1500, 5000}) {
+    TestHeap heap;
+    for (int i = 0; i < 200; ++i) heap.roots.push_back(heap.array(heap.bytes, length));
+    heap.young({});
+    std::ranges::sort(heap.roots);
+    const auto span = reinterpret_cast<std::byte*>(heap.roots.back()) -
+                      reinterpret_cast<std::byte*>(heap.roots.front());
+    EXPECT_EQ(span, 199 * arraySize(heap.bytes, length));
+  }
+}
+
 TEST(Collection, TracesAChainTooLongForRecursion) {
   TestHeap heap;
   constexpr int kLength = 300'000;

@@ -144,6 +144,16 @@ TEST(OldSizing, CyclesAreDueBeforeALimit) {
   EXPECT_EQ(sizing.metadataTrigger(), 19 * kMiB);
 }
 
+TEST(EdenExtension, AlwaysGivesRoomButLittleInAll) {
+  EdenExtension extension;
+  for (int pause = 0; pause < 200; ++pause) {
+    const size_t filled = extension.limit();
+    extension.extendFrom(filled);
+    EXPECT_GE(extension.limit(), filled + 4 * kKiB);
+  }
+  EXPECT_LT(extension.limit(), 2 * kMiB);
+}
+
 TEST(StressSchedule, StartsAtEveryAllocationAndThinsOut) {
   StressSchedule schedule;
   std::array<int, 3> steps{};
