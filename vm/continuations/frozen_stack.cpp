@@ -61,7 +61,8 @@ struct Arrays {
     referenceCount = reference - references->elements<Reference>().data();
   }
 
-  void pop(Slot* slots) {
+  // Leaves the arrays as they are, unless it `clears`.
+  [[gnu::always_inline]] void pop(Slot* slots, bool clears) {
     const SuspensionPoint& point = newest();
     wordCount -= point.frozenWords();
     const uint32_t* word = words->elements<uint32_t>().data() + wordCount;
@@ -72,8 +73,13 @@ struct Arrays {
     }
 
     referenceCount -= point.frozenReferences();
-    const Reference* reference = references->elements<Reference>().data() + referenceCount;
-    for (const uint32_t slot : point.references.get()) slots[slot] = Slot::of(expand(*reference++));
+    Reference* reference = references->elements<Reference>().data() + referenceCount;
+    for (const uint32_t slot : point.references.get()) {
+      slots[slot] = Slot::of(expand(*reference));
+      if (clears) *reference = Reference::kNull;
+      ++reference;
+    }
+    if (clears && point.hasAnchor) *reference = Reference::kNull;
   }
 
   Array* words;
@@ -170,9 +176,7 @@ const SuspensionPoint* newestFrozenFrame(Object* chunk) {
 
 void popFrozenFrame(Object* chunk, Slot* slots) {
   Arrays arrays(chunk);
-  const auto held = arrays.references->elements<Reference>().first(arrays.referenceCount);
-  arrays.pop(slots);
-  std::ranges::fill(held.subspan(arrays.referenceCount), Reference::kNull);
+  arrays.pop(slots, /*clears=*/true);
   arrays.storeCounts(chunk);
 }
 
@@ -182,7 +186,7 @@ bool visitFrozenFrames(Object* chunk, FrameVisitor visit, FrameDetail detail) {
   for (Arrays arrays(chunk); arrays.wordCount != 0;) {
     const SuspensionPoint& point = arrays.newest();
     slots.assign(point.slotCount, {});
-    arrays.pop(slots.data());
+    arrays.pop(slots.data(), /*clears=*/false);
     const bool goesOn = point.isCompiled()
                             ? engine->visitFrozenFrame(point, slots.data(), visit, detail)
                             : visit({point.method, point.bci, Tier::kInterpreter, slots.data()});

@@ -23,7 +23,7 @@ class FrameBatch {
 
   // Newest first.
   void add(const SuspensionPoint& point, const Slot* slots) {
-    frames_.push_back({&point, slots});
+    frames_.emplace_back(&point, slots);
     wordCount_ += point.frozenWords();
     referenceCount_ += point.frozenReferences();
     lacksAnchor_ |= point.isCompiled() && !point.codeAnchor;

@@ -34,7 +34,7 @@ class LibraryClass {
 };
 
 // The holder is loaded. Fatal if it has no such field.
-uint32_t findFieldOffset(const LibraryClass& holder, std::string_view name);
+[[gnu::cold]] uint32_t findFieldOffset(const LibraryClass& holder, std::string_view name);
 
 // T is a primitive or Object*. No use is a safepoint.
 template <typename T>
