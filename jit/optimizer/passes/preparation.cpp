@@ -43,6 +43,30 @@ void placeBarriers(BasicBlock& block, const Node*& youngest) {
   }
 }
 
+bool isVolatileStore(const Node& node) {
+  return node.has(kWrites) && node.place().ordering == Ordering::kVolatile;
+}
+
+void relax(Node& store) {
+  Place place = store.place();
+  place.ordering = Ordering::kRelease;
+  store.become(op::Store{place}, store.inputs.size());
+}
+
+// A volatile store waits only to keep later loads behind it. If another such store or an atomic
+// operation comes before any load, that one's wait serves both.
+void relaxStoresBeforeFences(BasicBlock& block) {
+  Node* waiting = nullptr;
+  for (Node* node : block.nodes) {
+    if (isVolatileStore(*node) || node->is<op::Atomic>()) {
+      if (waiting != nullptr) relax(*waiting);
+      waiting = node->is<op::Atomic>() ? nullptr : node;
+    } else if (waiting != nullptr && !node->isPure() && !node->is<op::Store>()) {
+      waiting = nullptr;
+    }
+  }
+}
+
 // No thread can have read a field of an object that is not published yet, so a volatile store to
 // it need not wait for anything. Constructors of the concurrent collections' nodes are full of
 // them.
@@ -54,10 +78,8 @@ void relaxStoresToNewObjects(BasicBlock& block) {
     const bool accesses = node->has(kReads | kWrites) && node->inputs[0] == unpublished;
     if (std::ranges::count(node->inputs, unpublished) > (accesses ? 1 : 0)) {
       unpublished = nullptr;
-    } else if (accesses && node->has(kWrites) && node->place().ordering == Ordering::kVolatile) {
-      Place place = node->place();
-      place.ordering = Ordering::kRelease;
-      node->become(op::Store{place}, node->inputs.size());
+    } else if (accesses && isVolatileStore(*node)) {
+      relax(*node);
     }
   }
 }
@@ -74,6 +96,7 @@ void prepareForCode(Graph& graph) {
   for (BasicBlock* block : graph.blocks) {
     foldNullChecks(*block);
     if (graph.hasMade<op::New>()) relaxStoresToNewObjects(*block);
+    relaxStoresBeforeFences(*block);
     if (block->predecessors.size() == 1)
       youngest[block->index] = youngest[block->predecessors[0]->index];
     placeBarriers(*block, youngest[block->index]);

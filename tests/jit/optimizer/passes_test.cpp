@@ -238,6 +238,23 @@ TEST_F(Passes, PreparationFoldsANullCheckIntoTheAccessAfterIt) {
   EXPECT_EQ(index->faultCause, DeoptCause::kNullCheck);
 }
 
+TEST_F(Passes, PreparationLetsVolatileStoresShareAFenceUnlessALoadParts) {
+  Node* holder = parameter(Kind::kReference);
+  const auto store = [&](int32_t value) {
+    return add(op::Store{Place::ofField(*count.field, Ordering::kVolatile)},
+               {holder, integer(value)});
+  };
+  const Node* first = store(1);
+  const Node* beforeLoad = store(2);
+  Node* loaded = add(op::Load{content}, {holder});
+  const Node* last = store(3);
+  add(op::Return{}, {loaded});
+  after(prepareForCode);
+  EXPECT_EQ(first->place().ordering, Ordering::kRelease);
+  EXPECT_EQ(beforeLoad->place().ordering, Ordering::kVolatile);
+  EXPECT_EQ(last->place().ordering, Ordering::kVolatile);
+}
+
 TEST_F(Passes, PreparationSparesANewObjectItsBarriersUntilASafepoint) {
   Node* value = parameter(Kind::kReference);
   Node* made = add(op::New{&box});
