@@ -35,7 +35,8 @@ struct BuildContext {
   std::map<const Method*, MethodPlan> plans = {};
   uint32_t ownBytes = 0;
   uint32_t inlinedBytes = 0;
-  size_t stateValues = 0;  // that frame states and paths have copied
+  uint32_t adapterBytes = 0;  // of those, the ones of method handles' forms
+  size_t stateValues = 0;     // that frame states and paths have copied
   bool prunesBranches = true;
   bool boxesVectors = false;  // so far
 };

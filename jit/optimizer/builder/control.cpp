@@ -94,13 +94,7 @@ void Builder::branch(Predicate predicate, uint32_t target) {
     continueAt(isTakenCold ? nextBci_ : target);
     return;
   }
-  // A successor's count may include other edges, so the smaller is the better guide.
-  const auto runs = static_cast<float>(plan_.countAt(block.start));
-  const auto taken = static_cast<float>(plan_.countAt(target));
-  const auto passed = static_cast<float>(plan_.countAt(nextBci_));
-  float likelihood = runs == 0 ? 0.5F : std::min(taken, passed) / runs;
-  if (std::min(taken, passed) >= runs && runs != 0) likelihood = 0.5F;
-  if (taken > passed) likelihood = 1 - likelihood;
+  const float likelihood = plan_.likelihoodOfBranch(block, target);
   std::optional<Path> other = split(predicate, std::clamp(likelihood, kRare, 1 - kRare));
   if (isLive()) takeEdge(target);
   if (!other) return;

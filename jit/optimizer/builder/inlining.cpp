@@ -24,7 +24,8 @@ constexpr uint32_t kMostInlinedBytesInLoops = 8000;
 constexpr float kLoopFrequency = 4;
 constexpr uint32_t kDeepest = 15;
 constexpr uint32_t kMostRecursion = 1;
-// The adapters of method handles are many and deep, and vanish once inlined.
+// The adapters of method handles are many and deep, and vanish once inlined. So they take nothing
+// from the budgets above.
 constexpr uint32_t kMostForcedBytes = 16'000;
 constexpr uint32_t kDeepestForced = 80;
 // Each operation of the Vector API reads hundreds of bytes to leave one node, and a call in its
@@ -88,7 +89,8 @@ std::string_view Builder::reasonNotToInline(Method& target, Arguments arguments)
                                                                             : "";
   const uint32_t budget =
       frequency >= kLoopFrequency ? kMostInlinedBytesInLoops : kMostInlinedBytes;
-  if (context_.inlinedBytes + size > std::max(budget, 2 * context_.ownBytes))
+  if (context_.inlinedBytes - context_.adapterBytes + size >
+      std::max(budget, 2 * context_.ownBytes))
     return "the budget is spent";
   // A call would make the object escape.
   const bool takesNewObject = std::ranges::any_of(arguments, [&](const Node* argument) {
@@ -116,6 +118,7 @@ bool Builder::tryInline(Method& target, Arguments arguments) {
 
   const MethodPlan& plan = context_.plans.at(&target);
   if (!isVectorWrapper(target)) context_.inlinedBytes += plan.warmSize();
+  if (target.hints.has(Hint::kCompiledLambdaForm)) context_.adapterBytes += plan.warmSize();
   const float frequency = reducer_.block->frequency;
   Builder callee(context_, target, plan, this);
   callee.takeArguments(arguments);

@@ -7,6 +7,8 @@ namespace {
 
 // That a branch was never taken means little unless it had this many chances.
 constexpr uint32_t kFewestChances = 64;
+// Threads that count at once lose up to about this share.
+constexpr float kLostCounts = 0.05F;
 
 }  // namespace
 
@@ -47,6 +49,19 @@ std::vector<uint32_t> MethodPlan::findHotHandlers() const {
 
 bool MethodPlan::isCold(const Block& from, uint32_t target) const {
   return prunesBranches_ && countAt(from.start) >= kFewestChances && countAt(target) == 0;
+}
+
+// Blocks are counted, not edges, so a successor's count may include other edges.
+float MethodPlan::likelihoodOfBranch(const Block& from, uint32_t target) const {
+  const auto runs = static_cast<float>(countAt(from.start));
+  const auto taken = static_cast<float>(countAt(target));
+  const auto passed = static_cast<float>(countAt(from.end));
+  if (runs == 0) return 0.5F;
+  const bool hasOtherEdges = taken + passed > runs * (1 + kLostCounts);
+  if (hasOtherEdges && !flow_[flow_.indexAt(from.end)].isBranchTarget)
+    return 1 - std::min(passed / runs, 1.0F);
+  if (std::min(taken, passed) >= runs) return 0.5F;
+  return taken > passed ? 1 - passed / runs : taken / runs;
 }
 
 bool MethodPlan::isHotHandler(uint32_t start) const {

@@ -31,6 +31,8 @@ class MethodPlan {
   uint32_t countAt(uint32_t start) const { return hasCounts() ? counts_[indexAt(start) + 1] : 0; }
   // Whether a conditional branch from `from` is left out of the code.
   bool isCold(const Block& from, uint32_t target) const;
+  // How often the conditional branch that ends `from` is taken, from 0 to 1.
+  float likelihoodOfBranch(const Block& from, uint32_t target) const;
   bool isHotHandler(uint32_t start) const;
   // Bytes in the blocks that have run.
   uint32_t warmSize() const;

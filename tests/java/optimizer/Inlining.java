@@ -69,6 +69,35 @@ public class Inlining {
   // holds: Inlining::recursive.*: it is recursive
   static int recursive(int n) { return n == 0 ? 0 : 1 + recursive(n - 1); }
 
+  static int draws;
+  static int usual;
+
+  static boolean isUsual(int x) {
+    int mixed = (x * 31 + (x >>> 3)) * 17 + (x << 5) - (x >> 2) * 13;
+    return ++draws % 20 != 0 && mixed != 1;
+  }
+
+  // The first test never jumps, though its target runs nearly always.
+  // graph: afterOr
+  // holds: Inlining::isUsual.*: inlined
+  static int afterOr(int x) {
+    if (x < 0 || isUsual(x)) usual++;
+    return x;
+  }
+
+  record Cell(String name, int row, long version) {}
+
+  record Key(Cell first, Cell second, Cell third, String sheet) {}
+
+  // The method handles of a record's equals leave room for what they call.
+  // graph: sameKey
+  // lacks: the budget is spent
+  static boolean sameKey(Key one, Key other) { return one.equals(other); }
+
+  static Key key() {
+    return new Key(new Cell("a", 1, 2), new Cell("b", 3, 4), new Cell("c", 5, 6), "d");
+  }
+
   static int fail(int x) { return 1 / x; }
 
   static int traced(int x) {
@@ -90,6 +119,8 @@ public class Inlining {
     hot.gives(8, "methodHandle", 4);
     hot.gives(true, "variableHandle", new Polygon());
     hot.gives(9, "recursive", 9);
+    hot.gives(3, "afterOr", 3);
+    hot.gives(true, "sameKey", key(), key());
     hot.gives(1, "traced", 1);
     hot.gives(-1, "traced", 0);
   }
