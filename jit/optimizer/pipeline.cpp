@@ -90,7 +90,7 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"vectorizing", adapted<vectorizeLoops>, kWithLoops},
     {"dead-code", adapted<removeDeadCode>, kRequired},
     {"unrolling", adapted<unrollLoops>, kWithLoops},
-    {"addresses", adapted<foldNativeAddresses>, kAlways},
+    {"addresses", adapted<foldAddresses>, kAlways},
     {"preparation", adapted<prepareForCode>, kRequired},
 });
 

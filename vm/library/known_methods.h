@@ -28,6 +28,7 @@ namespace breve {
   METHOD(ArrayCopy, kSystem, "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V") \
   \
   METHOD(IsInstance, kClass, "isInstance", "(Ljava/lang/Object;)Z") \
+  METHOD(Cast, kClass, "cast", "(Ljava/lang/Object;)Ljava/lang/Object;") \
   METHOD(IsAssignableFrom, kClass, "isAssignableFrom", "(Ljava/lang/Class;)Z") \
   METHOD(IsArray, kClass, "isArray", "()Z") \
   METHOD(IsInterface, kClass, "isInterface", "()Z") \

@@ -208,6 +208,7 @@ class Builder {
   Node* sharedIntrinsic(const Intrinsic& intrinsic, const Method& target, Arguments arguments);
   Node* unsafeAccess(const Intrinsic& intrinsic, const Method& target, Arguments arguments);
   void isInstance(Node* mirror, Node* object);
+  bool castToConstant(const Node& mirror, Node* object);
   bool foldClassQuestion(KnownMethod question, Arguments arguments);
   bool foldCallerClass();
   bool allocateInstance(const Node& mirror);

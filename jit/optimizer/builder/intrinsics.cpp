@@ -126,6 +126,16 @@ void Builder::isInstance(Node* mirror, Node* object) {
   pushResult(evaluate({{TestKind::kInstance}, object, add(op::MirroredClass{}, {mirror})}));
 }
 
+// The profile of Class.cast's own bytecode mixes all its callers, such as every method handle.
+bool Builder::castToConstant(const Node& mirror, Node* object) {
+  const Class* type = Inquiry::mirroredBy(mirror);
+  if (type == nullptr || type->isPrimitive() || hasFailed(body_, bci_, DeoptCause::kTypeCheck))
+    return false;
+  guard(typeTest(TestKind::kInstance, object, *type, true), DeoptCause::kTypeCheck);
+  if (isLive()) pushResult(object);
+  return true;
+}
+
 // The real call is needed only for an object that has a finalizer.
 void Builder::constructObject(Method& constructor, Node* object) {
   const auto call = [&] { callDirectly(constructor, {object}); };
@@ -255,6 +265,7 @@ bool Builder::foldCallerClass() {
 bool Builder::libraryIntrinsic(Method& target, Arguments arguments) {
   switch (target.known) {
     case KnownMethod::kIsInstance: isInstance(arguments[0], arguments[1]); return true;
+    case KnownMethod::kCast: return castToConstant(*arguments[0], arguments[1]);
     case KnownMethod::kIsArray:
       if (!foldClassQuestion(target.known, arguments)) {
         Node* component = add(op::ComponentOf{}, {add(op::MirroredClass{}, {arguments[0]})});

@@ -60,8 +60,8 @@ void removeDeadCode(Graph& graph);
 // Lets several iterations of a small counted loop share one test and one poll. Dead code is gone.
 void unrollLoops(Graph& graph);
 
-// Lets an access to native memory do the last steps of its address's arithmetic.
-void foldNativeAddresses(Graph& graph);
+// Lets an access through Unsafe do the last steps of its address's arithmetic.
+void foldAddresses(Graph& graph);
 
 // The last: folds null checks into the accesses that follow, and decides on barriers and polls.
 void prepareForCode(Graph& graph);

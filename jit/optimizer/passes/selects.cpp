@@ -23,6 +23,17 @@ bool isCheapArm(const BasicBlock& arm, const BasicBlock& fork) {
          std::all_of(arm.nodes.begin(), arm.nodes.end() - 1, isCheap);
 }
 
+// What is left of a test whose arms gave the same value, such as a cast's test for null.
+bool joinsEmptyArms(const BasicBlock& join) {
+  const auto isEmptyArm = [&](const BasicBlock* arm) {
+    return arm->predecessors.size() == 1 && arm->predecessors[0] == join.dominator &&
+           arm->nodes.size() == 1;
+  };
+  return join.predecessors.size() == 2 && !join.isLoopHeader() && join.phis.empty() &&
+         join.dominator->terminator().is<op::Branch>() &&
+         std::ranges::all_of(join.predecessors, isEmptyArm);
+}
+
 bool joinsCheapArms(const BasicBlock& join) {
   if (join.predecessors.size() != 2 || join.isLoopHeader() || join.phis.size() > kMostSelects)
     return false;
@@ -79,7 +90,7 @@ void testBits(Node& tester, Test& test) {
 void chooseTestForms(Graph& graph) {
   bool hasFlattened = false;
   for (BasicBlock* block : graph.blocks) {
-    if (!joinsCheapArms(*block)) continue;
+    if (!joinsEmptyArms(*block) && !joinsCheapArms(*block)) continue;
     flatten(graph, *block);
     hasFlattened = true;
   }

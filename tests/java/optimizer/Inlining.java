@@ -69,6 +69,13 @@ public class Inlining {
   // holds: Inlining::recursive.*: it is recursive
   static int recursive(int n) { return n == 0 ? 0 : 1 + recursive(n - 1); }
 
+  // graph: reflectiveCast
+  // holds: Class::cast.*: it is an intrinsic
+  // lacks: = call
+  static int reflectiveCast(Object object) { return String.class.cast(object).length(); }
+
+  static int failingCast(Object object) { return String.class.cast(object) == null ? 0 : 1; }
+
   static int draws;
   static int usual;
 
@@ -119,6 +126,10 @@ public class Inlining {
     hot.gives(8, "methodHandle", 4);
     hot.gives(true, "variableHandle", new Polygon());
     hot.gives(9, "recursive", 9);
+    hot.gives(4, "reflectiveCast", "four");
+    hot.gives(1, "failingCast", "text");
+    hot.gives(0, "failingCast", (Object) null);
+    hot.gives(ClassCastException.class, "failingCast", 1);
     hot.gives(3, "afterOr", 3);
     hot.gives(true, "sameKey", key(), key());
     hot.gives(1, "traced", 1);

@@ -178,6 +178,14 @@ TEST_F(Passes, OnlyAnUnpredictableBranchBecomesASelect) {
   EXPECT_THAT(after(chooseTestForms), AllOf(hasLines(1, "select <"), hasLines(1, "branch >")));
 }
 
+TEST_F(Passes, ABranchWithEmptyArmsIsDropped) {
+  Node* x = parameter(Kind::kInt);
+  join(branch(Predicate::compare(x, kLess, integer(0)), 0.01F), x, x);
+  add(op::Return{}, {x});
+  after(simplify);
+  EXPECT_THAT(after(chooseTestForms), hasLines(0, "= branch|select"));
+}
+
 TEST_F(Passes, VectorizingPutsVectorsBeforeTheLoop) {
   if (VectorAssembler::size() == 0) GTEST_SKIP() << "this CPU has no vectors";
   incrementAll();
@@ -210,6 +218,19 @@ TEST_F(Passes, UnrollingCopiesTheBodyButNotThePoll) {
                                         hasLines(1, "store element \\+28"), hasLines(2, "poll")));
 }
 
+TEST_F(Passes, ARawAccessToAnObjectTakesOverItsScaleAndOffset) {
+  Node* array = parameter(Kind::kReference);
+  Node* index = parameter(Kind::kLong);
+  Node* scaled = binary(kShiftLeft, index, integer(2));
+  Node* load = add(op::Load{Place::raw(BasicType::kReference, 0)},
+                   {array, binary(kAdd, scaled, graph.constant(Kind::kLong, 16))});
+  add(op::Return{}, {load});
+  EXPECT_THAT(after(foldAddresses), hasLines(0, "shift-left|add"));
+  EXPECT_TRUE(std::ranges::equal(load->inputs, std::array{array, index}));
+  EXPECT_EQ(load->place().shift, 2);
+  EXPECT_EQ(load->place().offset, 16);
+}
+
 TEST_F(Passes, AnAccessToNativeMemoryTakesOverItsAddressSum) {
   const auto number = [&](int64_t value) { return graph.constant(Kind::kLong, value); };
   Node* start = parameter(Kind::kLong);
@@ -220,7 +241,7 @@ TEST_F(Passes, AnAccessToNativeMemoryTakesOverItsAddressSum) {
   Node* far = binary(kAdd, start, number(int64_t{1} << 40));
   const Node* store = add(op::Store{raw}, {null(), far, load});
   add(op::Return{});
-  EXPECT_THAT(after(foldNativeAddresses), AllOf(hasLines(0, "shift-left"), hasLines(1, "add")));
+  EXPECT_THAT(after(foldAddresses), AllOf(hasLines(0, "shift-left"), hasLines(1, "add")));
   EXPECT_TRUE(std::ranges::equal(load->inputs, std::array{start, index}));
   EXPECT_EQ(load->place().shift, 3);
   EXPECT_EQ(load->place().offset, 4);

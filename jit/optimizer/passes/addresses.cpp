@@ -1,4 +1,4 @@
-// Unsafe reaches native memory by a null base and a long, which the code before has summed up. An
+// Unsafe reaches memory by an object, or null, and a long that the code before has summed up. An
 // instruction's own base, scaled index and offset do that sum for nothing.
 #include "jit/optimizer/passes/passes.h"
 
@@ -8,9 +8,10 @@ namespace {
 constexpr int64_t kLargestOffset = 4095;
 constexpr int64_t kLargestShift = 3;
 
-bool accessesNativeMemory(const Node& node) {
-  return node.has(kReads | kWrites) && node.inputs[0]->isConstant(0) && node.index() != nullptr &&
-         node.index()->kind == Kind::kLong && node.place().type != BasicType::kReference &&
+bool hasSummedAddress(const Node& node) {
+  return node.has(kReads | kWrites) && node.index() != nullptr &&
+         node.index()->kind == Kind::kLong &&
+         !(node.inputs[0]->isConstant(0) && node.place().type == BasicType::kReference) &&
          node.place().shift == 0 && node.place().offset == 0;
 }
 
@@ -28,34 +29,36 @@ bool isScaled(const Node* node) {
 
 void foldAddress(Node& access) {
   Place& place = access.place();
-  Node* address = access.index();
-  if (const auto offset = smallOperandOf(*address, BinaryOperation::kAdd, kLargestOffset)) {
+  Node* index = access.index();
+  if (const auto offset = smallOperandOf(*index, BinaryOperation::kAdd, kLargestOffset)) {
     place.offset = static_cast<int32_t>(*offset);
-    address = address->inputs[0];
+    index = index->inputs[0];
   }
-  if (!address->isBinary(BinaryOperation::kAdd) || address->inputs[1]->isFloating()) {
+  const bool isNative = access.inputs[0]->isConstant(0);
+  if (isNative && (!index->isBinary(BinaryOperation::kAdd) || index->inputs[1]->isFloating())) {
     access.inputs = access.inputs.subspan(1);
-    access.inputs[0] = address;
+    access.inputs[0] = index;
     return;
   }
-  Node* base = address->inputs[0];
-  Node* index = address->inputs[1];
-  if (isScaled(base)) std::swap(base, index);
+  if (isNative) {
+    access.inputs[0] = index->inputs[0];
+    index = index->inputs[1];
+    if (isScaled(access.inputs[0])) std::swap(access.inputs[0], index);
+  }
   if (isScaled(index)) {
     place.shift = static_cast<uint8_t>(index->inputs[1]->bits());
     index = index->inputs[0];
   }
-  access.inputs[0] = base;
   access.inputs[1] = index;
 }
 
 }  // namespace
 
-void foldNativeAddresses(Graph& graph) {
+void foldAddresses(Graph& graph) {
   bool changed = false;
   for (const BasicBlock* block : graph.blocks) {
     for (Node* node : block->nodes) {
-      if (!accessesNativeMemory(*node) || node->index()->isFloating()) continue;
+      if (!hasSummedAddress(*node) || node->index()->isFloating()) continue;
       foldAddress(*node);
       changed = true;
     }
