@@ -27,16 +27,25 @@ constexpr size_t kLongestLead = 2 * kHugePageSize;
 
 class Supplier {
  public:
-  // If the thread cannot start, each page is touched by its first user.
-  Supplier() : running_(startServiceThread("Page Supplier", [this] { run(); })) {}
-
   void request(std::span<std::byte> range) {
-    if (!running_) return;
+    // If the thread cannot start, each page is touched by its first user.
+    static const bool isRunning = startServiceThread("Page Supplier", [this] { run(); });
+    if (!isRunning) return;
     {
       const std::lock_guard lock(mutex_);
       requests_.push_back(range);
     }
     requested_.notify_one();
+  }
+
+  // A request that reaches into the range ends where that begins.
+  void withdraw(std::span<std::byte> range) {
+    const std::lock_guard lock(mutex_);
+    for (std::span<std::byte>& wanted : requests_) {
+      if (wanted.data() >= range.data() + range.size()) continue;
+      wanted =
+          wanted.first(std::clamp<ptrdiff_t>(range.data() - wanted.data(), 0, std::ssize(wanted)));
+    }
   }
 
  private:
@@ -61,8 +70,13 @@ class Supplier {
   Mutex<LockRank::kPageSupply> mutex_;
   std::condition_variable requested_;
   std::deque<std::span<std::byte>> requests_;
-  bool running_;
 };
+
+// Never destroyed, since its thread runs until the process ends.
+Supplier& supplier() {
+  static auto* const instance = new Supplier;
+  return *instance;
+}
 
 }  // namespace
 
@@ -75,9 +89,11 @@ size_t supplyFor(size_t used) {
   return wanted <= kSmallPagedPart ? 0 : alignUp(wanted, kHugePageSize);
 }
 
-void supplyPages(std::span<std::byte> range) {
-  static Supplier supplier;
-  supplier.request(range);
+void supplyPages(std::span<std::byte> range) { supplier().request(range); }
+
+void withdrawPages(std::span<std::byte> range) {
+  supplier().withdraw(range);
+  discardPages(range);
 }
 
 }  // namespace breve

@@ -25,4 +25,7 @@ size_t supplyFor(size_t used);
 // stay mapped for good.
 void supplyPages(std::span<std::byte> range);
 
+// As discardPages, for a range that may still await its supply.
+void withdrawPages(std::span<std::byte> range);
+
 }  // namespace breve

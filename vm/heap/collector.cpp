@@ -35,6 +35,12 @@ size_t bytesOutsideEden(const Request& request) {
   return request.placement == Placement::kEden ? 0 : request.size;
 }
 
+// How far promotion has raised the top although holes were left. The next will do the same.
+size_t growthPastHoles(const OldSpace& old, size_t formerlyFilled) {
+  const size_t filled = old.filled().size();
+  return std::min(filled - std::min(formerlyFilled, filled), old.holeBytes());
+}
+
 }  // namespace
 
 Collector::Collector(const HeapLimits& limits)
@@ -98,10 +104,13 @@ std::optional<std::span<std::byte>> Collector::claimAfterYoung(Thread& thread,
   // Another thread may have collected first.
   const std::span<std::byte> memory = claim(request, Budget::kKeep);
   if (!memory.empty() || !spaces_.canPromoteAll()) return memory;
+  const size_t formerlyFilled = spaces_.old.filled().size();
   collectYoung(world, {.cause = kAllocationCause, .awaitedBytes = bytesOutsideEden(request)});
   if (request.placement != Placement::kEden && outsideEden_ > 2 * edenBudget()) return std::nullopt;
   const size_t excess = std::max(limits_.max / kLimitPerExcess, kLeastExcess);
-  const bool isFragmented = spaces_.resident() + request.size > limits_.max + excess;
+  const bool isFragmented =
+      spaces_.resident() + request.size + growthPastHoles(spaces_.old, formerlyFilled) >
+      limits_.max + excess;
   return isFragmented && !isAnythingPinned(world) ? memory : claimWithHeadroom(request);
 }
 

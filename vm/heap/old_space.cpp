@@ -158,7 +158,7 @@ bool OldSpace::releasePage(size_t spare) {
   if (holes_.bytes() < spare + kPageSize) return false;
   const Extent page = holes_.takeLastOfLargest();
   if (page.empty()) return false;
-  discardPages(page);
+  withdrawPages(page);
   releasedPages_.insert(page.data());
   releasedBytes_ += kPageSize;
   return true;

@@ -83,7 +83,7 @@ void Collector::collectYoung(const StoppedWorld& world, const Occasion& occasion
   if (!cycleCause.empty()) beginCycle(pause, cycleCause);
   const auto endedCycle = marker != nullptr ? advanceMarking(pause, wasMarkerIdle) : std::nullopt;
   releaseSpareMemory(spaces_, outlook(occasion.awaitedBytes), TimeLimit(kLongestRelease));
-  supplyForSurvivors(spaces_, youngSizing_);
+  supplyForSurvivors(spaces_, youngSizing_, limits_.max);
   if (youngSizing_.edenSize() >= kEdenWorthWatching && !cycleThread_.exists()) wakeCycleThread();
   endPause(pause, CollectionKind::kYoung, occasion.cause);
   if (endedCycle) announce(*endedCycle);

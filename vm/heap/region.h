@@ -68,7 +68,7 @@ class Region {
     kept = alignUp(std::max<size_t>(kept, top_ - memory_.data()), pageSize());
     const size_t touched = alignUp(untouched() - memory_.data(), pageSize());
     if (touched <= kept) return;
-    discardPages(memory_.subspan(kept, touched - kept));
+    withdrawPages(memory_.subspan(kept, touched - kept));
     touched_ = memory_.data() + kept;
   }
 

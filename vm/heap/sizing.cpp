@@ -113,8 +113,10 @@ void YoungSizing::after(const YoungCensus& census) {
                          limits_.minEden, limits_.maxEden);
   // Otherwise the share would lag behind, and eden would grow further than it need.
   if (former >= kModestEden) longShare_.scale(ratio(former, edenSize_));
-  expectedSurvival_ =
-      scaled(census.survival.kept + census.survival.promoted, ratio(edenSize_, census.filled));
+  // Large arrays can bring a collection on while eden is nearly empty. What survives then is mostly
+  // older, and would not grow with eden.
+  const size_t survived = census.survival.kept + census.survival.promoted;
+  expectedSurvival_ = scaled(survived, ratio(edenSize_, std::max(census.filled, former / 2)));
 }
 
 double YoungSizing::growthForShare(double share, double longShare) const {

@@ -44,7 +44,9 @@ void releaseAllSpareMemory(Spaces& spaces, size_t keptEden) {
   spaces.release(0, 0, kNoTimeLimit);
 }
 
-void supplyForSurvivors(Spaces& spaces, const YoungSizing& sizing) {
+void supplyForSurvivors(Spaces& spaces, const YoungSizing& sizing, size_t limit) {
+  // So near the limit, memory that is touched in vain matters more than a slower pause.
+  if (spaces.resident() + sizing.expectedSurvival() > limit) return;
   const size_t kept = std::min(sizing.expectedSurvival(), sizing.tenuring().survivorCapacity);
   spaces.spareSurvivors().supply(kept);
   const size_t promoted = std::max(sizing.expectedSurvival() - kept, spaces.survivors().used());

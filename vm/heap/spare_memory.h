@@ -20,6 +20,6 @@ bool releaseSpareMemory(Spaces& spaces, const Outlook& outlook, TimeIsUp timeIsU
 void releaseAllSpareMemory(Spaces& spaces, size_t keptEden);
 
 // Page faults would otherwise double the next pause of a program whose data is growing.
-void supplyForSurvivors(Spaces& spaces, const YoungSizing& sizing);
+void supplyForSurvivors(Spaces& spaces, const YoungSizing& sizing, size_t limit);
 
 }  // namespace breve

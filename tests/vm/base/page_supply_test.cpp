@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <vector>
 
 namespace breve {
 namespace {
@@ -27,6 +28,22 @@ TEST(PageSupply, BacksPagesAndLosesNoWrite) {
   }
   EXPECT_EQ(std::ranges::count(written, std::byte{7}), written.size());
   EXPECT_EQ(std::ranges::count(memory, std::byte{}), memory.size() - written.size());
+}
+
+TEST(PageSupply, LeavesAloneWhatIsWithdrawn) {
+  const std::span<std::byte> memory = reserveBelow(32 * kGiB, 128 * kMiB);
+  const std::span<std::byte> later = reserveBelow(32 * kGiB, 16 * kMiB);
+  supplyPages(memory);
+  withdrawPages(memory);
+  supplyPages(later);
+  for (unsigned char resident = 0; (resident & 1) == 0; std::this_thread::yield()) {
+    ASSERT_EQ(mincore(later.last(pageSize()).data(), pageSize(), &resident), 0);
+  }
+  std::vector<unsigned char> pages(memory.size() / pageSize());
+  ASSERT_EQ(mincore(memory.data(), memory.size(), pages.data()), 0);
+  // One part may have been under way.
+  EXPECT_LE(std::ranges::count_if(pages, [](unsigned char page) { return (page & 1) != 0; }),
+            2 * kHugePageSize / pageSize());
 }
 
 }  // namespace
