@@ -11,7 +11,7 @@ constexpr int64_t kLargestShift = 3;
 bool hasSummedAddress(const Node& node) {
   return node.has(kReads | kWrites) && node.index() != nullptr &&
          node.index()->kind == Kind::kLong &&
-         !(node.inputs[0]->isConstant(0) && node.place().type == BasicType::kReference) &&
+         (!node.inputs[0]->isConstant(0) || node.place().type != BasicType::kReference) &&
          node.place().shift == 0 && node.place().offset == 0;
 }
 
