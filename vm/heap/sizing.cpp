@@ -31,8 +31,8 @@ constexpr size_t kModestEden = 32 * kMiB;
 constexpr size_t kLargestEdenPerWorker = 128 * kMiB;
 constexpr double kHighLongShare = 0.03;
 constexpr double kLowLongShare = 0.008;
-constexpr nanoseconds kPausesBeforeLargeEden = 200ms;
-constexpr nanoseconds kPausesPerMiB = 1ms;
+constexpr nanoseconds kPausesBeforeLargeEden = 150ms;
+constexpr nanoseconds kPausesPerMiB = 250us;
 
 // An object that has survived this many collections is always promoted by the next.
 constexpr uint32_t kOldestAge = 2;
@@ -113,10 +113,8 @@ void YoungSizing::after(const YoungCensus& census) {
                          limits_.minEden, limits_.maxEden);
   // Otherwise the share would lag behind, and eden would grow further than it need.
   if (former >= kModestEden) longShare_.scale(ratio(former, edenSize_));
-  // Large arrays can bring a collection on while eden is nearly empty. What survives then is mostly
-  // older, and would not grow with eden.
-  const size_t survived = census.survival.kept + census.survival.promoted;
-  expectedSurvival_ = scaled(survived, ratio(edenSize_, std::max(census.filled, former / 2)));
+  expectedSurvival_ =
+      scaled(census.survival.kept + census.survival.promoted, ratio(edenSize_, census.filled));
 }
 
 double YoungSizing::growthForShare(double share, double longShare) const {

@@ -109,13 +109,6 @@ TEST(YoungSizing, PausesStayShortWhereSurvivorsLast) {
   EXPECT_LT(program.sizing.tenuring().survivorCapacity, program.sizing.expectedSurvival() / 8);
 }
 
-TEST(YoungSizing, ANearlyEmptyEdenSaysLittleOfAFullOne) {
-  YoungSizing sizing(HeapLimits::from({}, 16 * kGiB));
-  const auto workers = [] { return size_t{2}; };
-  sizing.after({{1s, 1s + 100us}, kKiB, {0, kMiB, 0, false}, kGiB, false, workers});
-  EXPECT_LE(sizing.expectedSurvival(), 4 * kMiB);
-}
-
 TEST(YoungSizing, FollowsTheLongestPause) {
   Simulation program({.longestPause = 2});
   program.run(60s, 0.8, 0);
