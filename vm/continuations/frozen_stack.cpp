@@ -61,8 +61,7 @@ struct Arrays {
     referenceCount = reference - references->elements<Reference>().data();
   }
 
-  // Leaves the arrays as they are, unless it `clears`.
-  [[gnu::always_inline]] void pop(Slot* slots, bool clears) {
+  void pop(Slot* slots) {
     const SuspensionPoint& point = newest();
     wordCount -= point.frozenWords();
     const uint32_t* word = words->elements<uint32_t>().data() + wordCount;
@@ -73,13 +72,8 @@ struct Arrays {
     }
 
     referenceCount -= point.frozenReferences();
-    Reference* reference = references->elements<Reference>().data() + referenceCount;
-    for (const uint32_t slot : point.references.get()) {
-      slots[slot] = Slot::of(expand(*reference));
-      if (clears) *reference = Reference::kNull;
-      ++reference;
-    }
-    if (clears && point.hasAnchor) *reference = Reference::kNull;
+    const Reference* reference = references->elements<Reference>().data() + referenceCount;
+    for (const uint32_t slot : point.references.get()) slots[slot] = Slot::of(expand(*reference++));
   }
 
   Array* words;
@@ -176,7 +170,9 @@ const SuspensionPoint* newestFrozenFrame(Object* chunk) {
 
 void popFrozenFrame(Object* chunk, Slot* slots) {
   Arrays arrays(chunk);
-  arrays.pop(slots, /*clears=*/true);
+  const auto held = arrays.references->elements<Reference>().first(arrays.referenceCount);
+  arrays.pop(slots);
+  std::ranges::fill(held.subspan(arrays.referenceCount), Reference::kNull);
   arrays.storeCounts(chunk);
 }
 
@@ -186,7 +182,7 @@ bool visitFrozenFrames(Object* chunk, FrameVisitor visit, FrameDetail detail) {
   for (Arrays arrays(chunk); arrays.wordCount != 0;) {
     const SuspensionPoint& point = arrays.newest();
     slots.assign(point.slotCount, {});
-    arrays.pop(slots.data(), /*clears=*/false);
+    arrays.pop(slots.data());
     const bool goesOn = point.isCompiled()
                             ? engine->visitFrozenFrame(point, slots.data(), visit, detail)
                             : visit({point.method, point.bci, Tier::kInterpreter, slots.data()});

@@ -34,13 +34,13 @@ void foldAddress(Node& access) {
     place.offset = static_cast<int32_t>(*offset);
     index = index->inputs[0];
   }
-  const bool isNative = access.inputs[0]->isConstant(0);
-  if (isNative && (!index->isBinary(BinaryOperation::kAdd) || index->inputs[1]->isFloating())) {
-    access.inputs = access.inputs.subspan(1);
-    access.inputs[0] = index;
-    return;
-  }
-  if (isNative) {
+  // With no object for a base, the sum has to give one.
+  if (access.inputs[0]->isConstant(0)) {
+    if (!index->isBinary(BinaryOperation::kAdd) || index->inputs[1]->isFloating()) {
+      access.inputs = access.inputs.subspan(1);
+      access.inputs[0] = index;
+      return;
+    }
     access.inputs[0] = index->inputs[0];
     index = index->inputs[1];
     if (isScaled(access.inputs[0])) std::swap(access.inputs[0], index);

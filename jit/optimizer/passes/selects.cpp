@@ -16,30 +16,33 @@ bool isCheap(const Node* node) {
          (node->is<op::Convert>() && !isFloat(node->inputs[0]->kind));
 }
 
-bool isCheapArm(const BasicBlock& arm, const BasicBlock& fork) {
-  return arm.predecessors.size() == 1 && arm.predecessors[0] == &fork &&
-         arm.frequency >= kSmallestShare * fork.frequency &&
-         arm.nodes.size() <= kMostNodesInArm + 1 &&
-         std::all_of(arm.nodes.begin(), arm.nodes.end() - 1, isCheap);
+// Whether it joins the two arms of one branch, each a single block.
+bool endsDiamond(const BasicBlock& join) {
+  const auto isArm = [&](const BasicBlock* arm) {
+    return arm->predecessors.size() == 1 && arm->predecessors[0] == join.dominator;
+  };
+  return join.predecessors.size() == 2 && !join.isLoopHeader() &&
+         join.dominator->terminator().is<op::Branch>() &&
+         std::ranges::all_of(join.predecessors, isArm);
 }
 
 // What is left of a test whose arms gave the same value, such as a cast's test for null.
 bool joinsEmptyArms(const BasicBlock& join) {
-  const auto isEmptyArm = [&](const BasicBlock* arm) {
-    return arm->predecessors.size() == 1 && arm->predecessors[0] == join.dominator &&
-           arm->nodes.size() == 1;
-  };
-  return join.predecessors.size() == 2 && !join.isLoopHeader() && join.phis.empty() &&
-         join.dominator->terminator().is<op::Branch>() &&
-         std::ranges::all_of(join.predecessors, isEmptyArm);
+  return join.phis.empty() && std::ranges::all_of(join.predecessors, [](const BasicBlock* arm) {
+           return arm->nodes.size() == 1;
+         });
+}
+
+bool isCheapArm(const BasicBlock& arm, const BasicBlock& fork) {
+  return arm.frequency >= kSmallestShare * fork.frequency &&
+         arm.nodes.size() <= kMostNodesInArm + 1 &&
+         std::all_of(arm.nodes.begin(), arm.nodes.end() - 1, isCheap);
 }
 
 bool joinsCheapArms(const BasicBlock& join) {
-  if (join.predecessors.size() != 2 || join.isLoopHeader() || join.phis.size() > kMostSelects)
-    return false;
   const BasicBlock& fork = *join.dominator;
   const Node& branch = fork.terminator();
-  return branch.is<op::Branch>() && !branch.test()->isOfType() &&
+  return join.phis.size() <= kMostSelects && !branch.test()->isOfType() &&
          !isFloat(branch.inputs[0]->kind) &&
          std::ranges::none_of(join.phis,
                               [](const Node* phi) { return needsFloatRegister(phi->kind); }) &&
@@ -90,6 +93,7 @@ void testBits(Node& tester, Test& test) {
 void chooseTestForms(Graph& graph) {
   bool hasFlattened = false;
   for (BasicBlock* block : graph.blocks) {
+    if (!endsDiamond(*block)) continue;
     if (!joinsEmptyArms(*block) && !joinsCheapArms(*block)) continue;
     flatten(graph, *block);
     hasFlattened = true;

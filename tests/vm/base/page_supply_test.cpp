@@ -10,6 +10,12 @@
 namespace breve {
 namespace {
 
+void awaitLastPage(std::span<std::byte> memory) {
+  for (unsigned char resident = 0; (resident & 1) == 0; std::this_thread::yield()) {
+    ASSERT_EQ(mincore(memory.last(pageSize()).data(), pageSize(), &resident), 0);
+  }
+}
+
 TEST(PageSupply, RunsOnlyALittleAhead) {
   EXPECT_EQ(supplyFor(3 * kMiB), 0);
   for (size_t used = 4 * kMiB; used < kGiB; used += used / 7) {
@@ -23,9 +29,7 @@ TEST(PageSupply, BacksPagesAndLosesNoWrite) {
   const std::span<std::byte> written = memory.first(5 * kMiB);
   supplyPages(memory);
   std::ranges::fill(written, std::byte{7});
-  for (unsigned char resident = 0; (resident & 1) == 0; std::this_thread::yield()) {
-    ASSERT_EQ(mincore(memory.last(pageSize()).data(), pageSize(), &resident), 0);
-  }
+  ASSERT_NO_FATAL_FAILURE(awaitLastPage(memory));
   EXPECT_EQ(std::ranges::count(written, std::byte{7}), written.size());
   EXPECT_EQ(std::ranges::count(memory, std::byte{}), memory.size() - written.size());
 }
@@ -36,9 +40,7 @@ TEST(PageSupply, LeavesAloneWhatIsWithdrawn) {
   supplyPages(memory);
   withdrawPages(memory);
   supplyPages(later);
-  for (unsigned char resident = 0; (resident & 1) == 0; std::this_thread::yield()) {
-    ASSERT_EQ(mincore(later.last(pageSize()).data(), pageSize(), &resident), 0);
-  }
+  ASSERT_NO_FATAL_FAILURE(awaitLastPage(later));
   std::vector<unsigned char> pages(memory.size() / pageSize());
   ASSERT_EQ(mincore(memory.data(), memory.size(), pages.data()), 0);
   // One part may have been under way.
