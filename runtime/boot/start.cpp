@@ -121,6 +121,7 @@ void startLibrary(Thread& thread) {
 Thread& boot() {
   handleFaults();
   if (settings.raisesDescriptorLimit) raiseDescriptorLimit();
+  spareScarceAddresses();
   initializeHeap();
   startFlagActions();
   for (const LogRequest& request : configuration().options.logs) startLog(request);

@@ -50,6 +50,16 @@ TEST_F(Limits, TooFewAddressesAreRefusedAtTheStart) {
   }
 }
 
+TEST_F(Limits, EachAddressLimitIsEitherRefusedOrEnough) {
+  constexpr size_t kFirstEnough = 6040;
+  for (size_t mebibytes = 5600; mebibytes < 6400; mebibytes += 40) {
+    const Outcome outcome =
+        glutton("--as=" + std::to_string(mebibytes << 20), "nothing", {"-Xmx4g"});
+    EXPECT_EQ(outcome.status, mebibytes < kFirstEnough ? 1 : 0) << outcome;
+    EXPECT_EQ(outcome.errors.find("ulimit -v") != std::string::npos, mebibytes < kFirstEnough);
+  }
+}
+
 TEST_F(Limits, AFullCodeCache) {
   for (const char* mode : {"-Xmixed", "-Xcomp", "-XX:+StressDeopt"}) {
     const Outcome outcome = expectToGoOn("--core=0", "nothing", "",

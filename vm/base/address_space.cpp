@@ -1,5 +1,6 @@
 #include "vm/base/address_space.h"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -94,6 +95,10 @@ size_t mappableBytes() {
   rlimit addresses{};
   mustSucceed(getrlimit(RLIMIT_AS, &addresses), "getrlimit");
   return addresses.rlim_cur;
+}
+
+void spareScarceAddresses() {
+  if (mappableBytes() != RLIM_INFINITY) mallopt(M_ARENA_MAX, 1);  // NOLINT(concurrency-mt-unsafe)
 }
 
 std::span<std::byte> reserveAnywhere(size_t size, Access access) {

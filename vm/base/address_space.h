@@ -24,6 +24,8 @@ size_t pageSize();
 
 // What `ulimit -v` lets this process map, touched or not.
 size_t mappableBytes();
+// Under such a limit, keeps malloc from reserving 64 MiB for each thread until nothing is left.
+void spareScarceAddresses();
 
 enum class Access : uint8_t { kNone, kRead, kWrite };
 

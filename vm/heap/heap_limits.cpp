@@ -18,6 +18,7 @@ constexpr uint32_t kMostReferenceShift = 8;
 constexpr size_t kLargestDefaultHeap = 29 * kGiB;
 // Room for a million mirrors.
 constexpr size_t kPinnedReservation = 256 * kMiB;
+constexpr size_t kLeastPinnedReservation = 64 * kMiB;
 // The default heap limit, as a percentage of memory. The usual one is too little on a small
 // machine, which uses the larger one for a heap of up to kSmallDefaultHeap.
 constexpr double kUsualPercentage = 25;
@@ -39,6 +40,8 @@ constexpr size_t kSmallestEden = 640 * kKiB;
 constexpr size_t kLeastOverdraft = 128 * kMiB;
 // Beyond the limit, however scarce addresses are.
 constexpr size_t kLeastAddresses = 48 * kMiB;
+// The cards and the collector's bitmaps.
+constexpr size_t kHeapPerTableByte = 13;
 constexpr size_t kHeapPerEden = 3;
 // All of the first eden may survive, so -Xms does not make it larger than this.
 constexpr size_t kLargestFirstEden = 32 * kMiB;
@@ -69,13 +72,24 @@ size_t addressSpaceFor(uint32_t shift) {
 // The largest limit that leaves addresses for the young generation.
 size_t largestHeapFor(uint32_t shift) { return addressSpaceFor(shift) / 32 * 31 / kGiB * kGiB; }
 
+size_t leastAddressesFor(size_t max) { return max + max / 8 + kLeastAddresses; }
+
+// What is left beside a heap of `max`. Too few are refused here, or whatever is mapped last would
+// fail, and the JDK's libraries do not check for that.
+size_t spareAddresses(size_t max, size_t mappable) {
+  const size_t heap = leastAddressesFor(std::min(max, largestHeapFor(kMostReferenceShift)));
+  const size_t needed = kFixedReservations + heap + heap / kHeapPerTableByte;
+  if (mappable >= needed) return mappable - needed;
+  refuseToStart(fmt::format(
+      "With a heap of {} MiB, Breve needs {} MiB of address space, and ulimit -v allows {}",
+      max / kMiB, alignUp(needed, kMiB) / kMiB, mappable / kMiB));
+}
+
 }  // namespace
 
 HeapLimits HeapLimits::from(const Settings& options, uint64_t machineMemory, size_t mappable) {
-  if (mappable < kFixedReservations + kSmallestHeap * kMappedPerHeapByte) {
-    refuseToStart(fmt::format("Breve needs over {} MiB of address space, and ulimit -v allows {}",
-                              kFixedReservations / kMiB, mappable / kMiB));
-  }
+  const size_t spare =
+      spareAddresses(std::max({options.maxHeap, options.initialHeap, kSmallestHeap}), mappable);
   const uint64_t memory = options.declaredMemory != 0 ? options.declaredMemory : machineMemory;
   size_t max = chooseMax(options, memory, mappable);
   if (max < kSmallestHeap) refuseToStart("Too small maximum heap");
@@ -88,7 +102,7 @@ HeapLimits HeapLimits::from(const Settings& options, uint64_t machineMemory, siz
 
   const size_t wantedAddresses = (mappable - kFixedReservations) / kMappedPerHeapByte;
   const size_t addresses =
-      std::min(addressSpaceFor(shift), std::max(wantedAddresses, max + max / 8 + kLeastAddresses));
+      std::min(addressSpaceFor(shift), std::max(wantedAddresses, leastAddressesFor(max)));
   const size_t addressableEden = (addresses - max) / 3;
   const auto edenWithin = [&](size_t wanted, size_t most) {
     return alignUp(std::max(std::min({wanted, most, addressableEden}), kSmallestEden), 4 * kKiB);
@@ -112,7 +126,8 @@ HeapLimits HeapLimits::from(const Settings& options, uint64_t machineMemory, siz
   // Large arrays leave holes and deoptimization may exceed the limit. So where addresses allow, the
   // tenured reservation has room for twice the limit.
   Reservation& reservation = limits.reservation;
-  reservation.pinned = kPinnedReservation;
+  reservation.pinned =
+      alignUp(std::clamp(spare / 2, kLeastPinnedReservation, kPinnedReservation), kHugePageSize);
   reservation.eden = alignUp(limits.maxEden, kHugePageSize);
   reservation.survivor = alignUp(limits.maxEden / kEdenPerSurvivor, kHugePageSize);
   const size_t rest = addresses - reservation.eden - 2 * reservation.survivor - 2 * kHugePageSize;

@@ -49,7 +49,7 @@ TEST(HeapLimits, AlwaysFitTheAddressSpace) {
       EXPECT_GE(limits.reservation.tenured, limits.max + OldSpace::mostGrowth(limits.maxEden) / 8);
       EXPECT_LE(limits.minEden, limits.firstEden);
       EXPECT_LE(limits.firstEden, limits.maxEden);
-      const HeapLimits scarce = HeapLimits::from(given, kGiB, max + 2 * kGiB);
+      const HeapLimits scarce = HeapLimits::from(given, kGiB, max + max / 4 + 5 * kGiB / 4);
       EXPECT_LE(scarce.reservation.movable(), max + max / 8 + kGiB / 2);
     }
   }
