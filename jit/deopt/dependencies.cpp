@@ -102,6 +102,7 @@ void invalidateIf(Thread& thread, DeoptCause cause, Predicate depends) {
 }  // namespace
 
 bool putToUse(Thread& thread, CompiledMethod& code, const Assumptions& assumptions) {
+  for (const auto& call : assumptions.callSites) identityHash(thread, call.site);
   const SafepointLock order(thread, changing);
   const auto keepsTarget = [](const Assumptions::CallSiteTarget& call) {
     return library::callSiteTarget.get(call.site) == call.target.get();
@@ -121,7 +122,7 @@ bool putToUse(Thread& thread, CompiledMethod& code, const Assumptions& assumptio
   entry.leafMethods.erase(std::ranges::unique(entry.leafMethods).begin(), entry.leafMethods.end());
   entry.leafMethods.shrink_to_fit();
   for (const auto& call : assumptions.callSites)
-    watchedCallSites.insert(entry.callSites.emplace_back(identityHash(thread, call.site.get())));
+    watchedCallSites.insert(entry.callSites.emplace_back(static_cast<int32_t>(call.site->hash())));
   forgetUnwatchedCallSites();
 
   // Without background compilation, several threads may optimize the same method. The last wins.
@@ -165,7 +166,7 @@ void invalidateForRewrite(Thread& thread, const Field& field) {
 
 void changeCallSite(Thread& thread, Handle site, FunctionRef<void()> storeTarget) {
   const SafepointLock order(thread, changing);
-  const int32_t hash = identityHash(thread, site.get());
+  const int32_t hash = identityHash(thread, site);
   if (watchedCallSites.erase(hash) != 0) {
     invalidateIf(thread, DeoptCause::kCallSiteTarget, [&](const Entry& entry) {
       return std::ranges::count(entry.callSites, hash) != 0;

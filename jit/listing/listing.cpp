@@ -20,6 +20,7 @@ std::string_view nameOfThreadField(size_t offset) {
     case offsetof(ThreadState, allocationEnd): return "allocation end";
     case offsetof(ThreadState, lockTop): return "top of the lock stack";
     case offsetof(ThreadState, lockEnd): return "end of the lock stack";
+    case offsetof(ThreadState, bias): return "the thread's bias";
     case offsetof(ThreadState, pendingException): return "pending exception";
     default: return {};
   }

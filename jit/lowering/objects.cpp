@@ -1,6 +1,7 @@
 #include "jit/lowering/objects.h"
 
 #include "jit/code/runtime_calls.h"
+#include "vm/threads/lock_bias.h"
 
 namespace breve::jit {
 namespace {
@@ -155,27 +156,49 @@ void emitTypeCheck(CodeBuilder& code, Register object, ClassOperand wanted,
 }
 
 void emitMonitorEnter(CodeBuilder& code, Register object, std::array<Register, 3> temporaries,
-                      Label slow) {
+                      Biasing biasing, Label slow) {
   const auto [top, status, entry] = temporaries;
   const Address statusWord = Address::at(object, offsetof(Object, status));
-  const Label pushed = code.newLabel();
-  const Label locked = code.defer("enter a monitor again", [=, &code] {
+  const Address bias = threadField(offsetof(ThreadState, bias));
+  const Label isLight = code.newLabel();
+  const Label push = code.newLabel();
+  const Label lacksBias = code.defer("enter a monitor without the thread's bias", [=, &code] {
+    const Label isHeld = code.newLabel();
+    const Label lock = code.newLabel();
+    code.branch(kAnyBitShared, Kind::kInt, status, Object::kLockMask, isHeld);
+    if (biasing == Biasing::kAllowed) {
+      code.branch(kAbove, Kind::kInt, status, Object::kAgeMask, lock);
+      code.load(BasicType::kInt, entry, classWordOf(object));
+      code.branch(kAboveOrEqual, Kind::kInt, Address::at(entry, offsetof(Class, biasRevocations)),
+                  kMostBiasRevocations, lock);
+      code.load(BasicType::kInt, entry, bias);
+      code.branch(kEqual, Kind::kInt, entry, ThreadState::kNoBias, lock);
+      code.binary(kOr, Kind::kInt, entry, entry, status);
+      code.compareAndSwap(BasicType::kInt, statusWord, status, entry, slow);
+      code.jump(isLight);
+    }
+    code.bind(lock);
+    code.binary(kOr, Kind::kInt, entry, status, Object::kLocked);
+    code.compareAndSwap(BasicType::kInt, statusWord, status, entry, slow);
+    code.move(Kind::kReference, entry, object);
+    code.jump(push);
+    code.bind(isHeld);
     code.load(BasicType::kLong, status, {top, -8});
-    code.binary(kOr, Kind::kLong, status, status, ThreadState::kReentered);
-    code.binary(kOr, Kind::kLong, entry, object, ThreadState::kReentered);
-    code.branch(kNotEqual, Kind::kLong, status, entry, slow);
-    code.store(BasicType::kLong, {top}, entry);
-    code.jump(pushed);
+    code.binary(kOr, Kind::kLong, status, status, ThreadState::kLightEntry);
+    code.binary(kAdd, Kind::kLong, entry, object, ThreadState::kLightEntry);
+    code.branch(kEqual, Kind::kLong, status, entry, push);
+    code.jump(slow);
   });
   code.load(BasicType::kInt, status, statusWord);
   code.recordNullCheck();
   code.load(BasicType::kLong, top, threadField(kLockTop));
   code.branch(kEqual, Kind::kLong, threadField(offsetof(ThreadState, lockEnd)), top, slow);
-  code.branch(kAnyBitShared, Kind::kInt, status, Object::kLocked, locked);
-  code.binary(kOr, Kind::kInt, entry, status, Object::kLocked);
-  code.compareAndSwap(BasicType::kInt, statusWord, status, entry, slow);
-  code.store(BasicType::kLong, {top}, object);
-  code.bind(pushed);
+  code.binary(kAnd, Kind::kInt, entry, status, static_cast<int32_t>(~Object::kAgeMask));
+  code.branch(kNotEqual, Kind::kInt, bias, entry, lacksBias);
+  code.bind(isLight);
+  code.binary(kAdd, Kind::kLong, entry, object, ThreadState::kLightEntry);
+  code.bind(push);
+  code.store(BasicType::kLong, {top}, entry);
   code.binary(kAdd, Kind::kLong, top, top, 8);
   code.store(BasicType::kLong, threadField(kLockTop), top);
 }
@@ -185,18 +208,18 @@ void emitMonitorExit(CodeBuilder& code, Register object, std::array<Register, 3>
   const auto [top, status, released] = temporaries;
   const Address statusWord = Address::at(object, offsetof(Object, status));
   const Label done = code.newLabel();
-  const Label reentered = code.defer("leave a monitor that stays held", [=, &code] {
-    code.binary(kOr, Kind::kLong, status, object, ThreadState::kReentered);
-    code.branch(kNotEqual, Kind::kLong, Address{top, -8}, status, slow);
+  const Label unlock = code.defer("unlock a monitor", [=, &code] {
+    code.branch(kEqual, Kind::kReference, object, 0, slow);
+    code.branch(kNotEqual, Kind::kLong, Address{top, -8}, object, slow);
+    code.load(BasicType::kInt, status, statusWord);
+    code.binary(kAnd, Kind::kInt, status, status, static_cast<int32_t>(~Object::kContended));
+    code.binary(kAnd, Kind::kInt, released, status, static_cast<int32_t>(~Object::kLocked));
+    code.compareAndSwap(BasicType::kInt, statusWord, status, released, slow);
     code.jump(done);
   });
-  code.branch(kEqual, Kind::kReference, object, 0, slow);
   code.load(BasicType::kLong, top, threadField(kLockTop));
-  code.branch(kNotEqual, Kind::kLong, Address{top, -8}, object, reentered);
-  code.load(BasicType::kInt, status, statusWord);
-  code.binary(kAnd, Kind::kInt, status, status, static_cast<int32_t>(~Object::kContended));
-  code.binary(kAnd, Kind::kInt, released, status, static_cast<int32_t>(~Object::kLocked));
-  code.compareAndSwap(BasicType::kInt, statusWord, status, released, slow);
+  code.binary(kAdd, Kind::kLong, status, object, ThreadState::kLightEntry);
+  code.branch(kNotEqual, Kind::kLong, Address{top, -8}, status, unlock);
   code.bind(done);
   code.binary(kSubtract, Kind::kLong, top, top, 8);
   code.store(BasicType::kLong, threadField(kLockTop), top);

@@ -36,9 +36,12 @@ void emitFindInterface(CodeBuilder& code, ProbeRegisters registers, ClassOperand
 void emitTypeCheck(CodeBuilder& code, Register object, ClassOperand wanted,
                    std::array<Register, 3> temporaries, Label fails);
 
+// Whether entering a monitor may give its object the thread's bias (vm/threads/lock_bias.h).
+enum class Biasing : uint8_t { kForbidden, kAllowed };
+
 // tryEnterMonitor and tryExitMonitor. Entering is also the null check.
 void emitMonitorEnter(CodeBuilder& code, Register object, std::array<Register, 3> temporaries,
-                      Label slow);
+                      Biasing biasing, Label slow);
 void emitMonitorExit(CodeBuilder& code, Register object, std::array<Register, 3> temporaries,
                      Label slow);
 

@@ -8,7 +8,9 @@ namespace breve::jit::routines {
 namespace {
 
 Reply hash(Thread& thread, Object* object) {
-  return reply(object == nullptr ? 0 : identityHash(thread, object));
+  if (object == nullptr) return reply(0);
+  const int32_t known = tryIdentityHash(thread, object);
+  return known == 0 ? kDeclined : reply(known);
 }
 
 Reply clone(Thread& thread, Object* object) {

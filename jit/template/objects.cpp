@@ -168,7 +168,7 @@ void Templates::monitor(Register object, bool enters) {
   const auto temporaries = frame_.threeTemporaries();
   const Label done = code_.newLabel();
   if (enters) {
-    emitMonitorEnter(code_, object, temporaries,
+    emitMonitorEnter(code_, object, temporaries, Biasing::kForbidden,
                      slowPath("contended monitor", {runtimeCalls().enterMonitor, object}, done));
   } else {
     emitMonitorExit(code_, object, temporaries,

@@ -19,8 +19,6 @@ namespace {
 
 enum class Form : uint8_t { kInstance, kArray, kInternedString, kConstant };
 
-constexpr uint32_t kHashBits = ~uint32_t{0} << Object::kHashShift;
-
 bool isOfJavaBase(const Class& type) {
   return !type.element().isHidden && &type.module() == &library::object.ifLoaded()->module();
 }
@@ -77,7 +75,7 @@ void GraphWriter::describe(Object* object) {
     descriptions_.put(indexOf(*constant->second->holder));
     descriptions_.put(constant->second->offset);
     // Hash tables in the graph may have placed the constant by its identity hash.
-    descriptions_.put(object->status.load() & kHashBits);
+    descriptions_.put(object->hash());
   } else if (isPlainData(type)) {
     descriptions_.put(type.isArray() ? Form::kArray : Form::kInstance);
     descriptions_.put(indexOf(type));
@@ -93,7 +91,7 @@ void GraphWriter::copyContent(Object* object) {
   const auto* memory = reinterpret_cast<const uint8_t*>(object);
   std::vector<uint8_t> bytes(memory, memory + objectSize(object, type));
   auto* copy = reinterpret_cast<Object*>(bytes.data());
-  copy->status &= kHashBits;
+  copy->status = object->hash() << Object::kHashShift;
   for (const Class* holder = &type; holder != nullptr; holder = holder->superclass) {
     for (const Field& field : holder->fields) {
       if (field.isInjected() || std::ranges::find(cleared_, &field) != cleared_.end()) {
@@ -142,8 +140,7 @@ Object* GraphReader::create(Decoder& decoder, uint32_t index) {
   initialize(thread_, type);
   auto* constant = type.mirror->get<Object*>(decoder.get<uint32_t>());
   const auto hash = decoder.get<uint32_t>();
-  if (constant == nullptr ||
-      (hash != 0 && !adoptIdentityHash(constant, hash >> Object::kHashShift))) {
+  if (constant == nullptr || (hash != 0 && !adoptIdentityHash(constant, hash))) {
     throw UnsavableGraph(fmt::format("a constant of {} is not as it was", type.externalName()));
   }
   return constant;

@@ -10,7 +10,7 @@ namespace {
 
 Object* getClass(Thread& /*thread*/, Handle self) { return self->type->mirror; }
 
-int32_t hashCode(Thread& thread, Handle self) { return identityHash(thread, self.get()); }
+int32_t hashCode(Thread& thread, Handle self) { return identityHash(thread, self); }
 
 Object* cloneSelf(Thread& thread, Handle self) {
   if (!self->type->isArray() && !library::cloneable.isInstance(self.get())) {

@@ -17,7 +17,7 @@ void arraycopy(Thread& thread, Handle source, int32_t sourceIndex, Handle destin
 }
 
 int32_t identityHashCode(Thread& thread, Handle object) {
-  return object ? identityHash(thread, object.get()) : 0;
+  return object ? identityHash(thread, object) : 0;
 }
 
 const Builtins systemBuiltins{

@@ -28,7 +28,7 @@ std::string describeModule(const Module& module) {
   if (module.isNamed()) return "module " + module.name;
   Object* javaModule = module.javaModule.get();
   return fmt::format("unnamed module @{:#x}",
-                     javaModule == nullptr ? 0 : identityHash(*Thread::current(), javaModule));
+                     javaModule == nullptr ? 0 : tryIdentityHash(*Thread::current(), javaModule));
 }
 
 bool listsAsMember(const Class& nestHost, const Class& member) {

@@ -7,7 +7,9 @@
 #include "vm/concurrency/blocking.h"
 #include "vm/concurrency/monitor_queues.h"
 #include "vm/concurrency/upcalls.h"
+#include "vm/heap/heap.h"
 #include "vm/objects/exceptions.h"
+#include "vm/threads/lock_bias.h"
 
 namespace breve {
 namespace {
@@ -38,7 +40,7 @@ void lock(Thread& thread, Contender& contender, bool isHeir) {
 
 // The newest entry of the lock stack that names the object, or null.
 uintptr_t* findLockEntry(const ThreadState& thread, Object* object) {
-  if ((object->status.load(std::memory_order_relaxed) & Object::kLocked) == 0) return nullptr;
+  if ((object->status.load(std::memory_order_relaxed) & Object::kLockMask) == 0) return nullptr;
   for (uintptr_t* entry = thread.lockTop - 1; *entry != 0; --entry) {
     if (lockedObject(*entry) == object) return entry;
   }
@@ -72,7 +74,9 @@ void notify(Thread& thread, Object* object, size_t count) {
 void enterMonitor(Thread& thread, Handle object) {
   thread.assertMayReachSafepoint();
   if (tryEnterMonitor(thread, object.get())) return;
+  if (clearStaleBias(object.get()) && tryEnterMonitor(thread, object.get())) return;
   const bool reenters = holdsMonitor(thread, object.get());
+  if (!reenters) identityHash(thread, object);  // for the queues, and to be rid of any bias
   thread.pushLock(object.get(), reenters);
   if (reenters) return;
   if (thread.continuation != nullptr) {
@@ -88,7 +92,7 @@ bool releaseMonitor(Thread& thread, Object* object) {
   const NoSafepoint noSafepoint;
   uintptr_t* entry = findLockEntry(thread, object);
   if (entry == nullptr) return false;
-  const bool isOutermost = (*entry & ThreadState::kReentered) == 0;
+  const bool isOutermost = (*entry & ThreadState::kLightEntry) == 0;
   thread.lockTop = std::copy(entry + 1, thread.lockTop, entry);
   if (isOutermost) unlockMonitor(thread, object);
   return true;
@@ -106,6 +110,7 @@ void exitMonitor(Thread& thread, Object* object) {
 void waitOnMonitor(Thread& thread, Handle object, Timeout timeout) {
   if (!holdsMonitor(thread, object.get())) throwNotOwner(thread);
   throwIfInterrupted(thread);
+  identityHash(thread, object);  // as in enterMonitor
   tryWaitUnmounted(thread, object, timeout);
   bool notified = false;
   {

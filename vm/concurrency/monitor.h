@@ -3,7 +3,8 @@
 // An object's status word says only that it is locked; the owner is the thread whose lock stack
 // names it. Threads that block or wait queue in a global table, keyed by the identity hash, and
 // the `contended` bit sends the owner's exit there to wake one. So nothing is ever inflated, and
-// a frame can change tiers without moving its locks.
+// a frame can change tiers without moving its locks. A monitor that only one thread uses need not
+// even be marked as locked: see vm/threads/lock_bias.h.
 #pragma once
 
 #include "vm/model/handle.h"
@@ -16,9 +17,11 @@ inline bool tryEnterMonitor(ThreadState& thread, Object* object) {
   if (thread.lockTop == thread.lockEnd) return false;
   auto entry = reinterpret_cast<uintptr_t>(object);
   uint32_t status = object->status.load(std::memory_order_relaxed);
-  if ((status & Object::kLocked) != 0) {
-    entry |= ThreadState::kReentered;
-    if ((thread.lockTop[-1] | ThreadState::kReentered) != entry) return false;
+  if (thread.hasBiasIn(status)) {
+    entry |= ThreadState::kLightEntry;
+  } else if ((status & Object::kLockMask) != 0) {
+    entry |= ThreadState::kLightEntry;
+    if ((thread.lockTop[-1] | ThreadState::kLightEntry) != entry) return false;
   } else if (!object->status.compare_exchange_strong(status, status | Object::kLocked,
                                                      std::memory_order_acquire)) {
     return false;
@@ -35,7 +38,7 @@ inline bool tryExitMonitor(ThreadState& thread, Object* object) {
                                                 std::memory_order_release)) {
       return false;
     }
-  } else if (thread.lockTop[-1] != (entry | ThreadState::kReentered)) {
+  } else if (thread.lockTop[-1] != (entry | ThreadState::kLightEntry)) {
     return false;
   }
   --thread.lockTop;

@@ -7,7 +7,6 @@
 #include "vm/base/no_safepoint.h"
 #include "vm/concurrency/blocking.h"
 #include "vm/concurrency/unblocking.h"
-#include "vm/heap/heap.h"
 
 namespace breve {
 namespace {
@@ -34,7 +33,7 @@ struct Queues {
   }
 };
 
-using QueuesByHash = std::unordered_multimap<int32_t, Queues>;
+using QueuesByHash = std::unordered_multimap<uint32_t, Queues>;
 
 struct Bucket {
   Mutex<LockRank::kMonitorQueues> mutex;
@@ -47,10 +46,9 @@ constinit std::array<Bucket, kBucketCount> buckets{};
 class LockedQueues {
  public:
   LockedQueues(Thread& thread, Object* object)
-      : hash_(identityHash(thread, object)),
-        bucket_(buckets[static_cast<size_t>(hash_) % kBucketCount]),
-        lock_(bucket_.mutex) {
+      : hash_(object->hash()), bucket_(buckets[hash_ % kBucketCount]), lock_(bucket_.mutex) {
     thread.assertRunning();
+    assert(hash_ != 0);
     if (bucket_.monitors == nullptr) return;
     for (auto [entry, end] = bucket_.monitors->equal_range(hash_); entry != end; ++entry) {
       if (entry->second.object() == object) entry_ = entry;
@@ -72,7 +70,7 @@ class LockedQueues {
   }
 
  private:
-  int32_t hash_;
+  uint32_t hash_;
   Bucket& bucket_;
   std::lock_guard<decltype(Bucket::mutex)> lock_;
   std::optional<QueuesByHash::iterator> entry_;
@@ -174,7 +172,7 @@ Contender::Place leaveWaiters(Thread& thread, Contender& contender) {
 void notifyWaiters(Thread& thread, Object* object, size_t count) {
   const NoSafepoint noSafepoint;
   // An object without an identity hash has no waiters, since waiting gives it one.
-  if (object->status.load(std::memory_order_relaxed) >> Object::kHashShift == 0) return;
+  if (object->hash() == 0) return;
   LockedQueues queues(thread, object);
   if (!queues.hasWaiters()) return;
   object->status.fetch_or(Object::kContended);

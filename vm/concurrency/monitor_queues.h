@@ -6,8 +6,9 @@
 // Platform threads and unmounted virtual ones each get an heir, since one of the second kind may
 // need a carrier that is among the first.
 //
-// The table is used only by running threads, and no function here is a safepoint. So the handles
-// in it can be compared, and no thread in it can be deleted.
+// Each of their objects has an identity hash already. The table is used only by running threads,
+// and no function here is a safepoint. So the handles in it can be compared, and no thread in it
+// can be deleted.
 #pragma once
 
 #include <list>

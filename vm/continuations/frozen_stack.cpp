@@ -16,6 +16,7 @@
 #include "vm/library/continuation_names.h"
 #include "vm/library/core_names.h"
 #include "vm/objects/checked_copy.h"
+#include "vm/threads/lock_bias.h"
 #include "vm/threads/rooted_list.h"
 
 namespace breve {
@@ -195,10 +196,11 @@ Array* packLocks(Thread& thread, size_t first) {
   const size_t count = thread.heldLocks().size() - first;
   if (count == 0) return nullptr;
   Array* locks = library::object.newArray(thread, static_cast<int32_t>(2 * count));
+  lockBiasedMonitors(thread);  // they may go on with another carrier
   size_t next = 0;
   for (const uintptr_t entry : thread.heldLocks().last(count)) {
     locks->put(next++, lockedObject(entry));
-    locks->put(next++, (entry & ThreadState::kReentered) != 0 ? lockedObject(entry) : nullptr);
+    locks->put(next++, (entry & ThreadState::kLightEntry) != 0 ? lockedObject(entry) : nullptr);
   }
   return locks;
 }
@@ -208,7 +210,7 @@ void restoreLocks(Thread& thread, Object* chunk) {
   if (locks == nullptr) return;
   library::chunkLocks.set(chunk, nullptr);
   for (int32_t i = 0; i < locks->length; i += 2) {
-    thread.pushLock(locks->at(i), /*reenters=*/locks->at(i + 1) != nullptr);
+    thread.pushLock(locks->at(i), /*isLight=*/locks->at(i + 1) != nullptr);
   }
 }
 

@@ -37,10 +37,12 @@ Array* newPinnedArray(Thread& thread, Class& arrayType, int32_t length);
 Object* copyObject(Thread& thread, Handle original);
 size_t sizeOf(Object* object);
 
-// Never zero, and never a safepoint.
-int32_t identityHash(ThreadState& thread, Object* object);
+// Never zero. An object that has one never gets a bias (vm/threads/lock_bias.h).
+int32_t identityHash(Thread& thread, Handle object);
+// Not a safepoint, and so zero if the object has a bias.
+int32_t tryIdentityHash(ThreadState& thread, Object* object);
 // Gives `object` the identity hash that its counterpart had in an earlier run. False if it already
-// has another.
+// has another, or a bias.
 bool adoptIdentityHash(Object* object, uint32_t hash);
 
 // The write barrier for a run of elements.

@@ -1,5 +1,6 @@
 #include "vm/base/no_safepoint.h"
 #include "vm/heap/heap.h"
+#include "vm/threads/lock_bias.h"
 
 namespace breve {
 namespace {
@@ -15,7 +16,7 @@ uint32_t nextHash(ThreadState& thread) {
   return state >> Object::kHashShift;
 }
 
-// Returns the object's hash, which another thread may have set first.
+// Returns the object's hash, which another thread may have set first, or zero if it has a bias.
 template <typename Source>
 uint32_t hashOnce(Object* object, Source newHash) {
   uint32_t status = object->status.load(std::memory_order_relaxed);
@@ -25,12 +26,18 @@ uint32_t hashOnce(Object* object, Source newHash) {
       status = hashed;
     }
   }
-  return status >> Object::kHashShift;
+  return Object::isBiased(status) ? 0 : status >> Object::kHashShift;
 }
 
 }  // namespace
 
-int32_t identityHash(ThreadState& thread, Object* object) {
+int32_t identityHash(Thread& thread, Handle object) {
+  thread.assertMayReachSafepoint();
+  while (tryIdentityHash(thread, object.get()) == 0) revokeBias(thread, object);
+  return static_cast<int32_t>(object->hash());
+}
+
+int32_t tryIdentityHash(ThreadState& thread, Object* object) {
   const NoSafepoint noSafepoint;
   return static_cast<int32_t>(hashOnce(object, [&] { return nextHash(thread); }));
 }

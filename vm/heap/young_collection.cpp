@@ -8,7 +8,6 @@
 namespace breve {
 namespace {
 
-constexpr uint32_t kAgeMask = (1U << Object::kHashShift) - (1U << Object::kAgeShift);
 // Beyond this size a call to memcpy beats a loop over words.
 constexpr size_t kWordCopyLimit = 64;
 // A worker takes this much of the survivor space at a time.
@@ -64,7 +63,7 @@ class Copier final : public Tracer {
         spaces_(evacuation.collection.spaces),
         promoter_(spaces_.old.promoter(worker)),
         isShared_(isShared),
-        tenuringAge_(std::min(evacuation.tenuring.age << Object::kAgeShift, kAgeMask)),
+        tenuringAge_(std::min(evacuation.tenuring.age << Object::kAgeShift, Object::kAgeMask)),
         firstNotOld_(wordOf(spaces_.large.bottom())),
         places_(evacuation.places) {
     // Eden lies between the survivor spaces, so with either it makes one range.
@@ -156,7 +155,7 @@ class Copier final : public Tracer {
     if (header.type == Header::kForwarded) return static_cast<Reference>(header.status);
     const Class& type = *reinterpret_cast<Class*>(uintptr_t{header.type});
     const size_t size = objectSize(object, type);
-    const uint32_t age = header.status & kAgeMask;
+    const uint32_t age = header.status & Object::kAgeMask;
     const bool staysYoung = age < tenuringAge_ && (size <= survivors_.room() || refill(size));
     std::byte* memory = staysYoung ? survivors_.take(size) : promoter_.allocate(size);
     // Other workers use only the copy's address, so nothing needs to be ordered.

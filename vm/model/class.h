@@ -121,7 +121,8 @@ struct Class {
   std::atomic<Thread*> initializer = nullptr;
   Module* definingModule = nullptr;
   std::array<uint32_t, 3> holes{};  // offsets of 1, 2 and 4 unused bytes in an instance, or zero
-  uint16_t keptCount = 0;           // elements in use in the newest chunk of kept objects
+  std::atomic<uint32_t> biasRevocations = 0;  // see vm/threads/lock_bias.h
+  uint16_t keptCount = 0;                     // elements in use in the newest chunk of kept objects
   std::atomic<StaticFinals> staticFinals = StaticFinals::kUnknown;
   bool hasTables = false;
   bool addsInterfaces = false;  // to those of its superclass

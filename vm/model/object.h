@@ -2,6 +2,7 @@
 //
 //   0  class word   the Class's near address
 //   4  status word  | identity hash: 28 | age: 2 | contended: 1 | locked: 1 |
+//                   or, with `contended` alone, a thread's bias in the hash's place (lock_bias.h)
 //   8  fields, or an array's length and then its elements
 //
 // An Object* is stale after any safepoint, unless the object is pinned: keep it in a Rooted.
@@ -77,11 +78,22 @@ void storeAt(void* place, std::type_identity_t<T> value,
 struct Object {
   static constexpr uint32_t kLocked = 1;
   static constexpr uint32_t kContended = 2;
+  static constexpr uint32_t kBiased = kContended;  // without kLocked
+  static constexpr uint32_t kLockMask = kLocked | kContended;
   static constexpr uint32_t kAgeShift = 2;
   static constexpr uint32_t kHashShift = 4;
+  static constexpr uint32_t kAgeMask = (1U << kHashShift) - (1U << kAgeShift);
+
+  static bool isBiased(uint32_t status) { return (status & kLockMask) == kBiased; }
 
   Near<Class> type;
   std::atomic<uint32_t> status;
+
+  // Zero if it has none yet.
+  uint32_t hash() const {
+    const uint32_t now = status.load(std::memory_order_relaxed);
+    return isBiased(now) ? 0 : now >> kHashShift;
+  }
 
   void* addressOf(size_t offset) { return reinterpret_cast<std::byte*>(this) + offset; }
 

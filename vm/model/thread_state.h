@@ -5,9 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "vm/model/object.h"
+
 namespace breve {
 
-struct Object;
 struct InterpreterFrame;
 struct ExitFrame;
 struct Slot;
@@ -18,8 +19,11 @@ struct ThreadState {
   // Set in stackLimit, it makes every stack check fail. One test thus serves both as the check for
   // overflow and as the safepoint poll.
   static constexpr uintptr_t kPollRequested = UINTPTR_MAX;
-  // Set in an entry of the lock stack when an earlier entry names the same object.
-  static constexpr uintptr_t kReentered = 1;
+  // Set in an entry of the lock stack if leaving it does not change the object: an earlier entry
+  // names that too, or it has this thread's bias.
+  static constexpr uintptr_t kLightEntry = 1;
+  // No object has this status, as a contended one has a hash.
+  static constexpr uint32_t kNoBias = Object::kLockMask;
 
   std::atomic<uintptr_t> stackLimit = 0;
 
@@ -30,6 +34,7 @@ struct ThreadState {
   // the oldest is zero, so lockTop[-1] can always be read.
   uintptr_t* lockTop = nullptr;
   uintptr_t* lockEnd = nullptr;
+  std::atomic<uint32_t> bias = kNoBias;  // see vm/threads/lock_bias.h
 
   Object* pendingException = nullptr;
   Object* javaThread = nullptr;  // the java.lang.Thread
@@ -56,6 +61,10 @@ struct ThreadState {
   // While a routine runs under the profiler, the frame that called it (see
   // jit/code/routine_tracing.h).
   const ExitFrame* routineFrame = nullptr;
+
+  bool hasBiasIn(uint32_t status) const {
+    return (status & ~Object::kAgeMask) == bias.load(std::memory_order_relaxed);
+  }
 };
 
 // While one exists the running continuation cannot be suspended, which would discard C++ frames.

@@ -14,6 +14,7 @@
 #include "vm/base/settings.h"
 #include "vm/base/system_calls.h"
 #include "vm/model/slot.h"
+#include "vm/threads/lock_bias.h"
 #include "vm/threads/safepoint.h"
 
 namespace breve {
@@ -103,6 +104,7 @@ Thread::Thread(size_t javaStackSize) : lockStack_(kFirstLockStackSize) {
   lockTop = lockStack_.data() + 1;
   lockEnd = lockStack_.data() + lockStack_.size();
   hashState = nextHashSeed();
+  renewBias(*this);
   enlist();
 }
 
@@ -158,6 +160,7 @@ void Thread::detach() {
 
 void Thread::discard() {
   const std::span<std::byte> stacks = stacks_;
+  giveUpBias(*this);
   delist();  // from here on, the next stop may delete this
   unmap(stacks);
 }
@@ -225,7 +228,7 @@ void Thread::visitRoots(RootVisitor visit) {
   for (uintptr_t& entry : heldLocks()) {
     Object* object = lockedObject(entry);
     visit(object);
-    entry = reinterpret_cast<uintptr_t>(object) | (entry & kReentered);
+    entry = reinterpret_cast<uintptr_t>(object) | (entry & kLightEntry);
   }
 }
 

@@ -60,7 +60,7 @@ struct ThreadActivity {
 
 // The object that an entry of a lock stack names.
 inline Object* lockedObject(uintptr_t entry) {
-  return reinterpret_cast<Object*>(entry & ~ThreadState::kReentered);
+  return reinterpret_cast<Object*>(entry & ~ThreadState::kLightEntry);
 }
 
 class Thread : public ThreadState {
@@ -142,9 +142,9 @@ class Thread : public ThreadState {
   uint32_t block(uint32_t reasons, Deadline deadline = {});
 
   // May move the lock stack, so a pointer into that is stale after enterMonitor.
-  void pushLock(Object* object, bool reenters) {
+  void pushLock(Object* object, bool isLight) {
     if (lockTop == lockEnd) growLockStack();
-    *lockTop++ = reinterpret_cast<uintptr_t>(object) | (reenters ? kReentered : 0);
+    *lockTop++ = reinterpret_cast<uintptr_t>(object) | (isLight ? kLightEntry : 0);
   }
   // The entries of the lock stack, oldest first.
   std::span<uintptr_t> heldLocks() { return {lockStack_.data() + 1, lockTop}; }

@@ -357,7 +357,7 @@ Demands demands(const op::MonitorEnter& /*enter*/, const Node& /*node*/) {
 }
 void emit(const op::MonitorEnter& /*enter*/, CodeGenerator& out) {
   out.withSlowPath("contended monitor", {runtimeCalls().enterMonitor, out.reg(0)}, [&](Label slow) {
-    emitMonitorEnter(out.code, out.reg(0), out.placement().temporaries, slow);
+    emitMonitorEnter(out.code, out.reg(0), out.placement().temporaries, Biasing::kAllowed, slow);
   });
 }
 

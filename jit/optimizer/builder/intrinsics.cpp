@@ -156,9 +156,15 @@ void Builder::constructObject(Method& constructor, Node* object) {
 void Builder::identityHash(Method& target, Node* object) {
   Node* status = add(op::Load{Place::raw(BasicType::kInt, offsetof(Object, status))}, {object});
   Node* hash = binary(BinaryOperation::kShiftRightUnsigned, status, integer(Object::kHashShift));
+  // Turned so that the bit of a bias is the sign.
+  static_assert(Object::kBiased == 2);
+  Node* turned = binary(BinaryOperation::kRotateRight,
+                        binary(BinaryOperation::kAnd, status,
+                               integer(~static_cast<int32_t>(Object::kAgeMask | Object::kLocked))),
+                        integer(2));
   choose(
-      Predicate::compare(hash, Condition::kNotEqual, integer(0)), 0.99F, [&] { pushResult(hash); },
-      [&] { callDirectly(target, {object}); });
+      Predicate::compare(turned, Condition::kGreater, integer(0)), 0.999F,
+      [&] { pushResult(hash); }, [&] { callDirectly(target, {object}); });
 }
 
 Node* Builder::callRoutine(const Routine& routine, Kind kind, Inputs arguments) {

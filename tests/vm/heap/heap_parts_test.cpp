@@ -35,14 +35,15 @@ TEST(IdentityHash, IsStableSpreadAndLeavesTheOtherBits) {
   ThreadState thread;
   std::set<int32_t> hashes;
   for (uint32_t i = 0; i < 1000; ++i) {
+    if (Object::isBiased(i)) continue;
     Object object{.status = i % 16};
-    const int32_t hash = identityHash(thread, &object);
+    const int32_t hash = tryIdentityHash(thread, &object);
     EXPECT_GT(hash, 0);
-    EXPECT_EQ(identityHash(thread, &object), hash);
+    EXPECT_EQ(tryIdentityHash(thread, &object), hash);
     EXPECT_EQ(object.status % 16, i % 16);
     hashes.insert(hash);
   }
-  EXPECT_GT(hashes.size(), 995);
+  EXPECT_GT(hashes.size(), 745);
 }
 
 TEST(RootTable, YoungCollectionsVisitOnlyRecentRoots) {

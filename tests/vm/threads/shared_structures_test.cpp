@@ -105,7 +105,7 @@ TEST(SharedObjects, AllThreadsSeeOneIdentityHash) {
   onThreads(kThreads, [&](Thread& thread, int id) {
     std::minstd_rand random(id + 1);
     for (Object& object : objects) {
-      seen[id].push_back(identityHash(thread, &object));
+      seen[id].push_back(identityHash(thread, Rooted(thread, &object)));
       sometimesYield(random);
     }
   });

@@ -10,6 +10,7 @@
 #include "tests/vm/threads/attached_threads.h"
 #include "vm/concurrency/monitor.h"
 #include "vm/concurrency/stack_check.h"
+#include "vm/heap/heap.h"
 #include "vm/threads/safepoint.h"
 
 namespace breve {
@@ -199,6 +200,63 @@ TEST(Monitor, ExcludesUnderContentionAndTimedWaits) {
   });
   EXPECT_EQ(counts, (std::array{16000, 16000}));
   EXPECT_FALSE(isLocked(objects[0]) || isLocked(objects[1]));
+}
+
+// As optimized code does, but for any class.
+void offerBias(Thread& thread, Object& object) {
+  uint32_t plain = 0;
+  object.status.compare_exchange_strong(plain, thread.bias);
+}
+
+TEST(LockBias, ExcludesWhileThreadsTakeEachOthersObjects) {
+  constexpr size_t kObjects = 3000;
+  Class type;
+  std::vector<Object> objects(kObjects);
+  std::vector<int> counts(kObjects);
+  for (Object& object : objects) object.type = &type;
+  onThreads(4, [&](Thread& thread, int id) {
+    std::minstd_rand random(id + 1);
+    for (size_t step = 0; step < 4 * kObjects; ++step) {
+      const size_t i = (step / 4 + (id % 2 == 0 ? 0 : kObjects / 2)) % kObjects;
+      const Rooted object(thread, &objects[i]);
+      offerBias(thread, objects[i]);
+      const Synchronized outer(thread, &objects[i]);
+      const int before = counts[i];
+      if (random() % 4 == 0) const Synchronized inner(thread, &objects[i]);
+      if (random() % 16 == 0) checkStack(thread);
+      if (random() % 64 == 0) const SafeRegion safe(thread);
+      if (random() % 64 == 0) EXPECT_EQ(identityHash(thread, object), object->hash());
+      EXPECT_TRUE(holdsMonitor(thread, &objects[i]));
+      counts[i] = before + 1;
+    }
+  });
+  EXPECT_EQ(std::ranges::count(counts, 16), kObjects);
+  EXPECT_TRUE(std::ranges::none_of(objects, isLocked));
+}
+
+TEST(LockBias, OneStopFreesAllOfAThreadsObjectsButThoseThatItHolds) {
+  Class type;
+  std::array<Object, 3> objects{};
+  for (Object& object : objects) object.type = &type;
+  std::atomic<int> stage = 0;
+  onThreads(2, [&](Thread& thread, int id) {
+    if (id == 0) {
+      for (Object& object : objects) offerBias(thread, object);
+      const Synchronized outer(thread, objects.data());
+      const Synchronized inner(thread, objects.data());
+      EXPECT_FALSE(isLocked(objects[0]));
+      for (stage = 1; stage != 2;) checkStack(thread);
+      return;
+    }
+    while (stage != 1) checkStack(thread);
+    EXPECT_EQ(tryIdentityHash(thread, &objects[1]), 0);
+    for (Object& object : objects) EXPECT_NE(identityHash(thread, Rooted(thread, &object)), 0);
+    EXPECT_TRUE(isLocked(objects[0]));
+    EXPECT_FALSE(holdsMonitor(thread, objects.data()) || isLocked(objects[1]));
+    stage = 2;
+  });
+  EXPECT_EQ(type.biasRevocations, 1);
+  EXPECT_FALSE(isLocked(objects[0]));
 }
 
 TEST(Monitor, WaitingGivesUpAndRestoresEveryEntry) {
