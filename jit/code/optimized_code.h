@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -61,7 +62,13 @@ inline constexpr uint32_t kValueTagBits = 3;
 // In place of a length: the object is a box from valueOf, and so may be one of the shared ones.
 inline constexpr int32_t kFromValueOf = 1;
 
+class ContextProfile;
+
 struct OptimizedCode {
+  explicit OptimizedCode(ObjectPlaces&& itsPlaces) : places(std::move(itsPlaces)) {}
+
+  bool isOfStudy() const { return counts != nullptr || generation != 0; }
+
   ObjectPlaces places;
   std::vector<InlinedScope> scopes;
   std::vector<Point> points;
@@ -71,7 +78,12 @@ struct OptimizedCode {
   // Those it names that can be unloaded. Only a running frame keeps them loaded.
   std::vector<const Class*> classes;
 
-  bool isRetired = false;  // no new frame will run it
+  // See jit/engine/studies.h. Of deep code, the generation says how many studies led up to it.
+  std::shared_ptr<ContextProfile> counts;  // null unless it is counting code
+  uint32_t generation = 0;
+  std::atomic<uint32_t> samples = 0;  // since it was made, or retired
+
+  std::atomic<bool> isRetired = false;  // no new frame will run it
   // Set if frames that still run it must stop doing so.
   std::optional<DeoptCause> invalidity;
 };

@@ -49,9 +49,23 @@ void finishInInterpreter(Thread& thread, const CompiledFrame& frame, Slot result
 }
 
 void recordFailedGuess(const CompiledFrame& frame, Method& method, uint32_t bci, DeoptCause cause) {
-  recordFailure(method, bci, cause);
-  if (retire(frame.code)) postponeOptimizing(*frame.code.method);
+  if (cause == DeoptCause::kContextGuess) {
+    GuessPlace place;
+    frame.forEachScope([&](const Method&, uint32_t at) {
+      place = place.within(at);
+      return true;
+    });
+    recordFailure(*frame.code.method, place.hash, cause);
+  } else {
+    recordFailure(method, bci, cause);
+  }
+  abandon(frame.code);
   publish(Deoptimized{frame.code.method, &method, bci, cause, true});
+}
+
+DeoptCause causeWithoutInvalidity(const OptimizedCode& code) {
+  if (settings.stressDeopt) return DeoptCause::kStress;
+  return code.isRetired ? DeoptCause::kSuperseded : DeoptCause::kArenaClosed;
 }
 
 }  // namespace
@@ -66,13 +80,11 @@ void deoptimizeOnReturn(Thread& thread) {
   const CompiledFrame frame(thread.compiledExit);
   const bool hasThrown = thread.pendingException != nullptr;
   if (const auto cause = frame.code.optimized->invalidity; cause || !hasThrown) {
-    publish(Deoptimized{
-        frame.code.method, &frame.method(), frame.bci(),
-        cause.value_or(settings.stressDeopt ? DeoptCause::kStress : DeoptCause::kArenaClosed),
-        true});
+    publish(Deoptimized{frame.code.method, &frame.method(), frame.bci(),
+                        cause.value_or(causeWithoutInvalidity(*frame.code.optimized)), true});
   }
   // The interpreter would come straight back to it, each time deeper in the stack.
-  if (frame.code.optimized->loopEntry && retire(frame.code)) postponeOptimizing(*frame.code.method);
+  if (frame.code.optimized->loopEntry) abandon(frame.code);
   const Kind kind = frame.point().awaitsResult && !hasThrown
                         ? frame.method().body->siteAt(frame.bci()).result
                         : Kind::kVoid;

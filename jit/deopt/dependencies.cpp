@@ -40,7 +40,8 @@ size_t retiredBytes = 0;
 
 bool retireLocked(const CompiledMethod& code) {
   registry.assertHeld();
-  if (std::exchange(code.optimized->isRetired, true)) return false;
+  if (code.optimized->isRetired.exchange(true)) return false;
+  code.optimized->samples = 0;
   retiredBytes += code.code.size();
   if (const auto loop = code.optimized->loopEntry) {
     loopCodes.erase({code.method, *loop});
@@ -145,9 +146,9 @@ const CompiledMethod* findLoopCode(const Method& method, uint32_t bci) {
   return found == loopCodes.end() ? nullptr : found->second;
 }
 
-bool retire(const CompiledMethod& code) {
-  const std::scoped_lock lock(registry);
-  return retireLocked(code);
+void abandon(const CompiledMethod& code) {
+  if (const std::scoped_lock lock(registry); !retireLocked(code)) return;
+  (code.optimized->isOfStudy() ? postponeAfterStudy : postponeOptimizing)(*code.method);
 }
 
 void invalidateForOverride(Thread& thread, const Method& method) {

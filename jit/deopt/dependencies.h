@@ -31,8 +31,9 @@ bool putToUse(Thread& thread, CompiledMethod& code, const Assumptions& assumptio
 // Null if there is none. Not a safepoint, and the code is only safe to enter before the next.
 const CompiledMethod* findLoopCode(const Method& method, uint32_t bci);
 
-// Sends new frames back to the template code; running ones go on. False if that was done before.
-bool retire(const CompiledMethod& code);
+// Sends new frames back to the template code, which waits a while before it asks for the optimizer
+// again. Running frames go on.
+void abandon(const CompiledMethod& code);
 
 // See Engine.
 void invalidateForOverride(Thread& thread, const Method& method);

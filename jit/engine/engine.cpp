@@ -12,6 +12,7 @@
 #include "jit/engine/compilation.h"
 #include "jit/engine/crossings.h"
 #include "jit/engine/runtime_functions.h"
+#include "jit/engine/studies.h"
 #include "vm/continuations/suspension_point.h"
 #include "vm/execution/engine.h"
 #include "vm/interpreter/interpreter.h"
@@ -94,6 +95,7 @@ class CompilingEngine final : public Engine {
   }
   void forgetClasses(FunctionRef<bool(const Class&)> isDying) override {
     forgetOptimizedCode(isDying);
+    forgetStudies(isDying);
   }
   void discardCode(Method& method) override { jit::discardCode(method); }
 };

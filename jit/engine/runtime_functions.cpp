@@ -5,6 +5,7 @@
 #include "jit/deopt/compiled_frames.h"
 #include "jit/deopt/deoptimization.h"
 #include "jit/engine/compilation.h"
+#include "jit/engine/studies.h"
 #include "jit/engine/tier_up.h"
 #include "jit/lowering/dispatch.h"
 #include "vm/base/arena.h"
@@ -98,6 +99,7 @@ void stress(Thread& thread) {
 
 void checkStack(Thread& thread) {
   handleStackCheck(thread, reinterpret_cast<uintptr_t>(thread.compiledExit));
+  takeSample(thread);
 }
 
 void enterSlowly(Thread& thread, Object* object) { enterMonitor(thread, Rooted(thread, object)); }

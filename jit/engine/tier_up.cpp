@@ -12,6 +12,7 @@
 #include "jit/engine/code_sweeper.h"
 #include "jit/engine/compilation.h"
 #include "jit/engine/crossings.h"
+#include "jit/engine/studies.h"
 #include "jit/optimizer/optimizer.h"
 #include "vm/base/mutex.h"
 #include "vm/heap/global_roots.h"
@@ -21,6 +22,8 @@
 
 namespace breve::jit {
 namespace {
+
+using Clock = std::chrono::steady_clock;
 
 struct Request {
   Method* method;
@@ -58,14 +61,17 @@ class CompilerThread {
     return isStarted_;
   }
 
-  void takeNext(Thread& thread) {
+  // False if no request has come by the deadline.
+  bool takeNext(Thread& thread, Clock::time_point deadline) {
     const SafeRegion region(thread);
     const std::lock_guard lock(mutex_);
     current_ = {};
-    mutex_.await(hasWork_, [&] { return !waiting_.empty(); });
+    mutex_.await(hasWork_, deadline, [&] { return !waiting_.empty(); });
+    if (waiting_.empty()) return false;
     const auto next = std::ranges::max_element(waiting_, {}, &Request::urgency);
     current_ = *next;
     waiting_.erase(next);
+    return true;
   }
 
   void run() {
@@ -79,10 +85,17 @@ class CompilerThread {
   }
 
   [[noreturn]] void serve(Thread& thread) noexcept {
+    Clock::time_point nextTick = tuning::studiesHotCode() ? Clock::now() : Clock::time_point::max();
+    auto lastRequest = uptime();
     while (true) {
-      takeNext(thread);
-      optimizeNow(thread, *current_.method, current_.loopEntry);
-      freeGlobalRoot(current_.mirror);
+      if (takeNext(thread, nextTick)) {
+        optimizeNow(thread, *current_.method, current_.loopEntry);
+        freeGlobalRoot(current_.mirror);
+        lastRequest = uptime();
+      } else {
+        const auto pause = advanceStudies(thread, lastRequest);
+        nextTick = Clock::now() + pause;
+      }
       reclaimRetiredCode(thread);
     }
   }
@@ -132,6 +145,12 @@ void tierUpInLoop(Thread& thread, const CompiledFrame& frame, Profile& profile) 
   frame.finish(thread, [&] { return enterCompiled(thread, method, code->code.data(), arguments); });
 }
 
+CompileReason reasonFor(const OptimizeRequest& request) {
+  if (request.counts != nullptr) return CompileReason::kCounting;
+  if (request.guide != nullptr) return CompileReason::kDeep;
+  return request.loopEntry ? CompileReason::kLoop : CompileReason::kCalls;
+}
+
 }  // namespace
 
 void tierUp(Thread& thread) {
@@ -141,6 +160,14 @@ void tierUp(Thread& thread) {
 }
 
 bool optimizeNow(Thread& thread, Method& method, std::optional<uint32_t> loopEntry) {
+  return optimizeNow(
+      thread,
+      {.method = &method, .loopEntry = loopEntry, .guide = recentProfile(method, loopEntry)});
+}
+
+bool optimizeNow(Thread& thread, OptimizeRequest request) {
+  Method& method = *request.method;
+  request.keepsNotes = wantsNotes(method);
   // A request may have waited while the cache filled, or while the method's code was evicted.
   if (isAwaitingRoom() || currentCode(method) == nullptr) return false;
   Profile& profile = profileOf(method);
@@ -151,9 +178,8 @@ bool optimizeNow(Thread& thread, Method& method, std::optional<uint32_t> loopEnt
     memory.giveTo(code);
     isInUse = putToUse(thread, code, assumptions);
     if (!isInUse) return false;
-    if (!loopEntry) profile.loopChecks = 0;
-    const CompileReason reason = loopEntry ? CompileReason::kLoop : CompileReason::kCalls;
-    announce(code, bytecodeSize == 0 ? CompileReason::kSaved : reason, uptime() - start,
+    if (!request.loopEntry) profile.loopChecks = 0;
+    announce(code, bytecodeSize == 0 ? CompileReason::kSaved : reasonFor(request), uptime() - start,
              bytecodeSize);
     return true;
   };
@@ -161,7 +187,7 @@ bool optimizeNow(Thread& thread, Method& method, std::optional<uint32_t> loopEnt
   ++profile.optimizationsUnderWay;
   const OptimizeResult result = guarded(thread, [&] {
     try {
-      return optimize(thread, {&method, loopEntry, wantsNotes(method)}, use);
+      return optimize(thread, request, use);
     } catch (const CodeCacheFull& failure) {
       lackOfRoom = failure;
       return OptimizeResult{};
@@ -171,7 +197,11 @@ bool optimizeNow(Thread& thread, Method& method, std::optional<uint32_t> loopEnt
   if (isInUse) return true;
   if (lackOfRoom) {
     // The method is not to blame, so this does not count as an attempt.
-    if (!reportLackOfRoom(method, Tier::kOptimizer, *lackOfRoom)) profile.isRefused = true;
+    const bool mayFit = reportLackOfRoom(method, Tier::kOptimizer, *lackOfRoom);
+    if (request.isOfStudy())
+      profile.studyFailures = tuning::kMostStudyFailures;
+    else if (!mayFit)
+      profile.isRefused = true;
     method.body->hasLackedRoom = true;
     return false;
   }
@@ -181,8 +211,12 @@ bool optimizeNow(Thread& thread, Method& method, std::optional<uint32_t> loopEnt
     takeException(thread);
   }
   if (!result.refusal.empty()) publish(CompileRefused{&method, result.refusal, Tier::kOptimizer});
-  if (!result.refusal.empty() && !result.mayTryAgain) profile.isRefused = true;
-  postponeOptimizing(method);
+  const bool isHopeless = !result.refusal.empty() && !result.mayTryAgain;
+  if (isHopeless && request.isOfStudy())
+    profile.studyFailures = tuning::kMostStudyFailures;
+  else if (isHopeless)
+    profile.isRefused = true;
+  (request.isOfStudy() ? postponeAfterStudy : postponeOptimizing)(method);
   return false;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "jit/optimizer/optimizer.h"
 #include "vm/methods/profile.h"
 
 namespace breve::jit {
@@ -14,5 +15,6 @@ void tierUp(Thread& thread);
 
 // Optimizes on this thread. False if no code came of it. A safepoint.
 bool optimizeNow(Thread& thread, Method& method, std::optional<uint32_t> loopEntry = std::nullopt);
+bool optimizeNow(Thread& thread, OptimizeRequest request);
 
 }  // namespace breve::jit

@@ -11,6 +11,7 @@
 #include "jit/routines/routines.h"
 #include "jit/saved/code_archive.h"
 #include "jit/saved/code_record.h"
+#include "vm/methods/tuning.h"
 #include "vm/threads/thread.h"
 
 namespace breve::jit {
@@ -21,7 +22,8 @@ constexpr size_t kMostRestarts = 4;
 constexpr uint32_t kAttemptsWithSpeculation = 6;
 
 bool isSaved(const OptimizeRequest& request) {
-  return codeArchive != nullptr && !request.keepsNotes && optimizerSwitches.areUsual();
+  return codeArchive != nullptr && !request.keepsNotes && !request.isOfStudy() &&
+         optimizerSwitches.areUsual();
 }
 
 Digest keyOf(const OptimizeRequest& request) {
@@ -53,6 +55,11 @@ class Compilation {
                  request.keepsNotes ? &inlining_ : nullptr} {
     context_.prunesBranches = inquiry_.foldsCallSites =
         profileOf(*request.method).attempts <= kAttemptsWithSpeculation;
+    context_.counts = request.counts.get();
+    context_.guide = request.guide == nullptr ? nullptr : request.guide->root();
+    context_.guessesByContext =
+        context_.prunesBranches && request.counts == nullptr &&
+        profileOf(*request.method).studyFailures < tuning::kMostFailuresWithGuessing;
   }
 
   void run(CodeUser use) {
@@ -139,6 +146,11 @@ class Compilation {
   CompiledMethod& place(const GeneratedCode& code) {
     auto optimized = std::make_unique<OptimizedCode>(std::move(places_));
     optimized->loopEntry = request_.loopEntry;
+    optimized->counts = request_.counts;
+    if (request_.counts != nullptr)
+      optimized->generation = request_.counts->generation();
+    else if (request_.guide != nullptr)
+      optimized->generation = request_.guide->generation() + 1;
     optimized->classes = inquiry_.assumptions().classes;
     optimized->scopes = code.scopes;
     optimized->points = code.points;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "jit/code/context_profile.h"
 #include "jit/deopt/dependencies.h"
 #include "vm/base/function_ref.h"
 
@@ -14,6 +15,11 @@ struct OptimizeRequest {
   Method* method;
   std::optional<uint32_t> loopEntry;
   bool keepsNotes = false;
+  // With `counts`, it is for counting code, and with only a `guide` for deep code.
+  std::shared_ptr<const ContextProfile> guide = {};
+  std::shared_ptr<ContextProfile> counts = {};
+
+  bool isOfStudy() const { return guide != nullptr || counts != nullptr; }
 };
 
 struct OptimizeResult {

@@ -203,6 +203,8 @@ std::string_view nameOf(CompileReason reason) {
     case CompileReason::kFirstCall: return "first-call";
     case CompileReason::kRequested: return "requested";
     case CompileReason::kStale: return "stale";
+    case CompileReason::kCounting: return "counting";
+    case CompileReason::kDeep: return "deep";
     case CompileReason::kSaved: return "saved";
   }
 }

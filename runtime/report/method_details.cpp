@@ -37,6 +37,8 @@ const char* explain(DeoptCause cause) {
     case kOverride: return "a new class overrides a method that was called directly";
     case kCallSiteTarget: return "a CallSite got a new target";
     case kFinalRewritten: return "a final field was opened to reflection, Unsafe or JNI";
+    case kContextGuess: return "shared code behaved otherwise than it had for this caller";
+    case kSuperseded: return "newer code was ready for a loop that went on";
     default: return "";
   }
 }

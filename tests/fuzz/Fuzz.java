@@ -40,6 +40,7 @@ public final class Fuzz {
     Map<String, String> options = new LinkedHashMap<>();
     options.put("eager", EAGER);
     options.put("background", "-XX:+EagerOptimizer");
+    options.put("studies", "-XX:+StressStudies -XX:-BackgroundCompilation");
     options.put("default", "");
     options.put("int", "-Xint");
     options.put("template", "-XX:TopTier=template");

@@ -21,9 +21,9 @@ Outcome fuzz(const Words& arguments, const Words& breveOptions = {}) {
 }
 
 TEST(Fuzzer, FindsNoDifference) {
-  const Outcome outcome = isEmulated()
-                              ? fuzz({"-Dmodes=eager,deopt/4,far/4", "fuzz.Fuzz", "1", "24"})
-                              : fuzz({"fuzz.Fuzz", "1", "24"});
+  const Outcome outcome =
+      isEmulated() ? fuzz({"-Dmodes=eager,studies/4,deopt/4,far/4", "fuzz.Fuzz", "1", "24"})
+                   : fuzz({"fuzz.Fuzz", "1", "24"});
   EXPECT_EQ(outcome.status, 0) << outcome;
   EXPECT_THAT(outcome.output, HasSubstr("24 programs (12 from source), 0 differ"));
 }

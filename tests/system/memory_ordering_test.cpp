@@ -52,8 +52,10 @@ TEST(MemoryOrdering, HoldsForResolvedOperands) {
        {"newInstance", {": new ", " str w", " dmb ishst", "invokespecial"}, {": new "}},
        {"newArray", {"newarray", " str w", " str w", " dmb ishst", "areturn"}, {"newarray"}},
        {"storeLocked",
-        {" (casal|ldaxr) ", "putfield", " (casal|stlxr) ", " ret"},
-        {"lock cmpxchg", "putfield", "lock cmpxchg", " ret"}}});
+        {"putfield", "enter a monitor without", " (casal|ldaxr) ", "unlock a monitor",
+         " (casal|stlxr) "},
+        {"putfield", "enter a monitor without", "lock cmpxchg", "unlock a monitor",
+         "lock cmpxchg"}}});
   EXPECT_THAT(listingOf("addPlainly", listings),
               testing::AllOf(testing::HasSubstr("putfield"),
                              testing::Not(testing::ContainsRegex(" (ldar|stlr|dmb|xchg|lock) "))));
@@ -67,8 +69,9 @@ TEST(MemoryOrdering, HoldsForUnresolvedOperandsOnTheBaselineCpu) {
        {"publish", {" ldar w", " stlr w", " dmb ish$", " ret"}, {"putstatic", "lock add", " ret"}},
        {"newInstance", {": new ", " ldar w", " str w", " dmb ishst", "invokespecial"}, {": new "}},
        {"storeLocked",
-        {" ldaxr ", " stlxr ", "putfield", " ldaxr ", " stlxr ", " ret"},
-        {"lock cmpxchg", "putfield", "lock cmpxchg", " ret"}}});
+        {"putfield", " ldaxr ", " stlxr ", "unlock a monitor", " ldaxr ", " stlxr "},
+        {"putfield", "enter a monitor without", "lock cmpxchg", "unlock a monitor",
+         "lock cmpxchg"}}});
 }
 
 }  // namespace

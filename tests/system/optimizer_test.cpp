@@ -117,6 +117,15 @@ Outcome runEscapes(const Words& options) {
   return run(javaCommand(Machine::kBreve, options + common));
 }
 
+TEST(Studies, SamplesMoveALoopThatNeverEndsToDeepCode) {
+  const ScratchFolder scratch;
+  const std::string log = scratch / "log";
+  const Outcome outcome = run(javaCommand(
+      Machine::kBreve, {"-Xlog:jit:file=" + log, "-cp", classesOf("system"), "Studied", log}));
+  EXPECT_THAT(outcome.output, testing::StartsWith("done")) << outcome;
+  EXPECT_THAT(readFile(log), testing::HasSubstr("reason=counting"));
+}
+
 TEST(OptimizerSwitches, PrintEachPassThatIsNotDisabled) {
   const Outcome outcome =
       runEscapes({"-XX:PrintPasses=Escapes::*", "-XX:DisablePasses=escape-analysis,selects"});

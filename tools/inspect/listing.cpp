@@ -169,6 +169,8 @@ std::string_view explain(std::string_view reason) {
   if (reason == "loop") return "a hot loop";
   if (reason == "first-call") return "first call";
   if (reason == "saved") return "an earlier run saved it";
+  if (reason == "counting") return "it stayed hot: counts for a spell";
+  if (reason == "deep") return "deep, by those counts";
   if (reason == "requested") return "forced";
   return reason == "stale" ? "its profile had changed" : reason;
 }

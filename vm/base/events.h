@@ -32,7 +32,16 @@ struct ClassUnloaded {
 
 // kStale: a path that had not run when the method was last compiled has become hot.
 // kSaved: an earlier run optimized it.
-enum class CompileReason : uint8_t { kCalls, kLoop, kFirstCall, kRequested, kStale, kSaved };
+enum class CompileReason : uint8_t {
+  kCalls,
+  kLoop,
+  kFirstCall,
+  kRequested,
+  kStale,
+  kSaved,
+  kCounting,
+  kDeep
+};
 
 struct MethodCompiled {
   const Method* method;

@@ -16,8 +16,10 @@ namespace breve {
   RANK(kAssumptions,       "what optimized code assumes, while code is installed")      \
   RANK(kStoppedWorld,      "the stopped world")                                         \
   RANK(kOptimizerQueue,    "the methods that wait for the optimizer's thread")          \
+  RANK(kStudies,           "the studies of hot code that are under way")                \
   RANK(kTemplateCompiler,  "the template compiler, which runs on one thread at a time") \
   RANK(kOptimizedCode,     "the table of installed optimized code")                     \
+  RANK(kContextProfiles,   "the list of profiles of calling contexts")                  \
   RANK(kCodeObservers,     "the observers of new code")                                 \
   RANK(kLinking,           "the building of dispatch tables and constant pools")        \
   RANK(kResolution,        "the outcome of resolving a constant")                       \

@@ -38,6 +38,14 @@ class Mutex {
     condition.wait(adopted, isDone);
     adopted.release();
   }
+  template <typename Predicate>
+  void await(std::condition_variable& condition, std::chrono::steady_clock::time_point deadline,
+             Predicate isDone) {
+    assertHeld();
+    std::unique_lock adopted(native_, std::adopt_lock);
+    condition.wait_until(adopted, deadline, isDone);
+    adopted.release();
+  }
 
  private:
   friend class SafepointLock<kRank>;

@@ -16,6 +16,8 @@ struct Settings {
   bool backgroundCompilation = true;
   bool eagerOptimizer = false;
   bool stressDeopt = false;
+  bool studiesHotCode = true;
+  bool stressStudies = false;
 #ifdef NDEBUG
   bool checkOptimizer = false;
 #else

@@ -9,14 +9,24 @@
 #include "vm/methods/tuning.h"
 
 namespace breve {
+namespace {
+
+void raiseLimits(Profile& profile) {
+  const uint32_t factor = 1U << std::min(profile.attempts / 2U, tuning::kMostDoublings);
+  profile.callLimit = profile.calls().get() + tuning::callsBetweenRequests() * factor;
+  profile.loopChecks = 0;
+  profile.loopLimit = factor;
+}
+
+}  // namespace
 
 std::string_view nameOf(DeoptCause cause) {
   constexpr std::array kNames = {
-      "cold-branch",      "unresolved", "null-check",     "range-check",  "type-check",
-      "division-by-zero", "receiver",   "receiver-again", "array-class",  "sharper-check",
-      "loop-predicate",   "long-loop",  "handler",        "override",     "call-site-target",
-      "final-rewritten",  "stress",     "long-counter",   "scaled-range", "arena-closed",
-      "present-receiver"};
+      "cold-branch",      "unresolved",    "null-check",     "range-check",  "type-check",
+      "division-by-zero", "receiver",      "receiver-again", "array-class",  "sharper-check",
+      "loop-predicate",   "long-loop",     "handler",        "override",     "call-site-target",
+      "final-rewritten",  "stress",        "long-counter",   "scaled-range", "arena-closed",
+      "present-receiver", "context-guess", "superseded"};
   return kNames[static_cast<size_t>(cause)];
 }
 
@@ -54,12 +64,15 @@ bool hasFailed(const MethodBody& body, uint32_t bci, DeoptCause cause) {
 
 void postponeOptimizing(Method& method) {
   Profile& profile = *method.body->profile;
-  const uint32_t attempts = ++profile.attempts;
-  if (attempts >= tuning::kMostOptimizations) profile.isRefused = true;
-  const uint32_t factor = 1U << std::min(attempts / 2, tuning::kMostDoublings);
-  profile.callLimit = profile.calls().get() + tuning::callsBetweenRequests() * factor;
-  profile.loopChecks = 0;
-  profile.loopLimit = factor;
+  if (++profile.attempts >= tuning::kMostOptimizations) profile.isRefused = true;
+  raiseLimits(profile);
+}
+
+void postponeAfterStudy(Method& method) {
+  Profile& profile = *method.body->profile;
+  if (profile.studyFailures >= tuning::kMostStudyFailures) return postponeOptimizing(method);
+  ++profile.studyFailures;
+  raiseLimits(profile);
 }
 
 }  // namespace breve

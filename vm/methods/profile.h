@@ -32,9 +32,19 @@ enum class DeoptCause : uint8_t {
   kScaledRange,
   kArenaClosed,
   kPresentReceiver,
+  kContextGuess,
+  kSuperseded,
 };
 
 std::string_view nameOf(DeoptCause cause);
+
+// A guess that rests on one calling context is recorded with the method that was compiled, under a
+// hash of the instruction's bci and then those of the calls around it.
+struct GuessPlace {
+  uint32_t hash = 0;
+
+  GuessPlace within(uint32_t bci) const { return {(hash + bci + 1) * 0x9e3779b1}; }
+};
 
 struct GuessFailure {
   uint32_t bci;
@@ -56,6 +66,7 @@ struct Profile {
   std::atomic<uint32_t> optimizationsUnderWay = 0;
   std::atomic<uint16_t> attempts = 0;  // to optimize the method, each of which raises the limits
   std::atomic<bool> isRefused = false;
+  std::atomic<uint8_t> studyFailures = 0;
 
   Counter& calls() const { return *counts.first.get(); }
   Counter& block(size_t index) const { return counts.first.get()[index + 1]; }
@@ -69,5 +80,7 @@ Profile& profileOf(Method& method);
 
 // Lets the profile grow before the next attempt, for longer each time.
 void postponeOptimizing(Method& method);
+// The same after counting or deep code, whose first failures do not count as attempts.
+void postponeAfterStudy(Method& method);
 
 }  // namespace breve

@@ -36,10 +36,19 @@ inline constexpr uint32_t kLoopChecksBeforeEntry = 100;
 // Each failed guess costs a compilation, so the wait doubles, and at last the optimizer gives up.
 inline constexpr uint32_t kMostDoublings = 10;
 inline constexpr uint32_t kMostOptimizations = 40;
+// The failures of counting and deep code are counted apart. After the first number, deep code
+// guesses nothing from calling contexts, and after the second the method is not studied again.
+inline constexpr uint32_t kMostFailuresWithGuessing = 10;
+inline constexpr uint32_t kMostStudyFailures = 20;
 
 // The modes that test the optimizer do not wait for a ripe profile.
 inline bool isEager() {
-  return settings.compileAtFirstCall || settings.stressDeopt || settings.eagerOptimizer;
+  return settings.compileAtFirstCall || settings.stressDeopt || settings.eagerOptimizer ||
+         settings.stressStudies;
+}
+inline bool studiesHotCode() {
+  return settings.stressStudies ||
+         (settings.studiesHotCode && settings.backgroundCompilation && !isEager());
 }
 inline uint32_t callsBetweenRequests() {
   if (settings.compileAtFirstCall) return 1;
@@ -48,11 +57,11 @@ inline uint32_t callsBetweenRequests() {
 // -XX:+EagerOptimizer waits just until a branch can count as cold, and a call site as hot.
 inline uint32_t callsBeforeOptimizing() {
   if (settings.compileAtFirstCall || settings.stressDeopt) return callsBetweenRequests();
-  return settings.eagerOptimizer ? 110 : kOptimizeCalls;
+  return isEager() ? 110 : kOptimizeCalls;
 }
 inline uint32_t loopChecksBeforeOptimizing() {
   if (settings.compileAtFirstCall || settings.stressDeopt) return 1;
-  return settings.eagerOptimizer ? 8 : kOptimizeLoopChecks;
+  return isEager() ? 8 : kOptimizeLoopChecks;
 }
 // How many calls of a megamorphic site lie between two samples of its receiver. It is no whole
 // number, so that receivers which come in turns are all seen.

@@ -102,6 +102,13 @@ void Thread::requestStop() {
   stackLimit.store(kPollRequested);
 }
 
+void Thread::requestPolls() {
+  const std::lock_guard lock(listMutex);
+  for (Thread* thread = newestThread; thread != nullptr; thread = thread->next_) {
+    if (thread != current_ && !thread->isInSafeRegion()) thread->stackLimit.store(kPollRequested);
+  }
+}
+
 void Thread::awaitAllStopped() {
   for (int i = 0; i < kSpinsBeforeSleep && stillRunning.load() != 0; ++i) relaxProcessor();
   if (allowsLightRegions_ && stillRunning.load() != 0) {

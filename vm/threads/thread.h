@@ -94,6 +94,9 @@ class Thread : public ThreadState {
   // Restores stackLimit, and waits for as long as the world is stopped or this thread is suspended.
   void poll();
 
+  // Sends every running thread to the runtime at its next poll, where it goes on at once.
+  static void requestPolls();
+
   // Has this thread, the caller, throw InternalError at its next stack check. For a signal handler.
   void noteMemoryFault();
 

@@ -389,7 +389,9 @@ void emit(const op::Poll& poll, CodeGenerator& out) {
   out.code.comment("stack check and safepoint poll");
   out.withSlowPath(
       "safepoint or stack overflow", {runtimeCalls().checkStack},
-      [&](Label slow) { out.code.branchIfStackExhausted(0, slow); },
+      [&](Label slow) {
+        poll.alwaysCalls ? out.code.jump(slow) : out.code.branchIfStackExhausted(0, slow);
+      },
       poll.site == op::Poll::Site::kEntry ? SiteKind::kPrologue : SiteKind::kCall);
 }
 
@@ -400,6 +402,55 @@ void emit(const op::Stress& /*stress*/, CodeGenerator& out) {
     out.code.addToMemory(Kind::kInt, countdown, -1);
     out.code.branch(kLessOrEqual, Kind::kInt, countdown, 0, slow);
   });
+}
+
+// What counting code counts.
+
+void increment(Address counter, CodeGenerator& out) {
+  out.code.addToMemory(Kind::kInt, counter, 1);
+}
+
+void emit(const op::Count& count, CodeGenerator& out) {
+  increment(Address::near(out.code.named(count.counter, [] { return "count"; })), out);
+}
+
+Demands demands(const op::CountClass& /*count*/, const Node& /*node*/) {
+  return {.temporaries = 2};
+}
+void emit(const op::CountClass& count, CodeGenerator& out) {
+  CodeBuilder& code = out.code;
+  const Register type = out.placement().temporaries[0];
+  const Register entry = out.placement().temporaries[1];
+  const auto addressOf = [&](const void* part) {
+    return Operand::pointer(code.named(part, [] { return "counts of classes"; }));
+  };
+  const Label found = code.newLabel();
+  const Label done = code.newLabel();
+  const Label isNull = code.defer("count null", [=, &out, nulls = addressOf(&count.site->nulls)] {
+    increment(Address::from(nulls), out);
+    out.code.jump(done);
+  });
+  const Label search =
+      code.defer("search for the class", [=, &code, last = addressOf(&count.site->others)] {
+        const Label next = code.newLabel();
+        const Label isFree = code.newLabel();
+        code.bind(next);
+        code.branch(kEqual, Kind::kInt, Address{entry}, 0, isFree);
+        code.binary(BinaryOperation::kAdd, Kind::kInt, entry, entry, sizeof(ClassCounts::Entry));
+        code.branch(kEqual, Kind::kInt, entry, last, found);
+        code.branch(kNotEqual, Kind::kInt, Address{entry}, type, next);
+        code.jump(found);
+        code.bind(isFree);
+        code.store(BasicType::kInt, {entry}, type);
+        code.jump(found);
+      });
+  code.branch(kEqual, Kind::kReference, out.reg(0), 0, isNull);
+  code.load(BasicType::kInt, type, classWordOf(out.reg(0)));
+  code.move(Kind::kInt, entry, addressOf(count.site->entries.data()));
+  code.branch(kNotEqual, Kind::kInt, Address{entry}, type, search);
+  code.bind(found);
+  increment(Address::at(entry, offsetof(ClassCounts::Entry, count)), out);
+  code.bind(done);
 }
 
 // Calls.

@@ -25,6 +25,10 @@ void requireKind(const Node* value, const Node* like) {
     throw Bailout{"an operand has no one type"};
 }
 
+bool samplesEachPoll(const BuildContext& context) {
+  return settings.stressStudies && (context.guide == nullptr || context.counts != nullptr);
+}
+
 }  // namespace
 
 Builder::Builder(BuildContext& context, Method& method, const MethodPlan& plan, Builder* caller)
@@ -45,10 +49,16 @@ Builder::Builder(BuildContext& context, Method& method, const MethodPlan& plan, 
       values_(body_.maxLocals + 1 + body_.maxStack + 1),
       junctions_(plan.steps().size()) {
   inquiry_.mention(*method.holder);
+  if (context.counts != nullptr) {
+    counted_ = &context.counts->enter(caller == nullptr ? nullptr : caller->counted_,
+                                      scope_.callerBci, method, plan.flow());
+  }
 }
 
 void Builder::build(BuildContext& context, Method& method, std::optional<uint32_t> loopEntry) {
-  const MethodPlan plan(method, loopEntry.value_or(0), context.prunesBranches);
+  const MethodPlan plan(method, loopEntry.value_or(0), context.prunesBranches,
+                        {context.guide, context.guessesByContext ? method.body.get() : nullptr});
+  if (context.guide != nullptr || context.counts != nullptr) context.workPerRun = plan.workPerRun();
   if (!plan.steps().isReducible()) throw Bailout{"its loops have too many entries"};
   context.ownBytes = plan.warmSize();
   context.reducer.block = context.graph.newBlock(1);
@@ -72,7 +82,7 @@ void Builder::build(BuildContext& context, Method& method, std::optional<uint32_
     std::ranges::sort(context.reducer.block->nodes, {},
                       [](const Node* node) { return node->as<op::Parameter>().place.area; });
     builder.takeArguments(parameters);
-    builder.add(op::Poll{op::Poll::Site::kEntry}, {}, builder.stateAt(0));
+    builder.add(op::Poll{op::Poll::Site::kEntry, samplesEachPoll(context)}, {}, builder.stateAt(0));
   }
   builder.run();
 }
@@ -107,6 +117,7 @@ void Builder::takeInterpretedFrame(const Block& header) {
 void Builder::run() {
   step_ = &plan_.steps()[0];
   bci_ = step_->block->start;
+  if (counted_ != nullptr && counted_->blocks.size != 0) add(op::Count{&counted_->calls});
   for (size_t i = 0; i < junctions_.size(); ++i) {
     if (i != 0 && !enterStep(i)) continue;
     if (step_->isLoopHeader()) {
@@ -126,6 +137,8 @@ bool Builder::enterStep(size_t index) {
 void Builder::readBlock() {
   checkStack(inquiry_.thread());
   const Block& block = *step_->block;
+  if (counted_ != nullptr && body_.instructionAt(block.last).info().flags != kBranches)
+    count(&BlockCounts::passed);
   for (; isLive() && bci_ < block.end; bci_ = nextBci_) {
     if (graph_.nodeCount() > kMostExtraNodes + kNodesPerByte * context_.ownBytes ||
         context_.stateValues > kMostStateValues)
@@ -164,7 +177,7 @@ void Builder::enterLoop(Junction& junction) {
     guessVectorClass(*value);
     junction.phiSlots.push_back(slot);
   }
-  add(op::Poll{op::Poll::Site::kLoop}, {}, stateAt(bci_));
+  add(op::Poll{op::Poll::Site::kLoop, samplesEachPoll(context_)}, {}, stateAt(bci_));
 }
 
 Builder::Path Builder::suspend() {

@@ -32,13 +32,19 @@ struct BuildContext {
   std::span<const Method* const> excluded;  // from inlining
   std::vector<InliningNote>* notes;
   std::deque<Scope> scopes = {};
-  std::map<const Method*, MethodPlan> plans = {};
+  std::map<std::pair<const Method*, const CallingContext*>, MethodPlan> plans = {};
   uint32_t ownBytes = 0;
   uint32_t inlinedBytes = 0;
   uint32_t adapterBytes = 0;  // of those, the ones of method handles' forms
   size_t stateValues = 0;     // that frame states and paths have copied
   bool prunesBranches = true;
   bool boxesVectors = false;  // so far
+
+  // Of counting and deep code: see jit/engine/studies.h.
+  ContextProfile* counts = nullptr;
+  const CallingContext* guide = nullptr;
+  bool guessesByContext = false;
+  float workPerRun = 0;  // in bytes of bytecode; zero for first code
 };
 
 class Builder {
@@ -191,7 +197,16 @@ class Builder {
   void finishCall(Node* call, const Method& shape);
   void pushResult(Node* result);
 
+  // contexts.cpp. The first two do nothing but in counting code.
+  void count(Counter BlockCounts::* counter);
+  void countClass(Node* object);
+  // Null unless this instruction was counted often enough in this context.
+  const ClassCounts* countedClasses() const;
+  void guessClass(Node* object);
+
   // inlining.cpp
+  const MethodPlan& planFor(Method& callee);
+  bool isWorthDeepInlining(const MethodPlan& plan, bool takesNewObject) const;
   std::string_view reasonNotToInline(Method& target, Arguments arguments);
   bool tryInline(Method& target, Arguments arguments);
 
@@ -242,6 +257,7 @@ class Builder {
   Builder* caller_;
   const Scope& scope_;
   FrameState* callerState_;
+  CallingContext* counted_ = nullptr;
   float frequencyPerCount_ = 0;
 
   std::vector<Node*> values_;  // locals, the locked object, operands

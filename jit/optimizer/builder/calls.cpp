@@ -13,6 +13,7 @@ constexpr float kSmallestShare = 0.1F;
 // The same at a megamorphic site, whose shares are only estimates.
 constexpr float kSmallestSampledShare = 0.25F;
 constexpr float kFewestSamples = 8;
+constexpr size_t kMostGuessedReceivers = 3;
 
 struct Receiver {
   CacheEntry entry;
@@ -45,6 +46,24 @@ std::vector<Receiver> receiversOf(const CallSite& site, bool isMegamorphic) {
       receivers.push_back({entry, static_cast<float>(cache->callsAt(i)) + 1});
   }
   std::ranges::sort(receivers, std::greater{}, &Receiver::count);
+  return receivers;
+}
+
+// The same from a calling context. The last has no class, and stands for all that are not known.
+std::vector<Receiver> receiversOf(const CallSite& site, const ClassCounts& counts) {
+  std::vector<Receiver> receivers;
+  auto unknown = static_cast<float>(counts.others.count.get());
+  for (const ClassCounts::Entry& entry : counts.entries) {
+    Class* type = entry.type.acquire();
+    Method* target = type == nullptr ? nullptr : selectTarget(site, *type);
+    const auto count = static_cast<float>(entry.count.get());
+    if (target != nullptr)
+      receivers.push_back({{type, target}, count + 1});
+    else
+      unknown += count;
+  }
+  std::ranges::sort(receivers, std::greater{}, &Receiver::count);
+  if (unknown != 0) receivers.push_back({{}, unknown});
   return receivers;
 }
 
@@ -90,8 +109,9 @@ void Builder::callVirtual(Method& resolved, const Class* required, const CallSit
     callMethod(*target, arguments);
   } else if (site == nullptr) {
     callByTable(resolved, required, false, arguments);
-  } else if (!callPresentReceiver(*site, arguments)) {
-    callByProfile(resolved, required, *site, arguments);
+  } else {
+    countClass(arguments[0]);
+    if (!callPresentReceiver(*site, arguments)) callByProfile(resolved, required, *site, arguments);
   }
 }
 
@@ -114,7 +134,8 @@ bool Builder::callPresentReceiver(const CallSite& site, Arguments arguments) {
 
 void Builder::callByProfile(Method& resolved, const Class* required, const CallSite& site,
                             Arguments arguments) {
-  const bool isMegamorphic = site.state() == CacheState::kMegamorphic;
+  const ClassCounts* counted = countedClasses();
+  bool isMegamorphic = site.state() == CacheState::kMegamorphic;
   std::vector<Receiver> receivers = receiversOf(site, isMegamorphic);
   // The profile is of every caller, and this one may know better.
   if (const Type known = reducer_.typeOf(*arguments[0]); known.type != nullptr) {
@@ -122,17 +143,29 @@ void Builder::callByProfile(Method& resolved, const Class* required, const CallS
       return known.isExact || !seen.entry.receiver->isSubtypeOf(*known.type);
     });
   }
+  DeoptCause cause = hasFailed(body_, bci_, DeoptCause::kReceiver) ? DeoptCause::kReceiverAgain
+                                                                   : DeoptCause::kReceiver;
+  bool speculates = !isMegamorphic && !receivers.empty() && receivers.size() <= 2 &&
+                    !hasFailed(body_, bci_, DeoptCause::kReceiverAgain);
+  if (counted != nullptr) {
+    std::vector<Receiver> own = receiversOf(site, *counted);
+    const bool mayGuess = own.size() <= kMostGuessedReceivers &&
+                          own.back().entry.receiver != nullptr && plan_.mayGuessAt(bci_);
+    if (mayGuess || !speculates) {
+      isMegamorphic = own.size() > InlineCache::kCapacity;
+      receivers = std::move(own);
+      speculates = mayGuess;
+      cause = DeoptCause::kContextGuess;
+    }
+  }
   float remaining = 0;
   for (const Receiver& seen : receivers) remaining += seen.count;
-  const DeoptCause cause = hasFailed(body_, bci_, DeoptCause::kReceiver)
-                               ? DeoptCause::kReceiverAgain
-                               : DeoptCause::kReceiver;
-  const bool speculates = !isMegamorphic && !receivers.empty() && receivers.size() <= 2 &&
-                          !hasFailed(body_, bci_, DeoptCause::kReceiverAgain);
   if (!speculates) {
     const float least = isMegamorphic ? kSmallestSampledShare * std::max(remaining, kFewestSamples)
                                       : kSmallestShare * remaining;
-    std::erase_if(receivers, [&](const Receiver& seen) { return seen.count < least; });
+    std::erase_if(receivers, [&](const Receiver& seen) {
+      return seen.count < least || seen.entry.receiver == nullptr;
+    });
     remaining *= 1.02F;
   }
 

@@ -56,7 +56,7 @@ void Builder::choose(const Predicate& predicate, float likelihood, FunctionRef<v
 
 void Builder::takeEdge(uint32_t target) {
   if (plan_.isCold(*step_->block, target)) {
-    deoptimize(DeoptCause::kColdBranch, stateAt(target));
+    deoptimize(plan_.causeOfCold(*step_->block, target), stateAt(target));
   } else {
     continueAt(target);
   }
@@ -83,22 +83,27 @@ bool Builder::branchAsValue(const Predicate& predicate, uint32_t target) {
 }
 
 void Builder::branch(Predicate predicate, uint32_t target) {
-  if (branchAsValue(predicate, target)) return;
+  if (counted_ == nullptr && branchAsValue(predicate, target)) return;
   const Block& block = *step_->block;
   const bool isTakenCold = plan_.isCold(block, target);
   const bool hasOneColdWay = isTakenCold != plan_.isCold(block, nextBci_);
   if (hasOneColdWay && !reducer_.decide(predicate) &&
       !testsMergedConstants(predicate, *reducer_.block)) {
-    addGuard(isTakenCold ? !predicate : predicate, DeoptCause::kColdBranch,
-             stateAt(isTakenCold ? target : nextBci_));
+    const uint32_t cold = isTakenCold ? target : nextBci_;
+    addGuard(isTakenCold ? !predicate : predicate, plan_.causeOfCold(block, cold), stateAt(cold));
+    count(isTakenCold ? &BlockCounts::passed : &BlockCounts::taken);
     continueAt(isTakenCold ? nextBci_ : target);
     return;
   }
   const float likelihood = plan_.likelihoodOfBranch(block, target);
   std::optional<Path> other = split(predicate, std::clamp(likelihood, kRare, 1 - kRare));
-  if (isLive()) takeEdge(target);
+  if (isLive()) {
+    count(&BlockCounts::taken);
+    takeEdge(target);
+  }
   if (!other) return;
   resume(std::move(*other));
+  count(&BlockCounts::passed);
   takeEdge(nextBci_);
 }
 

@@ -33,6 +33,16 @@ constexpr uint32_t kDeepestForced = 80;
 // instead.
 constexpr uint32_t kMostNodesForVectors = 25'000;
 
+// Deep code also inlines a call that saves this share of the method's work for each byte. A call
+// costs as much as some bytes, and knowing its arguments saves a share of the callee's own work.
+constexpr float kLeastGainPerByte = 4e-4F;
+constexpr float kCostOfCall = 30;
+constexpr float kGainInCallee = 0.1F;
+constexpr uint32_t kMostDeepNodes = 8000;
+constexpr uint32_t kLargestDeepCallee = 1000;
+// So that large callees do not leave small ones out.
+constexpr uint32_t kDeepBudgetForSmall = 3;
+
 bool isForced(const Method& method) {
   return method.hints.has(Hint::kForceInline) || method.hints.has(Hint::kCompiledLambdaForm) ||
          directivesFor(method).forcesInlining;
@@ -43,6 +53,26 @@ bool isVectorWrapper(const Method& method) {
 }
 
 }  // namespace
+
+const MethodPlan& Builder::planFor(Method& callee) {
+  const CallingContext* guide =
+      plan_.guide() == nullptr ? nullptr : plan_.guide()->calleeAt(bci_, callee);
+  const MethodBody* guesser =
+      context_.guessesByContext ? context_.scopes[0].method->body.get() : nullptr;
+  return context_.plans
+      .try_emplace({&callee, guide}, callee, 0, context_.prunesBranches, Guidance{guide, guesser})
+      .first->second;
+}
+
+bool Builder::isWorthDeepInlining(const MethodPlan& plan, bool takesNewObject) const {
+  if (context_.workPerRun == 0 || graph_.nodeCount() > kMostDeepNodes ||
+      plan.warmSize() > kLargestDeepCallee)
+    return false;
+  const float gain =
+      kCostOfCall * (takesNewObject ? 2.0F : 1.0F) + kGainInCallee * plan.workPerRun();
+  return reducer_.block->frequency * gain / context_.workPerRun >=
+         kLeastGainPerByte * static_cast<float>(plan.warmSize());
+}
 
 std::string_view Builder::reasonNotToInline(Method& target, Arguments arguments) {
   if (target.kind != MethodKind::kBytecode) return "it has no bytecode";
@@ -65,21 +95,22 @@ std::string_view Builder::reasonNotToInline(Method& target, Arguments arguments)
     ++depth;
     if (scope->method == &target && !target.hints.has(Hint::kCompiledLambdaForm)) ++recursion;
   }
+  const bool isDeep = context_.workPerRun != 0;
   if (depth > kDeepestForced) return "the calls are nested too deep";
   if (recursion > kMostRecursion) return "it is recursive";
-  if (body->bytecode.size > (isForced(target) ? kMostInlinedBytes : 3 * kHotSize))
+  if (body->bytecode.size > (isForced(target) || isDeep ? kMostInlinedBytes : 3 * kHotSize))
     return "it is too large";
 
   const float frequency = reducer_.block->frequency;
-  const bool isHot = frequency >= kHotFrequency &&
-                     (!plan_.hasCounts() || plan_.countAt(step_->block->start) >= kFewestHotCalls);
+  const bool isHot =
+      frequency >= kHotFrequency &&
+      (!plan_.hasCounts() || isDeep || plan_.countAt(step_->block->start) >= kFewestHotCalls);
   if (!isForced(target) && body->bytecode.size > kTrivialSize) {
     if (frequency < kSmallFrequency) return "the call is rare";
-    if (!isHot && body->bytecode.size > 3 * kSmallSize)
+    if (!isHot && !isDeep && body->bytecode.size > 3 * kSmallSize)
       return "it is too large for a call that is not hot";
   }
-  const MethodPlan& plan =
-      context_.plans.try_emplace(&target, target, 0, context_.prunesBranches).first->second;
+  const MethodPlan& plan = planFor(target);
   if (!plan.steps().isReducible()) return "its loops have too many entries";
   const uint32_t size = plan.warmSize();
   if (isVectorWrapper(target))
@@ -87,15 +118,17 @@ std::string_view Builder::reasonNotToInline(Method& target, Arguments arguments)
   if (isForced(target) || size <= kTrivialSize)
     return context_.inlinedBytes > kMostForcedBytes + 2 * context_.ownBytes ? "the budget is spent"
                                                                             : "";
-  const uint32_t budget =
-      frequency >= kLoopFrequency ? kMostInlinedBytesInLoops : kMostInlinedBytes;
-  if (context_.inlinedBytes - context_.adapterBytes + size >
-      std::max(budget, 2 * context_.ownBytes))
-    return "the budget is spent";
   // A call would make the object escape.
   const bool takesNewObject = std::ranges::any_of(arguments, [&](const Node* argument) {
     return argument->is<op::New>() && reducer_.isUnescaped(*argument);
   });
+  if (isWorthDeepInlining(plan, takesNewObject)) return {};
+  const uint32_t budget =
+      frequency >= kLoopFrequency ? kMostInlinedBytesInLoops : kMostInlinedBytes;
+  if (context_.inlinedBytes - context_.adapterBytes + size >
+      std::max(budget, 2 * context_.ownBytes) *
+          (isDeep && size <= 2 * kSmallSize ? kDeepBudgetForSmall : 1))
+    return "the budget is spent";
   if (size <= (takesNewObject ? 2 * kSmallSize : kSmallSize)) return {};
   if (size > kHotSize) return "it is too large";
   if (!isHot) return "it is too large for a call that is not hot";
@@ -116,7 +149,7 @@ bool Builder::tryInline(Method& target, Arguments arguments) {
   }
   if (!refusal.empty()) return false;
 
-  const MethodPlan& plan = context_.plans.at(&target);
+  const MethodPlan& plan = planFor(target);
   if (!isVectorWrapper(target)) context_.inlinedBytes += plan.warmSize();
   if (target.hints.has(Hint::kCompiledLambdaForm)) context_.adapterBytes += plan.warmSize();
   const float frequency = reducer_.block->frequency;

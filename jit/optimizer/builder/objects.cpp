@@ -154,6 +154,10 @@ void Builder::allocate(const Instruction& instruction) {
 void Builder::checkType(PoolIndex index, bool casts) {
   Node* object = pop();
   const Class* type = inquiry_.poolClass(*method_.holder, index);
+  if (type != nullptr && !object->isConstant() && !reducer_.typeOf(*object).isInstanceOf(*type)) {
+    countClass(object);
+    guessClass(object);
+  }
   if (type == nullptr) {
     // Null needs no class, so this is all that has come so far.
     if (hasFailed(body_, bci_, DeoptCause::kUnresolved)) giveUpUnresolved();

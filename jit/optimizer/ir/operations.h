@@ -10,6 +10,7 @@
 #include <variant>
 
 #include "jit/code/calling_convention.h"
+#include "jit/code/context_profile.h"
 #include "jit/optimizer/ir/operands.h"
 #include "jit/routines/routines.h"
 #include "vm/methods/profile.h"
@@ -312,6 +313,7 @@ struct Poll {
 
   static constexpr Traits kTraits{"poll", "", 'V', kThrows | kSafepoint};
   Site site;
+  bool alwaysCalls = false;  // the runtime, so that -XX:+StressStudies gets a sample
 };
 
 // A chance for -XX:+StressDeopt.
@@ -322,6 +324,19 @@ struct Stress {
 // Ends a loop's preheader, and lends its state to the guards that passes put there.
 struct LoopEntry {
   static constexpr Traits kTraits{"loop-entry", "", 'V', kDeoptimizes};
+};
+
+// What counting code counts.
+
+struct Count {
+  static constexpr Traits kTraits{"count", "", 'V', kIsKept};
+  Counter* counter;
+};
+
+// The input may be null.
+struct CountClass {
+  static constexpr Traits kTraits{"count-class", "A", 'V', kIsKept};
+  ClassCounts* site;
 };
 
 // Calls. The inputs are the arguments.
@@ -476,10 +491,10 @@ using Operation =
                  MoveBits, Compare, TestValue, Select, ArrayLength, ClassOf, MirroredClass,
                  MirrorOf, ComponentOf, HasFinalizer, Load, Store, Atomic, MemoryFence, New,
                  NewArray, NewMultiArray, NewException, Box, ShortCopy, MultiplyAdd, RemovedObject,
-                 MonitorEnter, MonitorExit, KeepAlive, Guard, Poll, Stress, LoopEntry, Call,
-                 VirtualCall, HandleCall, Throw, LeafCall, Vector, MaskedLoad, MaskedStore,
-                 VectorPayload, BoxVector, UnboxVector, Rebox, Goto, Branch, Switch, Try, Return,
-                 Deoptimize, Unreachable>;
+                 MonitorEnter, MonitorExit, KeepAlive, Guard, Poll, Stress, LoopEntry, Count,
+                 CountClass, Call, VirtualCall, HandleCall, Throw, LeafCall, Vector, MaskedLoad,
+                 MaskedStore, VectorPayload, BoxVector, UnboxVector, Rebox, Goto, Branch, Switch,
+                 Try, Return, Deoptimize, Unreachable>;
 
 }  // namespace op
 

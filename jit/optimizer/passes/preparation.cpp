@@ -106,7 +106,7 @@ void prepareForCode(Graph& graph) {
   }
   // Only a method that calls can recurse. A loop's poll would find the stack exhausted too, but
   // with half of the method's work done.
-  if (!checksStack) std::erase_if(graph.blocks[0]->nodes, isEntryPoll);
+  if (!checksStack && !settings.stressStudies) std::erase_if(graph.blocks[0]->nodes, isEntryPoll);
 }
 
 }  // namespace breve::jit

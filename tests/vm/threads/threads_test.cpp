@@ -8,9 +8,11 @@
 #include <thread>
 
 #include "tests/vm/threads/attached_threads.h"
+#include "vm/base/arena.h"
 #include "vm/concurrency/monitor.h"
 #include "vm/concurrency/stack_check.h"
 #include "vm/heap/heap.h"
+#include "vm/model/class.h"
 #include "vm/threads/safepoint.h"
 
 namespace breve {
@@ -210,7 +212,8 @@ void offerBias(Thread& thread, Object& object) {
 
 TEST(LockBias, ExcludesWhileThreadsTakeEachOthersObjects) {
   constexpr size_t kObjects = 3000;
-  Class type;
+  Arena arena;
+  Class& type = *arena.make<Class>();
   std::vector<Object> objects(kObjects);
   std::vector<int> counts(kObjects);
   for (Object& object : objects) object.type = &type;
@@ -235,7 +238,8 @@ TEST(LockBias, ExcludesWhileThreadsTakeEachOthersObjects) {
 }
 
 TEST(LockBias, OneStopFreesAllOfAThreadsObjectsButThoseThatItHolds) {
-  Class type;
+  Arena arena;
+  Class& type = *arena.make<Class>();
   std::array<Object, 3> objects{};
   for (Object& object : objects) object.type = &type;
   std::atomic<int> stage = 0;
