@@ -61,6 +61,9 @@ inline constexpr uint32_t kValueTagBits = 3;
 
 // In place of a length: the object is a box from valueOf, and so may be one of the shared ones.
 inline constexpr int32_t kFromValueOf = 1;
+// In place of the last member's offset: unless this value is the mirror of the class, it is the
+// object, or null, and nothing is to be made.
+inline constexpr uint32_t kExistingObject = 0;
 
 class ContextProfile;
 

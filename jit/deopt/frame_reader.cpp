@@ -72,15 +72,17 @@ size_t FrameReader::skipToObjects() {
   return next();
 }
 
-// Without a thread, only passes over them.
-void FrameReader::readMembers(size_t object, Thread* thread) {
+// Without a thread, only passes over them. Returns the value of kExistingObject, if there is one.
+std::optional<Object*> FrameReader::readMembers(size_t object, Thread* thread) {
+  std::optional<Object*> existing;
   for (uint64_t count = next(); count != 0; --count) {
     const uint64_t offset = next();
     const auto type = static_cast<BasicType>(next());
     const uint8_t* ahead = cursor_;
     const bool isVector = tagOf(takeVarint(ahead)) == ValueTag::kVector;
     const Slot value = nextValue();
-    if (thread == nullptr) continue;
+    if (offset == kExistingObject) existing = value.as<Object*>();
+    if (thread == nullptr || existing) continue;
     if (isVector) {
       storeLanes(*objects_[object]->asArray(), type, reinterpret_cast<const uint8_t*>(value.bits));
     } else {
@@ -89,12 +91,13 @@ void FrameReader::readMembers(size_t object, Thread* thread) {
   }
   for (auto entries = nextValue().as<int32_t>(); thread != nullptr && entries > 0; --entries)
     enterMonitor(*thread, objects_[object]);
+  return existing;
 }
 
 void FrameReader::restoreObjects(Thread& thread) {
   const size_t count = skipToObjects();
   objects_.reserve(count);
-  std::vector<bool> isBox;
+  std::vector<bool> isComplete;
   // The program has made these already, so it has no handler that expects them to fail.
   const ReserveAccess reserve;
   for (size_t i = 0; i < count; ++i) {
@@ -103,17 +106,21 @@ void FrameReader::restoreObjects(Thread& thread) {
     const auto length = static_cast<int32_t>(next());
     objects_.push_back(
         newGlobalRoot(type.isArray() ? newArray(thread, type, length) : newInstance(thread, type)));
-    isBox.push_back(!type.isArray() && length == kFromValueOf);
+    isComplete.push_back(!type.isArray() && length == kFromValueOf);
   }
-  // Boxes come first, since other objects may hold one that turns out to be shared.
+  // Other objects may hold a box that turns out to be shared, or an object that exists.
   const uint8_t* members = cursor_;
   for (size_t i = 0; i < count; ++i) {
-    readMembers(i, isBox[i] ? &thread : nullptr);
-    if (isBox[i])
-      freeGlobalRoot(std::exchange(objects_[i], newGlobalRoot(sharedOrSame(objects_[i].get()))));
+    const bool isBox = isComplete[i];
+    const std::optional<Object*> existing = readMembers(i, isBox ? &thread : nullptr);
+    const bool exists = existing && *existing != objects_[i]->type->mirror;
+    if (!exists && !isBox) continue;
+    Object* object = exists ? *existing : sharedOrSame(objects_[i].get());
+    freeGlobalRoot(std::exchange(objects_[i], newGlobalRoot(object)));
+    isComplete[i] = true;
   }
   cursor_ = members;
-  for (size_t i = 0; i < count; ++i) readMembers(i, isBox[i] ? nullptr : &thread);
+  for (size_t i = 0; i < count; ++i) readMembers(i, isComplete[i] ? nullptr : &thread);
   std::atomic_thread_fence(std::memory_order_release);  // as their constructors' ends would have
 }
 

@@ -32,7 +32,7 @@ class FrameReader {
   uint64_t& placeOf(uint64_t value) const;
   Slot nextValue();
   size_t skipToObjects();
-  void readMembers(size_t object, Thread* thread);
+  std::optional<Object*> readMembers(size_t object, Thread* thread);
 
   const CompiledFrame frame_;
   const uint8_t* const start_;

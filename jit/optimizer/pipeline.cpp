@@ -18,6 +18,7 @@ enum class When : uint8_t {
   kAlways,
   kWithLoops,
   kAfterChanges,  // some pass has changed the graph since it was last simplified
+  kWithChanges,   // the same, but it does not simplify
   kAfterTheLast,  // the pass before it in the list has run
 };
 
@@ -50,21 +51,30 @@ using enum When;
 constexpr Pass kSimplify{"simplify", adapted<simplify>, kAfterChanges};
 // An object that is only stored in another can be removed once that one is gone.
 constexpr Pass kEscapeAgain{"escape-analysis", adapted<removeAllocations>, kAfterTheLast};
+constexpr Pass kMergedAgain{"merged-objects", adapted<removeMergedObjects>, kAfterTheLast};
+constexpr Pass kTypesAgain{"phi-types", adapted<inferPhiTypes>, kWithChanges};
 // Each round can take one more branch out of a loop, and what that branch protected.
 constexpr Pass kUnswitchAgain{"unswitching", adapted<unswitchLoops>, kAfterTheLast};
 constexpr Pass kHoistAgain{"hoisting", adapted<hoistInvariants>, kAfterTheLast};
 
 constexpr auto kPipeline = std::to_array<Pass>({
+    {"phi-types", adapted<inferPhiTypes>, kAlways},
     {"jump-threading", adapted<threadJumps>, kAlways},
     {"cast-merging", adapted<sharpenCasts>, kAlways},
     kSimplify,
+    {"merged-objects", adapted<removeMergedObjects>, kAlways},
     {"escape-analysis", adapted<removeAllocations>, kAlways},
+    kTypesAgain,
     kSimplify,
+    kMergedAgain,
     kEscapeAgain,
+    kTypesAgain,
     kSimplify,
+    kMergedAgain,
     kEscapeAgain,
+    kTypesAgain,
     kSimplify,
-    {"boxes", adapted<removeBoxes>, kAlways},
+    kMergedAgain,
     kSimplify,
     {"vector-classes", adapted<findVectorClasses>, kAlways},
     kSimplify,
@@ -122,7 +132,7 @@ class Pipeline {
     if (pass.when == kRequired) return true;
     if (std::ranges::count(optimizerSwitches.disabledPasses, pass.name) != 0) return false;
     if (pass.when == kWithLoops) return !graph_.loops.empty();
-    if (pass.when == kAfterChanges) return hasChanged_;
+    if (pass.when == kAfterChanges || pass.when == kWithChanges) return hasChanged_;
     return pass.when == kAlways || lastHasRun_;
   }
 

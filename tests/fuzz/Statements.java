@@ -31,7 +31,7 @@ final class Statements {
   private String name(String prefix) { return prefix + names++; }
 
   private String statement(Scope scope, int room, int loops) {
-    int choice = room <= 0 ? 0 : choose.below(26);
+    int choice = room <= 0 ? 0 : choose.below(28);
     if (choice < 7) return simple(scope);
     if (choice < 14 && loops > 0) return choice < 9 && scope.loops() == 0 ? kernel(scope) : loop(scope, room, loops - 1);
     if (choice < 16) {
@@ -41,6 +41,7 @@ final class Statements {
     if (choice < 22) return tryBlock(scope, room, loops);
     if (choice < 23) return switchBlock(scope, room, loops);
     if (choice < 25) return merges.statement(scope);
+    if (choice < 27) return mergedObjects(scope, room, loops);
     return "synchronized (" + expressions.of(OBJECT, scope, choose.below(2)) + ") " + block(scope, room, loops);
   }
 
@@ -167,6 +168,23 @@ final class Statements {
     }
     if (choose.oneIn(3)) body = "synchronized (" + name + ") {\n" + body + "}\n";
     return "{ " + start + "\n" + body + "see(" + members.get(0) + "); see(" + members.get(1) + "); }\n";
+  }
+
+  /** Two variables that merge new objects, an old one and null, and that later phases compare or change. */
+  private String mergedObjects(Scope scope, int room, int loops) {
+    String m = name("m"), other = name("m"), i = name("i");
+    boolean isBox = choose.oneIn(3);
+    String fresh = isBox ? "Integer.valueOf(%s)" : "new M(%s, n)", old = isBox ? "(Integer) (Object) sharedA.length" : "M.NONE";
+    String read = isBox ? "%s.intValue()" : choose.of("%s.a", "(int) %s.b");
+    StringBuilder text = new StringBuilder("{ " + (isBox ? "Integer " : "M ") + m + " = " + fresh.formatted("n") + ", " + other + " = " + choose.of(m, old, fresh.formatted(1)) + ";\n");
+    for (int count = choose.between(1, 3); count > 0; count--) {
+      String head = loops > 0 && choose.oneIn(3) ? "for (int " + i + " = 0; " + i + " < n % 4; " + i + "++)" : "if (" + choose.of("(n & 1) == 0", "n % 3 == 0", value(BOOLEAN, scope)) + ")";
+      String source = choose.of(fresh.formatted("n"), fresh.formatted("n + 1"), fresh.formatted(m + " == null ? 0 : " + read.formatted(m) + " + 1"), other, old, "null");
+      text.append(head + " { " + (choose.oneIn(5) ? other + " = " + m + "; " : "") + m + " = " + source + "; }\n");
+      if (choose.oneIn(3)) text.append(choose.of(body(scope, room, 0), "M.NONE.a++;\n"));
+    }
+    String rarely = isBox ? "see(String.valueOf(" + m + ").length());" : choose.of("see(%1$s == M.NONE);", "see(%1$s == %2$s);", "%2$s.a++;").formatted(m, other);
+    return text + "if (phase > " + choose.below(Probe.LAST_PHASE) + ") { " + rarely + " }\nsee(" + m + " == null ? -1 : " + read.formatted(m) + "); }\n";
   }
 
   private String tryBlock(Scope scope, int room, int loops) {

@@ -140,7 +140,7 @@ TEST(OptimizerSwitches, RefuseAnUnknownPass) {
   const Outcome outcome = runEscapes({"-XX:DisablePasses=hoisting,dead-code"});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.errors,
-              testing::HasSubstr("no pass 'dead-code'. The passes are jump-threading, "));
+              testing::HasSubstr("no pass 'dead-code'. The passes are phi-types, "));
 }
 
 TEST(OptimizerSwitches, StopAtTheLimitAndNameTheLastMethod) {

@@ -24,14 +24,18 @@ bool sharpenCasts(Graph& graph);
 // Escape analysis: replaces the objects that never leave the method with their fields' values.
 bool removeAllocations(Graph& graph);
 
+// Replaces a phi of new objects that is only read with a phi for each field, and removes the boxes
+// of primitives that are only unboxed again.
+bool removeMergedObjects(Graph& graph, Inquiry& inquiry);
+
+// Gives a phi that has no type what holds of all its inputs.
+bool inferPhiTypes(Graph& graph);
+
 // Gives an exact type to each phi that only ever holds objects of one of the Vector API's classes.
 bool findVectorClasses(Graph& graph);
 
 // Keeps those objects' lanes in registers, and allocates a box only where one escapes.
 bool unboxVectors(Graph& graph, Inquiry& inquiry);
-
-// Removes the boxes of primitives that are only unboxed again, through phis too.
-bool removeBoxes(Graph& graph, Inquiry& inquiry);
 
 // Moves what does not change in a loop, guards too, to before it.
 bool hoistInvariants(Graph& graph);

@@ -114,6 +114,21 @@ TEST_F(Passes, EscapeAnalysisLeavesAnObjectThatIsStoredElsewhere) {
   EXPECT_THAT(after(removeAllocations), hasLines(1, "= new Box"));
 }
 
+TEST_F(Passes, PhiTypesReachAroundALoop) {
+  Node* made = add(op::New{&box});
+  made->type = {&box, true, true};
+  Node* phi = nullptr;
+  countTo(parameter(Kind::kInt), [&](Node* index) {
+    phi = graph.newPhi(*index->block, {made, null()});
+    add(op::KeepAlive{}, {phi});
+  });
+  add(op::Return{});
+  after(inferPhiTypes);
+  EXPECT_EQ(phi->type.type, &box);
+  EXPECT_TRUE(phi->type.isExact);
+  EXPECT_FALSE(phi->type.isNonNull);
+}
+
 TEST_F(Passes, HoistingMovesAGuardAndTheLoadThatItProtects) {
   Node* holder = parameter(Kind::kReference);
   countTo(parameter(Kind::kInt), [&](Node* /*index*/) {
