@@ -34,6 +34,7 @@ constexpr int kAgePerSpell = 12;
 constexpr nanoseconds kLongestSpell = 1s;
 // How long an ended study's profile is kept, and counting code is given to run at all.
 constexpr nanoseconds kPatience = 8s;
+constexpr int kMostExtensions = 32;
 constexpr float kLeastWork = 20'000;
 // A frame that goes on in retired code for this many samples is moved to the new code.
 constexpr uint32_t kSamplesInRetiredCode = 8;
@@ -47,6 +48,7 @@ struct Study {
   nanoseconds due{};
   uint32_t generation = 0;
   uint32_t spells = 0;
+  int extensions = kMostExtensions;              // that are left
   std::shared_ptr<ContextProfile> profile = {};  // the newest
 };
 
@@ -127,10 +129,12 @@ std::optional<Study> takeDueStudy(Rooted& mirror) {
   });
   for (Study& study : studies) {
     if (study.stage == Study::Stage::kCompiling || study.due > now) continue;
-    const bool awaitsCounts = study.stage == Study::Stage::kCounting && study.due != 0ns &&
-                              now < study.due + kPatience &&
-                              study.profile->root()->work() < kLeastWork;
-    if (awaitsCounts) continue;
+    if (study.stage == Study::Stage::kCounting && study.due != 0ns && study.extensions != 0 &&
+        study.profile->root()->work() < kLeastWork) {
+      study.due = now + kPatience / kMostExtensions;
+      --study.extensions;
+      continue;
+    }
     study.stage = Study::Stage::kCompiling;
     mirror.set(study.method->holder->mirror);
     return study;

@@ -3,40 +3,71 @@
 namespace breve::jit {
 namespace {
 
-// A block that runs less often than this, beside the one that leads to it, is moved out of the way.
+// A block that runs less often than this, beside the one that leads to it, is moved far away.
 constexpr float kColdShare = 0.02F;
-// The same for one of two ways, where that spares the other a jump.
-constexpr float kColdShareOfBranch = 0.15F;
+constexpr uint32_t kColdDistance = 4;
+// The rarer way of a branch is moved a little, where that spares the other a jump.
+constexpr float kRareShareOfBranch = 0.3F;
+
+// A jump is replaced with a copy of the blocks that it leads to, if they hold no more nodes.
+constexpr size_t kMostCopiedNodes = 6;
+// That is done where it runs this often, for each run of the method or of its loop.
+constexpr float kLeastShareForCopy = 0.1F;
 
 bool endsAbruptly(const BasicBlock& block) {
   return block.terminator().is<op::Deoptimize>() || block.terminator().is<op::Unreachable>();
 }
 
+// How much further from the usual code the edge leads.
+uint32_t distanceOf(const BasicBlock& from, const BasicBlock& to) {
+  if (from.loop != nullptr && !from.loop->contains(to) && !endsAbruptly(to)) return 0;
+  if (to.frequency < kColdShare * from.frequency) return kColdDistance;
+  return from.terminator().is<op::Branch>() && to.frequency < kRareShareOfBranch * from.frequency
+             ? 1
+             : 0;
+}
+
 }  // namespace
 
-BlockLayout::BlockLayout(const Graph& graph, const Schedule& schedule) : schedule_(schedule) {
-  std::vector<bool> isCold(graph.blocks.size());
-  std::vector<const BasicBlock*> cold;
+BlockLayout::BlockLayout(const Graph& graph, const Schedule& schedule)
+    : schedule_(schedule), distances_(graph.blocks.size(), UINT32_MAX) {
+  distances_[0] = 0;
   for (const BasicBlock* block : graph.blocks) {
-    const auto usuallyLeadsHere = [&](const BasicBlock* from) {
-      const bool leavesLoop =
-          from->loop != nullptr && !from->loop->contains(*block) && !endsAbruptly(*block);
-      const float least = from->terminator().is<op::Branch>() ? kColdShareOfBranch : kColdShare;
-      return from->index < block->index && !isCold[from->index] &&
-             (leavesLoop || block->frequency >= least * from->frequency);
-    };
-    isCold[block->index] =
-        block->index != 0 && std::ranges::none_of(block->predecessors, usuallyLeadsHere);
-    if (!onlyJumps(*block)) (isCold[block->index] ? cold : blocks_).push_back(block);
+    uint32_t& distance = distances_[block->index];
+    for (const BasicBlock* from : block->predecessors) {
+      if (from->index < block->index)
+        distance = std::min(distance, distances_[from->index] + distanceOf(*from, *block));
+    }
+    if (!onlyJumps(*block)) blocks_.push_back(block);
   }
+  std::ranges::sort(blocks_, {}, [&](const BasicBlock* block) {
+    return std::pair(distances_[block->index], block->index);
+  });
   for (const Loop* loop : graph.loops) rotate(*loop);
-  hotCount_ = blocks_.size();
-  blocks_.insert(blocks_.end(), cold.begin(), cold.end());
+}
+
+bool BlockLayout::isWorthCopying(const BasicBlock& from) const {
+  const float usual = from.loop == nullptr ? 1 : from.loop->header->frequency;
+  if (from.frequency < kLeastShareForCopy * std::max(usual, 1.0F)) return false;
+  size_t nodes = 0;
+  for (const BasicBlock* block = &from; block->terminator().is<op::Goto>();) {
+    block = destinationOf(block->successors[0]);
+    const MoveRange moves = schedule_.placements[block->terminator().id].before;
+    nodes += block->nodes.size() + moves.end - moves.start;
+    const auto isSimple = [](const Node* node) {
+      return node->is<op::Poll>() || node->is<op::Branch>() ||
+             !node->has(kSafepoint | kClobbersRegisters | kDeoptimizes);
+    };
+    if (nodes > kMostCopiedNodes || block->terminator().is<op::Switch>() ||
+        !std::ranges::all_of(block->nodes, isSimple))
+      return false;
+  }
+  return nodes != 0;
 }
 
 bool BlockLayout::startsHotLoop(size_t position) const {
   const Loop* loop = blocks_[position]->loop;
-  return position != 0 && position < hotCount_ && loop != nullptr &&
+  return position != 0 && distances_[blocks_[position]->index] < kColdDistance && loop != nullptr &&
          !loop->contains(*blocks_[position - 1]);
 }
 

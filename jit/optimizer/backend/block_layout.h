@@ -17,6 +17,8 @@ class BlockLayout {
   bool startsHotLoop(size_t position) const;
   // Where a jump to the block really goes.
   const BasicBlock* destinationOf(const BasicBlock* block) const;
+  // Whether the block ends in a jump to so little code that a copy of that should follow instead.
+  bool isWorthCopying(const BasicBlock& from) const;
 
  private:
   bool onlyJumps(const BasicBlock& block) const;
@@ -24,7 +26,7 @@ class BlockLayout {
 
   const Schedule& schedule_;
   std::vector<const BasicBlock*> blocks_;
-  size_t hotCount_ = 0;
+  std::vector<uint32_t> distances_;  // from the usual code, by the block's index
 };
 
 // The CPU fetches from one cache line in a cycle, so a small loop that crosses into another can

@@ -76,12 +76,23 @@ std::vector<Point> CodeGenerator::run() {
       runsLong(*blocks[i]->loop) ? code.alignToLine() : code.alignLoop();
     code.bind(labels_[blocks[i]->index]);
     if (isLanding(*blocks[i])) code.resumeFrame(frameSize_);
-    areWideVectorsInUse_ = followsWideVectors_[blocks[i]->index];
-    for (const Node* node : blocks[i]->nodes) emitNode(*node);
+    emitBlock(*blocks[i], layout_.isWorthCopying(*blocks[i]));
   }
   code.emitDeferred();
   for (const auto [point, label] : landings_) points_[point].landing = code.offsetOf(label);
   return std::move(points_);
+}
+
+void CodeGenerator::emitBlock(const BasicBlock& block, bool copiesSuccessors) {
+  const BasicBlock* const next = next_;
+  const BasicBlock* copied = copiesSuccessors && block.terminator().is<op::Goto>()
+                                 ? layout_.destinationOf(block.successors[0])
+                                 : nullptr;
+  if (copied != nullptr) next_ = copied;
+  areWideVectorsInUse_ = followsWideVectors_[block.index];
+  for (const Node* node : block.nodes) emitNode(*node);
+  next_ = next;
+  if (copied != nullptr && copied != next) emitBlock(*copied, true);
 }
 
 void CodeGenerator::emitNode(const Node& node) {

@@ -60,6 +60,7 @@ class CodeGenerator {
   void emitMoves(MoveRange range);
   bool walkForWideVectors(const Node& node, bool& areInUse) const;
   void findWideVectors(const Graph& graph);
+  void emitBlock(const BasicBlock& block, bool copiesSuccessors);
   void emitNode(const Node& node);
   const BasicBlock* successor(size_t which) const;
 

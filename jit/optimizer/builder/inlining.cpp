@@ -40,6 +40,8 @@ constexpr float kCostOfCall = 30;
 constexpr float kGainInCallee = 0.1F;
 constexpr uint32_t kMostDeepNodes = 8000;
 constexpr uint32_t kLargestDeepCallee = 1000;
+constexpr uint32_t kMostDeepRecursion = 3;
+constexpr uint32_t kDeepestInDeepCode = kDeepestForced * 3 / 2;
 // So that large callees do not leave small ones out.
 constexpr uint32_t kDeepBudgetForSmall = 3;
 
@@ -96,8 +98,9 @@ std::string_view Builder::reasonNotToInline(Method& target, Arguments arguments)
     if (scope->method == &target && !target.hints.has(Hint::kCompiledLambdaForm)) ++recursion;
   }
   const bool isDeep = context_.workPerRun != 0;
-  if (depth > kDeepestForced) return "the calls are nested too deep";
-  if (recursion > kMostRecursion) return "it is recursive";
+  if (depth > (isDeep ? kDeepestInDeepCode : kDeepestForced))
+    return "the calls are nested too deep";
+  if (recursion > (isDeep ? kMostDeepRecursion : kMostRecursion)) return "it is recursive";
   if (body->bytecode.size > (isForced(target) || isDeep ? kMostInlinedBytes : 3 * kHotSize))
     return "it is too large";
 
@@ -113,6 +116,7 @@ std::string_view Builder::reasonNotToInline(Method& target, Arguments arguments)
   const MethodPlan& plan = planFor(target);
   if (!plan.steps().isReducible()) return "its loops have too many entries";
   const uint32_t size = plan.warmSize();
+  if (recursion > kMostRecursion) return isWorthDeepInlining(plan, false) ? "" : "it is recursive";
   if (isVectorWrapper(target))
     return graph_.nodeCount() > kMostNodesForVectors ? "the budget is spent" : "";
   if (isForced(target) || size <= kTrivialSize)
