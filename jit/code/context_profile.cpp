@@ -12,8 +12,10 @@ void forgetIn(CallingContext& context, FunctionRef<bool(const Class&)> isDying) 
   if (context.method != nullptr && isDying(*context.method->holder)) context.method = nullptr;
   for (ClassCounts* site = context.firstSite; site != nullptr; site = site->next) {
     for (ClassCounts::Entry& entry : site->entries) {
-      if (entry.type == nullptr || !isDying(*entry.type)) continue;
-      entry.type = nullptr;
+      if (entry.key == nullptr ||
+          !isDying(site->countsMethods ? *entry.method()->holder : *entry.type()))
+        continue;
+      entry.key = nullptr;
       site->others.count.set(site->others.count.get() + entry.count.get());
       entry.count.set(0);
     }
@@ -82,10 +84,11 @@ CallingContext& ContextProfile::enter(CallingContext* caller, uint32_t bci, cons
   return context;
 }
 
-ClassCounts& ContextProfile::addSite(CallingContext& context, uint32_t bci) {
+ClassCounts& ContextProfile::addSite(CallingContext& context, uint32_t bci, bool countsMethods) {
   if (ClassCounts* known = context.classesAt(bci)) return *known;
   ClassCounts& site = *arena_.make<ClassCounts>();
   site.bci = bci;
+  site.countsMethods = countsMethods;
   site.next = std::exchange(context.firstSite, &site);
   return site;
 }

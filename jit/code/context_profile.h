@@ -19,17 +19,21 @@ struct BlockCounts {
   uint32_t size;  // in bytes of bytecode
 };
 
-// The objects that one call, cast or instanceof has met.
+// The classes that one call, cast or instanceof has met, or the methods that a handle has called.
 struct ClassCounts {
   struct Entry {
-    Near<Class> type;
+    Near<void> key;  // a Class or a Method
     Counter count;
+
+    Class* type() const { return static_cast<Class*>(key.acquire()); }
+    Method* method() const { return static_cast<Method*>(key.acquire()); }
   };
 
-  std::array<Entry, 6> entries;  // the first classes to come
-  Entry others;                  // has no type
+  std::array<Entry, 6> entries;  // the first to come
+  Entry others;                  // has no key
   Counter nulls;
   uint32_t bci;
+  bool countsMethods;
   Near<ClassCounts> next;
 };
 
@@ -67,7 +71,7 @@ class ContextProfile {
   // `caller` asks for the root. They throw std::bad_alloc.
   CallingContext& enter(CallingContext* caller, uint32_t bci, const Method& callee,
                         const ControlFlow& flow);
-  ClassCounts& addSite(CallingContext& context, uint32_t bci);
+  ClassCounts& addSite(CallingContext& context, uint32_t bci, bool countsMethods);
 
   // Takes the classes that are being unloaded out of all profiles. The world is stopped.
   static void forget(FunctionRef<bool(const Class&)> isDying);

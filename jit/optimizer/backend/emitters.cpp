@@ -444,8 +444,11 @@ void emit(const op::CountClass& count, CodeGenerator& out) {
         code.store(BasicType::kInt, {entry}, type);
         code.jump(found);
       });
-  code.branch(kEqual, Kind::kReference, out.reg(0), 0, isNull);
-  code.load(BasicType::kInt, type, classWordOf(out.reg(0)));
+  code.branch(kEqual, firstKind(out), out.reg(0), 0, isNull);
+  if (count.site->countsMethods)
+    code.move(Kind::kInt, type, out.reg(0));
+  else
+    code.load(BasicType::kInt, type, classWordOf(out.reg(0)));
   code.move(Kind::kInt, entry, addressOf(count.site->entries.data()));
   code.branch(kNotEqual, Kind::kInt, Address{entry}, type, search);
   code.bind(found);

@@ -192,6 +192,7 @@ class Builder {
                      Arguments arguments);
   void callByTable(Method& resolved, const Class* required, bool isFixed, Arguments arguments);
   void callPrimitive(Method& primitive, Arguments arguments);
+  void callTargetOf(const Method& primitive, Method& target, Arguments arguments);
   void callMethod(Method& target, Arguments arguments);
   void callDirectly(const Method& target, Inputs arguments);
   void finishCall(Node* call, const Method& shape);
@@ -201,8 +202,11 @@ class Builder {
   void count(Counter BlockCounts::* counter);
   void countClass(Node* object);
   // Null unless this instruction was counted often enough in this context.
-  const ClassCounts* countedClasses() const;
+  const ClassCounts* countedClasses(bool ofMethods = false) const;
   void guessClass(Node* object);
+  // Adds a path for each usual target of a handle that is no constant, and goes on with the rest.
+  void callCountedTargets(const Method& primitive, Arguments arguments,
+                          std::vector<Path>& returned);
 
   // inlining.cpp
   const MethodPlan& planFor(Method& callee);

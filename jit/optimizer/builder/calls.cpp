@@ -54,7 +54,7 @@ std::vector<Receiver> receiversOf(const CallSite& site, const ClassCounts& count
   std::vector<Receiver> receivers;
   auto unknown = static_cast<float>(counts.others.count.get());
   for (const ClassCounts::Entry& entry : counts.entries) {
-    Class* type = entry.type.acquire();
+    Class* type = entry.type();
     Method* target = type == nullptr ? nullptr : selectTarget(site, *type);
     const auto count = static_cast<float>(entry.count.get());
     if (target != nullptr)
@@ -207,11 +207,21 @@ void Builder::callPrimitive(Method& primitive, Arguments arguments) {
   if (primitive.kind != kLinkToStatic) checkNull(arguments[0]);
   if (!isLive()) return;
   const Node& constant = *(primitive.kind == kInvokeBasic ? arguments.front() : arguments.back());
-  if (!constant.is<op::ObjectConstant>()) {
-    finishCall(make(op::HandleCall{&primitive, callResult_}, arguments, stateInCall()), primitive);
+  if (constant.is<op::ObjectConstant>()) {
+    callTargetOf(primitive, inquiry_.targetOfPrimitive(constant, primitive.kind == kInvokeBasic),
+                 arguments);
     return;
   }
-  Method& target = inquiry_.targetOfPrimitive(constant, primitive.kind == kInvokeBasic);
+  std::vector<Path> returned;
+  callCountedTargets(primitive, arguments, returned);
+  if (isLive())
+    finishCall(make(op::HandleCall{&primitive, callResult_}, arguments, stateInCall()), primitive);
+  if (isLive()) returned.push_back(suspend());
+  merge(returned);
+}
+
+void Builder::callTargetOf(const Method& primitive, Method& target, Arguments arguments) {
+  using enum MethodKind;
   if (primitive.kind != kInvokeBasic) arguments = arguments.first(arguments.size() - 1);
   if (primitive.kind == kLinkToVirtual || primitive.kind == kLinkToInterface) {
     callVirtual(target, nullptr, nullptr, arguments);

@@ -333,9 +333,9 @@ struct Count {
   Counter* counter;
 };
 
-// The input may be null.
+// The input is an object, null, or the near address of a Method.
 struct CountClass {
-  static constexpr Traits kTraits{"count-class", "A", 'V', kIsKept};
+  static constexpr Traits kTraits{"count-class", ".", 'V', kIsKept};
   ClassCounts* site;
 };
 

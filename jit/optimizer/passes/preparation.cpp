@@ -100,12 +100,14 @@ void prepareForCode(Graph& graph) {
     if (block->predecessors.size() == 1)
       youngest[block->index] = youngest[block->predecessors[0]->index];
     placeBarriers(*block, youngest[block->index]);
-    checksStack =
-        checksStack || block->loop != nullptr ||
-        std::ranges::any_of(block->nodes, [](const Node* node) { return node->has(kRunsJava); });
+    checksStack = checksStack || block->loop != nullptr ||
+                  std::ranges::any_of(block->nodes, [](const Node* node) {
+                    return node->has(kRunsJava) || node->is<op::LeafCall>();
+                  });
   }
   // Only a method that calls can recurse. A loop's poll would find the stack exhausted too, but
-  // with half of the method's work done.
+  // with half of the method's work done. A routine may take long, and its caller may be in a loop
+  // without a poll.
   if (!checksStack && !settings.stressStudies) std::erase_if(graph.blocks[0]->nodes, isEntryPoll);
 }
 

@@ -1,5 +1,9 @@
 // Deep code specializes shared code for each of its callers, and recovers when a caller changes.
 // options: -XX:+IgnoreUnrecognizedVMOptions -XX:+StressStudies
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+
 public class Contexts {
   interface Shape { int sides(); }
   record Circle() implements Shape { public int sides() { return 0; } }
@@ -26,7 +30,15 @@ public class Contexts {
   // holds: multiply
   static int changing(Object shape, int factor) { return shared(shape, factor); }
 
-  public static void main(String[] args) {
+  static int twice(int x) { return 2 * x; }
+
+  static int negated(int x) { return -x; }
+
+  // graph: throughHandle
+  // holds: Contexts::twice: inlined
+  static int throughHandle(MethodHandle handle, int x) throws Throwable { return (int) handle.invokeExact(x); }
+
+  public static void main(String[] args) throws Exception {
     Shape[] all = {new Circle(), new Line(), new Lens(), new Triangle(), new Square(), new Pentagon()};
     int sum = 0;
     for (int i = 0; i < 600; i++) sum += shared(all[i % 6], i % 5 == 0 ? 1 : 2);
@@ -39,5 +51,11 @@ public class Contexts {
     hot.givesOnce(ClassCastException.class, "changing", "text", 1);
     hot.gives(15, "changing", all[5], 3);
     hot.givesOnce(NullPointerException.class, "changing", null, 1);
+
+    MethodType unary = MethodType.methodType(int.class, int.class);
+    MethodHandle twice = MethodHandles.lookup().findStatic(Contexts.class, "twice", unary);
+    hot.gives(8, "throughHandle", twice, 4);
+    hot.gives(8, "throughHandle", twice, 4);
+    hot.givesOnce(-4, "throughHandle", MethodHandles.lookup().findStatic(Contexts.class, "negated", unary), 4);
   }
 }
