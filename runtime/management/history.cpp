@@ -93,14 +93,16 @@ PoolUsages currentUsages() {
   const size_t mostMetadata =
       settings.maxMetadata == 0 ? kNoMaximum : std::max(settings.maxMetadata, metadata);
   const jit::CodeCacheUsage code = jit::codeCacheUsage();
-  return {heap.young, heap.old, SpaceUsage{0, metadata, metadata, mostMetadata},
-          SpaceUsage{0, code.used, code.used, code.capacity}};
+  const PoolUsages now = {heap.young, heap.old, SpaceUsage{0, metadata, metadata, mostMetadata},
+                          SpaceUsage{0, code.used, code.used, code.capacity}};
+  const std::lock_guard lock(history.mutex);
+  notePeaks(now);  // a pool may shrink before its peak is asked for
+  return now;
 }
 
 SpaceUsage peakUsage(Pool pool) {
-  const PoolUsages now = currentUsages();
+  currentUsages();
   const std::lock_guard lock(history.mutex);
-  notePeaks(now);
   return history.peaks[pool];
 }
 

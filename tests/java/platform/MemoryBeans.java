@@ -17,6 +17,20 @@ public class MemoryBeans {
     return queue;
   }
 
+  static void checkPeakAfterUnloading() throws Exception {
+    MemoryPoolMXBean metaspace = null;
+    for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+      if (pool.getName().equals("Metaspace")) metaspace = pool;
+    }
+    java.net.URL[] path = {MemoryBeans.class.getProtectionDomain().getCodeSource().getLocation()};
+    Class<?>[] copies = new Class<?>[20];
+    for (int i = 0; i < copies.length; i++) copies[i] = new java.net.URLClassLoader(path, null).loadClass("MemoryBeans");
+    long used = metaspace.getUsage().getUsed();
+    java.util.Arrays.fill(copies, null);
+    System.gc();
+    Check.that(used <= metaspace.getPeakUsage().getUsed());
+  }
+
   public static void main(String[] args) throws Exception {
     MemoryPoolMXBean old = null;
     for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
@@ -55,5 +69,6 @@ public class MemoryBeans {
     Check.equal("true", diagnostics.getVMOption("UseCompressedOops").getValue());
     Check.fails(IllegalArgumentException.class, () -> diagnostics.getVMOption("Unheard"));
     Check.that(ManagementFactory.getRuntimeMXBean().getInputArguments().contains("-Xmx64m"));
+    checkPeakAfterUnloading();
   }
 }
