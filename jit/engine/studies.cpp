@@ -34,6 +34,8 @@ constexpr int kAgePerSpell = 12;
 constexpr nanoseconds kLongestSpell = 1s;
 // How long an ended study's profile is kept, and counting code is given to run at all.
 constexpr nanoseconds kPatience = 8s;
+// Between two studies of one method.
+constexpr nanoseconds kRest = 2s;
 constexpr int kMostExtensions = 32;
 constexpr float kLeastWork = 20'000;
 // A frame that goes on in retired code for this many samples is moved to the new code.
@@ -55,7 +57,7 @@ struct Study {
 // Guards the variables that follow.
 Mutex<LockRank::kStudies> mutex;
 std::vector<Study> studies;
-nanoseconds interval = kShortestInterval;
+std::atomic<nanoseconds> interval = kShortestInterval;  // also read without it
 uint32_t quietTicks = 0;
 
 Study* find(const Method& method, std::optional<uint32_t> loopEntry) {
@@ -76,12 +78,13 @@ uint32_t samplesUntilDue(const OptimizedCode& code) {
   return code.generation == 0 ? kSamplesInFirstCode : kSamplesInDeepCode * growth;
 }
 
-bool isWorthStudying(const CompiledMethod& code) {
-  const Profile& profile = *code.method->body->profile;
-  const bool calls = code.optimized->scopes.size() > 1 ||
-                     std::ranges::any_of(code.optimized->points, &Point::awaitsResult);
-  return (calls || settings.stressStudies) && !profile.isRefused &&
-         profile.studyFailures < tuning::kMostStudyFailures;
+bool mayBeStudied(const Method& method) {
+  const Profile& profile = *method.body->profile;
+  return !profile.isRefused && profile.studyFailures < tuning::kMostStudyFailures;
+}
+
+bool hasRested(const Study& study) {
+  return study.stage == Study::Stage::kEnded && uptime() >= study.due - kPatience + kRest;
 }
 
 void noteDue(const CompiledMethod& code) {
@@ -90,13 +93,13 @@ void noteDue(const CompiledMethod& code) {
   Study* study = find(*code.method, optimized.loopEntry);
   if (optimized.counts != nullptr) {
     if (study != nullptr && study->stage == Study::Stage::kCounting) study->due = {};
-  } else if ((study == nullptr || study->stage == Study::Stage::kEnded) && isWorthStudying(code)) {
+  } else if ((study == nullptr || hasRested(*study)) && mayBeStudied(*code.method)) {
     if (study == nullptr) study = &studies.emplace_back(code.method, optimized.loopEntry);
     *study = {.method = code.method,
               .loopEntry = optimized.loopEntry,
               .generation = optimized.generation,
               .profile = study->profile};
-    interval = std::max(interval / 2, kShortestInterval);
+    interval = std::max(interval.load() / 2, kShortestInterval);
     quietTicks = 0;
   }
 }
@@ -105,13 +108,16 @@ void noteDue(const CompiledMethod& code) {
 bool sample(const CompiledFrame& frame) {
   OptimizedCode* code = frame.code.optimized;
   if (code == nullptr) return false;
-  const uint32_t samples = ++code->samples;
+  // A spell is not to last longer because samples are rare.
+  const auto weight =
+      static_cast<uint32_t>(code->counts == nullptr ? 1 : interval.load() / kShortestInterval);
+  const uint32_t samples = code->samples += weight;
   if (code->isRetired) {
     const bool loops = !frame.point().awaitsResult && frame.site.kind != SiteKind::kPrologue;
     if (loops && samples >= kSamplesInRetiredCode) frame.deoptimizeOnReturn();
     return false;
   }
-  if (samples % samplesUntilDue(*code) != 0) return false;
+  if (samples % samplesUntilDue(*code) >= weight) return false;
   try {
     noteDue(frame.code);
   } catch (const std::bad_alloc&) {
@@ -189,7 +195,8 @@ nanoseconds advanceStudies(Thread& thread, nanoseconds lastRequest) {
   if (takeNextStep(thread)) return {};
   Thread::requestPolls();
   const std::scoped_lock lock(mutex);
-  if (++quietTicks % kTicksBeforeSlowing == 0) interval = std::min(2 * interval, kLongestInterval);
+  if (++quietTicks % kTicksBeforeSlowing == 0)
+    interval = std::min(2 * interval.load(), kLongestInterval);
   return interval;
 }
 
@@ -208,8 +215,8 @@ std::shared_ptr<const ContextProfile> recentProfile(const Method& method,
                                                     std::optional<uint32_t> loopEntry) {
   const std::scoped_lock lock(mutex);
   const Study* study = find(method, loopEntry);
-  const bool isOfUse = study != nullptr && study->stage == Study::Stage::kEnded &&
-                       method.body->profile->studyFailures < tuning::kMostStudyFailures;
+  const bool isOfUse =
+      study != nullptr && study->stage == Study::Stage::kEnded && mayBeStudied(method);
   return isOfUse ? study->profile : nullptr;
 }
 

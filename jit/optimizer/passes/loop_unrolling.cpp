@@ -27,18 +27,19 @@ bool canCopy(const Node& node) {
          node.is<op::Poll>() || node.is<op::KeepAlive>();
 }
 
-// What an iteration does beside its test. Empty unless there is one path through the loop.
-std::vector<const Node*> bodyOf(const Graph& graph, const Loop& loop, const CountedLoop& counter) {
-  std::vector<const Node*> body;
+// The nodes of an iteration beside its test. Zero if it has another exit, or several back edges.
+size_t sizeOfBody(const Graph& graph, const Loop& loop, const CountedLoop& counter) {
+  size_t size = 0;
   for (const BasicBlock* block : graph.blocksOf(loop)) {
-    if (block->predecessors.size() != (block == loop.header ? 2 : 1)) return {};
+    const auto stays = [&](const BasicBlock* next) { return loop.contains(*next); };
     for (const Node* node : block->nodes) {
       if (node == counter.test || node->is<op::Goto>()) continue;
-      if (!canCopy(*node)) return {};
-      body.push_back(node);
+      if (node->is<op::Branch>() ? !std::ranges::all_of(block->successors, stays) : !canCopy(*node))
+        return 0;
+      ++size;
     }
   }
-  return body;
+  return loop.header->predecessors.size() == 2 ? size : 0;
 }
 
 class Unroller {
@@ -49,23 +50,23 @@ class Unroller {
   // preheader -> header -> exit -> the old loop
   //               |  ^
   //              copies
-  void run(std::span<const Node* const> body) {
+  void run() {
     BasicBlock& preheader = loop_.preheader();
     const float rounds = loop_.header->frequency / static_cast<float>(copies_);
     BasicBlock& header = *graph_.newBlock(rounds);
-    BasicBlock& copies = *graph_.newBlock(rounds);
+    BasicBlock* copies = graph_.newBlock(rounds);
     BasicBlock& exit = *graph_.newBlock(preheader.frequency);
     preheader.successors.clear();
     Graph::link(preheader, header);
-    Graph::link(header, copies);
+    Graph::link(header, *copies);
     Graph::link(header, exit);
-    Graph::link(copies, header);
     exit.successors.push_back(loop_.header);
     loop_.header->predecessors[0] = &exit;
 
     fillHeader(header, addLimit(preheader));
-    for (int64_t copy = 0; copy < copies_; ++copy) addIteration(copies, body, copy);
-    for (BasicBlock* block : {&copies, &exit})
+    for (int64_t copy = 0; copy < copies_; ++copy) copies = addIteration(copies, copy);
+    Graph::link(*copies, header);
+    for (BasicBlock* block : {copies, &exit})
       Graph::append(*block, graph_.newNode(op::Goto{}, {}, origin()));
     for (Node* oldPhi : loop_.header->phis) {
       Node* newPhi = firstValues_[oldPhi];
@@ -167,23 +168,56 @@ class Unroller {
   // Reaches an element through the first copy's index. Both indices are within the array, so
   // nothing wraps around between them.
   void shareIndex(Node& access, const Node& old, int64_t copy) {
-    if (!old.place().isInArray() || old.index() == nullptr) return;
+    if (!old.place().isInArray() || old.index() == nullptr ||
+        !runsInEveryIteration(loop_, *old.block))
+      return;
     const int64_t advance = advanceOf(*old.index());
     if (advance == 0 || std::abs(advance) > kLargestStep) return;
     access.inputs[1] = firstValues_[old.index()];
     access.place().offset += static_cast<int32_t>(copy * advance * (1 << old.place().shift));
   }
 
-  void addIteration(BasicBlock& block, std::span<const Node* const> body, int64_t copy) {
+  // The block in which the copy of `old` goes on, after the ends of its predecessors' copies.
+  BasicBlock* enter(const BasicBlock& old, std::span<BasicBlock* const> ends) {
+    const auto endOf = [&](const BasicBlock* from) {
+      return ends[from->index - loop_.header->index];
+    };
+    const BasicBlock& first = *old.predecessors[0];
+    const bool isArm = first.terminator().is<op::Branch>() && &first.terminator() != counter_.test;
+    if (!isArm && old.phis.empty() && old.predecessors.size() == 1) return endOf(&first);
+    BasicBlock* block = graph_.newBlock(old.frequency / static_cast<float>(copies_));
+    if (isArm) {
+      endOf(&first)->successors.resize(2);
+      endOf(&first)->successors[first.successors[0] == &old ? 0 : 1] = block;
+      block->predecessors.push_back(endOf(&first));
+      return block;
+    }
+    for (const BasicBlock* from : old.predecessors) {
+      Graph::append(*endOf(from), graph_.newNode(op::Goto{}, {}, origin()));
+      Graph::link(*endOf(from), *block);
+    }
+    for (const Node* phi : old.phis) values_[phi] = graph_.newPhi(*block, valuesOf(phi->inputs));
+    return block;
+  }
+
+  // Returns the block in which it ends.
+  BasicBlock* addIteration(BasicBlock* start, int64_t copy) {
     states_.clear();
-    for (const Node* old : body) {
-      if (old->is<op::Poll>() && copy != 0) continue;
-      Graph::append(block, values_[old] = copyOf(*old, copy));
+    std::vector<BasicBlock*> ends;
+    for (size_t index = loop_.header->index; index < loop_.end; ++index) {
+      const BasicBlock* old = graph_.blocks[index];  // which grows meanwhile
+      BasicBlock& block = *ends.emplace_back(old == loop_.header ? start : enter(*old, ends));
+      for (const Node* node : old->nodes) {
+        if (node == counter_.test || node->is<op::Goto>() || (node->is<op::Poll>() && copy != 0))
+          continue;
+        Graph::append(block, values_[node] = copyOf(*node, copy));
+      }
     }
     if (copy == 0) firstValues_ = values_;
     Values next;
     for (const Node* phi : loop_.header->phis) next[phi] = valueOf(phi->inputs[1]);
     values_ = std::move(next);
+    return ends[loop_.header->predecessors[1]->index - loop_.header->index];
   }
 
   using Values = std::unordered_map<const Node*, Node*>;
@@ -200,11 +234,11 @@ class Unroller {
 bool unroll(Graph& graph, const Loop& loop) {
   if (loop.header->frequency < kFewestIterations * loop.preheader().frequency) return false;
   for (const CountedLoop& counter : findCounters(loop)) {
-    const std::vector<const Node*> body = bodyOf(graph, loop, counter);
-    if (body.empty() || std::abs(counter.step) > kLargestStep) continue;
-    const auto copies = std::min<int64_t>(kMostCopies, std::bit_floor(kMostNodes / body.size()));
+    const size_t size = sizeOfBody(graph, loop, counter);
+    if (size == 0 || std::abs(counter.step) > kLargestStep) continue;
+    const auto copies = std::min<int64_t>(kMostCopies, std::bit_floor(kMostNodes / size));
     if (copies < 2) return false;
-    Unroller(graph, loop, counter, copies).run(body);
+    Unroller(graph, loop, counter, copies).run();
     return true;
   }
   return false;

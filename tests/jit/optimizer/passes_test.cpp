@@ -233,6 +233,21 @@ TEST_F(Passes, UnrollingCopiesTheBodyButNotThePoll) {
                                         hasLines(1, "store element \\+28"), hasLines(2, "poll")));
 }
 
+TEST_F(Passes, UnrollingCopiesBranchesAndGivesTheirAccessesTheirOwnIndex) {
+  Node* array = parameter(Kind::kReference);
+  countTo(add(op::ArrayLength{}, {array}), [&](Node* index) {
+    Node* element = add(op::Load{kIntElement}, {array, index});
+    const Fork fork = branch(Predicate::compare(element, kLess, integer(0)));
+    block = fork.holds;
+    add(op::Store{kIntElement}, {array, index, integer(0)});
+    add(op::KeepAlive{}, {join(fork, integer(0), element)});
+  });
+  add(op::Return{});
+  EXPECT_THAT(after(unrollLoops),
+              AllOf(hasLines(5, "store element \\+16"), hasLines(5, "keep-alive"),
+                    hasLines(1, "load element \\+28")));
+}
+
 TEST_F(Passes, ARawAccessToAnObjectTakesOverItsScaleAndOffset) {
   Node* array = parameter(Kind::kReference);
   Node* index = parameter(Kind::kLong);
