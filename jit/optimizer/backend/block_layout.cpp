@@ -50,7 +50,8 @@ bool BlockLayout::isWorthCopying(const BasicBlock& from) const {
   const float usual = from.loop == nullptr ? 1 : from.loop->header->frequency;
   if (from.frequency < kLeastShareForCopy * std::max(usual, 1.0F)) return false;
   size_t nodes = 0;
-  for (const BasicBlock* block = &from; block->terminator().is<op::Goto>();) {
+  const BasicBlock* block = &from;
+  while (block->terminator().is<op::Goto>()) {
     block = destinationOf(block->successors[0]);
     const MoveRange moves = schedule_.placements[block->terminator().id].before;
     nodes += block->nodes.size() + moves.end - moves.start;
@@ -62,7 +63,11 @@ bool BlockLayout::isWorthCopying(const BasicBlock& from) const {
         !std::ranges::all_of(block->nodes, isSimple))
       return false;
   }
-  return nodes != 0;
+  // The copy of a branch is followed by a jump, which must be rare for anything to be gained.
+  const auto isUsual = [&](const BasicBlock* next) {
+    return next->frequency >= kRareShareOfBranch * block->frequency;
+  };
+  return nodes != 0 && std::ranges::count_if(block->successors, isUsual) < 2;
 }
 
 bool BlockLayout::startsHotLoop(size_t position) const {
