@@ -1,12 +1,12 @@
 #include "jit/code/context_profile.h"
 
-#include <unordered_set>
+#include <set>
 
 namespace breve::jit {
 namespace {
 
 Mutex<LockRank::kContextProfiles> registry;
-std::unordered_set<ContextProfile*> profiles;
+std::set<ContextProfile*> profiles;
 
 void forgetIn(CallingContext& context, FunctionRef<bool(const Class&)> isDying) {
   if (context.method != nullptr && isDying(*context.method->holder)) context.method = nullptr;
@@ -96,6 +96,7 @@ ClassCounts& ContextProfile::addSite(CallingContext& context, uint32_t bci, bool
 void ContextProfile::forget(FunctionRef<bool(const Class&)> isDying) {
   assertWorldStopped();
   const std::scoped_lock lock(registry);
+  // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): the order has no effect
   for (const ContextProfile* profile : profiles) {
     if (profile->root_ != nullptr) forgetIn(*profile->root_, isDying);
   }

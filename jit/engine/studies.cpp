@@ -180,8 +180,8 @@ void takeStep(Thread& thread, Study study) {
 // False if none is due.
 bool takeNextStep(Thread& thread) {
   Rooted mirror(thread);
-  std::optional<Study> study = takeDueStudy(mirror);
-  if (study) takeStep(thread, *std::move(study));
+  const std::optional<Study> study = takeDueStudy(mirror);
+  if (study) takeStep(thread, *study);
   return study.has_value();
 }
 
