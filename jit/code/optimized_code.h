@@ -68,8 +68,6 @@ inline constexpr uint32_t kExistingObject = 0;
 class ContextProfile;
 
 struct OptimizedCode {
-  explicit OptimizedCode(ObjectPlaces&& itsPlaces) : places(std::move(itsPlaces)) {}
-
   bool isOfStudy() const { return counts != nullptr || generation != 0; }
 
   ObjectPlaces places;

@@ -145,6 +145,15 @@ void tierUpInLoop(Thread& thread, const CompiledFrame& frame, Profile& profile) 
   frame.finish(thread, [&] { return enterCompiled(thread, method, code->code.data(), arguments); });
 }
 
+// A method that cannot be studied can still have its first optimized code.
+void refuseForGood(const OptimizeRequest& request, Profile& profile) {
+  if (request.isOfStudy()) {
+    profile.studyFailures = tuning::kMostStudyFailures;
+  } else {
+    profile.isRefused = true;
+  }
+}
+
 CompileReason reasonFor(const OptimizeRequest& request) {
   if (request.counts != nullptr) return CompileReason::kCounting;
   if (request.guide != nullptr) return CompileReason::kDeep;
@@ -198,10 +207,7 @@ bool optimizeNow(Thread& thread, OptimizeRequest request) {
   if (lackOfRoom) {
     // The method is not to blame, so this does not count as an attempt.
     const bool mayFit = reportLackOfRoom(method, Tier::kOptimizer, *lackOfRoom);
-    if (request.isOfStudy())
-      profile.studyFailures = tuning::kMostStudyFailures;
-    else if (!mayFit)
-      profile.isRefused = true;
+    if (!mayFit || request.isOfStudy()) refuseForGood(request, profile);
     method.body->hasLackedRoom = true;
     return false;
   }
@@ -211,11 +217,7 @@ bool optimizeNow(Thread& thread, OptimizeRequest request) {
     takeException(thread);
   }
   if (!result.refusal.empty()) publish(CompileRefused{&method, result.refusal, Tier::kOptimizer});
-  const bool isHopeless = !result.refusal.empty() && !result.mayTryAgain;
-  if (isHopeless && request.isOfStudy())
-    profile.studyFailures = tuning::kMostStudyFailures;
-  else if (isHopeless)
-    profile.isRefused = true;
+  if (!result.refusal.empty() && !result.mayTryAgain) refuseForGood(request, profile);
   (request.isOfStudy() ? postponeAfterStudy : postponeOptimizing)(method);
   return false;
 }

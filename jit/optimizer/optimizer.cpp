@@ -57,9 +57,9 @@ class Compilation {
         profileOf(*request.method).attempts <= kAttemptsWithSpeculation;
     context_.counts = request.counts.get();
     context_.guide = request.guide == nullptr ? nullptr : request.guide->root();
-    context_.guessesByContext =
-        context_.prunesBranches && request.counts == nullptr &&
-        profileOf(*request.method).studyFailures < tuning::kMostFailuresWithGuessing;
+    if (context_.prunesBranches && request.counts == nullptr &&
+        profileOf(*request.method).studyFailures < tuning::kMostFailuresWithGuessing)
+      context_.guesser = request.method->body;
   }
 
   void run(CodeUser use) {

@@ -57,7 +57,7 @@ Builder::Builder(BuildContext& context, Method& method, const MethodPlan& plan, 
 
 void Builder::build(BuildContext& context, Method& method, std::optional<uint32_t> loopEntry) {
   const MethodPlan plan(method, loopEntry.value_or(0), context.prunesBranches,
-                        {context.guide, context.guessesByContext ? method.body.get() : nullptr});
+                        {context.guide, context.guesser});
   if (context.guide != nullptr || context.counts != nullptr) context.workPerRun = plan.workPerRun();
   if (!plan.steps().isReducible()) throw Bailout{"its loops have too many entries"};
   context.ownBytes = plan.warmSize();

@@ -43,8 +43,8 @@ struct BuildContext {
   // Of counting and deep code: see jit/engine/studies.h.
   ContextProfile* counts = nullptr;
   const CallingContext* guide = nullptr;
-  bool guessesByContext = false;
-  float workPerRun = 0;  // in bytes of bytecode; zero for first code
+  const MethodBody* guesser = nullptr;  // see Guidance
+  float workPerRun = 0;                 // in bytes of bytecode; zero for first code
 };
 
 class Builder {

@@ -59,10 +59,9 @@ bool isVectorWrapper(const Method& method) {
 const MethodPlan& Builder::planFor(Method& callee) {
   const CallingContext* guide =
       plan_.guide() == nullptr ? nullptr : plan_.guide()->calleeAt(bci_, callee);
-  const MethodBody* guesser =
-      context_.guessesByContext ? context_.scopes[0].method->body.get() : nullptr;
   return context_.plans
-      .try_emplace({&callee, guide}, callee, 0, context_.prunesBranches, Guidance{guide, guesser})
+      .try_emplace({&callee, guide}, callee, 0, context_.prunesBranches,
+                   Guidance{guide, context_.guesser})
       .first->second;
 }
 

@@ -76,15 +76,19 @@ bool MethodPlan::mayGuessAt(uint32_t bci) const {
 }
 
 float MethodPlan::workPerRun() const {
+  const float work = isGuided() ? guide()->work() : sharedWork();
+  return std::max(work / static_cast<float>(std::max(calls(), 1U)), 1.0F);
+}
+
+float MethodPlan::sharedWork() const {
   // About what inlining adds to a method's own work.
   constexpr float kWorkPerOwnByte = 4;
   float work = 0;
   for (const Block& block : flow_.blocks()) {
-    work += kWorkPerOwnByte * static_cast<float>(countAt(block.start)) *
+    work += kWorkPerOwnByte * static_cast<float>(sharedCountAt(block.start)) *
             static_cast<float>(block.end - block.start);
   }
-  return std::max((isGuided() ? guide()->work() : work) / static_cast<float>(std::max(calls(), 1U)),
-                  1.0F);
+  return work;
 }
 
 uint32_t MethodPlan::guidedCountOfEdge(const Block& from, uint32_t target) const {

@@ -70,6 +70,7 @@ class MethodPlan {
     return counts_.empty() ? 0 : counts_[indexAt(start) + 1];
   }
   bool isColdForAll(const Block& from, uint32_t target) const;
+  float sharedWork() const;
   float sharedLikelihood(const Block& from, uint32_t target) const;
   uint32_t guidedCountOfEdge(const Block& from, uint32_t target) const;
   std::vector<GuidedBlock> copyGuide() const;

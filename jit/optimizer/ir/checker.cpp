@@ -45,13 +45,6 @@ std::string_view faultAgainstDeclaration(const Node& node) {
   return needsState == (node.state != nullptr) ? "" : "lacks a state, or has one without need";
 }
 
-bool isRemovedAt(const Node& value, const Node& user) {
-  for (const VirtualObject* object = user.virtuals; object != nullptr; object = object->next) {
-    if (object->allocation == &value) return true;
-  }
-  return false;
-}
-
 class Checker {
  public:
   explicit Checker(const Graph& graph) : graph_(graph), isDefined_(graph.nodeCount()) {}
@@ -86,7 +79,7 @@ class Checker {
     bool isSound = std::ranges::all_of(
         node.inputs, [&](const Node* input) { return isAvailable(*input, block); });
     forEachStateValue(node, [&](const Node* value) {
-      isSound &= isAvailable(*value, block) || isRemovedAt(*value, node);
+      isSound &= isAvailable(*value, block) || node.describes(value);
     });
     return isSound ? "" : "uses a value whose definition does not dominate it";
   }

@@ -135,6 +135,13 @@ struct Node {
   // Whether control leaves here for somewhere else when its test fails.
   bool isCheck() const { return has(kDeoptimizes | kEndsBlock) && test() != nullptr; }
 
+  // Whether `virtuals` has the contents of this removed object.
+  bool describes(const Node* removed) const {
+    const VirtualObject* known = virtuals;
+    while (known != nullptr && known->allocation != removed) known = known->next;
+    return known != nullptr;
+  }
+
   // These three are of a node that reads or writes.
   const Place& place() const { return has(kReads) ? as<op::Load>().place : as<op::Store>().place; }
   Place& place() { return has(kReads) ? as<op::Load>().place : as<op::Store>().place; }

@@ -171,11 +171,7 @@ class ScalarReplacement {
   void snapshot(Node& node) {
     const auto record = [&](const Node* value) {
       const Candidate* object = candidateOf(value);
-      for (const VirtualObject* known = node.virtuals; object != nullptr && known != nullptr;
-           known = known->next) {
-        if (known->allocation == value) return;
-      }
-      if (object == nullptr) return;
+      if (object == nullptr || node.describes(value)) return;
       const std::span<Node*> values = graph_.makeArray<Node*>(object->members.size() + 1);
       std::copy_n(&values_[object->first], values.size(), values.begin());
       node.virtuals =

@@ -289,11 +289,7 @@ class MergedObjects {
     }
     forEachStateValue(node, [&](const Node* value) {
       const Candidate* held = removedAs(value);
-      for (const VirtualObject* known = node.virtuals; held != nullptr && known != nullptr;
-           known = known->next) {
-        if (known->allocation == value) return;
-      }
-      if (held != nullptr)
+      if (held != nullptr && !node.describes(value))
         node.virtuals = graph_.make<VirtualObject>(held->node, held->members,
                                                    graph_.copyOf(held->values), node.virtuals);
     });

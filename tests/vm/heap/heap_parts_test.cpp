@@ -34,8 +34,8 @@ TEST(ElementCopy, AgreesWithMemmoveAtEveryOverlap) {
 TEST(IdentityHash, IsStableSpreadAndLeavesTheOtherBits) {
   ThreadState thread;
   std::set<int32_t> hashes;
-  for (uint32_t i = 0; i < 1000; ++i) {
-    if (Object::isBiased(i)) continue;
+  for (uint32_t i = 0; i < 1333; ++i) {
+    if (Object::isBiased(i)) continue;  // which leaves a thousand
     Object object{.status = i % 16};
     const int32_t hash = tryIdentityHash(thread, &object);
     EXPECT_GT(hash, 0);
@@ -43,7 +43,7 @@ TEST(IdentityHash, IsStableSpreadAndLeavesTheOtherBits) {
     EXPECT_EQ(object.status % 16, i % 16);
     hashes.insert(hash);
   }
-  EXPECT_GT(hashes.size(), 745);
+  EXPECT_GT(hashes.size(), 995);
 }
 
 TEST(RootTable, YoungCollectionsVisitOnlyRecentRoots) {
