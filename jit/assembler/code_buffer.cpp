@@ -107,6 +107,10 @@ Label CodeBuffer::constants(std::span<const uint64_t> words) {
 }
 
 Label CodeBuffer::table(std::span<const Label> targets) {
+  // The copies of a switch come one after the other.
+  if (!tables_.empty() &&
+      std::ranges::equal(std::span(tableEntries_).subspan(tables_.back().firstEntry), targets))
+    return tables_.back().label;
   tables_.push_back({newLabel(), static_cast<uint32_t>(tableEntries_.size())});
   tableEntries_.insert(tableEntries_.end(), targets.begin(), targets.end());
   return tables_.back().label;

@@ -92,6 +92,8 @@ void passNativeArguments(MacroAssembler& assembler, std::span<const Operand> arg
 
 uint64_t encodingVariant() { return featuresInUse() << 1 | (assemblerSwitches.farForms ? 1 : 0); }
 
+bool addressesCompressed() { return referenceShift <= kLargestFreeShift; }
+
 MacroAssembler::MacroAssembler(bool longBranches) : emitter_(takeEmitter()) {
   emitter_.begin(longBranches || assemblerSwitches.farForms);
 }
@@ -129,6 +131,14 @@ void MacroAssembler::move(Kind kind, Register destination, Operand source) {
   } else {
     emitter_.moveConstant(kind, destination, source);
   }
+}
+
+void MacroAssembler::expand(Register reference) {
+  binary(BinaryOperation::kShiftLeft, Kind::kLong, reference, reference, referenceShift);
+}
+
+void MacroAssembler::compress(Register reference) {
+  binary(BinaryOperation::kShiftRightUnsigned, Kind::kLong, reference, reference, referenceShift);
 }
 
 void MacroAssembler::Emitter::moveConstant(Kind kind, Register destination, Operand constant) {

@@ -3,7 +3,8 @@
 //
 // - Any register of kGeneralRegisters or kFloatRegisters, any constant and any Address is legal
 //   wherever its type is, and a destination may be one of the sources. No other register changes.
-// - An int in a register has its upper half zero. A reference in a register is a full address.
+// - An int in a register has its upper half zero. A reference in a register is a full address;
+//   one that is kept compressed is an int here.
 // - No condition flags live from one operation to the next.
 // - An access through a null base faults before the operation has changed memory.
 #pragma once
@@ -49,6 +50,12 @@ constexpr bool commutes(BinaryOperation operation) {
          operation >= kMultiplyHigh;
 }
 
+constexpr bool takesMemory(BinaryOperation operation, Kind kind) {
+  using enum BinaryOperation;
+  return isFloat(kind) ? operation <= kDivide
+                       : operation <= kMultiply || (operation >= kAnd && operation <= kXor);
+}
+
 enum class UnaryOperation : uint8_t {
   kNegate,
   kAbsolute,
@@ -85,6 +92,9 @@ struct AssemblerSwitches {
 };
 
 inline constinit AssemblerSwitches assemblerSwitches;
+
+// Whether an Address reaches an object through its compressed reference at no cost.
+bool addressesCompressed();
 
 // Differs between two runs unless they would encode every operation alike.
 uint64_t encodingVariant();
@@ -165,6 +175,9 @@ class MacroAssembler {
   // kReference is the heap's compressed form. Use kLong for a full address, kInt for a near one.
   void load(BasicType type, Register destination, Address address,
             Ordering ordering = Ordering::kPlain);
+  // From the heap's form of a reference to a full address, and back.
+  void expand(Register reference);
+  void compress(Register reference);
   // Without a write barrier. A boolean is stored as the byte that it is given.
   void store(BasicType type, Address address, Operand value, Ordering ordering = Ordering::kPlain);
   // Marks the card of `address` unless it is dirty, so that processors can share the table's lines.
@@ -176,6 +189,9 @@ class MacroAssembler {
   // Arithmetic. For floats and doubles, `right` is a register.
   void binary(BinaryOperation operation, Kind kind, Register destination, Register left,
               Operand right);
+  // Only for the operations that takeMemory.
+  void binary(BinaryOperation operation, Kind kind, Register destination, Register left,
+              Address right);
   void unary(UnaryOperation operation, Kind kind, Register destination, Register source);
   // i2l to d2f.
   void convert(Kind from, Kind to, Register destination, Register source);

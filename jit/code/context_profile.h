@@ -29,8 +29,8 @@ struct ClassCounts {
     Method* method() const { return static_cast<Method*>(key.acquire()); }
   };
 
-  std::array<Entry, 6> entries;  // the first to come
-  Entry others;                  // has no key
+  std::array<Entry, 10> entries;  // the first to come
+  Entry others;                   // has no key
   Counter nulls;
   uint32_t bci;
   bool countsMethods;

@@ -19,8 +19,7 @@
 namespace breve::jit {
 
 // Slot 0 is the VM's (see compiled_frames.h).
-inline constexpr uint32_t kCycleSlot = 1;
-inline constexpr uint32_t kFirstValueSlot = 2;
+inline constexpr uint32_t kFirstValueSlot = 1;
 
 constexpr int32_t offsetOfSlot(uint32_t slot) { return -8 * static_cast<int32_t>(slot + 1); }
 
@@ -42,13 +41,14 @@ struct Point {
 };
 
 // A state is a row of varints:
+//   a bit for each register that holds a reference in its compressed form, at a guard or a fault
 //   the number of roots, and each root's value
 //   the number of removed objects, and each one's class and length
 //   for each of those: the number of members, each one's offset, type and value, and its lock count
 //   for each frame, newest first: the number of slots, and each one's value
 // A value is a payload times eight, plus one of these.
 enum class ValueTag : uint8_t {
-  kDead,
+  kDead,  // but with the payload kSum, an int: a constant follows as for kConstant, then a value
   kRegister,
   kSlot,
   kConstant,     // the bits follow as another varint, the sign lowest
@@ -58,6 +58,7 @@ enum class ValueTag : uint8_t {
   kVector,  // all the elements of a removed array; the payload is the slot with the first
 };
 inline constexpr uint32_t kValueTagBits = 3;
+inline constexpr uint64_t kSum = 1;
 
 // In place of a length: the object is a box from valueOf, and so may be one of the shared ones.
 inline constexpr int32_t kFromValueOf = 1;

@@ -72,6 +72,7 @@ DeoptCause causeWithoutInvalidity(const OptimizedCode& code) {
 
 void deoptimize(Thread& thread) {
   const CompiledFrame frame(thread.compiledExit);
+  FrameReader(frame).expandReferences();
   recordFailedGuess(frame, frame.method(), frame.bci(), frame.point().cause);
   finishInInterpreter(thread, frame);
 }

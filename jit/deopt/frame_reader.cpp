@@ -29,7 +29,10 @@ void storeLanes(Array& array, BasicType lane, const uint8_t* lanes) {
 }  // namespace
 
 FrameReader::FrameReader(const CompiledFrame& frame)
-    : frame_(frame), start_(&frame.code.optimized->states[frame.point().state]), cursor_(start_) {}
+    : frame_(frame),
+      cursor_(&frame.code.optimized->states[frame.point().state]),
+      compressed_(next()),
+      start_(cursor_) {}
 
 FrameReader::~FrameReader() { std::ranges::for_each(objects_, freeGlobalRoot); }
 
@@ -46,7 +49,11 @@ Slot FrameReader::nextValue() {
   const uint64_t value = next();
   const uint64_t payload = value >> kValueTagBits;
   switch (tagOf(value)) {
-    case ValueTag::kDead: return {};
+    case ValueTag::kDead: {
+      if (payload != kSum) return {};
+      const auto addend = static_cast<uint32_t>(unfoldSign(next()));
+      return {static_cast<uint32_t>(nextValue().bits) + addend};
+    }
     case ValueTag::kRegister:
     case ValueTag::kSlot: return {placeOf(value)};
     case ValueTag::kVector: return {reinterpret_cast<uint64_t>(&placeOf(value))};
@@ -56,6 +63,13 @@ Slot FrameReader::nextValue() {
     case ValueTag::kMirror: return {nearAddress(frame_.code.optimized->addresses[payload])};
     case ValueTag::kRemovedObject:
       return payload < objects_.size() ? Slot::of(objects_[payload].get()) : Slot{};
+  }
+}
+
+void FrameReader::expandReferences() const {
+  for (const Register reg : compressed_) {
+    uint64_t& bits = savedRegister(frame_.callee, reg);
+    bits = Slot::of(expand(static_cast<Reference>(bits))).bits;
   }
 }
 

@@ -12,6 +12,8 @@ class FrameReader {
  public:
   explicit FrameReader(const CompiledFrame& frame);
 
+  // Once, before all else, for a frame that a guard or a fault has stopped.
+  void expandReferences() const;
   void visitRoots(RootVisitor visit);
 
   // Allocates the objects that the optimizer removed, and takes their monitors. A safepoint, which
@@ -35,8 +37,9 @@ class FrameReader {
   std::optional<Object*> readMembers(size_t object, Thread* thread);
 
   const CompiledFrame frame_;
-  const uint8_t* const start_;
   const uint8_t* cursor_;
+  const RegisterSet compressed_;
+  const uint8_t* const start_;
   std::vector<Handle> objects_;
 };
 

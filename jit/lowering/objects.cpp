@@ -129,17 +129,17 @@ void emitFindInterface(CodeBuilder& code, ProbeRegisters registers, ClassOperand
   }));
 }
 
-void emitTypeCheck(CodeBuilder& code, Register object, ClassOperand wanted,
+void emitTypeCheck(CodeBuilder& code, Address classWord, ClassOperand wanted,
                    std::array<Register, 3> temporaries, Label fails) {
   const ProbeRegisters registers{temporaries[0], temporaries[1], temporaries[2]};
   const Class* known = wanted.known;
   code.comment("type check");
   if (known != nullptr && hasNoSubtypes(*known)) {
-    code.branch(kNotEqual, Kind::kInt, classWordOf(object), code.constant(*known), fails);
+    code.branch(kNotEqual, Kind::kInt, classWord, code.constant(*known), fails);
     return;
   }
   const Register type = registers.type;
-  code.load(BasicType::kInt, type, classWordOf(object));
+  code.load(BasicType::kInt, type, classWord);
   if (known == nullptr) {
     checkAgainstRegister(code, wanted.reg, registers, fails);
   } else if (known->depth < Class::kDisplaySize) {

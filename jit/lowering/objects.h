@@ -32,8 +32,8 @@ struct ProbeRegisters {
 void emitFindInterface(CodeBuilder& code, ProbeRegisters registers, ClassOperand interface,
                        Label absent);
 
-// Falls through if `object`, which is not null, is an instance of `wanted`.
-void emitTypeCheck(CodeBuilder& code, Register object, ClassOperand wanted,
+// Falls through if the object with that class word is an instance of `wanted`.
+void emitTypeCheck(CodeBuilder& code, Address classWord, ClassOperand wanted,
                    std::array<Register, 3> temporaries, Label fails);
 
 // Whether entering a monitor may give its object the thread's bias (vm/threads/lock_bias.h).

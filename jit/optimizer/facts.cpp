@@ -59,10 +59,14 @@ void canonicalize(Predicate& predicate) {
   }
   const Node& left = *predicate.left;
   const Node& right = *predicate.right;
-  if (left.is<op::TestValue>() && test.condition <= kNotEqual &&
-      (right.isConstant(0) || right.isConstant(1))) {
+  const auto holdsOf = [&](int64_t value) {
+    return verdict(possibleOutcomes({value, value}, {right.bits(), right.bits()}),
+                   test.condition) == true;
+  };
+  if (left.is<op::TestValue>() && (right.isConstant(0) || right.isConstant(1)) &&
+      holdsOf(0) != holdsOf(1)) {
     const Predicate inner = withCurrentInputs(left.predicate());
-    predicate = (test.condition == kEqual) == right.isConstant(1) ? inner : !inner;
+    predicate = holdsOf(1) ? inner : !inner;
     canonicalize(predicate);
   } else if (left.is<op::Compare>() && right.isConstant(0) && !isUnsigned(test.condition)) {
     const int unordered = left.as<op::Compare>().ifUnordered < 0 ? kIsLess : kIsGreater;

@@ -76,12 +76,19 @@ template <typename Unit, ptrdiff_t kLanes = 32, typename Predicate>
       if (i == count - kLanes) return -1;
     }
   }
-  if constexpr (kLanes > 8)
+  if constexpr (kLanes * sizeof(Unit) > kArrayBaseOffset) {
     return findPair<Unit, kLanes / 2>(text, count, first, last, distance, accepts);
-  for (ptrdiff_t i = 0; i < count; ++i) {
-    if (text[i] == first && text[i + distance] == last && accepts(i)) return i;
+  } else {
+    // One vector that ends with the text. What comes before that is at worst the array's header.
+    if (count <= 0) return -1;
+    const Unit* start = text + count - kLanes;
+    const auto matches =
+        (lanesAt<kLanes>(start).all == first) & (lanesAt<kLanes>(start + distance).all == last);
+    for (uint64_t bits = bitsOf<kLanes>(matches) >> (kLanes - count); bits != 0; bits &= bits - 1) {
+      if (accepts(std::countr_zero(bits))) return std::countr_zero(bits);
+    }
+    return -1;
   }
-  return -1;
 }
 
 template <typename Unit>
@@ -90,12 +97,12 @@ Reply indexOfUnit(Array* text, int32_t unit, int32_t from, int32_t end) {
       from < 0 || end < from ? nullptr : runOf<Unit, uint8_t>(text, from, end - from);
   const auto wanted = static_cast<Unit>(unit);
   if (first == nullptr || wanted != unit) return kDeclined;
+  constexpr int32_t kShortestForMemchr = 128;
   ptrdiff_t position = -1;
-  if constexpr (sizeof(Unit) == 1) {
-    if (const void* found = std::memchr(first, wanted, end - from))
-      position = static_cast<const Unit*>(found) - first;
-  } else {
+  if (sizeof(Unit) != 1 || end - from < kShortestForMemchr) {
     position = findPair(first, end - from, wanted, wanted, 0, [](ptrdiff_t) { return true; });
+  } else if (const void* found = std::memchr(first, wanted, end - from)) {
+    position = static_cast<const Unit*>(found) - first;
   }
   return reply(position < 0 ? -1 : from + position);
 }
@@ -124,20 +131,30 @@ Reply indexOf(Array* text, Array* wanted) {
                                        lengthOf<WantedUnit>(*wanted), 0);
 }
 
+// False, with nothing written, if one of the units is above kHighest.
+template <uint32_t kHighest, size_t kLanes, typename From, typename To>
+[[gnu::always_inline]] inline bool convertVector(const From* from, To to, size_t i) {
+  const Lanes<From, kLanes> units = lanesAt<kLanes>(from + i).all;
+  if (__builtin_reduce_or(units & static_cast<From>(~kHighest)) != 0) return false;
+  if constexpr (std::is_pointer_v<To>) {
+    using Converted = Lanes<std::remove_pointer_t<To>, kLanes>;
+    lanesAt<kLanes>(to + i).all = __builtin_convertvector(units, Converted);
+  }
+  return true;
+}
+
 // Converts units for as long as they are at most kHighest, and counts them. With no `to`, only
 // counts.
 template <uint32_t kHighest, size_t kLanes = 32, typename From, typename To>
 [[gnu::always_inline]] inline size_t convertUnits(const From* from, To to, size_t count,
                                                   size_t i = 0) {
-  for (; i + kLanes <= count; i += kLanes) {
-    const Lanes<From, kLanes> units = lanesAt<kLanes>(from + i).all;
-    if (__builtin_reduce_or(units & static_cast<From>(~kHighest)) != 0) break;
-    if constexpr (std::is_pointer_v<To>) {
-      using Converted = Lanes<std::remove_pointer_t<To>, kLanes>;
-      lanesAt<kLanes>(to + i).all = __builtin_convertvector(units, Converted);
-    }
-  }
-  if constexpr (kLanes > 8) return convertUnits<kHighest, 8>(from, to, count, i);
+  while (i + kLanes <= count && convertVector<kHighest, kLanes>(from, to, i)) i += kLanes;
+  // The last vector overlaps the one before, as a loop over the rest would be mispredicted.
+  if (count >= kLanes && i + kLanes > count &&
+      convertVector<kHighest, kLanes>(from, to, count - kLanes))
+    return count;
+  if constexpr (kLanes > 4)
+    return convertUnits < kHighest, kLanes == 32 ? 8 : 4 > (from, to, count, i);
 #pragma clang loop vectorize(disable) unroll(disable)
   for (; i < count && from[i] <= kHighest; ++i) {
     if constexpr (std::is_pointer_v<To>) to[i] = from[i];
@@ -213,7 +230,7 @@ std::span<const Routine> forStrings() {
       vectorized<compareMixed>(KnownMethod::kMixedCompare, kReads),
       vectorized<hash<Latin1>>(KnownMethod::kLatin1Hash, kReads),
       vectorized<hash<Utf16>>(KnownMethod::kUtf16Hash, kReads),
-      plain<indexOfUnit<Latin1>>(KnownMethod::kLatin1IndexOfChar, kReads),
+      byWidth<indexOfUnit<Latin1>>(KnownMethod::kLatin1IndexOfChar, kReads),
       byWidth<indexOfUnit<Utf16>>(KnownMethod::kUtf16IndexOfChar, kReads),
       byWidth<indexOf<Latin1, Latin1>>(KnownMethod::kLatin1IndexOf, kReads),
       byWidth<indexOf<Utf16, Utf16>>(KnownMethod::kUtf16IndexOf, kReads),

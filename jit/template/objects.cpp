@@ -58,7 +58,7 @@ void Templates::storeElement(BasicType type) {
     code_.branch(kEqual, Kind::kReference, value.reg(), 0, fits, Reach::kShort);
     code_.load(BasicType::kInt, component, classWordOf(array));
     code_.load(BasicType::kInt, component, Address::at(component, offsetof(Class, component)));
-    emitTypeCheck(code_, value.reg(), {.reg = component}, temporaries,
+    emitTypeCheck(code_, classWordOf(value.reg()), {.reg = component}, temporaries,
                   throwingPath("wrong element class", {runtimeCalls().badElement.raise, value}));
     code_.bind(fits);
   }
@@ -135,7 +135,7 @@ void Templates::checkType(bool casts) {
     frame_.flushOperands();
     const Label fails = edgeTo(branch->branchTarget());
     code_.branch(kEqual, Kind::kReference, object, 0, fails);
-    emitTypeCheck(code_, object, wanted, temporaries, fails);
+    emitTypeCheck(code_, classWordOf(object), wanted, temporaries, fails);
     return;
   }
 
@@ -149,7 +149,7 @@ void Templates::checkType(bool casts) {
   if (wanted.known == nullptr) resolveAtRunTime(newCell(), wanted.reg);
   const Operand type = wanted.known != nullptr ? code_.constant(*wanted.known) : wanted.reg;
   emitTypeCheck(
-      code_, object, wanted, temporaries,
+      code_, classWordOf(object), wanted, temporaries,
       casts ? throwingPath("failed cast", {runtimeCalls().badCast.raise, object, type}) : done);
   if (!casts) code_.move(Kind::kInt, answer, 1);
   code_.bind(done);

@@ -64,7 +64,7 @@ final class SourceGenerator {
         interface Both extends I, Mark {}
         record R(int a, long b) { long sum() { return a + b; } }
         static class Problem extends RuntimeException { Problem(int x) { super(null, null, false, x == 5); } }
-        static class M { static final M NONE = new M(7, 7); int a; final long b; M(int a, long b) { this.a = a; this.b = b; } }
+        static class M { static final M NONE = new M(7, 7); static M kept = NONE; int a; final long b; M(int a, long b) { this.a = a; this.b = b; } }
         static class Root {}
         static class A extends Root implements I { %s A next = %s; I function;
         A(int x) { intField = x; }

@@ -31,7 +31,7 @@ final class Statements {
   private String name(String prefix) { return prefix + names++; }
 
   private String statement(Scope scope, int room, int loops) {
-    int choice = room <= 0 ? 0 : choose.below(28);
+    int choice = room <= 0 ? 0 : choose.below(30);
     if (choice < 7) return simple(scope);
     if (choice < 14 && loops > 0) return choice < 9 && scope.loops() == 0 ? kernel(scope) : loop(scope, room, loops - 1);
     if (choice < 16) {
@@ -42,6 +42,7 @@ final class Statements {
     if (choice < 23) return switchBlock(scope, room, loops);
     if (choice < 25) return merges.statement(scope);
     if (choice < 27) return mergedObjects(scope, room, loops);
+    if (choice < 29) return rareEscape(scope, room, loops);
     return "synchronized (" + expressions.of(OBJECT, scope, choose.below(2)) + ") " + block(scope, room, loops);
   }
 
@@ -79,6 +80,7 @@ final class Statements {
     String fuel = name("fuel"), edge = choose.of("Integer.MAX_VALUE - n", "Integer.MIN_VALUE + n");
     String header = shape == 8 ? header(i, edge + " - 4", edge)
                                : header(i, choose.of("0", "0", "n - 3", "n / 2", expressions.leaf(INT, scope)), choose.of("n", "n", "n + 1", array + ".length"));
+    if (choose.oneIn(3)) header = header.replaceFirst(" [<>]=? ", " != ");
     if (choose.oneIn(4)) inner = inner.with(i, INT, Role.VARIABLE);
     return "{ int " + fuel + " = 14;\n" + label + header + "{ if (--" + fuel + " < 0) break;\n" + body(inner, room, loops) + "} }\n";
   }
@@ -185,6 +187,21 @@ final class Statements {
     }
     String rarely = isBox ? "see(String.valueOf(" + m + ").length());" : choose.of("see(%1$s == M.NONE);", "see(%1$s == %2$s);", "%2$s.a++;").formatted(m, other);
     return text + "if (phase > " + choose.below(Probe.LAST_PHASE) + ") { " + rarely + " }\nsee(" + m + " == null ? -1 : " + read.formatted(m) + "); }\n";
+  }
+
+  /** An object, perhaps merged, that escapes now and then. What follows may or may not use it again. */
+  private String rareEscape(Scope scope, int room, int loops) {
+    String m = name("m"), other = name("m"), i = name("i");
+    String repeat = "for (int %1$s = 0; %1$s < n %% 4; %1$s++) ".formatted(i);
+    String before = choose.of("", "%1$s.a += 3;", "if ((n & 1) == 0) %1$s = new M(n + 1, n);", "if (n %% 3 == 0) %1$s = %2$s;",
+        repeat.replace("%", "%%") + "%1$s = new M(%1$s.a + 1, n);");
+    String escape = choose.of("M.kept = %1$s;", "M.kept = %1$s;", "M.kept = java.util.Objects.requireNonNullElse(%1$s, %2$s);");
+    String within = choose.of("", "%1$s.a++;", "M.kept.a--; see(%1$s.a);", "see(M.kept == %1$s);", "see(M.kept == %2$s);");
+    String after = choose.of("", "", "", "see(%1$s.a);", "see(M.kept == %1$s);", "%2$s.a++;");
+    return ("{ M %1$s = new M(n, n), %2$s = " + choose.of("%1$s", "new M(1, n)") + "; " + before + "\n").formatted(m, other)
+        + (loops > 0 && choose.oneIn(5) ? repeat : "") + "if (" + choose.of("n % 4 == 1", "n == 2", "n > 4") + ") { "
+        + (escape + within).formatted(m, other) + "\n" + (choose.oneIn(2) ? body(scope, room, 0) : "")
+        + choose.of("", "see(" + m + ".a);") + "}\n" + after.formatted(m, other) + " see(M.kept.a); }\n";
   }
 
   private String tryBlock(Scope scope, int room, int loops) {

@@ -106,6 +106,13 @@ void MacroAssembler::binary(BinaryOperation operation, Kind kind, Register desti
   withConstant(emitter_, operation, kind, destination, left, signedValue(kind, right.value()));
 }
 
+void MacroAssembler::binary(BinaryOperation operation, Kind kind, Register destination,
+                            Register left, Address right) {
+  const Register loaded = isFloat(kind) ? kFloatScratch : kValueScratch;
+  load(isWide(kind) ? BasicType::kLong : BasicType::kInt, loaded, right);
+  binary(operation, kind, destination, left, loaded);
+}
+
 void MacroAssembler::unary(UnaryOperation operation, Kind kind, Register destination,
                            Register source) {
   if (isFloat(kind)) return floatUnary(emitter_, operation, kind, destination, source);

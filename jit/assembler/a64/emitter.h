@@ -27,6 +27,9 @@ inline constexpr Register kValueScratch{16};
 inline constexpr Register kAddressScratch{17};
 inline constexpr Register kFloatScratch{kFirstFloatRegister + 31};
 
+// Of an index without a base, within one instruction.
+inline constexpr uint32_t kLargestFreeShift = 0;
+
 inline constexpr uint32_t kInstructionSize = 4;
 
 enum class FieldForm : uint8_t {

@@ -1,4 +1,5 @@
 // Integer arithmetic on x86-64.
+#include <array>
 #include <bit>
 #include <utility>
 
@@ -62,6 +63,18 @@ class IntegerOperation {
       case kMinimum:
       case kMaximum: return withRegister(operation, emitter_.inRegister(kind_, value));
     }
+  }
+
+  void withMemory(BinaryOperation operation, Address right) {
+    if (destination_ != left_) {
+      emitter_.mov(sized(destination_), memory(right, kind_));
+      return withRegister(operation, destination_);
+    }
+    static constexpr std::array kFirst = {Inst::kIdAdd, Inst::kIdSub, Inst::kIdImul};
+    static constexpr std::array kBitwise = {Inst::kIdAnd, Inst::kIdOr, Inst::kIdXor};
+    const auto number = static_cast<size_t>(operation);
+    inPlace(operation < kAnd ? kFirst.at(number) : kBitwise.at(number - static_cast<size_t>(kAnd)),
+            memory(right, kind_));
   }
 
   void unary(UnaryOperation operation) {
@@ -296,6 +309,16 @@ void MacroAssembler::binary(BinaryOperation operation, Kind kind, Register desti
   IntegerOperation integer(emitter_, kind, destination, left);
   if (right.isRegister()) return integer.withRegister(operation, right.reg());
   integer.withConstant(operation, signedValue(kind, right.value()));
+}
+
+void MacroAssembler::binary(BinaryOperation operation, Kind kind, Register destination,
+                            Register left, Address right) {
+  if (!isFloat(kind))
+    return IntegerOperation(emitter_, kind, destination, left).withMemory(operation, right);
+  if (emitter_.hasLevel3 || destination == left)
+    return floatBinary(emitter_, operation, kind, destination, left, right);
+  load(isWide(kind) ? BasicType::kDouble : BasicType::kFloat, kFloatScratch, right);
+  floatBinary(emitter_, operation, kind, destination, left, kFloatScratch);
 }
 
 void MacroAssembler::unary(UnaryOperation operation, Kind kind, Register destination,

@@ -19,6 +19,9 @@ inline constexpr Register kScratch{0};         // rax
 inline constexpr Register kSecondScratch{11};  // r11
 inline constexpr Register kFloatScratch{kFirstFloatRegister + 15};
 
+// Of an index without a base, within one instruction.
+inline constexpr uint32_t kLargestFreeShift = 3;
+
 // A distance counts from the end of the field, so the field must end its instruction.
 enum class FieldForm : uint8_t { kDistance8, kDistance32, kAddress32, kAddress64 };
 

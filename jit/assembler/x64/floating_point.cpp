@@ -143,6 +143,12 @@ void floatBinary(Emitter& emitter, BinaryOperation operation, Kind kind, Registe
              xmm(right));
 }
 
+void floatBinary(Emitter& emitter, BinaryOperation operation, Kind kind, Register destination,
+                 Register left, Address right) {
+  emitScalar(emitter, kArithmetic.at(static_cast<size_t>(operation)), kind, destination, left,
+             memory(right, kind));
+}
+
 void floatUnary(Emitter& emitter, UnaryOperation operation, Kind kind, Register destination,
                 Register source) {
   const auto applyMask = [&](const FloatInstruction& instruction, uint64_t mask) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "jit/code/calling_convention.h"
@@ -33,7 +34,7 @@ struct Move {
 };
 
 // Appends moves that have the effect of making all of `parallel` at once, which it empties.
-// `spare` is a slot that holds nothing, and has room for any of the values.
+// `spare` is a place that holds nothing, and has room for any of the values.
 void sequenceMoves(std::vector<Move>& parallel, Location spare, std::vector<Move>& sequence);
 
 struct MoveRange {
@@ -44,11 +45,20 @@ struct MoveRange {
 struct Placement {
   static constexpr size_t kMostInputs = 12;
 
+  static constexpr uint8_t kNoInput = UINT8_MAX;
+
+  RegisterSet expanded;                      // first of all
   MoveRange before;                          // for a jump, the moves of its edge
   std::array<Register, kMostInputs> inputs;  // kNone for a constant that is used as it is
   std::array<Register, 3> temporaries;
   Register result = Register::kNone;
-  uint32_t state = 0;  // in OptimizedCode::states
+  // An input that the node reads from memory: from this slot, or else in place of the node before.
+  uint8_t inMemory = kNoInput;
+  bool isReadByNext = false;     // so it has no code of its own
+  bool keepsCompressed = false;  // the reference that it loads
+  std::optional<uint32_t> slot;
+  RegisterSet compressed;  // once the inputs are in place
+  uint32_t state = 0;      // in OptimizedCode::states
   // Around a slow path's call of the runtime, which would not keep vectors in their registers.
   MoveRange saves;
   MoveRange restores;
@@ -79,6 +89,9 @@ enum class Passing : uint8_t {
 // What an operation needs of the register allocator. Its emitter says: see emitters.cpp.
 struct Demands {
   uint8_t immediateInputs = 0;  // a bit for each input that needs no register if it is an immediate
+  uint8_t compressedInputs = 0;     // the same for the references that may be compressed
+  uint8_t memoryInputs = 0;         // the same for those of which one may be left in memory
+  bool comparesReferences = false;  // so both are compressed, or neither
   uint8_t temporaries = 0;
   bool keepsResultApart = false;  // from its inputs
   Passing passing = Passing::kInRegisters;

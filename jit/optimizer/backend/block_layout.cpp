@@ -14,6 +14,11 @@ constexpr size_t kMostCopiedNodes = 6;
 // That is done where it runs this often, for each run of the method or of its loop.
 constexpr float kLeastShareForCopy = 0.1F;
 
+// The same for the start of a loop around a switch, as in an interpreter. Each case that ends in a
+// copy of it saves a jump, and gives the CPU a place of its own to predict the next.
+constexpr size_t kMostCopiedNodesOfSwitch = 12;
+constexpr float kLeastShareForCopyOfSwitch = 0.01F;
+
 bool endsAbruptly(const BasicBlock& block) {
   return block.terminator().is<op::Deoptimize>() || block.terminator().is<op::Unreachable>();
 }
@@ -47,22 +52,24 @@ BlockLayout::BlockLayout(const Graph& graph, const Schedule& schedule)
 }
 
 bool BlockLayout::isWorthCopying(const BasicBlock& from) const {
-  const float usual = from.loop == nullptr ? 1 : from.loop->header->frequency;
-  if (from.frequency < kLeastShareForCopy * std::max(usual, 1.0F)) return false;
+  const float share =
+      from.frequency / std::max(from.loop == nullptr ? 1 : from.loop->header->frequency, 1.0F);
+  if (share < kLeastShareForCopyOfSwitch) return false;
   size_t nodes = 0;
+  bool hasGuards = false;
   const BasicBlock* block = &from;
   while (block->terminator().is<op::Goto>()) {
     block = destinationOf(block->successors[0]);
     const MoveRange moves = schedule_.placements[block->terminator().id].before;
     nodes += block->nodes.size() + moves.end - moves.start;
-    const auto isSimple = [](const Node* node) {
-      return node->is<op::Poll>() || node->is<op::Branch>() ||
-             !node->has(kSafepoint | kClobbersRegisters | kDeoptimizes);
-    };
-    if (nodes > kMostCopiedNodes || block->terminator().is<op::Switch>() ||
-        !std::ranges::all_of(block->nodes, isSimple))
-      return false;
+    if (nodes > kMostCopiedNodesOfSwitch) return false;
+    for (const Node* node : block->nodes) {
+      if (node->has(kSafepoint | kClobbersRegisters) && !node->is<op::Poll>()) return false;
+      hasGuards |= node->has(kDeoptimizes);
+    }
   }
+  if (block->terminator().is<op::Switch>()) return nodes != 0 && block->isLoopHeader();
+  if (share < kLeastShareForCopy || nodes > kMostCopiedNodes || hasGuards) return false;
   // The copy of a branch is followed by a jump, which must be rare for anything to be gained.
   const auto isUsual = [&](const BasicBlock* next) {
     return next->frequency >= kRareShareOfBranch * block->frequency;
@@ -73,7 +80,10 @@ bool BlockLayout::isWorthCopying(const BasicBlock& from) const {
 bool BlockLayout::startsHotLoop(size_t position) const {
   const Loop* loop = blocks_[position]->loop;
   return position != 0 && distances_[blocks_[position]->index] < kColdDistance && loop != nullptr &&
-         !loop->contains(*blocks_[position - 1]);
+         !loop->contains(*blocks_[position - 1]) &&
+         std::none_of(
+             blocks_.begin(), blocks_.begin() + static_cast<ptrdiff_t>(position),
+             [&](const BasicBlock* earlier) { return earlier == loop->header; });
 }
 
 const BasicBlock* BlockLayout::destinationOf(const BasicBlock* block) const {
@@ -82,9 +92,9 @@ const BasicBlock* BlockLayout::destinationOf(const BasicBlock* block) const {
 }
 
 bool BlockLayout::onlyJumps(const BasicBlock& block) const {
-  const MoveRange moves = schedule_.placements[block.terminator().id].before;
+  const Placement& jump = schedule_.placements[block.terminator().id];
   return block.index != 0 && block.nodes.size() == 1 && block.terminator().is<op::Goto>() &&
-         moves.start == moves.end && !block.isLoopHeader();
+         jump.before.start == jump.before.end && jump.expanded.isEmpty() && !block.isLoopHeader();
 }
 
 // With its test at the bottom, an iteration takes one branch and not two.

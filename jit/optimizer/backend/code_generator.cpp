@@ -99,6 +99,7 @@ void CodeGenerator::emitNode(const Node& node) {
   node_ = &node;
   placement_ = &schedule_.placements[node.id];
   code.beginInstruction(node.bci, node.scope->index);
+  for (const Register reference : placement_->expanded) code.expand(reference);
   emitMoves(placement_->before);
   if (walkForWideVectors(node, areWideVectorsInUse_)) vectors.finish();
   emitOperation(*this);
@@ -106,9 +107,30 @@ void CodeGenerator::emitNode(const Node& node) {
 }
 
 void CodeGenerator::recordFault() {
-  if (!node_->faultCause) return;
-  beginPoint(*node_->faultCause);
+  if (placement_->isReadByNext) return;
+  const Node& access = postponed_ != nullptr ? *std::exchange(postponed_, nullptr) : *node_;
+  if (!access.faultCause) return;
+  beginPointOf(access, *access.faultCause);
   code.recordNullCheck();
+}
+
+Address CodeGenerator::placeIn(size_t input, size_t offset) {
+  const auto narrow = static_cast<int32_t>(offset);
+  if (!isCompressed(input)) return Address::from(operand(input), narrow);
+  return {.offset = narrow, .index = reg(input), .shift = static_cast<uint8_t>(referenceShift)};
+}
+
+Address CodeGenerator::memoryInput() const {
+  return placement_->slot ? addressOf(Location::ofSlot(*placement_->slot)) : postponedPlace_;
+}
+
+void CodeGenerator::load(BasicType type, Address address, Ordering ordering) {
+  if (placement_->isReadByNext) {
+    postponed_ = node_;
+    postponedPlace_ = address;
+    return;
+  }
+  code.load(placement_->keepsCompressed ? BasicType::kInt : type, result(), address, ordering);
 }
 
 Operand CodeGenerator::immediate(const Node& constant) {
@@ -124,7 +146,9 @@ void CodeGenerator::loadInto(Register destination, const Move& move) {
   } else if (constant->isImmediate()) {
     code.move(move.kind, destination, immediate(*constant));
   } else {
-    code.load(BasicType::kReference, destination, Address::from(code.refer(referentOf(*constant))));
+    // Moved as an int, an object stays compressed.
+    code.load(move.kind == Kind::kInt ? BasicType::kInt : BasicType::kReference, destination,
+              Address::from(code.refer(referentOf(*constant))));
   }
 }
 
@@ -167,11 +191,13 @@ void CodeGenerator::emitMoves(MoveRange range) {
     move.kind == Kind::kVector ? emitVectorMove(move) : emitMove(move);
 }
 
-void CodeGenerator::beginPoint(DeoptCause cause) {
-  const FrameState& state = *node_->state;
+void CodeGenerator::beginPoint(DeoptCause cause) { beginPointOf(*node_, cause); }
+
+void CodeGenerator::beginPointOf(const Node& node, DeoptCause cause) {
+  const FrameState& state = *node.state;
   code.setSiteKey(static_cast<uint32_t>(points_.size()));
-  points_.push_back({placement_->state, 0, state.bci, static_cast<uint16_t>(state.scope->index),
-                     cause, state.awaitsResult});
+  points_.push_back({schedule_.placements[node.id].state, 0, state.bci,
+                     static_cast<uint16_t>(state.scope->index), cause, state.awaitsResult});
 }
 
 void CodeGenerator::beginCall() {
@@ -195,7 +221,9 @@ void CodeGenerator::withSlowPath(std::string_view title, const RuntimeCall& call
   beginPoint();
   emitUsual(code.defer(title, [=, this, placement = placement_] {
     emitMoves(placement->saves);
+    for (const Register reference : placement->compressed) code.expand(reference);
     code.recordSite(emitRuntimeCall(code, call), {}, kind);
+    for (const Register reference : placement->compressed) code.compress(reference);
     emitMoves(placement->restores);
     code.jump(done);
   }));

@@ -35,6 +35,16 @@ class CodeGenerator {
     return reg(input) != Register::kNone ? reg(input) : immediate(*node_->inputs[input]);
   }
 
+  bool isCompressed(size_t input) const {
+    return reg(input) != Register::kNone && placement_->compressed.has(reg(input));
+  }
+  // Within the object that an input is.
+  Address placeIn(size_t input, size_t offset);
+  // Of the input that placement().inMemory names.
+  Address memoryInput() const;
+  // Loads the result, or leaves that to the next node.
+  void load(BasicType type, Address address, Ordering ordering = Ordering::kPlain);
+
   // The sites that are recorded from here on stand for the node's state.
   void beginPoint(DeoptCause cause = {});
   // The same for a call, whose exceptions may have a handler in this code.
@@ -57,6 +67,7 @@ class CodeGenerator {
   void loadInto(Register destination, const Move& move);
   void emitMove(const Move& move);
   void emitVectorMove(const Move& move);
+  void beginPointOf(const Node& node, DeoptCause cause);
   void emitMoves(MoveRange range);
   bool walkForWideVectors(const Node& node, bool& areInUse) const;
   void findWideVectors(const Graph& graph);
@@ -77,6 +88,9 @@ class CodeGenerator {
   const BasicBlock* next_ = nullptr;
   const Node* node_ = nullptr;
   const Placement* placement_ = nullptr;
+  // The load that the node at hand is to do.
+  const Node* postponed_ = nullptr;
+  Address postponedPlace_;
 };
 
 }  // namespace breve::jit

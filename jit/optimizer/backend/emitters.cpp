@@ -20,7 +20,7 @@ namespace {
 
 using enum Condition;
 
-// For Demands::immediateInputs.
+// For the masks of Demands.
 constexpr uint8_t kFirst = 0b01;
 constexpr uint8_t kSecond = 0b10;
 
@@ -34,7 +34,8 @@ template <typename Op>
   requires(Op::kTraits.effects.hasAny(kFloats) || std::is_same_v<Op, op::Phi> ||
            std::is_same_v<Op, op::RemovedObject> || std::is_same_v<Op, op::LoopEntry> ||
            std::is_same_v<Op, op::BoxVector> || std::is_same_v<Op, op::UnboxVector> ||
-           std::is_same_v<Op, op::Rebox>)
+           std::is_same_v<Op, op::Rebox> || std::is_same_v<Op, op::SumInState> ||
+           std::is_same_v<Op, op::Escape>)
 void emit(const Op& /*operation*/, CodeGenerator& /*out*/) {
   fatal(fmt::format("the operation {} has no code", Op::kTraits.name));
 }
@@ -72,14 +73,23 @@ bool dividesByConstant(const Node& node) {
   return node.dividesIntegers() && node.inputs[1]->isConstant() && node.inputs[1]->bits() != 0;
 }
 
-Demands demands(const op::Binary& /*binary*/, const Node& node) {
+Demands demands(const op::Binary& binary, const Node& node) {
   if (dividesByConstant(node))
     return {.immediateInputs = kSecond, .temporaries = 1, .keepsResultApart = true};
   const bool takesImmediate = !isFloat(node.kind) && !node.inputs[1]->isConstant(0);
-  return {.immediateInputs = takesImmediate ? kSecond : uint8_t{0}};
+  Demands wanted{.immediateInputs = takesImmediate ? kSecond : uint8_t{0}};
+  if (takesMemory(binary.operation, node.kind) && !node.inputs[1]->isFloating())
+    wanted.memoryInputs =
+        commutes(binary.operation) && !isFloat(node.kind) ? kFirst | kSecond : kSecond;
+  return wanted;
 }
 void emit(const op::Binary& binary, CodeGenerator& out) {
   const Node& node = out.node();
+  if (const uint8_t input = out.placement().inMemory; input != Placement::kNoInput) {
+    out.code.binary(binary.operation, node.kind, out.result(), out.reg(1 - input),
+                    out.memoryInput());
+    return;
+  }
   if (!dividesByConstant(node)) {
     out.code.binary(binary.operation, node.kind, out.result(), out.reg(0), out.operand(1));
     return;
@@ -119,26 +129,39 @@ void emit(const op::Compare& compare, CodeGenerator& out) {
 // Tests.
 
 Demands demandsOfTest(const Test& test, const Node& node) {
-  if (!test.isOfType())
-    return {.immediateInputs = isFloat(node.inputs[0]->kind) ? uint8_t{0} : kSecond};
   const bool hasResult = node.kind != Kind::kVoid;
-  if (test.kind == TestKind::kExact) return {.keepsResultApart = hasResult};
-  const bool searchesInterfaces = test.type == nullptr || test.type->isInterface();
-  return {.temporaries = searchesInterfaces ? uint8_t{3} : uint8_t{1},
-          .keepsResultApart = hasResult};
+  if (test.isOfType()) {
+    const bool searchesInterfaces = test.type == nullptr || test.type->isInterface();
+    const uint8_t temporaries = searchesInterfaces ? 3 : 1;
+    return {.compressedInputs = kFirst,
+            .temporaries = test.kind == TestKind::kExact ? uint8_t{0} : temporaries,
+            .keepsResultApart = hasResult};
+  }
+  const Kind kind = node.inputs[0]->kind;
+  if (isFloat(kind)) return {};
+  if (kind == Kind::kReference)
+    return {.immediateInputs = kSecond,
+            .compressedInputs = kFirst | kSecond,
+            .comparesReferences = true};
+  return {.immediateInputs = kSecond,
+          .memoryInputs = static_cast<uint8_t>(hasResult ? 0 : kFirst | kSecond)};
 }
+
+Address classWordIn(CodeGenerator& out) { return out.placeIn(0, offsetof(Object, type)); }
 
 void branchIf(const Test& test, Label target, CodeGenerator& out) {
   CodeBuilder& code = out.code;
-  if (test.kind == TestKind::kExact) {
-    code.branch(test.condition, Kind::kInt, classWordOf(out.reg(0)), code.constant(*test.type),
-                target);
+  if (const uint8_t input = out.placement().inMemory; input != Placement::kNoInput) {
+    code.branch(input == 0 ? test.condition : mirrored(test.condition), firstKind(out),
+                out.memoryInput(), out.operand(1 - input), target);
+  } else if (test.kind == TestKind::kExact) {
+    code.branch(test.condition, Kind::kInt, classWordIn(out), code.constant(*test.type), target);
   } else if (test.kind == TestKind::kInstance) {
     const Label otherwise = code.newLabel();
     if (test.checksNull)
       code.branch(kEqual, Kind::kReference, out.reg(0), 0, test.otherwise ? target : otherwise);
     const ClassOperand wanted{test.type, test.type == nullptr ? out.reg(1) : Register::kNone};
-    emitTypeCheck(code, out.reg(0), wanted, out.placement().temporaries,
+    emitTypeCheck(code, classWordIn(out), wanted, out.placement().temporaries,
                   test.condition == kEqual ? otherwise : target);
     if (test.condition == kEqual) code.jump(target);
     code.bind(otherwise);
@@ -176,7 +199,13 @@ void emit(const op::Select& select, CodeGenerator& out) {
 // Facts about an object that never change.
 
 void loadAtOffset(size_t offset, CodeGenerator& out, BasicType type = BasicType::kInt) {
-  out.code.load(type, out.result(), Address::at(out.reg(0), offset));
+  out.load(type, out.placeIn(0, offset));
+}
+
+template <typename Op>
+  requires(std::is_same_v<Op, op::ArrayLength> || std::is_same_v<Op, op::ClassOf>)
+Demands demands(const Op& /*operation*/, const Node& /*node*/) {
+  return {.compressedInputs = kFirst};
 }
 
 void emit(const op::ArrayLength& /*length*/, CodeGenerator& out) {
@@ -205,35 +234,45 @@ Address addressOf(const Place& place, CodeGenerator& out) {
     out.code.comment(
         [&] { return fmt::format("{}.{}", field->holder->externalName(), field->name()); });
   }
-  Address address = Address::from(out.operand(0), place.offset);
-  address.index = out.node().index() == nullptr ? Register::kNone : out.reg(1);
+  Address address = out.placeIn(0, place.offset);
+  if (out.node().index() == nullptr) return address;
+  address.index = out.reg(1);
   address.shift = place.shift;
   return address;
 }
 
-Demands demands(const op::Load& load, const Node& /*node*/) {
-  return {.immediateInputs = load.place.isVector() ? uint8_t{0} : kFirst};
+// An Address has room for a compressed base only in place of an index.
+uint8_t compressedBaseOf(const Node& access) { return access.index() == nullptr ? kFirst : 0; }
+
+Demands demands(const op::Load& load, const Node& node) {
+  if (load.place.isVector()) return {};
+  return {.immediateInputs = kFirst, .compressedInputs = compressedBaseOf(node)};
 }
 void emit(const op::Load& load, CodeGenerator& out) {
   const Address address = addressOf(load.place, out);
   if (load.place.isVector()) {
     out.vectors.load(out.result(), address, load.place.shape().bytes());
   } else {
-    out.code.load(load.place.type, out.result(), address, load.place.ordering);
+    out.load(load.place.type, address, load.place.ordering);
   }
 }
 
 Demands demands(const op::Store& store, const Node& node) {
   if (store.place.isVector()) return {};
-  return {.immediateInputs = static_cast<uint8_t>(kFirst | 1 << (node.inputs.size() - 1))};
+  const int value = 1 << (node.inputs.size() - 1);
+  return {.immediateInputs = static_cast<uint8_t>(kFirst | value),
+          .compressedInputs = static_cast<uint8_t>(
+              compressedBaseOf(node) | (store.place.type == BasicType::kReference ? value : 0))};
 }
 void emit(const op::Store& store, CodeGenerator& out) {
   const Address address = addressOf(store.place, out);
-  const Operand value = out.operand(out.node().inputs.size() - 1);
+  const size_t last = out.node().inputs.size() - 1;
+  const Operand value = out.operand(last);
   if (store.place.isVector()) {
     out.vectors.store(address, value.reg(), store.place.shape().bytes());
   } else {
-    out.code.store(store.place.type, address, value, store.place.ordering);
+    out.code.store(out.isCompressed(last) ? BasicType::kInt : store.place.type, address, value,
+                   store.place.ordering);
   }
   if (store.barrier == Barrier::kCard) emitWriteBarrier(out.code, address);
 }

@@ -43,6 +43,7 @@ void Liveness::findLiveValues(const Graph& graph) {
     for (size_t j = block.nodes.size(); j-- > 0;) {
       const Node& node = *block.nodes[j];
       const auto use = [&](const Node* value) {
+        value = placedPartOf(value);
         if (!needsPlace(*value)) return;
         live.add(*value);
         last_[value->id] = std::max(last_[value->id], statePositionOf(node));

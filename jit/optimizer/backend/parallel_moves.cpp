@@ -13,7 +13,7 @@ void sequenceMoves(std::vector<Move>& parallel, Location spare, std::vector<Move
       parallel.pop_back();
     }
     if (sequence.size() != before) continue;
-    // Only cycles are left. This one unwinds whole before the slot is needed again.
+    // Only cycles are left. This one unwinds whole before the spare place is needed again.
     const Move broken = parallel.back();
     sequence.push_back({spare, broken.from, broken.kind});
     parallel.back().from = spare;

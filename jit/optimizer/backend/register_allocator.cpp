@@ -2,6 +2,9 @@
 // of which values are in registers and which have been stored, and a merge takes the hottest
 // path's. So a call on a rare path costs the usual path nothing, and a loop chooses at its header
 // what it keeps in registers.
+//
+// A loaded reference stays compressed in its register until a use, a slot or a merge needs the full
+// address. Most are only tested and read through, and never are expanded.
 #include <functional>
 #include <map>
 
@@ -23,6 +26,11 @@ constexpr int kLoopTemporaries = 3;
 // A longer loop may have to evict an invariant, so those are stored before it.
 constexpr uint32_t kLongestTightLoop = 48;
 
+// An access through a compressed reference is a longer instruction.
+constexpr size_t kMostCompressedUses = 4;
+// These cannot be evicted, so enough others must be left for any operation.
+constexpr int kMostCompressed = 3;
+
 constexpr uint32_t kSmallestVector = 16;
 
 constexpr uint32_t kNoSlot = UINT32_MAX;
@@ -32,9 +40,17 @@ constexpr RegisterSet registersFor(Kind kind) {
                                   : kGeneralRegisters;
 }
 
+// Unsafe's loads are left out, as an instruction that meets a bus error is skipped.
+bool isWholeLoad(const Node& node) {
+  if (node.is<op::ArrayLength>()) return true;
+  return node.has(kReads) && node.place().isTracked() && !node.inputs[0]->isImmediate() &&
+         sizeShift(node.place().type) >= 2;
+}
+
 struct PathState {
   std::array<uint32_t, kRegisterCount> holders = {};  // ids
   RegisterSet occupied;
+  RegisterSet compressed;  // of those
   ValueSet stored;
 
   Register find(const Node& value) const {
@@ -71,9 +87,15 @@ class RegisterAllocator {
       block_ = block;
       if (block->index != 0) enter(*block);
       findLastUses(*block);
-      for (const Node* node : block->nodes) place(*node);
-      atEnd_.push_back(state_);
+      previous_ = nullptr;
+      for (const Node* node : block->nodes) {
+        place(*node);
+        previous_ = node;
+      }
       const BasicBlock* next = block->successors.size() == 1 ? block->successors[0] : nullptr;
+      if (next != nullptr && (next->predecessors.size() > 1 || !next->phis.empty()))
+        expand(state_.compressed);
+      atEnd_.push_back(state_);
       if (next != nullptr && next->index <= block->index)
         connect(*block, *next, atHeader_.at(next));
     }
@@ -118,6 +140,7 @@ class RegisterAllocator {
       const Node& node = *block.nodes[i];
       const auto extendTo = [&](uint32_t position) {
         return [this, position](const Node* value) {
+          value = placedPartOf(value);
           if (needsPlace(*value)) of(*value).liveUntil = std::max(of(*value).liveUntil, position);
         };
       };
@@ -150,6 +173,7 @@ class RegisterAllocator {
     for (const Register reg : end.occupied) {
       if (!liveness_.liveIn(block).has(holderOf(end, reg))) entry.occupied.remove(reg);
     }
+    entry.compressed = entry.compressed & entry.occupied;
     std::vector<const Node*> homeless;
     for (const Node* phi : block.phis) {
       const Register reg = end.find(*phi->inputs[block.positionOf(from)]);
@@ -305,6 +329,12 @@ class RegisterAllocator {
   void release(Register reg) {
     of(holderOf(state_, reg)).reg = Register::kNone;
     state_.occupied.remove(reg);
+    state_.compressed.remove(reg);
+  }
+
+  void expand(RegisterSet registers) {
+    placement_->expanded = placement_->expanded | (registers & state_.compressed);
+    state_.compressed = state_.compressed - registers;
   }
 
   void releaseDeadBefore(uint32_t position) {
@@ -317,6 +347,7 @@ class RegisterAllocator {
     const Node& value = holderOf(state_, reg);
     if (state_.stored.has(value)) return;
     state_.stored.add(value);
+    assert(!state_.compressed.has(reg));
     result_.moves.push_back({slotOf(value), Location::in(reg), value.kind});
   }
 
@@ -350,7 +381,7 @@ class RegisterAllocator {
       reg = choose(free, hint);
     } else {
       uint32_t farthest = 0;
-      for (const Register other : candidates) {
+      for (const Register other : candidates - state_.compressed) {
         const uint32_t distance = distanceToNextUse(holderOf(state_, other));
         if (distance < farthest) continue;
         farthest = distance;
@@ -365,7 +396,37 @@ class RegisterAllocator {
 
   // Nodes.
 
+  bool isCompressed(const Node& value) {
+    return needsPlace(value) && of(value).reg != Register::kNone &&
+           state_.compressed.has(of(value).reg);
+  }
+
+  // Expands the inputs that must be. Returns a bit for each of the others.
+  uint8_t settleForms(const Node& node, const Demands& demands) {
+    if (!addressesCompressed()) return 0;
+    uint8_t allowed = demands.compressedInputs;
+    if (demands.comparesReferences) {
+      const auto canBe = [&](const Node* input) {
+        return isCompressed(*input) || input->is<op::ObjectConstant>() || input->isConstant();
+      };
+      if (!std::ranges::all_of(node.inputs, canBe)) allowed = 0;
+    }
+    for (size_t i = 0; i < node.inputs.size() && !state_.compressed.isEmpty(); ++i) {
+      if ((allowed >> i & 1) == 0 && isCompressed(*node.inputs[i]))
+        expand({of(*node.inputs[i]).reg});
+    }
+    return allowed;
+  }
+
+  // Whether the node can read the input where it lies in the frame, and so spare a register.
+  bool staysInSlot(const Node& input) {
+    return needsPlace(input) && of(input).reg == Register::kNone &&
+           (of(input).liveUntil <= position_ ||
+            (registersFor(input.kind) - state_.occupied).isEmpty());
+  }
+
   void placeInputs(const Node& node, Placement& placement, const Demands& demands) {
+    const uint8_t mayBeCompressed = settleForms(node, demands);
     for (const Node* input : node.inputs) {
       if (needsPlace(*input) && of(*input).reg != Register::kNone) reserved_.add(of(*input).reg);
     }
@@ -376,10 +437,33 @@ class RegisterAllocator {
       if (reg != Register::kNone ||
           (input.isImmediate() && (demands.immediateInputs >> i & 1) != 0))
         continue;
+      if ((demands.memoryInputs >> i & 1) != 0 && !placement.slot && staysInSlot(input)) {
+        placement.inMemory = static_cast<uint8_t>(i);
+        placement.slot = slotOf(input).index;
+        continue;
+      }
       reg = take(input.kind, input.isFloating() ? Register::kNone : of(input).hint);
-      result_.moves.push_back({Location::in(reg), locate(input), input.kind});
+      const bool compresses = input.is<op::ObjectConstant>() && (mayBeCompressed >> i & 1) != 0;
+      if (compresses) placement.compressed.add(reg);
+      result_.moves.push_back(
+          {Location::in(reg), locate(input), compresses ? Kind::kInt : input.kind});
       if (!input.isFloating()) assign(input, reg);
     }
+  }
+
+  // Lets the node do the load before it, if nothing comes between them and nothing else needs that.
+  void takeOverLoad(const Node& node, Placement& placement, const Demands& demands) {
+    if (previous_ == nullptr || !isWholeLoad(*previous_) || of(*previous_).liveUntil > position_ ||
+        placement.slot || !placement.expanded.isEmpty() || placement.before.start != moveCount() ||
+        std::ranges::count(node.inputs, previous_) != 1)
+      return;
+    const size_t input = std::ranges::find(node.inputs, previous_) - node.inputs.begin();
+    bool isNeeded = (demands.memoryInputs >> input & 1) == 0;
+    forEachStateValue(node,
+                      [&](const Node* value) { isNeeded |= placedPartOf(value) == previous_; });
+    if (isNeeded) return;
+    placement.inMemory = static_cast<uint8_t>(input);
+    result_.placements[previous_->id].isReadByNext = true;
   }
 
   void placeArguments(const Node& call, Passing passing) {
@@ -412,7 +496,7 @@ class RegisterAllocator {
       state_.stored.forEach(
           [&](uint32_t id) { addRoot(liveness_.value(id), slotOf(liveness_.value(id))); });
     }
-    return encoder_.encode(node, roots_, [&](const Node& value) {
+    return encoder_.encode(node, state_.compressed, roots_, [&](const Node& value) {
       return value.kind == Kind::kVector ? slotOf(value) : locate(value);
     });
   }
@@ -446,17 +530,21 @@ class RegisterAllocator {
     reserved_ = {};
     const Register hint = of(node).hint;
     const bool isHintFree = hint != Register::kNone && !state_.occupied.has(hint);
-    return take(node.kind, isHintFree || node.inputs.empty() ? hint : placement.inputs[0]);
+    const Register first = placement.inputs[placement.inMemory == 0 ? 1 : 0];
+    return take(node.kind, isHintFree || node.inputs.empty() ? hint : first);
   }
 
   void place(const Node& node) {
-    Placement& placement = result_.placements[node.id];
+    Placement& placement = *(placement_ = &result_.placements[node.id]);
     placement.before.start = moveCount();
     position_ = Liveness::positionOf(node);
     reserved_ = {};
     releaseDeadBefore(position_);
     const Demands demands = demandsOf(node);
+    if (node.has(kClobbersRegisters)) expand(state_.compressed);
     if (demands.passing == Passing::kInRegisters) placeInputs(node, placement, demands);
+    placement.compressed = placement.compressed | state_.compressed;
+    if (demands.memoryInputs != 0) takeOverLoad(node, placement, demands);
     placement.temporaries.fill(Register::kNone);
     for (size_t i = 0; i < demands.temporaries; ++i) placement.temporaries[i] = take(Kind::kInt);
     if (demands.keepsResultApart) placement.result = take(node.kind, of(node).hint);
@@ -479,7 +567,12 @@ class RegisterAllocator {
       placement.result = placeResult(node, placement, demands);
     placement.before.end = moveCount();
     if (hasSlowPath) keepVectorsInSlowPath(vectorsInRegisters(), placement);
-    if (node.kind != Kind::kVoid) assign(node, placement.result);
+    if (node.kind == Kind::kVoid) return;
+    assign(node, placement.result);
+    placement.keepsCompressed = node.has(kReads) && node.kind == Kind::kReference &&
+                                liveness_.registerUses(node).size() - 1 < kMostCompressedUses &&
+                                state_.compressed.size() < kMostCompressed && addressesCompressed();
+    if (placement.keepsCompressed) state_.compressed.add(placement.result);
   }
 
   Graph& graph_;
@@ -490,13 +583,15 @@ class RegisterAllocator {
   std::vector<ValueState> values_;
   std::vector<SlotUse> scalarSlots_;
   std::vector<SlotUse> vectorSlots_;
-  Location spare_ = Location::ofSlot(kCycleSlot);
+  Location spare_ = Location::in(kRuntimeResult);  // which plain moves leave alone
   std::vector<PathState> atEnd_;
   std::map<const BasicBlock*, PathState> atHeader_;
   std::vector<Move> parallel_;
   std::vector<Location> roots_;
 
   const BasicBlock* block_ = nullptr;
+  const Node* previous_ = nullptr;  // in that block
+  Placement* placement_ = nullptr;
   uint32_t position_ = 0;
   PathState state_;
   RegisterSet reserved_;  // for the node at hand

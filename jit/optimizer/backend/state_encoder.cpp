@@ -34,6 +34,10 @@ void StateEncoder::put(const Node* value, const Node& user, Locator locate) {
          object = object->next)
       ++index;
     put(ValueTag::kRemovedObject, index);
+  } else if (value->is<op::SumInState>()) {
+    put(ValueTag::kDead, kSum);
+    put(foldSign(value->inputs[1]->bits()));
+    put(value->inputs[0], user, locate);
   } else if (value->kind == Kind::kVector) {
     put(ValueTag::kVector, locate(*value).index);
   } else {
@@ -41,8 +45,10 @@ void StateEncoder::put(const Node* value, const Node& user, Locator locate) {
   }
 }
 
-uint32_t StateEncoder::encode(const Node& node, std::span<const Location> roots, Locator locate) {
+uint32_t StateEncoder::encode(const Node& node, RegisterSet compressed,
+                              std::span<const Location> roots, Locator locate) {
   const auto start = static_cast<uint32_t>(bytes_.size());
+  put(compressed.bits());
   put(roots.size());
   for (const Location root : roots) put(root);
 

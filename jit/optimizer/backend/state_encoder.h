@@ -15,7 +15,8 @@ class StateEncoder {
       : bytes_(schedule.states), named_(schedule.namedInStates) {}
 
   // Returns where the state starts.
-  uint32_t encode(const Node& node, std::span<const Location> roots, Locator locate);
+  uint32_t encode(const Node& node, RegisterSet compressed, std::span<const Location> roots,
+                  Locator locate);
 
  private:
   size_t numberOf(const Node& named);

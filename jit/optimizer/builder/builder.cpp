@@ -150,7 +150,7 @@ void Builder::readBlock() {
     if (settings.stressDeopt && (bci_ == block.start || (next.info().flags & kCanThrow) != 0)) {
       add(op::Stress{}, {}, stateBefore());
     }
-    if (context_.boxesVectors) reboxEscapingOperand(next.opcode());
+    noteEscapingOperand(next.opcode());
     instruction(next);
   }
   if (isLive()) continueAt(block.end);

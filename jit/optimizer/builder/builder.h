@@ -181,6 +181,9 @@ class Builder {
   Node* newArray(const Class& type, Node* length);
   void allocate(const Instruction& instruction);
   void checkType(PoolIndex index, bool casts);
+  // What stands for a value where it escapes.
+  Node* escaping(Node* value);
+  void noteEscapingOperand(Opcode opcode);
   void enterMonitor(Node* object, uint32_t resumeAt);
 
   // calls.cpp
@@ -244,9 +247,7 @@ class Builder {
   // vector_boxes.cpp
   bool vectorIntrinsic(const Method& target, Arguments arguments);
   void guardExactly(Node* object, const Class& type, FrameState* state);
-  // What stands for a value where it escapes.
   Node* rebox(Node* value);
-  void reboxEscapingOperand(Opcode opcode);
   // Guesses that a loop keeps the class of a vector, and checks that on a back edge.
   void guessVectorClass(Node& loopPhi);
   void checkVectorClasses(const Junction& loop, uint32_t headerBci);

@@ -14,6 +14,12 @@ constexpr float kSmallestShare = 0.1F;
 constexpr float kSmallestSampledShare = 0.25F;
 constexpr float kFewestSamples = 8;
 constexpr size_t kMostGuessedReceivers = 3;
+// Deep code tests for a class with a target of this size even at a megamorphic site, if it has the
+// smallest share of the calls that reach the test.
+constexpr uint32_t kSmallTargetSize = 40;
+// It guesses that no other class will come if the rarest has this share. A site with a long tail
+// of rare classes will meet more.
+constexpr float kShareOfLastReceiver = 0.02F;
 
 struct Receiver {
   CacheEntry entry;
@@ -65,6 +71,42 @@ std::vector<Receiver> receiversOf(const CallSite& site, const ClassCounts& count
   std::ranges::sort(receivers, std::greater{}, &Receiver::count);
   if (unknown != 0) receivers.push_back({{}, unknown});
   return receivers;
+}
+
+float callsTo(std::span<const Receiver> receivers) {
+  float calls = 0;
+  for (const Receiver& seen : receivers) calls += seen.count;
+  return calls;
+}
+
+bool hasSmallTarget(const Receiver& seen) {
+  const MethodBody* body =
+      seen.entry.receiver == nullptr ? nullptr : seen.entry.target->body.acquire();
+  return body != nullptr && body->bytecode.size <= kSmallTargetSize;
+}
+
+// Whether no class but these is to be expected, and each is worth its test.
+bool areAllThereWillBe(std::span<const Receiver> counted) {
+  if (counted.back().entry.receiver == nullptr) return false;
+  return counted.size() <= kMostGuessedReceivers ||
+         (std::ranges::all_of(counted, hasSmallTarget) &&
+          counted.back().count >= kShareOfLastReceiver * callsTo(counted));
+}
+
+// At a site that needs the table anyway, leaves the receivers that are worth a test before it.
+void keepUsual(std::vector<Receiver>& receivers, bool isMegamorphic, bool areCounted) {
+  float untested = callsTo(receivers);
+  const float least = isMegamorphic ? kSmallestSampledShare * std::max(untested, kFewestSamples)
+                                    : kSmallestShare * untested;
+  const float leastIfSmall = kShareOfLastReceiver * untested;
+  std::erase_if(receivers, [&](const Receiver& seen) {
+    const bool isUsual =
+        seen.count >= least || (areCounted && hasSmallTarget(seen) &&
+                                seen.count >= std::max(kSmallestShare * untested, leastIfSmall));
+    if (!isUsual || seen.entry.receiver == nullptr) return true;
+    untested -= seen.count;
+    return false;
+  });
 }
 
 }  // namespace
@@ -149,8 +191,7 @@ void Builder::callByProfile(Method& resolved, const Class* required, const CallS
                     !hasFailed(body_, bci_, DeoptCause::kReceiverAgain);
   if (counted != nullptr) {
     std::vector<Receiver> own = receiversOf(site, *counted);
-    const bool mayGuess = own.size() <= kMostGuessedReceivers &&
-                          own.back().entry.receiver != nullptr && plan_.mayGuessAt(bci_);
+    const bool mayGuess = areAllThereWillBe(own) && plan_.mayGuessAt(bci_);
     if (mayGuess || !speculates) {
       isMegamorphic = own.size() > InlineCache::kCapacity;
       receivers = std::move(own);
@@ -158,14 +199,9 @@ void Builder::callByProfile(Method& resolved, const Class* required, const CallS
       cause = DeoptCause::kContextGuess;
     }
   }
-  float remaining = 0;
-  for (const Receiver& seen : receivers) remaining += seen.count;
+  float remaining = callsTo(receivers);
   if (!speculates) {
-    const float least = isMegamorphic ? kSmallestSampledShare * std::max(remaining, kFewestSamples)
-                                      : kSmallestShare * remaining;
-    std::erase_if(receivers, [&](const Receiver& seen) {
-      return seen.count < least || seen.entry.receiver == nullptr;
-    });
+    keepUsual(receivers, isMegamorphic, counted != nullptr);
     remaining *= 1.02F;
   }
 
@@ -250,7 +286,7 @@ void Builder::finishCall(Node* call, const Method& shape) {
   inquiry_.mention(*shape.holder);
   if (call->kind == Kind::kReference)
     call->type = inquiry_.declaredType(returnType(shape.descriptor()), *shape.holder);
-  for (Node*& argument : call->inputs) argument = rebox(argument);
+  for (Node*& argument : call->inputs) argument = escaping(argument);
   reducer_.add(call);
   catchAfterCall();
   pushResult(call);

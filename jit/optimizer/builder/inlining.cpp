@@ -42,6 +42,8 @@ constexpr uint32_t kMostDeepNodes = 8000;
 constexpr uint32_t kLargestDeepCallee = 1000;
 constexpr uint32_t kMostDeepRecursion = 3;
 constexpr uint32_t kDeepestInDeepCode = kDeepestForced * 3 / 2;
+// A chain that has reached its greatest depth may still end in accessors.
+constexpr uint32_t kDepthForLeaves = 12;
 // So that large callees do not leave small ones out.
 constexpr uint32_t kDeepBudgetForSmall = 3;
 
@@ -49,6 +51,8 @@ bool isForced(const Method& method) {
   return method.hints.has(Hint::kForceInline) || method.hints.has(Hint::kCompiledLambdaForm) ||
          directivesFor(method).forcesInlining;
 }
+
+bool isTrivial(const Method& method) { return method.body->bytecode.size <= kTrivialSize; }
 
 bool isVectorWrapper(const Method& method) {
   return isForced(method) && isOfVectorApi(*method.holder);
@@ -92,12 +96,12 @@ std::string_view Builder::reasonNotToInline(Method& target, Arguments arguments)
   uint32_t depth = 0;
   uint32_t recursion = 0;
   for (const Scope* scope = &scope_; scope != nullptr; scope = scope->parent) {
-    depth += isForced(*scope->method) ? 0 : kDeepestForced / kDeepest - 1;
-    ++depth;
+    depth += isForced(*scope->method) || isTrivial(*scope->method) ? 1 : kDeepestForced / kDeepest;
     if (scope->method == &target && !target.hints.has(Hint::kCompiledLambdaForm)) ++recursion;
   }
   const bool isDeep = context_.workPerRun != 0;
-  if (depth > (isDeep ? kDeepestInDeepCode : kDeepestForced))
+  if (depth > (isDeep ? kDeepestInDeepCode : kDeepestForced) +
+                  (isForced(target) || isTrivial(target) ? kDepthForLeaves : 0))
     return "the calls are nested too deep";
   if (recursion > (isDeep ? kMostDeepRecursion : kMostRecursion)) return "it is recursive";
   if (body->bytecode.size > (isForced(target) || isDeep ? kMostInlinedBytes : 3 * kHotSize))
@@ -107,7 +111,7 @@ std::string_view Builder::reasonNotToInline(Method& target, Arguments arguments)
   const bool isHot =
       frequency >= kHotFrequency &&
       (!plan_.hasCounts() || isDeep || plan_.countAt(step_->block->start) >= kFewestHotCalls);
-  if (!isForced(target) && body->bytecode.size > kTrivialSize) {
+  if (!isForced(target) && !isTrivial(target)) {
     if (frequency < kSmallFrequency) return "the call is rare";
     if (!isHot && !isDeep && body->bytecode.size > 3 * kSmallSize)
       return "it is too large for a call that is not hot";

@@ -1,6 +1,8 @@
 // Methods of the class library whose meaning the optimizer knows.
 #include "jit/lowering/intrinsics.h"
 
+#include <bit>
+
 #include "jit/assembler/vector_assembler.h"
 #include "jit/optimizer/builder/builder.h"
 #include "jit/routines/routines.h"
@@ -294,6 +296,10 @@ bool Builder::libraryIntrinsic(Method& target, Arguments arguments) {
     case KnownMethod::kLatin1Equals:
       if (hasFailed(body_, bci_, DeoptCause::kRangeCheck)) return false;
       compareBytes(target, arguments);
+      return true;
+    case KnownMethod::kPow:
+      if (!arguments[1]->isConstant(std::bit_cast<int64_t>(2.0))) return false;
+      pushResult(binary(BinaryOperation::kMultiply, arguments[0], arguments[0]));
       return true;
     case KnownMethod::kFloatFma:
     case KnownMethod::kDoubleFma:

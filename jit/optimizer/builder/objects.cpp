@@ -173,6 +173,23 @@ void Builder::checkType(PoolIndex index, bool casts) {
 }
 
 // If the code is invalidated while it waits, it goes on in the interpreter as the owner.
+Node* Builder::escaping(Node* value) {
+  const bool mayBeNew =
+      value->is<op::New>() ||
+      (value->is<op::Phi>() && value->kind == Kind::kReference && graph_.hasMade<op::New>());
+  if (mayBeNew && reducer_.block->frequency <= op::Escape::kLargestShare * value->block->frequency)
+    add(op::Escape{}, {value}, stateBefore());
+  return rebox(value);
+}
+
+void Builder::noteEscapingOperand(Opcode opcode) {
+  const bool escapes = opcode == Opcode::kPutfield || opcode == Opcode::kPutstatic ||
+                       opcode == Opcode::kAastore ||
+                       (opcode == Opcode::kAreturn && caller_ == nullptr);
+  if (!escapes) return;
+  if (Node* top = operands()[depth_ - 1]) operands()[depth_ - 1] = escaping(top);
+}
+
 void Builder::enterMonitor(Node* object, uint32_t resumeAt) {
   add(op::MonitorEnter{}, {object}, stateAt(resumeAt));
 }

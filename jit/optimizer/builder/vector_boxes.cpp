@@ -26,15 +26,6 @@ Node* Builder::rebox(Node* value) {
   return addOfType(known, op::Rebox{}, {value}, stateBefore());
 }
 
-void Builder::reboxEscapingOperand(Opcode opcode) {
-  const bool escapes = opcode == Opcode::kPutfield || opcode == Opcode::kPutstatic ||
-                       opcode == Opcode::kAastore ||
-                       (opcode == Opcode::kAreturn && caller_ == nullptr);
-  if (!escapes) return;
-  Node*& top = operands()[depth_ - 1];
-  if (top != nullptr) top = rebox(top);
-}
-
 // The library's call sites meet every species of the program, so only a known class inlines well.
 void Builder::guessVectorClass(Node& loopPhi) {
   if (loopPhi.kind != Kind::kReference) return;

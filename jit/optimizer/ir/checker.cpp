@@ -79,7 +79,7 @@ class Checker {
     bool isSound = std::ranges::all_of(
         node.inputs, [&](const Node* input) { return isAvailable(*input, block); });
     forEachStateValue(node, [&](const Node* value) {
-      isSound &= isAvailable(*value, block) || node.describes(value);
+      isSound &= isAvailable(*placedPartOf(value), block) || node.describes(value);
     });
     return isSound ? "" : "uses a value whose definition does not dominate it";
   }

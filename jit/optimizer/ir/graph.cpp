@@ -49,6 +49,21 @@ void Graph::setPredicate(Node& tester, const Predicate& predicate) {
   visitOperation(setTest, tester.operation);
 }
 
+std::vector<bool> Graph::blocksAfter(const BasicBlock& from, const BasicBlock& barrier) const {
+  std::vector<bool> isReached(blocks.size());
+  std::vector<const BasicBlock*> waiting = {&from};
+  while (!waiting.empty()) {
+    const BasicBlock& block = *waiting.back();
+    waiting.pop_back();
+    for (const BasicBlock* next : block.successors) {
+      if (next == &barrier || isReached[next->index]) continue;
+      isReached[next->index] = true;
+      waiting.push_back(next);
+    }
+  }
+  return isReached;
+}
+
 Node* Graph::newPhi(BasicBlock& block, Inputs inputs) {
   Node* phi = block.phis.emplace_back(newNode(op::Phi{}, inputs));
   phi->block = &block;

@@ -155,6 +155,8 @@ class Graph {
     });
   }
 
+  // By index: the blocks that may run after the end of `from`, and before `barrier` begins.
+  std::vector<bool> blocksAfter(const BasicBlock& from, const BasicBlock& barrier) const;
   std::span<BasicBlock* const> blocksOf(const Loop& loop) const {
     return std::span(blocks).subspan(loop.header->index, loop.end - loop.header->index);
   }

@@ -161,6 +161,11 @@ inline Node* current(Node* node) {
   return node;
 }
 
+// What a use of the value keeps alive.
+inline const Node* placedPartOf(const Node* value) {
+  return value->is<op::SumInState>() ? value->inputs[0] : value;
+}
+
 // Dead code may read a box as what it is not.
 inline bool readsBoxedValue(const Node& node, const Class& box) {
   return node.has(kReads) && node.place().field != nullptr && node.place().field->holder == &box;

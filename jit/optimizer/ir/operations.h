@@ -105,6 +105,12 @@ struct Binary {
   BinaryOperation operation;
 };
 
+// An int plus a constant, which only frame states name. It stands in no block, as
+// deoptimization does the addition.
+struct SumInState {
+  static constexpr Traits kTraits{"sum-in-state", "II", 'I'};
+};
+
 // Math.fma, where the CPU has it: the third input plus the product of the first two.
 struct MultiplyAdd {
   static constexpr Traits kTraits{"multiply-add", "===", '='};
@@ -279,6 +285,13 @@ struct RemovedObject {
   static constexpr Traits kTraits{"removed", "", 'A', kStaysInPlace};
   const Class* type;
   int32_t length;  // or kFromValueOf
+};
+
+// Its input is about to escape, on a path that is rarer than where the input comes from. The pass
+// `rare-escapes` makes a copy of the object here, or else drops this. Nothing uses the result.
+struct Escape {
+  static constexpr Traits kTraits{"escape", "A", 'A', kDeoptimizes};
+  static constexpr float kLargestShare = 0.5F;  // of the runs of the allocation
 };
 
 struct MonitorEnter {
@@ -487,14 +500,14 @@ struct Unreachable {
 
 using Operation =
     std::variant<Constant, ClassConstant, MirrorConstant, ObjectConstant, Parameter, InheritedSlot,
-                 Phi, ThreadObject, SetThreadObject, Caught, Binary, Unary, Convert, Narrow,
-                 MoveBits, Compare, TestValue, Select, ArrayLength, ClassOf, MirroredClass,
+                 Phi, ThreadObject, SetThreadObject, Caught, Binary, SumInState, Unary, Convert,
+                 Narrow, MoveBits, Compare, TestValue, Select, ArrayLength, ClassOf, MirroredClass,
                  MirrorOf, ComponentOf, HasFinalizer, Load, Store, Atomic, MemoryFence, New,
                  NewArray, NewMultiArray, NewException, Box, ShortCopy, MultiplyAdd, RemovedObject,
-                 MonitorEnter, MonitorExit, KeepAlive, Guard, Poll, Stress, LoopEntry, Count,
-                 CountClass, Call, VirtualCall, HandleCall, Throw, LeafCall, Vector, MaskedLoad,
-                 MaskedStore, VectorPayload, BoxVector, UnboxVector, Rebox, Goto, Branch, Switch,
-                 Try, Return, Deoptimize, Unreachable>;
+                 Escape, MonitorEnter, MonitorExit, KeepAlive, Guard, Poll, Stress, LoopEntry,
+                 Count, CountClass, Call, VirtualCall, HandleCall, Throw, LeafCall, Vector,
+                 MaskedLoad, MaskedStore, VectorPayload, BoxVector, UnboxVector, Rebox, Goto,
+                 Branch, Switch, Try, Return, Deoptimize, Unreachable>;
 
 }  // namespace op
 

@@ -21,7 +21,9 @@ void removeDeadCode(Graph& graph) {
     waiting.push_back(node);
   };
   for (BasicBlock* block : graph.blocks) {
-    std::erase_if(block->nodes, [](const Node* node) { return node->is<op::LoopEntry>(); });
+    std::erase_if(block->nodes, [](const Node* node) {
+      return node->is<op::LoopEntry>() || node->is<op::Escape>();
+    });
     for (const Node* node : block->nodes) {
       if (!isNeededOnlyForItsResult(*node)) keep(node);
     }

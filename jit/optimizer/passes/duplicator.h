@@ -13,8 +13,11 @@ class Duplicator {
  public:
   explicit Duplicator(Graph& graph) : graph_(graph) {}
 
-  // An allocation cannot be copied, as KnownMemory takes its id for its place in time.
-  static bool canCopy(const Node& node) { return !node.has(kAllocates) && !node.is<op::Try>(); }
+  // What is or may become an allocation cannot be copied, as KnownMemory takes its id for its place
+  // in time.
+  static bool canCopy(const Node& node) {
+    return !node.has(kAllocates) && !node.is<op::Escape>() && !node.is<op::Try>();
+  }
 
   // Moves each of the edges from `sources` to a copy of its own of `region`. Only the first of
   // those blocks is entered from outside, and keeps at least one edge. Each edge out of the region

@@ -2,6 +2,7 @@
 // does, that loop's guards stay where they are in the next compilation.
 #include "jit/optimizer/passes/loops.h"
 #include "jit/optimizer/passes/passes.h"
+#include "jit/optimizer/reducer.h"
 
 namespace breve::jit {
 namespace {
@@ -13,7 +14,8 @@ constexpr int kDeepestOperand = 4;
 
 class Hoister {
  public:
-  Hoister(Graph& graph, const Loop& loop) : graph_(graph), loop_(loop), preheader_(graph, loop) {
+  Hoister(Graph& graph, Reducer& reducer, const Loop& loop)
+      : graph_(graph), reducer_(reducer), loop_(loop), preheader_(graph, loop) {
     for (const BasicBlock* block : graph.blocksOf(loop)) {
       for (const Node* node : block->nodes) {
         clobbersMemory_ |= node->has(kClobbersMemory);
@@ -25,6 +27,7 @@ class Hoister {
 
   bool run() {
     size_t moved = 0;
+    reducer_.block = &loop_.preheader();
     const bool mayGuard = preheader_.mayGuard(DeoptCause::kLoopPredicate);
     for (BasicBlock* block : graph_.blocksOf(loop_)) {
       const bool isUsual =
@@ -36,6 +39,7 @@ class Hoister {
         if (isUsual && (!isGuard || guards) && canMove(*node)) {
           isGuard ? preheader_.adoptGuard(node, DeoptCause::kLoopPredicate)
                   : preheader_.adopt(node);
+          if (isGuard) reducer_.assume(node->predicate());
           return true;
         }
         if (node->isCheck()) noteStayingTest(*node);
@@ -59,7 +63,7 @@ class Hoister {
       hasTestedIntegers_ = true;
     } else {
       // Even a value that changes can bound one that does not, as in `bytes[i] < length`.
-      for (const Node* input : test.inputs) {
+      for (Node* input : test.inputs) {
         if (input->isFloating() || !loop_.isInvariant(*input)) continue;
         tested_.push_back(input);
         if (input->is<op::ArrayLength>()) measured_.push_back(input->inputs[0]);
@@ -76,7 +80,19 @@ class Hoister {
            });
   }
 
+  // By the tests before the loop, as for a row of a matrix that an outer loop has chosen.
+  bool isKnownInBounds(const Node& load) const {
+    return load.index() != nullptr && load.place().offset == kArrayBaseOffset &&
+           std::ranges::any_of(tested_, [&](Node* length) {
+             if (!length->is<op::ArrayLength>() || length->inputs[0] != load.inputs[0])
+               return false;
+             Predicate within = Predicate::compare(load.index(), Condition::kBelow, length);
+             return reducer_.decide(within) == true;
+           });
+  }
+
   bool mayBeOutOfBounds(const Node& load) const {
+    if (isKnownInBounds(load)) return false;
     const Node& array = *load.inputs[0];
     return hasTestedIntegers_ || std::ranges::count(measured_, &array) != 0 ||
            (array.is<op::NewArray>() && mayBeBounded(*array.inputs[0])) ||
@@ -102,21 +118,23 @@ class Hoister {
   }
 
   Graph& graph_;
+  Reducer& reducer_;
   const Loop& loop_;
   Preheader preheader_;
   bool clobbersMemory_ = false;
   bool clobbersElements_ = false;
   std::vector<const Node*> stores_;
-  std::vector<const Node*> tested_;
+  std::vector<Node*> tested_;
   std::vector<const Node*> measured_;  // arrays whose lengths are tested
   bool hasTestedIntegers_ = false;
 };
 
 }  // namespace
 
-bool hoistInvariants(Graph& graph) {
+bool hoistInvariants(Graph& graph, Inquiry& inquiry) {
+  Reducer reducer(graph, inquiry);
   bool changed = false;
-  for (const Loop* loop : graph.loops) changed |= Hoister(graph, *loop).run();
+  for (const Loop* loop : graph.loops) changed |= Hoister(graph, reducer, *loop).run();
   return changed;
 }
 

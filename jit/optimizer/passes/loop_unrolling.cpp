@@ -17,6 +17,7 @@ constexpr size_t kMostNodes = 64;
 constexpr int64_t kMostCopies = 4;
 // A shorter loop would spend most of its time in the old one.
 constexpr float kFewestIterations = 16;
+constexpr float kRareShare = 0.25F;
 // Keeps what is folded into an address small.
 constexpr int64_t kLargestStep = 1 << 10;
 // Of additions to a counter.
@@ -27,15 +28,23 @@ bool canCopy(const Node& node) {
          node.is<op::Poll>() || node.is<op::KeepAlive>();
 }
 
+// A loop that takes both ways of a branch often is bound by its jumps, which copies do not lessen.
+bool hasOneUsualWay(const BasicBlock& fork, const Loop& loop) {
+  const auto stays = [&](const BasicBlock* next) { return loop.contains(*next); };
+  const auto isRare = [&](const BasicBlock* next) {
+    return next->frequency < kRareShare * fork.frequency;
+  };
+  return std::ranges::all_of(fork.successors, stays) &&
+         std::ranges::any_of(fork.successors, isRare);
+}
+
 // The nodes of an iteration beside its test. Zero if it has another exit, or several back edges.
 size_t sizeOfBody(const Graph& graph, const Loop& loop, const CountedLoop& counter) {
   size_t size = 0;
   for (const BasicBlock* block : graph.blocksOf(loop)) {
-    const auto stays = [&](const BasicBlock* next) { return loop.contains(*next); };
     for (const Node* node : block->nodes) {
       if (node == counter.test || node->is<op::Goto>()) continue;
-      if (node->is<op::Branch>() ? !std::ranges::all_of(block->successors, stays) : !canCopy(*node))
-        return 0;
+      if (!(node->is<op::Branch>() ? hasOneUsualWay(*block, loop) : canCopy(*node))) return 0;
       ++size;
     }
   }

@@ -23,24 +23,17 @@ constexpr uint32_t kFarthestRead = 300;
 struct Candidate {
   Node* node;
   op::RemovedObject removed = {};
-  uint32_t lastUse = 0;          // by anything, in the order of the blocks
-  uint32_t lastRead = 0;         // by a load or a phi
-  std::vector<Node*> phis = {};  // that use it
-  std::span<Node*> values = {};  // as in its VirtualObject
+  std::vector<const BasicBlock*> usedIn = {};  // by anything
+  uint32_t lastRead = 0;                       // by a load or a phi, in the order of the blocks
+  std::vector<Node*> phis = {};                // that use it
+  std::span<Node*> values = {};                // as in its VirtualObject
   std::span<VirtualObject::Member> members = {};
 
+  void noteUseIn(const BasicBlock& block) {
+    if (usedIn.empty() || usedIn.back() != &block) usedIn.push_back(&block);
+  }
   bool isBox() const { return removed.length == kFromValueOf; }
 };
-
-std::vector<const Field*> fieldsOf(const Class& type) {
-  std::vector<const Field*> fields;
-  for (const Class* holder = &type; holder != nullptr; holder = holder->superclass) {
-    for (const Field& field : holder->fields) {
-      if (!field.flags.isStatic()) fields.push_back(&field);
-    }
-  }
-  return fields;
-}
 
 bool accessesField(const Node& user, const Class& type) {
   return user.has(kReads | kWrites) && user.place().aliasing == Aliasing::kField &&
@@ -131,17 +124,17 @@ class MergedObjects {
     std::vector<const Node*> escaping;
     for (uint32_t position = 0; position < order_.size(); ++position) {
       const Node& user = *order_[position];
-      const auto note = [&](const Node* value, uint32_t Candidate::* last) {
-        if (Candidate* used = candidateOf(value))
-          used->*last = std::max(used->*last, reachOf(*value, *user.block, position));
-      };
       for (size_t i = 0; i < user.inputs.size(); ++i) {
-        const Candidate* used = candidateOf(user.inputs[i]);
-        if (used != nullptr && !isHarmless(user, i, *used)) escaping.push_back(used->node);
-        note(user.inputs[i], &Candidate::lastUse);
-        if (user.has(kReads)) note(user.inputs[i], &Candidate::lastRead);
+        Candidate* used = candidateOf(user.inputs[i]);
+        if (used == nullptr) continue;
+        if (!isHarmless(user, i, *used)) escaping.push_back(used->node);
+        used->noteUseIn(*user.block);
+        if (user.has(kReads))
+          used->lastRead = std::max(used->lastRead, reachOf(*used->node, *user.block, position));
       }
-      forEachStateValue(user, [&](const Node* value) { note(value, &Candidate::lastUse); });
+      forEachStateValue(user, [&](const Node* value) {
+        if (Candidate* used = candidateOf(value)) used->noteUseIn(*user.block);
+      });
     }
     for (const BasicBlock* block : graph_.blocks) {
       for (Node* phi : block->phis) noteInputsOf(*phi);
@@ -155,10 +148,17 @@ class MergedObjects {
       if (used == nullptr) continue;
       const BasicBlock& from = *phi.block->predecessors[edge];
       const uint32_t reach = reachOf(*used->node, from, starts_[from.index + 1] - 1);
-      used->lastUse = std::max(used->lastUse, reach);
+      used->noteUseIn(from);
       used->lastRead = std::max(used->lastRead, reach);
       if (used->phis.empty() || used->phis.back() != &phi) used->phis.push_back(&phi);
     }
+  }
+
+  bool isUsedFrom(const BasicBlock& merge, const Candidate& value) const {
+    const std::vector<bool> isReached = graph_.blocksAfter(merge, *value.node->block);
+    return std::ranges::any_of(value.usedIn, [&](const BasicBlock* block) {
+      return block == &merge || isReached[block->index];
+    });
   }
 
   // Otherwise one object would have two names, and could be rebuilt as two.
@@ -169,7 +169,7 @@ class MergedObjects {
       return false;
     const Node& node = *source.node;
     const bool isMadeAnew = node.block == phi.block || !node.block->dominates(*phi.block);
-    if (!isMadeAnew && source.lastUse >= starts_[phi.block->index]) return false;
+    if (!isMadeAnew && isUsedFrom(*phi.block, source)) return false;
     return std::ranges::none_of(source.phis, [&](const Node* other) {
       if (other == &phi || other->block != phi.block) return false;
       for (size_t edge = 0; edge < phi.inputs.size(); ++edge) {
@@ -183,9 +183,9 @@ class MergedObjects {
   bool keepsFields(const Candidate& phi) const {
     const Class& type = *phi.removed.type;
     const uint32_t start = starts_[phi.node->block->index];
-    if (phi.lastRead <= start || std::ranges::all_of(fieldsOf(type), [](const Field* field) {
-          return Inquiry::isImmutable(*field);
-        }))
+    if (phi.lastRead <= start ||
+        std::ranges::all_of(instanceFieldsOf(type),
+                            [](const Field* field) { return Inquiry::isImmutable(*field); }))
       return true;
     if (phi.lastRead - start > kFarthestRead) return false;
     return std::none_of(&order_[start], &order_[phi.lastRead], [&](const Node* node) {
@@ -217,7 +217,8 @@ class MergedObjects {
           reached.push_back(input);
       }
     }
-    return holdsNew && fieldsOf(type).size() <= (holdsOther ? kMostFieldsToLoad : kMostFields) &&
+    return holdsNew &&
+           instanceFieldsOf(type).size() <= (holdsOther ? kMostFieldsToLoad : kMostFields) &&
            (!holdsOther || keepsFields(phi));
   }
 
@@ -235,7 +236,7 @@ class MergedObjects {
   // A phi's last member is the object that exists. Its values have no inputs yet.
   void makeValues(Candidate& candidate) {
     const Node& node = *candidate.node;
-    const std::vector<const Field*> fields = fieldsOf(*candidate.removed.type);
+    const std::vector<const Field*> fields = instanceFieldsOf(*candidate.removed.type);
     const bool isPhi = node.is<op::Phi>();
     candidate.members = graph_.makeArray<VirtualObject::Member>(fields.size() + (isPhi ? 1 : 0));
     candidate.values = graph_.makeArray<Node*>(candidate.members.size() + 1);
@@ -252,7 +253,7 @@ class MergedObjects {
   void connectValues(const Candidate& candidate) {
     const Node& phi = *candidate.node;
     const Class& type = *candidate.removed.type;
-    const std::vector<const Field*> fields = fieldsOf(type);
+    const std::vector<const Field*> fields = instanceFieldsOf(type);
     for (size_t edge = 0; phi.is<op::Phi>() && edge < phi.inputs.size(); ++edge) {
       Node* input = phi.inputs[edge];
       const Candidate* source = candidateOf(input);
@@ -305,6 +306,16 @@ class MergedObjects {
 };
 
 }  // namespace
+
+std::vector<const Field*> instanceFieldsOf(const Class& type) {
+  std::vector<const Field*> fields;
+  for (const Class* holder = &type; holder != nullptr; holder = holder->superclass) {
+    for (const Field& field : holder->fields) {
+      if (!field.flags.isStatic()) fields.push_back(&field);
+    }
+  }
+  return fields;
+}
 
 bool removeMergedObjects(Graph& graph, Inquiry& inquiry) {
   return graph.hasMade<op::New, op::Box>() && MergedObjects(graph, inquiry).run();

@@ -6,6 +6,9 @@
 
 namespace breve::jit {
 
+// Also the inherited ones.
+std::vector<const Field*> instanceFieldsOf(const Class& type);
+
 // Replaces each phi that merges only one value.
 void removeRedundantPhis(Graph& graph);
 // Only gives them their replacements. False if there is none.
@@ -24,6 +27,9 @@ bool sharpenCasts(Graph& graph);
 // Escape analysis: replaces the objects that never leave the method with their fields' values.
 bool removeAllocations(Graph& graph);
 
+// Lets an object that escapes only on a rare path be allocated there. Drops every op::Escape.
+bool copyAtRareEscapes(Graph& graph);
+
 // Replaces a phi of new objects that is only read with a phi for each field, and removes the boxes
 // of primitives that are only unboxed again.
 bool removeMergedObjects(Graph& graph, Inquiry& inquiry);
@@ -38,10 +44,13 @@ bool findVectorClasses(Graph& graph);
 bool unboxVectors(Graph& graph, Inquiry& inquiry);
 
 // Moves what does not change in a loop, guards too, to before it.
-bool hoistInvariants(Graph& graph);
+bool hoistInvariants(Graph& graph, Inquiry& inquiry);
 
 // Copies a small loop for each outcome of an invariant branch, which `simplify` then folds.
 bool unswitchLoops(Graph& graph);
+
+// Turns the `!=` at which a loop ends into `<` or `>`.
+bool orderLoopLimits(Graph& graph);
 
 // Lets a loop that counts in a long count in an int.
 bool narrowLongCounters(Graph& graph);
@@ -67,7 +76,8 @@ void unrollLoops(Graph& graph);
 // Lets an access through Unsafe do the last steps of its address's arithmetic.
 void foldAddresses(Graph& graph);
 
-// The last: folds null checks into the accesses that follow, and decides on barriers and polls.
+// The last: folds null checks into the accesses that follow, drops what only deoptimization needs,
+// and decides on barriers and polls.
 void prepareForCode(Graph& graph);
 
 }  // namespace breve::jit

@@ -1,5 +1,7 @@
 // A branch that goes both ways often is often mispredicted. Where its arms only compute a little,
 // both are run, and the test chooses between their values.
+#include <bit>
+
 #include "jit/optimizer/passes/passes.h"
 
 namespace breve::jit {
@@ -73,19 +75,27 @@ void flatten(Graph& graph, BasicBlock& join) {
   Graph::link(fork, join);
 }
 
-// `(x & mask) == 0` is one instruction.
-void testBits(Node& tester, Test& test) {
+// The bits of its first input that are all zero exactly when the node is. Zero if there are none.
+int64_t maskOf(const Node& node) {
+  if (!node.is<op::Binary>() || isFloat(node.kind) || !node.inputs[1]->isConstant()) return 0;
+  const int64_t operand = node.inputs[1]->bits();
+  if (node.isBinary(BinaryOperation::kAnd)) return operand;
+  const bool isByPowerOfTwo = operand > 0 && std::has_single_bit(static_cast<uint64_t>(operand));
+  return node.isBinary(BinaryOperation::kRemainder) && isByPowerOfTwo ? operand - 1 : 0;
+}
+
+// `(x & mask) == 0` is one instruction, and so is `x % 8 == 0`.
+void testBits(Graph& graph, Node& tester, Test& test) {
   const bool comparesWithZero = test.kind == TestKind::kCompare &&
                                 test.condition <= Condition::kNotEqual &&
                                 tester.inputs[1]->isConstant(0);
   const Node& masked = *tester.inputs[0];
-  if (!comparesWithZero || !masked.isBinary(BinaryOperation::kAnd) ||
-      !masked.inputs[1]->isConstant())
-    return;
+  const int64_t mask = comparesWithZero ? maskOf(masked) : 0;
+  if (mask == 0) return;
   test.condition =
       test.condition == Condition::kEqual ? Condition::kNoBitsShared : Condition::kAnyBitShared;
   tester.inputs[0] = masked.inputs[0];
-  tester.inputs[1] = masked.inputs[1];
+  tester.inputs[1] = graph.constant(masked.kind, mask);
 }
 
 }  // namespace
@@ -104,7 +114,7 @@ void chooseTestForms(Graph& graph) {
   }
   for (const BasicBlock* block : graph.blocks) {
     for (Node* node : block->nodes) {
-      if (Test* test = node->test()) testBits(*node, *test);
+      if (Test* test = node->test()) testBits(graph, *node, *test);
     }
   }
 }

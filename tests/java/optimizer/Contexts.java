@@ -30,6 +30,16 @@ public class Contexts {
   // holds: multiply
   static int changing(Object shape, int factor) { return shared(shape, factor); }
 
+  // graph: ofAll
+  // holds: Circle::sides: inlined
+  // holds: Pentagon::sides: inlined
+  // lacks: virtual-call
+  static int ofAll(Shape[] shapes) {
+    int sum = 0;
+    for (Shape shape : shapes) sum += shape.sides();
+    return sum;
+  }
+
   static int twice(int x) { return 2 * x; }
 
   static int negated(int x) { return -x; }
@@ -51,6 +61,8 @@ public class Contexts {
     hot.givesOnce(ClassCastException.class, "changing", "text", 1);
     hot.gives(15, "changing", all[5], 3);
     hot.givesOnce(NullPointerException.class, "changing", null, 1);
+
+    hot.gives(15, "ofAll", (Object) all);
 
     MethodType unary = MethodType.methodType(int.class, int.class);
     MethodHandle twice = MethodHandles.lookup().findStatic(Contexts.class, "twice", unary);

@@ -116,7 +116,7 @@ public class Guesses {
 
   // graph: override
   // deoptimizes: override
-  // holds: exactly
+  // holds: guard receiver .*Guesses.(Base|Late)
   static int override(Base base) { return base.value(); }
 
   // The library has a branch for constant handles, which only optimized code takes.

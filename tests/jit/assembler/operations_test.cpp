@@ -128,6 +128,35 @@ TEST_P(Operations, IntegerBinary) {
   });
 }
 
+TEST_P(Operations, BinaryWithMemory) {
+  repeat(3000, [&] {
+    const auto operation = static_cast<BinaryOperation>(below(16));
+    const BasicType type =
+        oneOf({BasicType::kInt, BasicType::kLong, BasicType::kFloat, BasicType::kDouble});
+    const Kind kind = kindOf(type);
+    if (!takesMemory(operation, kind)) return;
+    const Place right = anyPlace(type);
+    const Register left = input(kind);
+    const Register destination = anyRegister(kind);
+    const uint64_t a = valueOf(kind, left);
+    const uint64_t b = read(type, right.before);
+    if (isFloat(kind)) {
+      const double x = asDouble(kind, a);
+      const double y = asDouble(kind, b);
+      const double result =
+          std::array{x + y, x - y, x * y, x / y}.at(static_cast<size_t>(operation));
+      expect(destination, kind, bitsOf(kind, result));
+      if (std::isnan(result)) expectNaN(destination, kind);
+    } else {
+      expect(destination, kind,
+             isWide(kind) ? model<uint64_t>(operation, a, b) : model<uint32_t>(operation, a, b));
+    }
+    run([&](MacroAssembler& masm) {
+      masm.binary(operation, kind, destination, left, right.address);
+    });
+  });
+}
+
 TEST_P(Operations, DividingTheLeastValueByMinusOneWraps) {
   repeat(200, [&] {
     const BinaryOperation operation = oneOf({kDivide, kRemainder});

@@ -12,6 +12,7 @@
 #include "jit/optimizer/ir/printer.h"
 #include "vm/base/arena.h"
 #include "vm/classes/creation.h"
+#include "vm/classes/loader.h"
 #include "vm/threads/thread.h"
 
 namespace breve::jit {
@@ -87,11 +88,14 @@ class GraphTest : public testing::Test {
   Class& newClass(std::string_view name, Class* superclass = nullptr) {
     Class& type = *arena_.make<Class>();
     type.name = name;
+    type.loader = &Loader::boot();
     type.arena = &arena_;
     type.superclass = superclass;
     indexSupertypes(type);
     return type;
   }
+
+  Object* newMirror() { return arena_.make<Object>(); }
 
   Place newField(Class& holder, std::string_view name, BasicType type) {
     Field& field = *arena_.make<Field>();

@@ -15,6 +15,11 @@ const Place kIntElement = Place::ofElement(BasicType::kInt);
 
 class Passes : public GraphTest {
  protected:
+  Passes() {
+    box.fields = {const_cast<Field*>(count.field), 1};
+    box.mirror = newMirror();
+  }
+
   void checkIndex(Node* index, Node* length) {
     guard(Predicate::compare(index, kBelow, length), DeoptCause::kRangeCheck);
   }
@@ -112,6 +117,65 @@ TEST_F(Passes, EscapeAnalysisLeavesAnObjectThatIsStoredElsewhere) {
   add(op::Store{content}, {holder, add(op::New{&box})});
   add(op::Return{});
   EXPECT_THAT(after(removeAllocations), hasLines(1, "= new Box"));
+}
+
+TEST_F(Passes, MergedObjectsBecomeAPhiForEachField) {
+  Node* x = parameter(Kind::kInt);
+  const Fork fork = branch(Predicate::compare(x, kLess, integer(0)));
+  const auto madeIn = [&](BasicBlock* arm, Node* value) {
+    block = arm;
+    Node* made = add(op::New{&box});
+    add(op::Store{count}, {made, value});
+    return made;
+  };
+  Node* first = madeIn(fork.holds, x);
+  Node* merged = join(fork, first, madeIn(fork.fails, integer(7)));
+  add(op::Return{}, {add(op::Load{count}, {merged})});
+  after(removeMergedObjects);
+  EXPECT_THAT(after(removeAllocations),
+              AllOf(hasLines(0, "= (new|load)"), hasLines(1, "phi v0 7")));
+}
+
+class RareEscapes : public Passes {
+ protected:
+  // made = new Box(x); if (rarely) holder.content = made;
+  void escapeRarely() {
+    Node* holder = parameter(Kind::kReference);
+    Node* made = add(op::New{&box});
+    locals = {made};
+    add(op::Store{count}, {made, x});
+    const Fork fork = branch(Predicate::compare(x, kLess, integer(0)), 0.1F);
+    block = fork.holds;
+    add(op::Escape{}, {made});
+    add(op::Store{content}, {holder, made});
+    join(fork, x, integer(0));
+  }
+
+  Node* x = parameter(Kind::kInt);
+};
+
+TEST_F(RareEscapes, AllocateOnlyOnTheirPath) {
+  escapeRarely();
+  add(op::Return{});
+  after(copyAtRareEscapes);
+  EXPECT_THAT(after(removeAllocations), AllOf(hasLines(1, "= new Box"), hasLines(0, "B0 .*= new"),
+                                              hasLines(1, "store field count v[0-9]+ v0")));
+}
+
+TEST_F(RareEscapes, MakeNoCopyOfWhatALaterStateHolds) {
+  escapeRarely();
+  guard(Predicate::compare(x, kNotEqual, integer(5)), DeoptCause::kColdBranch);
+  add(op::Return{});
+  EXPECT_THAT(after(copyAtRareEscapes),
+              AllOf(hasLines(1, "= new Box"), hasLines(1, "B0 .*= new"), hasLines(0, "= escape")));
+}
+
+TEST_F(Passes, LoopLimitsTurnAnInequalityIntoAnOrder) {
+  Node* limit = parameter(Kind::kInt);
+  countTo(limit, [&](Node* index) { index->block->terminator().test()->condition = kNotEqual; });
+  add(op::Return{});
+  EXPECT_THAT(after(orderLoopLimits),
+              AllOf(hasLines(1, "guard long-loop <= 0 v0"), hasLines(1, "in-loop.*branch < ")));
 }
 
 TEST_F(Passes, PhiTypesReachAroundALoop) {
@@ -287,6 +351,15 @@ TEST_F(Passes, PreparationFoldsANullCheckIntoTheAccessAfterIt) {
   add(op::Return{}, {add(op::Load{kIntElement}, {array, index})});
   EXPECT_THAT(after(prepareForCode), hasLines(1, "guard null-check != v1"));
   EXPECT_EQ(index->faultCause, DeoptCause::kNullCheck);
+}
+
+TEST_F(Passes, PreparationLeavesToDeoptimizationASumThatOnlyItNeeds) {
+  Node* x = parameter(Kind::kInt);
+  locals = {binary(kAdd, x, integer(1)), binary(kAdd, x, integer(2))};
+  guard(Predicate::compare(x, kGreater, integer(0)), DeoptCause::kColdBranch);
+  add(op::Return{}, {locals[1]});
+  EXPECT_THAT(after(prepareForCode), AllOf(hasLines(1, "add"), hasLines(1, "add v0 2")));
+  EXPECT_TRUE(locals[0]->is<op::SumInState>());
 }
 
 TEST_F(Passes, PreparationLetsVolatileStoresShareAFenceUnlessALoadParts) {
