@@ -8,8 +8,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// A program is idle if no collection has been needed for this long.
+// A program is idle if its collections in this time have emptied no more of eden than this.
 constexpr std::chrono::nanoseconds kIdleTime = 5s;
+constexpr size_t kMostIdleGarbage = 12 * kMiB;
 // The program runs for this long before the cycle asks for a pause, and longer if those are in
 // vain.
 constexpr std::chrono::nanoseconds kLeastGap = 2ms;
@@ -72,6 +73,7 @@ void Collector::shrinkWhileIdle(Thread& thread) {
 void Collector::runCycles(Thread& thread) {
   const auto collections = [this] { return totals_[indexOf(CollectionKind::kYoung)].collections; };
   uint64_t whenLastShrunk = 0;
+  bool wasBusy = true;  // since then
   for (;;) {
     workOnCycle(thread);
     releaseInSlices(thread, [&](TimeIsUp timeIsUp) {
@@ -79,9 +81,14 @@ void Collector::runCycles(Thread& thread) {
     });
     if (cycle_.phase() != OldCycle::Phase::kIdle) continue;
     const uint64_t before = collections();
-    if (cycleThread_.sleep(thread, kIdleTime) || collections() != before) continue;
-    if (collections() != whenLastShrunk) shrinkWhileIdle(thread);
-    whenLastShrunk = collections();
+    const bool isWoken = cycleThread_.sleep(thread, kIdleTime);
+    const uint64_t meanwhile = collections() - before;
+    if (isWoken || meanwhile * youngSizing_.edenSize() > kMostIdleGarbage) {
+      wasBusy = true;
+    } else if (std::exchange(wasBusy, false) || (meanwhile == 0 && before != whenLastShrunk)) {
+      shrinkWhileIdle(thread);
+      whenLastShrunk = collections();
+    }
   }
 }
 

@@ -172,6 +172,7 @@ void Collector::collectFull(const StoppedWorld& world, Effort effort, std::strin
   breve::collectFull(pause.collection());
   edenExtension_ = {};
   outsideEden_ = 0;
+  oldSizing_.forgetPeak();
   noteMarkingEnded({pause.soFar(), tenuredBefore, spaces_.used() + awaitedBytes, 0, metadataTally});
   if (effort == Effort::kFull) {
     releaseSpareMemory(spaces_, outlook(awaitedBytes), kNoTimeLimit);

@@ -1,6 +1,8 @@
 #include "vm/heap/sizing.h"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace breve {
 namespace {
@@ -54,6 +56,9 @@ constexpr double kHighMarkingShare = 0.5;
 // the program is building its data up, and the next is put off for longer.
 constexpr size_t kGrowthPerGarbage = 4;
 constexpr double kBuildUpGrowth = 0.6;
+// Live data that swings will soon be at its peak again, so the goal follows a fall only slowly. To
+// shrink each time would cost cycles and page faults, and would not lower the peak.
+constexpr std::chrono::duration<double> kHalfLifeOfPeak = 15s;
 // Less growth than this is not worth a cycle.
 constexpr size_t kLeastTenuredStep = 24 * kMiB;
 constexpr size_t kLeastBuildUpStep = 48 * kMiB;
@@ -175,6 +180,8 @@ bool OldSizing::isLittleLive() const { return !isBuildingUp_ && live_ <= kLittle
 
 void OldSizing::after(const Census& census) {
   live_ = census.live;
+  const nanoseconds elapsed = census.period.end - std::exchange(lastEnd_, census.period.end);
+  peak_ = std::max(scaled(peak_, std::exp2(-elapsed / kHalfLifeOfPeak)), census.live);
   const size_t growth = census.before - std::min(census.before, formerlyLeft_);
   const size_t garbage = census.before - std::min(census.before, census.live);
   isBuildingUp_ = garbage < growth / kGrowthPerGarbage;
@@ -190,7 +197,8 @@ void OldSizing::setGoals(const Census& census, double growth) {
   const size_t live = census.live + (isBuildingUp_ ? census.growth : 0);
   const size_t initial = limits_.initial - std::min(limits_.initial, limits_.firstEden);
   const size_t leastStep = isBuildingUp_ ? kLeastBuildUpStep : kLeastTenuredStep;
-  const size_t wanted = std::max(live + std::max(scaled(live, growth), leastStep), initial);
+  const size_t wanted = std::max(
+      {live + std::max(scaled(live, growth), leastStep), scaled(peak_, 1 + kLeastGrowth), initial});
   // Some of what is free stays for eden, and for a cycle that is late.
   const size_t free = limits_.max - std::min(live, limits_.max);
   goal_ = std::min(wanted, live + free - free / 3);

@@ -114,6 +114,8 @@ class OldSizing {
   bool isLittleLive() const;
 
   void after(const Census& census);
+  // The next goals are to follow from what is live then, and from nothing earlier.
+  void forgetPeak() { peak_ = 0; }
 
  private:
   void setGoals(const Census& census, double growth);
@@ -127,6 +129,8 @@ class OldSizing {
   size_t metadataCeiling_ = 0;
   size_t live_ = 0;
   size_t formerlyLeft_ = 0;
+  size_t peak_ = 0;  // the most that has lately been live
+  std::chrono::nanoseconds lastEnd_{};
   bool isBuildingUp_ = true;  // what is promoted mostly stays alive
   TimeShare share_;
 };

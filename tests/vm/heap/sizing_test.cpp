@@ -126,6 +126,15 @@ TEST(OldSizing, LeavesMoreRoomWhileCyclesAreDearOrInVain) {
   EXPECT_EQ(sizing.goal(), 400 * kMiB);
 }
 
+TEST(OldSizing, FollowsAFallOfTheLiveDataSlowly) {
+  OldSizing sizing(HeapLimits::from({}, 16 * kGiB), 0);
+  sizing.after({{1s, 1s + 1ms}, 500 * kMiB, 300 * kMiB, 0, 0});
+  sizing.after({{2s, 2s + 1ms}, 400 * kMiB, 100 * kMiB, 0, 0});
+  EXPECT_GT(sizing.goal(), 350 * kMiB);
+  sizing.after({{60s, 60s + 1ms}, 400 * kMiB, 100 * kMiB, 0, 0});
+  EXPECT_LT(sizing.goal(), 140 * kMiB);
+}
+
 TEST(OldSizing, TheMarkersDebtRisesUpToTheCeiling) {
   OldSizing sizing(HeapLimits::from({}, 16 * kGiB), 0);
   sizing.after({{1s, 2s}, 300 * kMiB, 200 * kMiB, 0, 0});
