@@ -77,8 +77,10 @@ void Recorder::on(const ClassUnloaded& event) {
     for (const Method& method : event.unloaded->methods) {
       if (isAskedFor(method)) {
         describe(methods_.of(method), true);
+        listFormerVersions(methods_.of(method));
       } else if (MethodRecord* record = methods_.find(method)) {
         describe(*record, !record->sampledCode.empty() && request_.listings != 0);
+        if (request_.listings != 0) listFormerVersions(*record);
       }
     }
   }
@@ -194,9 +196,11 @@ void Recorder::describe(MethodRecord& record, bool inDetail) {
     MethodRecord& place = methods_.records()[each.method];
     if (place.method != nullptr) describeBytecode(place, methods_);
   }
-  for (size_t version = 0; version < record.code.size(); ++version) {
-    list(record, version, version + 1 == record.code.size());
-  }
+  if (!record.code.empty()) list(record, record.code.size() - 1, true);
+}
+
+void Recorder::listFormerVersions(MethodRecord& record) {
+  for (size_t version = record.code.size(); version-- > 1;) list(record, version - 1, false);
 }
 
 void Recorder::list(MethodRecord& record, size_t version, bool isWanted) {
@@ -247,6 +251,10 @@ void Recorder::describeMethods() {
     }
   }
   for (MethodRecord* record : loaded) describe(*record, detailed.contains(record));
+  // A studied method has many large versions, which must not take the room of other methods' last.
+  for (MethodRecord* record : loaded) {
+    if (detailed.contains(record)) listFormerVersions(*record);
+  }
 }
 
 void Recorder::describeClasses() {

@@ -50,6 +50,7 @@ class Recorder {
   bool isAskedFor(const Method& method) const;
   void describe(MethodRecord& record, bool inDetail);
   // Lists one version of a method's code if `isWanted`, or if it was sampled or asked for.
+  void listFormerVersions(MethodRecord& record);
   void list(MethodRecord& record, size_t version, bool isWanted);
   void surveySites();
   void describeMethods();
