@@ -1,11 +1,14 @@
 #include "jit/engine/studies.h"
 
 #include <algorithm>
+#include <ctime>
+#include <utility>
 #include <vector>
 
 #include "jit/deopt/compiled_frames.h"
 #include "jit/engine/tier_up.h"
 #include "vm/base/events.h"
+#include "vm/heap/machine_limits.h"
 #include "vm/methods/tuning.h"
 
 namespace breve::jit {
@@ -21,6 +24,13 @@ constexpr nanoseconds kLatestFirstSample = 1500ms;
 constexpr nanoseconds kShortestInterval = 1ms;
 constexpr nanoseconds kLongestInterval = 32ms;
 constexpr uint32_t kTicksBeforeSlowing = 128;
+
+// Studies may take this long at once. Beyond that they get the time of a processor that is idle, or
+// else the small share, and samples are rare until they are within it again.
+constexpr nanoseconds kLargestAllowance = 1500ms;
+constexpr double kShareWhenBusy = 0.015;
+constexpr double kLeastIdleProcessors = 0.6;
+constexpr nanoseconds kAccountingPeriod = 250ms;
 
 // The last two grow eightfold with each study of the same method.
 constexpr uint32_t kSamplesInFirstCode = 4;
@@ -52,6 +62,28 @@ struct Study {
   uint32_t spells = 0;
   int extensions = kMostExtensions;              // that are left
   std::shared_ptr<ContextProfile> profile = {};  // the newest
+};
+
+// The time that studies may still take from the program.
+class Allowance {
+ public:
+  bool isSpent() const { return left_ < 0ns; }
+  void spend(nanoseconds time) { left_ -= time; }
+
+  void accrue(nanoseconds now) {
+    if (now - since_ < kAccountingPeriod) return;
+    const nanoseconds used = std::chrono::microseconds(std::clock());
+    const std::chrono::duration<double> elapsed = now - std::exchange(since_, now);
+    const double idle = processors_ - (used - std::exchange(usedBefore_, used)) / elapsed;
+    const double share = std::clamp(idle - kLeastIdleProcessors, kShareWhenBusy, 1.0);
+    left_ = std::min(left_ + duration_cast<nanoseconds>(share * elapsed), kLargestAllowance);
+  }
+
+ private:
+  const int32_t processors_ = availableProcessors();
+  nanoseconds left_ = kLargestAllowance;
+  nanoseconds since_{};
+  nanoseconds usedBefore_{};  // by the whole process
 };
 
 // Guards the variables that follow.
@@ -190,13 +222,19 @@ bool takeNextStep(Thread& thread) {
 nanoseconds advanceStudies(Thread& thread, nanoseconds lastRequest) {
   static bool hasStarted = false;
   const nanoseconds start = std::min(lastRequest + kQuietBeforeSampling, kLatestFirstSample);
-  if (const nanoseconds now = uptime(); !hasStarted && now < start) return start - now;
+  const nanoseconds now = uptime();
+  if (!hasStarted && now < start) return start - now;
   hasStarted = true;
-  if (takeNextStep(thread)) return {};
-  Thread::requestPolls();
+  static Allowance allowance;
+  allowance.accrue(now);
+  const bool hasStepped = takeNextStep(thread);
+  if (!hasStepped) Thread::requestPolls();
+  allowance.spend(uptime() - now);
+  if (hasStepped) return {};
   const std::scoped_lock lock(mutex);
   if (++quietTicks % kTicksBeforeSlowing == 0)
     interval = std::min(2 * interval.load(), kLongestInterval);
+  if (allowance.isSpent()) interval = kLongestInterval;
   return interval;
 }
 

@@ -3,6 +3,8 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <condition_variable>
 #include <thread>
 #include <vector>
@@ -16,6 +18,7 @@
 #include "jit/optimizer/optimizer.h"
 #include "vm/base/mutex.h"
 #include "vm/heap/global_roots.h"
+#include "vm/heap/machine_limits.h"
 #include "vm/methods/control_flow.h"
 #include "vm/methods/tuning.h"
 #include "vm/objects/exceptions.h"
@@ -32,68 +35,81 @@ struct Request {
   uint32_t urgency = 0;  // how often it has been asked for again
 };
 
-class CompilerThread {
+// A further thread is started once this many requests wait for each that there is.
+constexpr size_t kBacklogPerThread = 8;
+constexpr int32_t kProcessorsPerThread = 2;
+constexpr int32_t kMostThreads = 4;
+
+// The first of them also runs the studies.
+class CompilerThreads {
  public:
-  // False if the thread cannot be started.
+  // False if no thread can be started.
   bool request(Method& method, std::optional<uint32_t> loopEntry) {
     const std::scoped_lock lock(mutex_);
     const auto isSame = [&](const Request& other) {
       return other.method == &method && other.loopEntry == loopEntry;
     };
-    if (isSame(current_)) return true;
+    if (std::ranges::any_of(taken_, isSame)) return true;
     if (const auto known = std::ranges::find_if(waiting_, isSame); known != waiting_.end()) {
       ++known->urgency;
       return true;
     }
-    if (!isStarted_ && !start()) return false;
+    if (waiting_.size() >= kBacklogPerThread * started_ &&
+        (started_ == 0 || started_ < mostThreads()))
+      start();
+    if (started_ == 0) return false;
     waiting_.push_back({&method, loopEntry, newGlobalRoot(method.holder->mirror)});
-    if (waiting_.size() == 1) hasWork_.notify_one();
+    if (waiting_.size() <= started_) hasWork_.notify_one();
     return true;
   }
 
  private:
-  bool start() {
-    try {
-      std::thread([this] { run(); }).detach();
-      isStarted_ = true;
-    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the template code goes on
-    }
-    return isStarted_;
+  static size_t mostThreads() {
+    static const size_t most = std::min(availableProcessors() / kProcessorsPerThread, kMostThreads);
+    return most;
   }
 
-  // False if no request has come by the deadline.
-  bool takeNext(Thread& thread, Clock::time_point deadline) {
+  void start() {
+    try {
+      std::thread([this, number = started_] { run(number); }).detach();
+      ++started_;
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the template code goes on
+    }
+  }
+
+  // Into `taken`. False if no request has come by the deadline.
+  bool takeNext(Thread& thread, Request& taken, Clock::time_point deadline) {
     const SafeRegion region(thread);
     const std::lock_guard lock(mutex_);
-    current_ = {};
+    taken = {};
     mutex_.await(hasWork_, deadline, [&] { return !waiting_.empty(); });
     if (waiting_.empty()) return false;
     const auto next = std::ranges::max_element(waiting_, {}, &Request::urgency);
-    current_ = *next;
+    taken = *next;
     waiting_.erase(next);
     return true;
   }
 
-  void run() {
+  void run(size_t number) {
     pthread_setname_np(pthread_self(), "Breve optimizer");
     try {
-      serve(Thread::attach());
+      serve(Thread::attach(), taken_[number], number == 0 && tuning::studiesHotCode());
     } catch (const std::bad_alloc&) {
       const std::scoped_lock lock(mutex_);
-      isStarted_ = false;  // a later request tries again
+      if (number + 1 == started_) --started_;  // a later request tries again
     }
   }
 
-  [[noreturn]] void serve(Thread& thread) noexcept {
-    Clock::time_point nextTick = tuning::studiesHotCode() ? Clock::now() : Clock::time_point::max();
-    auto lastRequest = uptime();
+  [[noreturn]] void serve(Thread& thread, Request& taken, bool studies) noexcept {
+    Clock::time_point nextTick = studies ? Clock::now() : Clock::time_point::max();
+    lastRequest_ = uptime();
     while (true) {
-      if (takeNext(thread, nextTick)) {
-        optimizeNow(thread, *current_.method, current_.loopEntry);
-        freeGlobalRoot(current_.mirror);
-        lastRequest = uptime();
+      if (takeNext(thread, taken, nextTick)) {
+        optimizeNow(thread, *taken.method, taken.loopEntry);
+        freeGlobalRoot(taken.mirror);
+        lastRequest_ = uptime();
       } else {
-        const auto pause = advanceStudies(thread, lastRequest);
+        const auto pause = advanceStudies(thread, lastRequest_);
         nextTick = Clock::now() + pause;
       }
       reclaimRetiredCode(thread);
@@ -103,18 +119,19 @@ class CompilerThread {
   Mutex<LockRank::kOptimizerQueue> mutex_;
   std::condition_variable hasWork_;
   std::vector<Request> waiting_;
-  Request current_{};
-  bool isStarted_ = false;
+  std::array<Request, kMostThreads> taken_{};  // by each thread
+  std::atomic<std::chrono::nanoseconds> lastRequest_{};
+  size_t started_ = 0;
 };
 
-CompilerThread compilerThread;
+CompilerThreads compilerThreads;
 
 void ask(Thread& thread, Method& method, std::optional<uint32_t> loopEntry) {
   if (isAwaitingRoom()) return;
   if (!settings.backgroundCompilation || tuning::isEager()) {
     optimizeNow(thread, method, loopEntry);
     reclaimRetiredCode(thread);
-  } else if (!compilerThread.request(method, loopEntry)) {
+  } else if (!compilerThreads.request(method, loopEntry)) {
     postponeOptimizing(method);
   }
 }

@@ -126,6 +126,15 @@ TEST(Studies, SamplesMoveALoopThatNeverEndsToDeepCode) {
   EXPECT_THAT(readFile(log), testing::HasSubstr("reason=counting"));
 }
 
+TEST(CompilerThreads, ShareABacklogOnManyProcessors) {
+  const ScratchFolder scratch;
+  writeFile(scratch / "Greet.java",
+            "class Greet { public static void main(String[] a) { System.out.print(6 * 7); } }");
+  const Outcome outcome = run(javaCommand(
+      Machine::kBreve, {"-XX:ActiveProcessorCount=16", "-Xshare:off", scratch / "Greet.java"}));
+  EXPECT_EQ(outcome.output, "42") << outcome;
+}
+
 TEST(OptimizerSwitches, PrintEachPassThatIsNotDisabled) {
   const Outcome outcome =
       runEscapes({"-XX:PrintPasses=Escapes::*", "-XX:DisablePasses=escape-analysis,selects"});

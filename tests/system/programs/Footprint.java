@@ -47,7 +47,10 @@ public class Footprint {
       case "idle" -> {
         latest = batch(700, 300);
         latest = null;
-        for (int waits = 0; waits < 600 && status("VmRSS") > 100; waits++) Thread.sleep(100);
+        for (int waits = 0; waits < 600 && status("VmRSS") > 100; waits++) {
+          latest = new byte[50_000]; // a server that idles still answers its health checks
+          Thread.sleep(100);
+        }
         System.out.println(status("VmRSS"));
       }
       default -> System.out.println(status("VmData"));
