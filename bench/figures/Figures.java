@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 /** Prints the tables of docs/performance.md. Usage: Figures SOURCE-FOLDER BUILD-FOLDER [TABLE...] */
 final class Figures {
   private static final String JARS = "/usr/share/java/", JAVA = System.getProperty("java.home") + "/bin/java";
+  private static final String JACKSON = JARS + "jackson-databind.jar:" + JARS + "jackson-core.jar:" + JARS + "jackson-annotations.jar";
   private static final String ASM = "java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED";
   private static final int RUNS = Integer.getInteger("runs", 3);
   private static final Runs.Machine HOTSPOT = new Runs.Machine("HotSpot", JAVA), C1 = new Runs.Machine("C1", JAVA, "-XX:TieredStopAtLevel=1");
@@ -70,7 +71,7 @@ final class Figures {
     all.put("Ecj", List.of(("-cp " + JARS + "eclipse-jdt-core.jar org.eclipse.jdt.internal.compiler.batch.Main -17 -proc:none -d none" + exports).split(" ")));
     all.put("Groovy", List.of("-cp", JARS + "groovy-all.jar", "groovy.ui.GroovyMain", input("orders.groovy")));
     all.put("H2", List.of("-cp", JARS + "h2.jar", "org.h2.tools.RunScript", "-url", "jdbc:h2:mem:", "-showResults", "-script", input("sales.sql")));
-    all.put("Jackson", compiled("Documents", JARS + "jackson-databind.jar:" + JARS + "jackson-core.jar:" + JARS + "jackson-annotations.jar"));
+    all.put("Jackson", compiled("Documents", JACKSON));
     all.put("Javac", List.of(("com.sun.tools.javac.Main -XDignore.symbol.file -d out" + exports).split(" ")));
     all.put("Jython", List.of("-Dpython.home=/usr/share/jython", "-Dpython.cachedir.skip=true", "-cp", JARS + "jython.jar", "org.python.util.jython", input("anagrams.jy")));
     all.put("Lucene", compiled("Search", JARS + "lucene-core-8.7.0.jar"));
@@ -89,6 +90,40 @@ final class Figures {
       table.add(program.getKey(), time[0], memory[0], time[2] / time[1], time[2] / time[0], time[3] / time[0], memory[3] / memory[0]);
     }
     table.addMeans();
+  }
+
+  private void addSustained(Table table, String main, String jars, int seconds, String... options) throws IOException, InterruptedException {
+    Path folder = source.resolve("bench/sustained");
+    tool("javac", "-proc:none", "-nowarn", "-cp", jars, "-d", runs.folder.resolve(main).toString(),
+        folder.resolve(main + ".java").toString(), folder.resolve("Rounds.java").toString());
+    List<String> arguments = new ArrayList<>(List.of(options));
+    arguments.addAll(List.of("-cp", main + ":" + jars, main));
+    // C2 needs longer to finish.
+    var results = runs.inTurns(List.of(new Runs.Machine("settled", JAVA, "-Dseconds=" + 3 * seconds),
+        new Runs.Machine("sustained", breve, "-Dseconds=" + seconds)), arguments, 1);
+    Function<String, String[]> round = output -> output.lines().filter(line -> line.startsWith("round ")).findFirst().orElseThrow().split(" ");
+    requireAgreement(main, results, output -> round.apply(output)[2]);
+    double[] time = Runs.medians(results, result -> Double.parseDouble(round.apply(result.output())[1]));
+    double[] memory = Runs.medians(results, Runs.Result::mebibytes);
+    table.add(main, time[0], memory[0], time[1] / time[0], memory[1] / memory[0]);
+  }
+
+  private static Table tableOfRounds() { return new Table("program", "HotSpot, ms", "HotSpot, MiB", "time / default", "memory / default"); }
+
+  private void sustained() throws IOException, InterruptedException {
+    Table table = tableOfRounds();
+    addSustained(table, "Bank", JARS + "h2.jar", 15);
+    addSustained(table, "Scripts", JARS + "js.jar", 15);
+    addSustained(table, "Timetable", JACKSON, 15);
+    table.addMeans();
+  }
+
+  private void spark() throws IOException, InterruptedException {
+    try (Stream<Path> jars = Files.list(Path.of(System.getProperty("spark"), "jars"))) {
+      addSustained(tableOfRounds(), "Trips", String.join(":", jars.map(Path::toString).sorted().toList()), 60,
+          "-Xmx2g", "-Dspark.master=local[2]", "--add-opens=java.base/java.nio=ALL-UNNAMED",
+          "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED", "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED");
+    }
   }
 
   private void kernels() throws IOException, InterruptedException {
@@ -143,12 +178,14 @@ final class Figures {
   }
 
   public static void main(String[] args) throws IOException, InterruptedException {
-    List<String> all = List.of("programs", "kernels", "starts", "sizes");
+    List<String> all = List.of("programs", "sustained", "spark", "kernels", "starts", "sizes");
     try (Runs runs = new Runs()) {
       Figures figures = new Figures(runs, Path.of(args[0]).toAbsolutePath(), Path.of(args[1]).toAbsolutePath());
       for (String table : args.length > 2 ? List.of(args).subList(2, args.length) : all) {
         switch (table) {
           case "programs" -> figures.programs();
+          case "sustained" -> figures.sustained();
+          case "spark" -> figures.spark();
           case "kernels" -> figures.kernels();
           case "starts" -> figures.starts();
           case "sizes" -> figures.sizes();
