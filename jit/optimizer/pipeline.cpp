@@ -103,6 +103,7 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"dead-code", adapted<removeDeadCode>, kRequired},
     {"unrolling", adapted<unrollLoops>, kWithLoops},
     {"addresses", adapted<foldAddresses>, kAlways},
+    {"class-chains", adapted<shareLoadsOfClassChains>, kAlways},
     {"preparation", adapted<prepareForCode>, kRequired},
 });
 

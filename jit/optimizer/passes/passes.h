@@ -76,6 +76,9 @@ void unrollLoops(Graph& graph);
 // Lets an access through Unsafe do the last steps of its address's arithmetic.
 void foldAddresses(Graph& graph);
 
+// Lets the tests of one receiver for several classes share their loads.
+void shareLoadsOfClassChains(Graph& graph);
+
 // The last: folds null checks into the accesses that follow, drops what only deoptimization needs,
 // and decides on barriers and polls.
 void prepareForCode(Graph& graph);

@@ -6,31 +6,6 @@ namespace {
 // Such an array is always allocated among the young objects.
 constexpr int64_t kLongestYoungArray = 256;
 
-bool testsExactly(const Node& node) {
-  return node.isCheck() && node.test()->kind == TestKind::kExact;
-}
-
-// The test of the same object that follows at once where this one finds another class, or null.
-Node* nextInChain(const Node& test) {
-  if (!test.is<op::Branch>()) return nullptr;
-  Node* next =
-      test.block->successors[test.test()->condition == Condition::kEqual ? 1 : 0]->nodes[0];
-  return testsExactly(*next) && next->inputs[0] == test.inputs[0] ? next : nullptr;
-}
-
-// The tests of a polymorphic call load the receiver's class once.
-void shareClassWord(Graph& graph, BasicBlock& block) {
-  Node* test = &block.terminator();
-  if (!test->is<op::Branch>() || !testsExactly(*test) || nextInChain(*test) == nullptr) return;
-  Node* word =
-      Graph::insertAtEnd(block, graph.newNode(op::ClassOf{}, test->inputs, test->origin()));
-  while (test != nullptr) {
-    Node* type = graph.newNode(op::ClassConstant{test->test()->type});
-    const Predicate same = Predicate::compare(word, test->test()->condition, type);
-    graph.setPredicate(*std::exchange(test, nextInChain(*test)), same);
-  }
-}
-
 void leaveSumsToDeoptimization(Graph& graph) {
   std::vector<bool> isInput(graph.nodeCount());
   graph.forEachNode([&](const Node& user) {
@@ -136,7 +111,6 @@ void prepareForCode(Graph& graph) {
   bool checksStack = false;
   std::vector<const Node*> youngest(graph.blocks.size());
   for (BasicBlock* block : graph.blocks) {
-    shareClassWord(graph, *block);
     foldNullChecks(*block);
     if (graph.hasMade<op::New>()) relaxStoresToNewObjects(*block);
     relaxStoresBeforeFences(*block);

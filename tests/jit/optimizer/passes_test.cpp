@@ -342,6 +342,21 @@ TEST_F(Passes, AnAccessToNativeMemoryTakesOverItsAddressSum) {
   EXPECT_TRUE(std::ranges::equal(store->inputs, std::array{far, load}));
 }
 
+TEST_F(Passes, ClassChainsLoadTheClassAndAnInheritedFieldOnce) {
+  Node* receiver = parameter(Kind::kReference);
+  receiver->type = {&box, false, true};
+  const Fork fork =
+      branch({{.kind = TestKind::kExact, .type = &newClass("Crate", &box)}, receiver});
+  block = fork.holds;
+  Node* ofCrate = add(op::Load{count}, {receiver});
+  block = fork.fails;
+  guard({{.kind = TestKind::kExact, .type = &box}, receiver}, DeoptCause::kReceiver);
+  Node* ofBox = binary(kAdd, add(op::Load{count}, {receiver}), integer(1));
+  add(op::Return{}, {join(fork, ofCrate, ofBox)});
+  EXPECT_THAT(after(shareLoadsOfClassChains), AllOf(hasLines(1, "class-of"), hasLines(0, "exactly"),
+                                                    hasLines(1, "load"), hasLines(1, "B0 .*load")));
+}
+
 TEST_F(Passes, PreparationFoldsANullCheckIntoTheAccessAfterIt) {
   Node* holder = parameter(Kind::kReference);
   Node* array = parameter(Kind::kReference);
