@@ -172,7 +172,6 @@ void Builder::checkType(PoolIndex index, bool casts) {
   }
 }
 
-// If the code is invalidated while it waits, it goes on in the interpreter as the owner.
 Node* Builder::escaping(Node* value) {
   const bool mayBeNew =
       value->is<op::New>() ||
@@ -190,6 +189,7 @@ void Builder::noteEscapingOperand(Opcode opcode) {
   if (Node* top = operands()[depth_ - 1]) operands()[depth_ - 1] = escaping(top);
 }
 
+// If the code is invalidated while it waits, it goes on in the interpreter as the owner.
 void Builder::enterMonitor(Node* object, uint32_t resumeAt) {
   add(op::MonitorEnter{}, {object}, stateAt(resumeAt));
 }

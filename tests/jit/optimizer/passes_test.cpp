@@ -297,11 +297,21 @@ TEST_F(Passes, UnrollingCopiesTheBodyButNotThePoll) {
                                         hasLines(1, "store element \\+28"), hasLines(2, "poll")));
 }
 
+TEST_F(Passes, UnrollingLeavesALoopWhoseBranchOftenGoesBothWays) {
+  Node* array = parameter(Kind::kReference);
+  countTo(parameter(Kind::kInt), [&](Node* index) {
+    const Fork fork = branch(Predicate::compare(index, kLess, integer(50)));
+    add(op::Store{kIntElement}, {array, index, join(fork, index, integer(7))});
+  });
+  add(op::Return{});
+  EXPECT_THAT(after(unrollLoops), hasLines(1, "store"));
+}
+
 TEST_F(Passes, UnrollingCopiesBranchesAndGivesTheirAccessesTheirOwnIndex) {
   Node* array = parameter(Kind::kReference);
   countTo(add(op::ArrayLength{}, {array}), [&](Node* index) {
     Node* element = add(op::Load{kIntElement}, {array, index});
-    const Fork fork = branch(Predicate::compare(element, kLess, integer(0)));
+    const Fork fork = branch(Predicate::compare(element, kLess, integer(0)), 0.1F);
     block = fork.holds;
     add(op::Store{kIntElement}, {array, index, integer(0)});
     add(op::KeepAlive{}, {join(fork, integer(0), element)});
