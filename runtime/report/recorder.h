@@ -50,8 +50,8 @@ class Recorder {
   bool isAskedFor(const Method& method) const;
   void describe(MethodRecord& record, bool inDetail);
   // Lists one version of a method's code if `isWanted`, or if it was sampled or asked for.
-  void listFormerVersions(MethodRecord& record);
   void list(MethodRecord& record, size_t version, bool isWanted);
+  void listFormerVersions(MethodRecord& record);
   void surveySites();
   void describeMethods();
   void describeClasses();

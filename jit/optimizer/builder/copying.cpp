@@ -41,12 +41,7 @@ bool Builder::cloneObject(Node* original) {
 
 // Field by field, so that escape analysis can remove either object.
 bool Builder::cloneInstance(Node* original, const Class& type) {
-  std::vector<const Field*> fields;
-  for (const Class* holder = &type; holder != nullptr; holder = holder->superclass) {
-    for (const Field& field : holder->fields) {
-      if (!field.flags.isStatic()) fields.push_back(&field);
-    }
-  }
+  const std::vector<const Field*> fields = instanceFieldsOf(type);
   if (fields.size() > kMostClonedFields || type.shape != Shape::kPlain || type.hasFinalizer ||
       !type.isSubtypeOf(*library::cloneable.ifLoaded()) || !inquiry_.isReadyToInstantiate(type))
     return false;

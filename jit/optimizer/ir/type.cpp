@@ -49,4 +49,14 @@ std::optional<bool> Type::isExactly(const Class& wanted) const {
   return type == nullptr || wanted.isSubtypeOf(*type) ? std::nullopt : std::optional(false);
 }
 
+std::vector<const Field*> instanceFieldsOf(const Class& type) {
+  std::vector<const Field*> fields;
+  for (const Class* holder = &type; holder != nullptr; holder = holder->superclass) {
+    for (const Field& field : holder->fields) {
+      if (!field.flags.isStatic()) fields.push_back(&field);
+    }
+  }
+  return fields;
+}
+
 }  // namespace breve::jit

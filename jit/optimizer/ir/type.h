@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "vm/model/class.h"
 
@@ -24,5 +25,8 @@ struct Type {
   std::optional<bool> isInstanceOf(const Class& wanted) const;
   std::optional<bool> isExactly(const Class& wanted) const;
 };
+
+// Also the inherited ones.
+std::vector<const Field*> instanceFieldsOf(const Class& type);
 
 }  // namespace breve::jit

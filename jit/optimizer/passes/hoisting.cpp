@@ -92,7 +92,6 @@ class Hoister {
   }
 
   bool mayBeOutOfBounds(const Node& load) const {
-    if (isKnownInBounds(load)) return false;
     const Node& array = *load.inputs[0];
     return hasTestedIntegers_ || std::ranges::count(measured_, &array) != 0 ||
            (array.is<op::NewArray>() && mayBeBounded(*array.inputs[0])) ||
@@ -112,8 +111,8 @@ class Hoister {
     if (!isMovable || !hasInvariantInputs(node)) return false;
     if (node.has(kDereferences) && std::ranges::count(tested_, node.inputs[0]) != 0) return false;
     if (node.has(kReads))
-      return !isWrittenInLoop(node.place()) &&
-             (node.place().aliasing != Aliasing::kElement || !mayBeOutOfBounds(node));
+      return !isWrittenInLoop(node.place()) && (node.place().aliasing != Aliasing::kElement ||
+                                                !mayBeOutOfBounds(node) || isKnownInBounds(node));
     return !node.dividesIntegers() || !mayBeBounded(*node.inputs[1]);
   }
 

@@ -307,16 +307,6 @@ class MergedObjects {
 
 }  // namespace
 
-std::vector<const Field*> instanceFieldsOf(const Class& type) {
-  std::vector<const Field*> fields;
-  for (const Class* holder = &type; holder != nullptr; holder = holder->superclass) {
-    for (const Field& field : holder->fields) {
-      if (!field.flags.isStatic()) fields.push_back(&field);
-    }
-  }
-  return fields;
-}
-
 bool removeMergedObjects(Graph& graph, Inquiry& inquiry) {
   return graph.hasMade<op::New, op::Box>() && MergedObjects(graph, inquiry).run();
 }

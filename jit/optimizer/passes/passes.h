@@ -6,9 +6,6 @@
 
 namespace breve::jit {
 
-// Also the inherited ones.
-std::vector<const Field*> instanceFieldsOf(const Class& type);
-
 // Replaces each phi that merges only one value.
 void removeRedundantPhis(Graph& graph);
 // Only gives them their replacements. False if there is none.

@@ -44,7 +44,10 @@ class RareEscapes {
     findUses();
     bool changed = false;
     for (Node* mark : marks_) {
-      if (mark->is<op::Escape>() && uses_.contains(mark->inputs[0])) changed |= tryToCopy(*mark);
+      if (!mark->is<op::Escape>() || !uses_.contains(mark->inputs[0])) continue;
+      const Names names = namesOf(*mark->inputs[0]);
+      changed |= tryToCopy(names);
+      for (const Node* name : names) uses_.erase(name);  // their other marks would fare the same
     }
     for (BasicBlock* block : graph_.blocks) {
       std::erase_if(block->nodes, [](const Node* node) { return node->is<op::Escape>(); });
@@ -129,14 +132,14 @@ class RareEscapes {
     });
   }
 
-  bool tryToCopy(const Node& someMark) {
-    const Names names = namesOf(*someMark.inputs[0]);
+  bool tryToCopy(const Names& names) {
     const Class* type = classOf(names);
+    if (type == nullptr) return false;
     std::vector<Use> marks;
     float allocations = 0;
     float copies = 0;
     for (const Node* name : names) {
-      const std::optional<std::vector<Use>> own = type == nullptr ? std::nullopt : marksOf(*name);
+      const std::optional<std::vector<Use>> own = marksOf(*name);
       if (!own) return false;
       marks.insert(marks.end(), own->begin(), own->end());
       if (name->is<op::New>()) allocations += name->block->frequency;
@@ -148,7 +151,6 @@ class RareEscapes {
     }
     if (marks.empty() || copies > op::Escape::kLargestShare * allocations) return false;
     for (const Use& mark : marks) copyAt(mark, *type);
-    for (const Node* name : names) uses_.erase(name);
     return true;
   }
 
