@@ -256,9 +256,9 @@ Node* Reducer::fold(const op::ComponentOf& /*componentOf*/, Node& node) {
   return type == nullptr || !type->isArray() ? nullptr : inquiry_.classConstant(*type->component);
 }
 
-Node* Reducer::fold(const op::HasFinalizer& /*hasFinalizer*/, Node& node) {
-  const Class* type = classIn(*node.inputs[0]);
-  return type == nullptr ? nullptr : graph_.constant(Kind::kInt, type->hasFinalizer ? 1 : 0);
+Node* Reducer::fold(const op::ClassByte& byte, Node& node) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(classIn(*node.inputs[0]));
+  return bytes == nullptr ? nullptr : graph_.constant(Kind::kInt, bytes[byte.offset]);
 }
 
 // The operation is copied, as folding may change the node.

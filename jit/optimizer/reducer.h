@@ -79,7 +79,7 @@ class Reducer {
   Node* fold(const op::MirroredClass& mirrored, Node& node);
   Node* fold(const op::MirrorOf& mirrorOf, Node& node);
   Node* fold(const op::ComponentOf& componentOf, Node& node);
-  Node* fold(const op::HasFinalizer& hasFinalizer, Node& node);
+  Node* fold(const op::ClassByte& byte, Node& node);
   Node* foldToInt(const Node& convert, Node* wide);
   Node* foldMask(Node& node, int64_t mask);
   Node* foldWithConstant(Node& node, int64_t constant);

@@ -1,5 +1,6 @@
 #include "vm/concurrency/blocking.h"
 
+#include "vm/concurrency/backoff.h"
 #include "vm/concurrency/stack_check.h"
 #include "vm/concurrency/thread_life.h"
 #include "vm/library/thread_names.h"
@@ -9,6 +10,9 @@
 
 namespace breve {
 namespace {
+
+// A thread that parks again at once, and has woken no other, has lost the race for a lock.
+constinit thread_local Backoff futileParks;
 
 // Runs `action` on the thread, if it is still alive once it has stopped, and has it make a
 // stack check next.
@@ -35,14 +39,22 @@ void sleepFor(Thread& thread, std::chrono::nanoseconds duration) {
 
 void park(Thread& thread, Timeout timeout) {
   thread.assertMayReachSafepoint();
-  if (thread.wakeups.take(Wakeups::kPermit) != 0 || isInterrupted(thread)) return;
+  if (!timeout) futileParks.keepAway();
+  if (thread.wakeups.take(Wakeups::kPermit) != 0 || isInterrupted(thread)) {
+    futileParks.resume();
+    return;
+  }
   if (timeout && timeout->count() <= 0) return;
   setStatus(thread, timeout ? ThreadStatus::kTimedParked : ThreadStatus::kParked);
   thread.block(Wakeups::kPermit, deadlineAfter(timeout));
+  futileParks.resume();
   setStatus(thread, ThreadStatus::kRunnable);
 }
 
-void unpark(Thread& thread) { thread.wakeups.post(Wakeups::kPermit); }
+void unpark(Thread& thread) {
+  futileParks.resumeAt(0);
+  thread.wakeups.post(Wakeups::kPermit);
+}
 
 void interrupt(Thread& thread) { thread.wakeups.post(Wakeups::kPermit | Wakeups::kInterrupt); }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "vm/base/no_safepoint.h"
+#include "vm/concurrency/backoff.h"
 #include "vm/concurrency/blocking.h"
 #include "vm/concurrency/monitor_queues.h"
 #include "vm/concurrency/upcalls.h"
@@ -37,6 +38,8 @@ void lock(Thread& thread, Contender& contender, bool isHeir) {
     thread.block(Wakeups::kMonitorFree);
   }
 }
+
+constinit thread_local Backoff backoff;
 
 // The newest entry of the lock stack that names the object, or null.
 uintptr_t* findLockEntry(const ThreadState& thread, Object* object) {
@@ -79,10 +82,12 @@ void enterMonitor(Thread& thread, Handle object) {
   if (!reenters) identityHash(thread, object);  // for the queues, and to be rid of any bias
   thread.pushLock(object.get(), reenters);
   if (reenters) return;
-  if (thread.continuation != nullptr) {
-    if (lockBySpinning(object.get())) return;
-    tryBlockUnmounted(thread, object);
+  backoff.keepAway();
+  if (lockBySpinning(object.get())) {
+    backoff.resume();
+    return;
   }
+  if (thread.continuation != nullptr) tryBlockUnmounted(thread, object);
   const MonitorActivity activity(thread, object);
   Contender contender{.object = object, .thread = &thread};
   lock(thread, contender, /*isHeir=*/false);

@@ -161,7 +161,9 @@ Thread* StoppedWorld::stopOthers(Thread& requester, std::chrono::nanoseconds& ti
   return newestThread;
 }
 
-StoppedWorld::StoppedWorld(Thread& requester) : newest_(stopOthers(requester, timeToStop_)) {}
+StoppedWorld::StoppedWorld(Thread& requester) : newest_(stopOthers(requester, timeToStop_)) {
+  ++count_;
+}
 
 StoppedWorld::~StoppedWorld() { Thread::resumeAll(); }
 

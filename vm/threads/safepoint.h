@@ -22,6 +22,10 @@ class StoppedWorld {
   // How long the other threads took to stop. Only the first call says so, and later ones zero.
   std::chrono::nanoseconds takeTimeToStop() const { return std::exchange(timeToStop_, {}); }
 
+  // Goes up with each stop. A running thread that sees it go up knows that every other has since
+  // been at a safepoint, and so has let go of what it was reading without a lock.
+  static uint64_t count() { return count_; }
+
   // For the end of the VM: no other thread runs again. The requester goes on, and may allocate.
   static void stopForGood(Thread& requester);
   // The thread that has called stopForGood, or null.
@@ -30,6 +34,8 @@ class StoppedWorld {
  private:
   // Returns the head of the list of threads.
   static Thread* stopOthers(Thread& requester, std::chrono::nanoseconds& timeToStop);
+
+  static inline constinit uint64_t count_ = 0;
 
   mutable std::chrono::nanoseconds timeToStop_{};
   Thread* newest_;

@@ -223,8 +223,8 @@ void emit(const op::MirrorOf& /*mirrorOf*/, CodeGenerator& out) {
 void emit(const op::ComponentOf& /*componentOf*/, CodeGenerator& out) {
   loadAtOffset(offsetof(Class, component), out);
 }
-void emit(const op::HasFinalizer& /*hasFinalizer*/, CodeGenerator& out) {
-  loadAtOffset(offsetof(Class, hasFinalizer), out, BasicType::kBoolean);
+void emit(const op::ClassByte& byte, CodeGenerator& out) {
+  loadAtOffset(byte.offset, out, BasicType::kBoolean);
 }
 
 // Memory.

@@ -126,6 +126,7 @@ class Builder {
   Node* pop();
 
   // unrolling.cpp
+  bool holdsNewArray() const;
   bool isWorthUnrolling();
   // True if no iteration is left for a loop.
   bool unroll(size_t header);

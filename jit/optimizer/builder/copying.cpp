@@ -11,6 +11,7 @@ using enum BinaryOperation;
 using enum Condition;
 
 constexpr size_t kMostClonedFields = 16;
+constexpr int64_t kMostClonedElements = 8;
 // In all dimensions but the last, together.
 constexpr int64_t kMostRows = 8;
 // No profile tells the lengths of copies.
@@ -33,8 +34,18 @@ bool Builder::cloneObject(Node* original) {
   }
   Node* length = lengthOf(original);
   Node* copy = newArray(type, length);
-  const std::array arguments = {original, integer(0), copy, integer(0), length};
-  copyElements(type, arguments, /*isKnownToFit=*/true);
+  if (length->isConstant() && length->bits() <= kMostClonedElements) {
+    // As an enum's values() is. Escape analysis can then remove the copy.
+    const Place place = Place::ofElement(type.component->basicType);
+    const Type element =
+        type.shape == Shape::kReferenceArray ? inquiry_.typeOf(*type.component) : Type{};
+    for (int64_t i = 0; i < length->bits(); ++i)
+      add(op::Store{place},
+          {copy, integer(i), addOfType(element, op::Load{place}, {original, integer(i)})});
+  } else {
+    const std::array arguments = {original, integer(0), copy, integer(0), length};
+    copyElements(type, arguments, /*isKnownToFit=*/true);
+  }
   pushResult(copy);
   return true;
 }

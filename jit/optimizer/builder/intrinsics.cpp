@@ -116,10 +116,14 @@ bool Builder::foldClassQuestion(KnownMethod question, Arguments arguments) {
   const Class* type = Inquiry::mirroredBy(*arguments.front());
   const Class* other = Inquiry::mirroredBy(*arguments.back());
   if (type == nullptr || other == nullptr) return false;
-  const bool answer = question == KnownMethod::kIsInterface   ? type->isInterface()
-                      : question == KnownMethod::kIsArray     ? type->isArray()
-                      : question == KnownMethod::kIsPrimitive ? type->isPrimitive()
-                                                              : other->isSubtypeOf(*type);
+  if (question == KnownMethod::kGetSuperclass) {
+    const Class* superclass = type->isInterface() ? nullptr : type->superclass;
+    pushResult(superclass == nullptr ? null() : inquiry_.mirrorConstant(*superclass));
+    return true;
+  }
+  const bool answer = question == KnownMethod::kIsInterface ? type->isInterface()
+                      : question == KnownMethod::kIsArray   ? type->isArray()
+                                                            : other->isSubtypeOf(*type);
   pushResult(integer(answer ? 1 : 0));
   return true;
 }
@@ -145,8 +149,8 @@ void Builder::constructObject(Method& constructor, Node* object) {
     if (known.type->hasFinalizer) call();
     return;
   }
-  const Predicate test =
-      Predicate::compare(add(op::HasFinalizer{}, {classOf(object)}), Condition::kEqual, integer(0));
+  Node* hasFinalizer = add(op::ClassByte{offsetof(Class, hasFinalizer)}, {classOf(object)});
+  const Predicate test = Predicate::compare(hasFinalizer, Condition::kEqual, integer(0));
   if (!hasFailed(body_, bci_, DeoptCause::kTypeCheck)) {
     guard(test, DeoptCause::kTypeCheck);
     return;
@@ -280,8 +284,15 @@ bool Builder::libraryIntrinsic(Method& target, Arguments arguments) {
         pushResult(evaluate(Predicate::compare(component, Condition::kNotEqual, integer(0))));
       }
       return true;
+    case KnownMethod::kIsPrimitive: {
+      Node* basicType = add(op::ClassByte{offsetof(Class, basicType)},
+                            {add(op::MirroredClass{}, {arguments[0]})});
+      pushResult(evaluate(Predicate::compare(basicType, Condition::kNotEqual,
+                                             integer(static_cast<int>(BasicType::kReference)))));
+      return true;
+    }
     case KnownMethod::kIsInterface:
-    case KnownMethod::kIsPrimitive: return foldClassQuestion(target.known, arguments);
+    case KnownMethod::kGetSuperclass: return foldClassQuestion(target.known, arguments);
     case KnownMethod::kIsAssignableFrom:
       if (arguments[1]->is<op::MirrorOf>() && arguments[1]->inputs[0]->is<op::ClassOf>()) {
         isInstance(arguments[0], arguments[1]->inputs[0]->inputs[0]);

@@ -9,8 +9,17 @@ namespace {
 constexpr int64_t kMostIterations = 8;
 // Of all the iterations together.
 constexpr int64_t kMostUnrolledBytes = 400;
+constexpr int64_t kMostBytesToRemoveArray = 1000;
+// For what may be inlined there.
+constexpr int64_t kBytesPerCall = 50;
 
 }  // namespace
+
+bool Builder::holdsNewArray() const {
+  return std::ranges::any_of(std::span(values_).first(body_.maxLocals), [](const Node* local) {
+    return local != nullptr && local->is<op::NewArray>() && local->inputs[0]->isConstant();
+  });
+}
 
 // The header is `index, limit, if_icmpge`, where the limit may be an array's length.
 bool Builder::isWorthUnrolling() {
@@ -42,11 +51,12 @@ bool Builder::isWorthUnrolling() {
     // What is inlined would be copied too.
     for (uint32_t bci = step.block->start; bci < step.block->end;
          bci = body_.instructionAt(bci).nextBci()) {
-      if (body_.instructionAt(bci).isInvoke()) bytes += kMostUnrolledBytes / kMostIterations;
+      if (body_.instructionAt(bci).isInvoke()) bytes += kBytesPerCall;
     }
   }
   const int64_t iterations = operands[1]->bits() - operands[0]->bits();
-  return iterations <= kMostIterations && iterations * bytes <= kMostUnrolledBytes;
+  return iterations <= kMostIterations &&
+         iterations * bytes <= (holdsNewArray() ? kMostBytesToRemoveArray : kMostUnrolledBytes);
 }
 
 bool Builder::unroll(size_t header) {

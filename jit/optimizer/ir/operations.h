@@ -188,8 +188,10 @@ struct ComponentOf {
 };
 
 // Of a Class: 1 or 0.
-struct HasFinalizer {
-  static constexpr Traits kTraits{"has-finalizer", "I", 'I', kDereferences};
+// A byte of a Class that never changes.
+struct ClassByte {
+  static constexpr Traits kTraits{"class-byte", "I", 'I', kDereferences};
+  uint32_t offset;
 };
 
 // Memory.
@@ -502,12 +504,12 @@ using Operation =
     std::variant<Constant, ClassConstant, MirrorConstant, ObjectConstant, Parameter, InheritedSlot,
                  Phi, ThreadObject, SetThreadObject, Caught, Binary, SumInState, Unary, Convert,
                  Narrow, MoveBits, Compare, TestValue, Select, ArrayLength, ClassOf, MirroredClass,
-                 MirrorOf, ComponentOf, HasFinalizer, Load, Store, Atomic, MemoryFence, New,
-                 NewArray, NewMultiArray, NewException, Box, ShortCopy, MultiplyAdd, RemovedObject,
-                 Escape, MonitorEnter, MonitorExit, KeepAlive, Guard, Poll, Stress, LoopEntry,
-                 Count, CountClass, Call, VirtualCall, HandleCall, Throw, LeafCall, Vector,
-                 MaskedLoad, MaskedStore, VectorPayload, BoxVector, UnboxVector, Rebox, Goto,
-                 Branch, Switch, Try, Return, Deoptimize, Unreachable>;
+                 MirrorOf, ComponentOf, ClassByte, Load, Store, Atomic, MemoryFence, New, NewArray,
+                 NewMultiArray, NewException, Box, ShortCopy, MultiplyAdd, RemovedObject, Escape,
+                 MonitorEnter, MonitorExit, KeepAlive, Guard, Poll, Stress, LoopEntry, Count,
+                 CountClass, Call, VirtualCall, HandleCall, Throw, LeafCall, Vector, MaskedLoad,
+                 MaskedStore, VectorPayload, BoxVector, UnboxVector, Rebox, Goto, Branch, Switch,
+                 Try, Return, Deoptimize, Unreachable>;
 
 }  // namespace op
 

@@ -35,6 +35,16 @@ public class Escapes {
     return sum;
   }
 
+  static int weigh(Object... parts) {
+    int weight = 0;
+    for (Object part : parts) weight += part instanceof Integer number ? number : part.toString().length();
+    return weight;
+  }
+
+  // graph: boxedArguments
+  // lacks: = (new|box)
+  static int boxedArguments(int x) { return weigh(x, "text", x + 1); }
+
   // graph: variableArguments
   // lacks: = new
   static int variableArguments(int x) { return sum(x, 2, x); }
@@ -88,6 +98,7 @@ public class Escapes {
     hot.gives(47, "fields", 3);
     hot.gives(6, "nested", 5);
     hot.gives(12, "variableArguments", 5);
+    hot.gives(2005, "boxedArguments", 1000);
     hot.gives(6, "iterator", new java.util.ArrayList<>(List.of("a", "bb", "ccc")));
     hot.gives(2, "locked", 1);
     hot.gives(1, "escapes", 1);

@@ -52,6 +52,12 @@ public class Folding {
   // lacks: multiply|divide|remainder|guard
   static int powersOfTwo(int x) { return x * 8 + (x >>> 1) / 4 + (x >>> 1) % 16; }
 
+  // graph: classQuestions
+  // lacks: call
+  static boolean classQuestions(Class<?> type) {
+    return type.isPrimitive() && Integer.class.getSuperclass() == Number.class && Runnable.class.getSuperclass() == null;
+  }
+
   // graph: rotation
   // holds: rotate-left
   // lacks: shift
@@ -92,6 +98,8 @@ public class Folding {
     Cell cell = new Cell();
     hot.gives(31, "staticFinals");
     hot.gives(6, "stableElement");
+    hot.gives(true, "classQuestions", void.class);
+    hot.givesOnce(false, "classQuestions", int[].class);
     hot.gives(3, "numbering", 3, 4);
     hot.gives(5, "loads", cell, 5);
     hot.gives(0, "acquires", cell);

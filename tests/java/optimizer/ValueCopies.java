@@ -26,6 +26,22 @@ public class ValueCopies {
     return copy.getClass().getSimpleName() + copy.name + (copy instanceof Tagged tagged ? tagged.tag : "");
   }
 
+  enum Size { SMALL, MEDIUM, LARGE }
+
+  // graph: ordinals
+  // lacks: = (new|.*call)
+  static int ordinals(int start) {
+    for (Size size : Size.values()) start = start * 10 + size.ordinal();
+    return start;
+  }
+
+  // graph: ownValues
+  // lacks: short-copy|call
+  static Size ownValues(int index) {
+    Size.values()[index] = null;
+    return Size.values()[index];
+  }
+
   // graph: matrix
   // lacks: new-multi-array
   static int matrix(int columns) {
@@ -94,6 +110,8 @@ public class ValueCopies {
     hot.gives(11L, "moved", new Point());
     hot.gives("Pointp", "classOfCopy", new Point());
     hot.gives("Taggedp0.5", "classOfCopy", new Tagged());
+    hot.gives(7012, "ordinals", 7);
+    hot.gives(Size.LARGE, "ownValues", 2);
     hot.gives(9, "matrix", 2);
     hot.givesOnce(NegativeArraySizeException.class, "matrix", -1);
     hot.gives(0x1p-54 + Math.fma(10, 0.1, 0.1), "fused", 0.1, 10.0, -1.0);
