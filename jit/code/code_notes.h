@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -17,6 +18,24 @@ struct InliningNote {
   const Method* target;
   std::string_view refusal;   // empty if it was inlined
   uint32_t inlinedScope = 0;  // if so, the scope that it became
+};
+
+// What one of the optimizer's passes did at an instruction, or why it could not.
+struct Verdict {
+  struct Place {
+    uint32_t scope;
+    uint32_t bci;
+
+    auto operator<=>(const Place&) const = default;
+  };
+
+  Place place;
+  std::string_view pass;
+  std::string_view text;
+  bool isMiss;
+  std::optional<Place> obstacle;
+
+  auto operator<=>(const Verdict&) const = default;
 };
 
 struct CodeNotes {
@@ -43,6 +62,7 @@ struct CodeNotes {
   // Of optimized code.
   std::vector<InlinedScope> scopes;
   std::vector<InliningNote> inlining;  // in the order of a walk of the tree
+  std::vector<Verdict> verdicts;       // by place
   std::string graph;                   // only if keepsGraphs, as it takes long to describe
   static inline constinit bool keepsGraphs = false;
 };

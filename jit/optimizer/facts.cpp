@@ -45,6 +45,21 @@ Predicate withCurrentInputs(Predicate predicate) {
   return {predicate.test, current(predicate.left), current(predicate.right)};
 }
 
+// Whether it asks if `x & (length - 1)` is in bounds, as in a hash table. Only an empty array
+// fails.
+bool isMaskedByLength(const Predicate& comparison) {
+  const auto isMask = [&](Node* input) {
+    const Node& mask = *current(input);
+    return mask.isBinary(BinaryOperation::kAdd) && current(mask.inputs[0]) == comparison.right &&
+           mask.inputs[1]->isConstant(-1);
+  };
+  const Condition condition = comparison.test.condition;
+  return (condition == kBelow || condition == kAboveOrEqual) &&
+         comparison.right->is<op::ArrayLength>() &&
+         comparison.left->isBinary(BinaryOperation::kAnd) &&
+         std::ranges::any_of(comparison.left->inputs, isMask);
+}
+
 // Puts constants on the right, and looks through a value that is itself the outcome of a test.
 void canonicalize(Predicate& predicate) {
   Test& test = predicate.test;
@@ -192,6 +207,11 @@ std::optional<bool> Reducer::decide(Predicate& predicate) {
     predicate = Predicate::compare(predicate.left, test.otherwise ? kEqual : kNotEqual,
                                    graph_.constant(Kind::kReference, 0));
     return decide(predicate);
+  }
+  if (isMaskedByLength(predicate)) {
+    predicate =
+        Predicate::compare(predicate.right, test.condition == kBelow ? kGreater : kLessOrEqual,
+                           graph_.constant(Kind::kInt, 0));
   }
   if (kind != Kind::kReference) return decideIntegers(predicate);
   const std::optional<bool> same = decideReferences(*predicate.left, *predicate.right);

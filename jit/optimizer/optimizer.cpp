@@ -55,6 +55,7 @@ class Compilation {
                  request.keepsNotes ? &inlining_ : nullptr} {
     context_.prunesBranches = inquiry_.foldsCallSites =
         profileOf(*request.method).attempts <= kAttemptsWithSpeculation;
+    if (request.keepsNotes) graph_.verdicts.keepIn(verdicts_);
     context_.counts = request.counts.get();
     context_.guide = request.guide == nullptr ? nullptr : request.guide->root();
     if (context_.prunesBranches && request.counts == nullptr &&
@@ -111,6 +112,9 @@ class Compilation {
     if (notes_) {
       notes_->scopes = code.scopes;
       notes_->inlining = inlining_;
+      // Copies of an instruction, and further rounds of a pass, repeat a verdict.
+      std::ranges::sort(verdicts_);
+      std::ranges::unique_copy(verdicts_, std::back_inserter(notes_->verdicts));
       if (CodeNotes::keepsGraphs) notes_->graph = describe(graph_);
     }
     return code;
@@ -169,6 +173,7 @@ class Compilation {
   Graph graph_;
   Inquiry inquiry_;
   std::vector<InliningNote> inlining_;
+  std::vector<Verdict> verdicts_;
   BuildContext context_;
   ObjectPlaces places_;
   std::unique_ptr<CodeNotes> notes_;

@@ -20,6 +20,7 @@ enum class When : uint8_t {
   kAfterChanges,  // some pass has changed the graph since it was last simplified
   kWithChanges,   // the same, but it does not simplify
   kAfterTheLast,  // the pass before it in the list has run
+  kForVerdicts,   // it changes nothing, and tells what an earlier pass of that name has left
 };
 
 struct Pass {
@@ -95,12 +96,15 @@ constexpr auto kPipeline = std::to_array<Pass>({
     {"long-counters", adapted<narrowLongCounters>, kWithLoops},
     kSimplify,
     {"range-checks", adapted<removeRangeChecks>, kWithLoops},
+    {"neighbouring-checks", adapted<mergeNeighbouringChecks>, kAlways},
     {"short-loops", adapted<removePollsOfShortLoops>, kWithLoops},
     kSimplify,
     // The Reducer does not know what the passes from here on make.
     {"selects", adapted<chooseTestForms>, kAlways},
     {"vectorizing", adapted<vectorizeLoops>, kWithLoops},
     {"dead-code", adapted<removeDeadCode>, kRequired},
+    {"escape-analysis", adapted<explainAllocations>, kForVerdicts},
+    {"range-checks", adapted<explainChecksInLoops>, kForVerdicts},
     {"unrolling", adapted<unrollLoops>, kWithLoops},
     {"addresses", adapted<foldAddresses>, kAlways},
     {"class-chains", adapted<shareLoadsOfClassChains>, kAlways},
@@ -124,6 +128,7 @@ class Pipeline {
     for (const Pass& pass : kPipeline) {
       lastHasRun_ = isDue(pass);
       if (!lastHasRun_) continue;
+      graph_.verdicts.beginPass(pass.name);
       const bool changes = pass.run(graph_, inquiry_);
       hasChanged_ = pass.when != kAfterChanges && (hasChanged_ || changes);
       inspectAfter(pass.name);
@@ -134,6 +139,7 @@ class Pipeline {
   bool isDue(const Pass& pass) const {
     if (pass.when == kRequired) return true;
     if (std::ranges::count(optimizerSwitches.disabledPasses, pass.name) != 0) return false;
+    if (pass.when == kForVerdicts) return graph_.verdicts.areKept();
     if (pass.when == kWithLoops) return !graph_.loops.empty();
     if (pass.when == kAfterChanges || pass.when == kWithChanges) return hasChanged_;
     return pass.when == kAlways || lastHasRun_;

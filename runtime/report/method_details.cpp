@@ -187,6 +187,15 @@ void describeCode(MethodRecord& record, MethodTable& methods, size_t version, bo
     if (call.refusal.empty() && callee.method != nullptr) describeBytecode(callee, methods);
   }
   const auto positions = positionsOfScopes(*code.notes);
+  const auto placeOf = [&](jit::Verdict::Place place) {
+    return report::CodePlace{positions[place.scope], place.bci};
+  };
+  for (const jit::Verdict& verdict : code.notes->verdicts) {
+    record.described.compilations[version].verdicts.push_back(
+        {placeOf(verdict.place), std::string(verdict.pass), std::string(verdict.text),
+         verdict.isMiss,
+         verdict.obstacle ? std::optional(placeOf(*verdict.obstacle)) : std::nullopt});
+  }
   for (jit::ListedInstruction& listed : jit::listCode(code, jit::Syntax::kIntel)) {
     instructions.push_back({.offset = listed.offset,
                             .text = std::move(listed.text),

@@ -4,6 +4,7 @@ import static fuzz.Type.*;
 
 import fuzz.Scope.Role;
 import java.util.List;
+import java.util.StringJoiner;
 
 /** Random Java statements. Every loop ends soon, whatever its inputs. */
 final class Statements {
@@ -31,7 +32,7 @@ final class Statements {
   private String name(String prefix) { return prefix + names++; }
 
   private String statement(Scope scope, int room, int loops) {
-    int choice = room <= 0 ? 0 : choose.below(30);
+    int choice = room <= 0 ? 0 : choose.below(33);
     if (choice < 7) return simple(scope);
     if (choice < 14 && loops > 0) return choice < 9 && scope.loops() == 0 ? kernel(scope) : loop(scope, room, loops - 1);
     if (choice < 16) {
@@ -43,6 +44,8 @@ final class Statements {
     if (choice < 25) return merges.statement(scope);
     if (choice < 27) return mergedObjects(scope, room, loops);
     if (choice < 29) return rareEscape(scope, room, loops);
+    if (choice < 31) return neighbours(scope);
+    if (choice < 32 && scope.loops() == 0) return manyReceivers();
     return "synchronized (" + expressions.of(OBJECT, scope, choose.below(2)) + ") " + block(scope, room, loops);
   }
 
@@ -187,6 +190,29 @@ final class Statements {
     }
     String rarely = isBox ? "see(String.valueOf(" + m + ").length());" : choose.of("see(%1$s == M.NONE);", "see(%1$s == %2$s);", "%2$s.a++;").formatted(m, other);
     return text + "if (phase > " + choose.below(Probe.LAST_PHASE) + ") { " + rarely + " }\nsee(" + m + " == null ? -1 : " + read.formatted(m) + "); }\n";
+  }
+
+  /** Accesses to elements a few apart, some behind a branch. One may be out of bounds, after others have had their effect. */
+  private String neighbours(Scope scope) {
+    Type type = choose.among(expressions.elements);
+    String array = name("array"), at = name("at");
+    StringBuilder text = new StringBuilder("{ %s %s = %s; int %s = %s;\n".formatted(type.array(), array, expressions.leaf(type.array(), scope), at,
+        choose.of("2", "n", "n / 2 + 1", "n * 5 & " + array + ".length - 1")));
+    for (int count = choose.between(3, 5); count > 0; count--) {
+      String element = array + "[" + at + " + " + choose.between(-1, 3) + "]";
+      text.append(choose.oneIn(6) ? "if (n < 5) " : "").append(choose.oneIn(2) ? "see(" + element + ");\n" : element + " = " + expressions.leaf(type, scope) + ";\n");
+    }
+    return text + "}\n";
+  }
+
+  /** One call site that meets up to a dozen classes, and more of them in later phases. */
+  private String manyReceivers() {
+    StringJoiner functions = new StringJoiner(", ", "{", "}");
+    for (int count = choose.between(5, 12); count > 0; count--) {
+      functions.add(("%1$s -> %1$s " + choose.of("+", "*", "^", ">>") + " " + count).formatted(name("p")));
+    }
+    return "{ I[] %1$s = %3$s; for (int %2$s = 0; %2$s < 4 + phase; %2$s++) see(%1$s[(%2$s + (n & 3)) %% %1$s.length].f(n)); }\n"
+        .formatted(name("functions"), name("i"), functions);
   }
 
   /** An object, perhaps merged, that escapes now and then. What follows may or may not use it again. */

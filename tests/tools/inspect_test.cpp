@@ -115,6 +115,17 @@ TEST_F(Inspect, ShowsInliningAndDeoptimizations) {
                {"optimizer .* forced", "optimizer tier"});
 }
 
+TEST_F(Inspect, ShowsThePassesVerdicts) {
+  expectOutput(
+      inspect(Words{"--method", "Chances::work", "--tier", "optimizer", "--all-versions"} +
+              program({"Chances"})),
+      {"line 8 +escape-analysis +the allocation is removed",
+       "line 9 +escape-analysis +allocated: it is stored in another object, at line 11",
+       "line 12 +range-checks +the bounds are checked once",
+       "line 13 +range-checks +bounds checked in a loop: the index",
+       "line 13 +vectorizing +not vectorized: a check or an exit depends on the data, at line 13"});
+}
+
 TEST_F(Inspect, SuggestsTheNearestNames) {
   expectFailure(inspect(Words{"--method", "busy::clod"} + program({"Busy", "cold"})), 1,
                 {"no method matches busy::clod. The nearest names: Busy::cold"});

@@ -44,6 +44,14 @@ TEST_F(Page, ShowsOptimizedCode) {
   browse("optimized.js");
 }
 
+TEST_F(Page, ShowsThePassesVerdicts) {
+  ASSERT_EQ(inspect(Words{"--html", page()} +
+                    program({"-XX:CompileCommand=dontinline,Chances::work", "Chances"}))
+                .status,
+            0);
+  browse("verdicts.js");
+}
+
 TEST_F(Page, ShowsConcurrentCycles) {
   nlohmann::json saved = nlohmann::json::parse(readFile(fixture("run-1.json")));
   saved["run"]["collections"] = R"([{"time":900,"duration":40}])"_json;

@@ -147,6 +147,7 @@ class Trials {
       method.inlinedInto.clear();
       for (report::Compilation& code : method.compilations) {
         code.inlining.clear();
+        code.verdicts.clear();
         code.instructions.clear();
       }
     }

@@ -110,6 +110,29 @@ class Listing {
   uint32_t nextBci_ = 0;
 };
 
+std::string lineOrBci(const Method& method, uint32_t bci) {
+  const auto bytecode = findBytecode(method, bci);
+  const bool hasLine = bytecode != method.bytecode.end() && bytecode->line != 0;
+  return hasLine ? fmt::format("line {}", bytecode->line) : fmt::format("bci {}", bci);
+}
+
+void showVerdicts(const View& view, const Method& method, const Compilation& code) {
+  if (code.verdicts.empty()) return;
+  const auto describe = [&](const report::CodePlace& place) {
+    if (!place.scope) return lineOrBci(method, place.bci);
+    const Method& inlined = view.run.methods[code.inlining[*place.scope].method];
+    return fmt::format("{} of {}", lineOrBci(inlined, place.bci), inlined.title());
+  };
+  Table table("<<<");
+  for (const report::Verdict& verdict : code.verdicts) {
+    const std::string obstacle = verdict.obstacle ? ", at " + describe(*verdict.obstacle) : "";
+    table.add({Text(describe(verdict.place), Style::kFaint), Text(verdict.pass, Style::kFaint),
+               Text(verdict.text + obstacle, verdict.missed ? Style::kNote : Style::kSource)});
+  }
+  view.terminal.heading({"  Optimizations", Style::kStrong});
+  table.print(view.terminal, 4);
+}
+
 void showInlining(const View& view, const Method& method, const Compilation& code) {
   if (code.inlining.empty()) return;
   std::multimap<std::optional<uint32_t>, uint32_t> children;
@@ -120,14 +143,11 @@ void showInlining(const View& view, const Method& method, const Compilation& cod
     for (auto [child, end] = children.equal_range(parent); child != end; ++child) {
       const report::Inlining& call = code.inlining[child->second];
       const Method& callee = view.run.methods[call.method];
-      const auto bytecode = findBytecode(caller, call.bci);
-      const bool hasLine = bytecode != caller.bytecode.end() && bytecode->line != 0;
-      const std::string place =
-          hasLine ? fmt::format("line {}", bytecode->line) : fmt::format("bci {}", call.bci);
-      table.add(
-          {Text(fmt::format("{:{}}{}  ", "", 2 * depth, place), Style::kFaint) + callee.title(),
-           call.refusal.empty() ? Text("inlined", Style::kSource)
-                                : Text("not inlined: " + call.refusal, Style::kNote)});
+      table.add({Text(fmt::format("{:{}}{}  ", "", 2 * depth, lineOrBci(caller, call.bci)),
+                      Style::kFaint) +
+                     callee.title(),
+                 call.refusal.empty() ? Text("inlined", Style::kSource)
+                                      : Text("not inlined: " + call.refusal, Style::kNote)});
       self(self, child->second, callee, depth + 1);
     }
   };
@@ -215,6 +235,7 @@ void showWhyNotCompiled(const View& view, const Method& method) {
 
 void showCode(const View& view, const Method& method, const Compilation& code) {
   showInlining(view, method, code);
+  showVerdicts(view, method, code);
   view.terminal.heading(
       {fmt::format("  Version {}, {} tier, {}", &code - method.compilations.data() + 1, code.tier,
                    counted(code.samples, "sample")),

@@ -113,14 +113,28 @@ function codePanes(run, method, code) {
   return panes;
 }
 
+function lineOrBci(method, bci) {
+  const line = bytecodeAt(method, bci)?.line;
+  return line ? `line ${line}` : `bci ${bci}`;
+}
+
+function verdictTable(run, method, {inlining, verdicts}) {
+  const describe = ({scope, bci = 0} = {}) => {
+    if (scope === undefined) return lineOrBci(method, bci);
+    const index = inlining[scope].method ?? 0;
+    return [`${lineOrBci(run.methods[index], bci)} of `, methodLink(run, index)];
+  };
+  return table(['where', 'pass', 'outcome'], verdicts.map(({place, pass, text, missed, obstacle}) =>
+    [describe(place), pass, [h(missed ? 'span.note' : 'span.good', text), obstacle && [', at ', describe(obstacle)]]]));
+}
+
 function inliningTree(run, method, {inlining}) {
   const children = new Map();
   inlining.forEach((call, i) => children.get(call.parent)?.push(i) ?? children.set(call.parent, [i]));
   const rowsBelow = (parent, caller, depth) => (children.get(parent) ?? []).flatMap(i => {
     const {method: index = 0, bci = 0, refusal} = inlining[i];
-    const line = bytecodeAt(caller, bci)?.line;
     const call = h('span', {style: {paddingLeft: `${depth * 1.5}em`}},
-        h('span.faint', line ? `line ${line} ` : `bci ${bci} `), methodLink(run, index));
+        h('span.faint', `${lineOrBci(caller, bci)} `), methodLink(run, index));
     return [[call, refusal ? h('span.note', refusal) : h('span.good', 'inlined')],
       ...rowsBelow(i, run.methods[index], depth + 1)];
   });
@@ -158,6 +172,7 @@ function methodDetail(run, index, version) {
           method.inlinedInto && [h('h3', 'Inlined into'),
             h('div.bar', method.inlinedInto.map(caller => methodLink(run, caller)))],
           code?.inlining && [h('h3', 'Inlining'), inliningTree(run, method, code)],
+          code?.verdicts && [h('h3', 'Optimizations'), verdictTable(run, method, code)],
           method.deoptimizations &&
               [h('h3', 'Deoptimizations'), deoptimizationTable(run, method.deoptimizations)]));
 }

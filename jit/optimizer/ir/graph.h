@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "jit/optimizer/ir/node.h"
+#include "jit/optimizer/ir/verdicts.h"
 
 namespace breve::jit {
 
@@ -67,6 +68,8 @@ struct Loop {
   uint32_t end = 0;  // the index after its last block
 
   BasicBlock& preheader() const { return *header->predecessors[0]; }
+  // A node whose origin is at the top of the loop.
+  const Node& start() const { return *header->nodes[0]; }
   bool contains(const BasicBlock& block) const {
     return block.index >= header->index && block.index < end;
   }
@@ -171,6 +174,7 @@ class Graph {
  public:
   List<BasicBlock*> blocks{&pool_};  // the entry is first
   List<Loop*> loops{&pool_};         // inner before outer
+  Verdicts verdicts;
 };
 
 }  // namespace breve::jit

@@ -42,6 +42,7 @@ bool sharpenCasts(Graph& graph) {
         std::rotate(&nodes[i], &nodes[next], &nodes[next] + 1);
         ++i;
         mayBeNull = false;
+        graph.verdicts.success(cast, "a stricter check that follows takes the place of the cast");
         changed = true;
       }
     }

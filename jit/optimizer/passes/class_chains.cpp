@@ -59,6 +59,7 @@ void shareLoadsOfClassChains(Graph& graph) {
     if (chain.size() < 2) continue;
     Node* word =
         Graph::insertAtEnd(*block, graph.newNode(op::ClassOf{}, first.inputs, first.origin()));
+    graph.verdicts.success(first, "the tests for several classes share one load");
     hasReplaced |= shareField(graph, chain);
     for (Node* test : chain) {
       Node* type = graph.newNode(op::ClassConstant{test->test()->type});

@@ -148,6 +148,7 @@ class ScalarReplacement {
       snapshot(node);
       Graph::append(block, &node);
     } else if (node.has(kAllocates)) {
+      graph_.verdicts.success(node, "the allocation is removed");
       node.become(object->removed, 0);
       for (size_t i = 0; i < object->members.size(); ++i)
         values_[object->first + i] = graph_.constant(kindOf(object->members[i].type), 0);
@@ -187,7 +188,41 @@ class ScalarReplacement {
   std::vector<std::pair<Node*, size_t>> loopPhis_;
 };
 
+// Empty if this use alone would not keep the object.
+std::string_view whyItStays(const Node& user, size_t input) {
+  const bool accesses = user.has(kReads | kWrites);
+  if (usesMonitor(user) || (accesses && input == 0 && user.index() == nullptr)) return {};
+  if (accesses && input == 0) return "allocated: its elements are chosen by a variable";
+  if (accesses || user.is<op::Atomic>()) return "allocated: it is stored in another object";
+  if (user.has(kRunsJava) && !user.is<op::Throw>())
+    return "allocated: it is passed to a call that is not inlined";
+  if (user.is<op::Throw>()) return "allocated: it is thrown";
+  if (user.is<op::Return>()) return "allocated: it is returned";
+  if (user.is<op::Phi>()) return "allocated: paths merge it with another object";
+  if (user.test() != nullptr) return "allocated: its identity or its class is tested";
+  return "allocated: a library routine needs it in memory";
+}
+
 }  // namespace
+
+void explainAllocations(Graph& graph) {
+  const auto allocates = [](const Node& node) {
+    return node.is<op::New>() || node.is<op::NewArray>() || node.is<op::Box>();
+  };
+  std::vector<bool> isExplained(graph.nodeCount());
+  graph.forEachNode([&](const Node& user) {
+    for (size_t i = 0; i < user.inputs.size(); ++i) {
+      const Node& object = *user.inputs[i];
+      if (!allocates(object) || isExplained[object.id] || whyItStays(user, i).empty()) continue;
+      isExplained[object.id] = true;
+      graph.verdicts.miss(object, whyItStays(user, i), &user);
+    }
+  });
+  graph.forEachNode([&](const Node& node) {
+    if (allocates(node) && !isExplained[node.id])
+      graph.verdicts.miss(node, "allocated: it is too large, or its size is not known");
+  });
+}
 
 bool removeAllocations(Graph& graph) {
   return graph.hasMade<op::New, op::NewArray>() && ScalarReplacement(graph).run();

@@ -46,6 +46,8 @@ class Hoister {
         return false;
       });
     }
+    if (moved != 0)
+      graph_.verdicts.success(loop_.start(), "what does not change in the loop is done before it");
     return moved != 0;
   }
 

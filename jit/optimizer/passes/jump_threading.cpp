@@ -65,7 +65,9 @@ bool threadJumps(Graph& graph) {
   // Copying adds blocks.
   for (BasicBlock* block : std::vector(graph.blocks.begin(), graph.blocks.end())) {
     const std::vector<BasicBlock*> sources = sourcesToThread(*block);
-    if (!sources.empty()) duplicator.copy({block}, sources);
+    if (sources.empty()) continue;
+    graph.verdicts.success(block->terminator(), "paths that decide this test skip it");
+    duplicator.copy({block}, sources);
   }
   return duplicator.finish();
 }

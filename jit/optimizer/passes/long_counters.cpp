@@ -48,6 +48,7 @@ bool narrow(Graph& graph, const Loop& loop, const CountedLoop& counter) {
                            *oldNext->block, oldNext));
   counter.index->replacement =
       insert(graph.newNode(op::Convert{Kind::kLong}, {index}, origin), header, header.nodes[0]);
+  graph.verdicts.success(*counter.test, "the loop counts in an int");
   graph.applyReplacements();
   return true;
 }

@@ -26,6 +26,7 @@ bool orderTest(Graph& graph, const Loop& loop, Node& test) {
                   DeoptCause::kLongLoop);
   const Predicate stays = Predicate::compare(index, step > 0 ? kLess : kGreater, limit);
   graph.setPredicate(test, staysIfHolds ? stays : !stays);
+  graph.verdicts.success(test, "a loop that ends at `!=` is counted");
   return true;
 }
 

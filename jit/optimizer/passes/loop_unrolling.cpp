@@ -247,6 +247,7 @@ bool unroll(Graph& graph, const Loop& loop) {
     if (size == 0 || std::abs(counter.step) > kLargestStep) continue;
     const auto copies = std::min<int64_t>(kMostCopies, std::bit_floor(kMostNodes / size));
     if (copies < 2) return false;
+    graph.verdicts.success(*counter.test, "the loop is unrolled");
     Unroller(graph, loop, counter, copies).run();
     return true;
   }

@@ -58,6 +58,12 @@ class MergedObjects {
     for (Candidate* candidate : candidates_) {
       BasicBlock& block = *candidate->node->block;
       std::erase(candidate->node->is<op::Phi>() ? block.phis : block.nodes, candidate->node);
+      if (candidate->node->is<op::Box>()) {
+        graph_.verdicts.success(*candidate->node, "the box is removed");
+      } else {
+        graph_.verdicts.success(*block.nodes[0],
+                                "objects that merge here are kept as their fields");
+      }
       candidate->node->become(candidate->removed, 0);
     }
     removeRedundantPhis(graph_);

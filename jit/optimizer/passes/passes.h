@@ -24,6 +24,9 @@ bool sharpenCasts(Graph& graph);
 // Escape analysis: replaces the objects that never leave the method with their fields' values.
 bool removeAllocations(Graph& graph);
 
+// Gives a verdict on each allocation that remains.
+void explainAllocations(Graph& graph);
+
 // Lets an object that escapes only on a rare path be allocated there. Drops every op::Escape.
 bool copyAtRareEscapes(Graph& graph);
 
@@ -54,6 +57,12 @@ bool narrowLongCounters(Graph& graph);
 
 // Replaces the checks of a counted loop's index with checks of its two ends before the loop.
 bool removeRangeChecks(Graph& graph);
+
+// Gives a verdict on each check of an index that remains in a loop.
+void explainChecksInLoops(Graph& graph);
+
+// Checks only the lowest and the highest of indexes that differ by constants.
+bool mergeNeighbouringChecks(Graph& graph);
 
 // Small loops that are sure to end soon need no safepoint.
 bool removePollsOfShortLoops(Graph& graph);

@@ -181,6 +181,7 @@ class Predicator {
       requireLinear(check->value);
       requireAtEnds(*check);
     }
+    graph_.verdicts.success(guard, "the bounds are checked once, before the loop");
     return true;
   }
 
@@ -194,6 +195,25 @@ class Predicator {
 };
 
 }  // namespace
+
+void explainChecksInLoops(Graph& graph) {
+  for (const Loop* loop : graph.loops) {
+    const bool isCounted = !findCounters(*loop).empty();
+    for (const BasicBlock* block : graph.blocksOf(*loop)) {
+      if (block->loop != loop) continue;
+      const std::string_view reason =
+          !isCounted ? "bounds checked in a loop: the loop has no counter with a fixed limit"
+          : !runsInEveryIteration(*loop, *block)
+              ? "bounds checked in a loop: not every iteration makes this access"
+              : "bounds checked in a loop: the index does not follow the counter, or the array "
+                "changes";
+      for (const Node* node : block->nodes) {
+        if (node->is<op::Guard>() && node->as<op::Guard>().cause == DeoptCause::kRangeCheck)
+          graph.verdicts.miss(*node, reason);
+      }
+    }
+  }
+}
 
 bool removeRangeChecks(Graph& graph) {
   bool changed = false;

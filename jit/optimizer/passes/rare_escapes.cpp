@@ -158,6 +158,7 @@ class RareEscapes {
   void copyAt(const Use& mark, const Class& type) {
     Node* copy = mark.user;
     Node* original = copy->inputs[0];
+    graph_.verdicts.success(*copy, "an object is allocated only on this rare path");
     copy->become(op::New{&type}, 0);
     copy->type = {&type, true, true};
     std::vector<Node*>& added = initializers_[copy];

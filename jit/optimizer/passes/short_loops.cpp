@@ -66,6 +66,7 @@ void removePoll(Graph& graph, const Loop& loop, int64_t farthest) {
     if (requirements.empty()) continue;
     for (const auto [value, condition, bound] : requirements)
       preheader.guard(condition, value, graph.constant(Kind::kInt, bound), DeoptCause::kLongLoop);
+    graph.verdicts.success(*test, "the loop is short, and needs no safepoint");
     std::erase_if(loop.header->nodes, [](const Node* node) { return node->is<op::Poll>(); });
     return;
   }

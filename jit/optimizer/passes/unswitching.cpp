@@ -74,6 +74,7 @@ bool unswitchLoops(Graph& graph) {
     const Node* branch = findInvariantBranch(graph, *loop);
     const size_t size = branch == nullptr ? 0 : sizeOf(graph, *loop);
     if (size == 0 || copied + size > kMostCopiedNodes) continue;
+    graph.verdicts.success(*branch, "the loop is copied for each outcome of this test");
     copied += size;
     std::vector<BasicBlock*> region = {&forkBefore(graph, *loop, *branch)};
     std::ranges::copy(graph.blocksOf(*loop), std::back_inserter(region));

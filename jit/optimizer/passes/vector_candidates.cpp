@@ -17,6 +17,15 @@ std::optional<int64_t> ifSmall(int64_t stride) {
                                                                : std::nullopt;
 }
 
+std::string_view describeObstacle(const Node& node) {
+  if (node.has(kRunsJava) || node.is<op::LeafCall>()) return "not vectorized: it makes a call";
+  if (node.has(kAllocates) || node.is<op::Box>()) return "not vectorized: it allocates";
+  if (node.isCheck()) return "not vectorized: a check or an exit depends on the data";
+  if (!node.has(kReads | kWrites)) return "not vectorized: vectors lack an operation";
+  if (node.place().type == BasicType::kReference) return "not vectorized: it works on objects";
+  return "not vectorized: an access does not go from one element to the next";
+}
+
 }  // namespace
 
 std::optional<int64_t> VectorCandidate::strideOf(const Node& node, int depth) const {
@@ -87,7 +96,7 @@ bool VectorCandidate::admit(Node& node) {
   // The loop itself keeps the object alive across the vectors, which have no safepoint.
   if (node.is<op::KeepAlive>()) return isSteady(*node.inputs[0]);
   nodes.push_back(&node);
-  if (nodes.size() > kMostNodes || node.kind == Kind::kVector) return false;
+  if (node.kind == Kind::kVector) return false;
   if (const auto stays = conditionToStay(node)) return isBound(*stays);
   if (node.is<op::Branch>()) return node.inputs[0]->kind != Kind::kReference;
   if (node.has(kReads | kWrites) && node.place().ordering != Ordering::kPlain) return false;
@@ -101,15 +110,25 @@ bool VectorCandidate::admit(Node& node) {
          (place.isInArray() || !isConditional(*node.block));
 }
 
-std::optional<VectorCandidate> VectorCandidate::of(const Graph& graph, const Loop& loop) {
-  if (loop.header->predecessors.size() != 2) return std::nullopt;
+std::optional<VectorCandidate> VectorCandidate::of(Graph& graph, const Loop& loop) {
+  const auto refuse = [&](std::string_view reason, const Node* obstacle = nullptr) {
+    graph.verdicts.miss(loop.start(), reason, obstacle);
+    return std::nullopt;
+  };
+  const auto isOwn = [&](const BasicBlock* block) { return block->loop == &loop; };
+  if (!std::ranges::all_of(graph.blocksOf(loop), isOwn)) return std::nullopt;
+  if (loop.header->predecessors.size() != 2)
+    return refuse("not vectorized: several paths lead back to its top");
   VectorCandidate candidate(loop);
   for (const BasicBlock* block : graph.blocksOf(loop)) {
-    const auto admit = [&](Node* node) { return candidate.admit(*node); };
-    if (block->loop != &loop || !std::ranges::all_of(block->nodes, admit)) return std::nullopt;
+    for (Node* node : block->nodes) {
+      if (candidate.nodes.size() == kMostNodes) return refuse("not vectorized: it is too large");
+      if (!candidate.admit(*node)) return refuse(describeObstacle(*node), node);
+    }
   }
   for (Node* phi : loop.header->phis) {
-    if (phi->kind == Kind::kReference || phi->kind == Kind::kVector) return std::nullopt;
+    if (phi->kind == Kind::kReference || phi->kind == Kind::kVector)
+      return refuse("not vectorized: it works on objects");
     if (!candidate.strideOf(*phi)) candidate.accumulators.push_back(phi);
   }
   const bool ends = std::ranges::any_of(candidate.nodes, [&](const Node* node) {
@@ -117,8 +136,9 @@ std::optional<VectorCandidate> VectorCandidate::of(const Graph& graph, const Loo
     return stays && stays->right != nullptr &&
            candidate.isSteady(*stays->left) != candidate.isSteady(*stays->right);
   });
-  return ends && (candidate.rises || candidate.falls) ? std::optional(std::move(candidate))
-                                                      : std::nullopt;
+  if (!ends) return refuse("not vectorized: it has no counter with a fixed limit");
+  if (!candidate.rises && !candidate.falls) return refuse("not vectorized: it walks no array");
+  return candidate;
 }
 
 }  // namespace breve::jit

@@ -13,7 +13,8 @@ namespace breve::jit {
 
 class VectorCandidate {
  public:
-  static std::optional<VectorCandidate> of(const Graph& graph, const Loop& loop);
+  // Gives a verdict on an innermost loop that is none.
+  static std::optional<VectorCandidate> of(Graph& graph, const Loop& loop);
 
   // Whether it is the same in every iteration, provided that the loop's stores miss what it reads.
   bool isSteady(const Node& node) const {

@@ -283,8 +283,13 @@ void vectorizeLoops(Graph& graph, Inquiry& inquiry) {
     const std::optional<VectorCandidate> candidate = VectorCandidate::of(graph, *loop);
     if (!candidate) continue;
     if (std::optional<Plan> plan = planFor(graph, reducer, *candidate)) {
+      graph.verdicts.success(loop->start(), "the loop runs in vectors");
       Vectorizer(graph, reducer, *candidate, *std::move(plan)).run();
       changed = true;
+    } else {
+      graph.verdicts.miss(
+          loop->start(),
+          "not vectorized: an iteration needs the one before, or vectors lack an operation");
     }
   }
   if (changed) graph.order();

@@ -27,6 +27,10 @@ void check(const Compilation& compilation, const Run& run) {
   for (const Instruction& instruction : compilation.instructions) {
     require(isBelow(instruction.scope, depths.size()), "an instruction names no inlined call");
   }
+  for (const Verdict& verdict : compilation.verdicts) {
+    for (const CodePlace& place : {verdict.place, verdict.obstacle.value_or(CodePlace{})})
+      require(isBelow(place.scope, depths.size()), "a verdict names no inlined call");
+  }
 }
 
 void check(const Run& run) {

@@ -31,7 +31,10 @@ BREVE_MEMBERS(Bytecode, bci, line, text);
 BREVE_MEMBERS(Source, path, firstLine, lines);
 BREVE_MEMBERS(Instruction, offset, text, attText, label, comments, scope, bci, slowPath, samples);
 BREVE_MEMBERS(Inlining, parent, bci, method, refusal);
-BREVE_MEMBERS(Compilation, tier, reason, time, duration, size, samples, instructions, inlining);
+BREVE_MEMBERS(CodePlace, scope, bci);
+BREVE_MEMBERS(Verdict, place, pass, text, missed, obstacle);
+BREVE_MEMBERS(Compilation, tier, reason, time, duration, size, samples, instructions, inlining,
+              verdicts);
 BREVE_MEMBERS(Deoptimization, time, method, bci, line, cause, explanation, count);
 BREVE_MEMBERS(Receiver, type, target, calls);
 BREVE_MEMBERS(Transition, time, state, receiver, target, tier);
@@ -96,6 +99,8 @@ template <typename T>
 bool isOmitted(const T& value) {
   if constexpr (Optional<T> || std::integral<T>) {
     return !value;
+  } else if constexpr (std::is_aggregate_v<T>) {
+    return false;
   } else {
     return value.empty();
   }

@@ -65,6 +65,19 @@ struct Inlining {
   std::string refusal;
 };
 
+struct CodePlace {
+  std::optional<uint32_t> scope;  // in Compilation::inlining
+  uint32_t bci = 0;
+};
+
+struct Verdict {
+  CodePlace place;
+  std::string pass;
+  std::string text;
+  bool missed = false;
+  std::optional<CodePlace> obstacle;
+};
+
 struct Compilation {
   std::string tier;
   std::string reason;
@@ -74,6 +87,7 @@ struct Compilation {
   uint64_t samples = 0;
   std::vector<Instruction> instructions;
   std::vector<Inlining> inlining;
+  std::vector<Verdict> verdicts;
 };
 
 struct Deoptimization {

@@ -87,6 +87,39 @@ TEST_F(Passes, UnswitchingCopiesALoopForAnInvariantBranch) {
                                      hasLines(1, "store.* 7"), hasLines(2, "= phi")));
 }
 
+TEST_F(Passes, NeighbouringChecksKeepsTheLowestAndTheHighest) {
+  Node* length = add(op::ArrayLength{}, {parameter(Kind::kReference)});
+  Node* index = parameter(Kind::kInt);
+  for (const int32_t offset : {1, -2, 5, 3})
+    checkIndex(binary(kAdd, index, integer(offset)), length);
+  for (const int32_t constant : {0, 7, 2}) checkIndex(integer(constant), length);
+  add(op::Return{});
+  after(mergeNeighbouringChecks);
+  EXPECT_THAT(after(removeDeadCode),
+              AllOf(hasLines(3, "sharper-check"), hasLines(0, "range-check"),
+                    hasLines(2, "add v[0-9]+ (-2|5)"), hasLines(1, "guard.* 7 ")));
+}
+
+TEST_F(Passes, NeighbouringChecksLeavesOneThatABranchProtects) {
+  Node* length = add(op::ArrayLength{}, {parameter(Kind::kReference)});
+  checkIndex(integer(0), length);
+  const Fork fork = branch(Predicate::compare(parameter(Kind::kInt), kLess, integer(0)), 0.9F);
+  block = fork.holds;
+  checkIndex(integer(9), length);
+  add(op::Return{}, {join(fork, integer(1), integer(2))});
+  EXPECT_THAT(after(mergeNeighbouringChecks), hasLines(2, "range-check"));
+}
+
+TEST_F(Passes, SimplifyAsksOfAMaskedIndexOnlyThatTheArrayIsNotEmpty) {
+  Node* length = add(op::ArrayLength{}, {parameter(Kind::kReference)});
+  Node* mask = binary(kAdd, length, integer(-1));
+  checkIndex(binary(kAnd, parameter(Kind::kInt), mask), length);
+  checkIndex(binary(kAnd, mask, parameter(Kind::kInt)), length);
+  add(op::Return{});
+  EXPECT_THAT(after(simplify),
+              AllOf(hasLines(1, "guard"), hasLines(1, "guard range-check > v[0-9]+ 0")));
+}
+
 TEST_F(Passes, CastMergingPutsTheSharperChecksFirst) {
   Node* value = parameter(Kind::kReference);
   guard({{TestKind::kInstance, kEqual, true, true, &object}, value}, DeoptCause::kTypeCheck);
