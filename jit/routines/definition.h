@@ -20,6 +20,7 @@ std::span<const Routine> forBigIntegers();
 std::span<const Routine> forChaCha20();
 std::span<const Routine> forChecksums();
 std::span<const Routine> forClocks();
+std::span<const Routine> forDecimals();
 std::span<const Routine> forDigests();
 std::span<const Routine> forMath();
 std::span<const Routine> forObjects();

@@ -12,9 +12,10 @@ const std::vector<const Routine*>& allRoutines() {
   static const auto kAll = [] {
     using namespace routines;
     std::vector<const Routine*> all;
-    for (const auto group : {forAes(), forArrays(), forBase64(), forBigIntegers(), forChaCha20(),
-                             forChecksums(), forClocks(), forDigests(), forMath(), forObjects(),
-                             forPrimeFields(), forRawMemory(), forSorting(), forStrings()}) {
+    for (const auto group :
+         {forAes(), forArrays(), forBase64(), forBigIntegers(), forChaCha20(), forChecksums(),
+          forClocks(), forDecimals(), forDigests(), forMath(), forObjects(), forPrimeFields(),
+          forRawMemory(), forSorting(), forStrings()}) {
       for (const Routine& routine : group) all.push_back(&routine);
     }
     return all;

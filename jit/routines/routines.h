@@ -18,7 +18,8 @@
 namespace breve::jit {
 
 // What a routine returns, unless that is a float or a double: an int without its sign extended, a
-// long (if negative, only from kTotal), a reference, zero for void, or kDeclined.
+// long (if negative, only from kTotal), a reference, zero for void, or kDeclined. A float or a
+// double that is NaN declines, except from kTotal.
 enum class Reply : int64_t { kDone = 0, kDeclined = -1 };
 
 struct Routine {

@@ -108,11 +108,15 @@ void Templates::tryRoutine(const Routine& routine) {
     if (place.isOnStack()) code_.load(BasicType::kLong, kMethodRegister, place.inCallee());
     arguments.emplace_back(place.isOnStack() ? kMethodRegister : place.reg());
   }
-  const Register answer = resultRegister(kindOf(method_.result));
+  const Kind kind = kindOf(method_.result);
+  const Register answer = resultRegister(kind);
   const Label declined = code_.newLabel();
   code_.comment("try the routine");
   code_.callLeaf(code_.refer(referent::RoutineAddress{&routine}), arguments, answer);
-  if (routine.effect != Routine::Effect::kTotal)
+  const bool mayDecline = routine.effect != Routine::Effect::kTotal;
+  if (mayDecline && isFloat(kind))
+    code_.branchFloat(Condition::kNotEqual, kind, answer, answer, /*ifUnordered=*/true, declined);
+  else if (mayDecline)
     code_.branch(Condition::kLess, Kind::kLong, answer, 0, declined, Reach::kShort);
   code_.leaveFrameAndReturn();
   code_.bind(declined);

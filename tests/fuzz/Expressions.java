@@ -118,6 +118,7 @@ final class Expressions {
     int distance = choose.below(66);
     return "(" + switch (choose.below(12)) {
       case 0, 1 -> left + choose.of(" / ", " % ") + choose.of("n", "(" + right + " | 1)", "" + (1L << distance % 31), "-1", "7", "-10");
+      case 5 -> "Math." + choose.of("floorDiv(", "floorMod(") + left + ", " + choose.of("n", "(" + right + " | 1)", "" + (1L << distance % 31), "-1", "7") + ")";
       case 2 -> left + choose.of(" << ", " >> ", " >>> ") + distance;
       case 3 -> left + " << " + distance + " | " + left + " >>> " + choose.of(-distance, 32 - distance, 64 - distance);
       case 4 -> left + " + " + right + " - " + left;

@@ -32,7 +32,7 @@ final class Statements {
   private String name(String prefix) { return prefix + names++; }
 
   private String statement(Scope scope, int room, int loops) {
-    int choice = room <= 0 ? 0 : choose.below(33);
+    int choice = room <= 0 ? 0 : choose.below(34);
     if (choice < 7) return simple(scope);
     if (choice < 14 && loops > 0) return choice < 9 && scope.loops() == 0 ? kernel(scope) : loop(scope, room, loops - 1);
     if (choice < 16) {
@@ -46,6 +46,7 @@ final class Statements {
     if (choice < 29) return rareEscape(scope, room, loops);
     if (choice < 31) return neighbours(scope);
     if (choice < 32 && scope.loops() == 0) return manyReceivers();
+    if (choice < 33) return atomics(scope, room);
     return "synchronized (" + expressions.of(OBJECT, scope, choose.below(2)) + ") " + block(scope, room, loops);
   }
 
@@ -203,6 +204,17 @@ final class Statements {
       text.append(choose.oneIn(6) ? "if (n < 5) " : "").append(choose.oneIn(2) ? "see(" + element + ");\n" : element + " = " + expressions.leaf(type, scope) + ";\n");
     }
     return text + "}\n";
+  }
+
+  /** Atomic updates of an object that no other thread can see. */
+  private String atomics(Scope scope, int room) {
+    String cell = name("cell");
+    StringBuilder text = new StringBuilder("{ var " + cell + " = new java.util.concurrent.atomic.Atomic" + choose.of("Integer", "Long") + "(n);\n");
+    for (int count = choose.between(2, 4); count > 0; count--) {
+      String update = choose.of("getAndAdd(", "getAndSet(", "compareAndSet(n, ", "compareAndSet(3, ", "compareAndSet(" + cell + ".get(), ");
+      text.append("see(" + cell + "." + update + expressions.leaf(INT, scope) + "));\n").append(choose.oneIn(4) ? block(scope, room, 0) : "");
+    }
+    return text + "see(" + cell + ".get()); }\n";
   }
 
   /** One call site that meets up to a dozen classes, and more of them in later phases. */

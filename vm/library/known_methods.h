@@ -69,6 +69,10 @@ namespace breve {
   ALSO(Maximum, kMath, "max", "(JJ)J") \
   ALSO(Maximum, kMath, "max", "(FF)F") \
   ALSO(Maximum, kMath, "max", "(DD)D") \
+  METHOD(FloorDivide, kMath, "floorDiv", "(II)I") \
+  ALSO(FloorDivide, kMath, "floorDiv", "(JJ)J") \
+  METHOD(FloorModulus, kMath, "floorMod", "(II)I") \
+  ALSO(FloorModulus, kMath, "floorMod", "(JJ)J") \
   METHOD(Absolute, kMath, "abs", "(I)I") \
   ALSO(Absolute, kMath, "abs", "(J)J") \
   ALSO(Absolute, kMath, "abs", "(F)F") \
@@ -225,6 +229,8 @@ namespace breve {
   METHOD(CopySwapMemory, kUnsafe, "copySwapMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJJ)V") \
   METHOD(AllocateMemory, kUnsafe, "allocateMemory0", "(J)J") \
   METHOD(FreeMemory, kUnsafe, "freeMemory0", "(J)V") \
+  METHOD(ParseDouble, kDouble, "parseDouble", "(Ljava/lang/String;)D") \
+  METHOD(ParseFloat, kFloat, "parseFloat", "(Ljava/lang/String;)F") \
   METHOD(NanoTime, kSystem, "nanoTime", "()J") \
   METHOD(CurrentTimeMillis, kSystem, "currentTimeMillis", "()J") \
   METHOD(NanoTimeAdjustment, "jdk/internal/misc/VM", "getNanoTimeAdjustment", "(J)J") \

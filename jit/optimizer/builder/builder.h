@@ -223,6 +223,7 @@ class Builder {
   bool cloneInstance(Node* original, const Class& type);
   bool copyArray(Arguments arguments);
   void copyElements(const Class& arrayType, Arguments arguments, bool isKnownToFit);
+  bool copyWords(Arguments arguments);
   bool allocateRows(const Class& type, Arguments lengths);
   Node* newRows(const Class& type, Arguments lengths);
 
@@ -234,6 +235,7 @@ class Builder {
   bool castToConstant(const Node& mirror, Node* object);
   bool foldClassQuestion(KnownMethod question, Arguments arguments);
   bool foldCallerClass();
+  bool divideDownwards(bool wantsModulus, Node* dividend, Node* divisor);
   bool allocateInstance(const Node& mirror);
   bool newArrayOf(const Node& componentMirror, Node* length);
   bool libraryIntrinsic(Method& target, Arguments arguments);

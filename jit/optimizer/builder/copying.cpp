@@ -1,4 +1,5 @@
-// Object.clone, System.arraycopy and arrays of arrays, where they are small enough to do in line.
+// Object.clone, System.arraycopy, Unsafe.copyMemory and arrays of arrays, where they are small
+// enough to do in line.
 #include "jit/assembler/vector_assembler.h"
 #include "jit/optimizer/builder/builder.h"
 #include "jit/routines/routines.h"
@@ -12,6 +13,7 @@ using enum Condition;
 
 constexpr size_t kMostClonedFields = 16;
 constexpr int64_t kMostClonedElements = 8;
+constexpr int64_t kMostCopiedWords = 4;
 // In all dimensions but the last, together.
 constexpr int64_t kMostRows = 8;
 // No profile tells the lengths of copies.
@@ -119,6 +121,23 @@ void Builder::copyElements(const Class& arrayType, Arguments arguments, bool isK
     add(op::ShortCopy{element}, arguments);
   };
   choose(Predicate::compare(lessOne, kBelow, integer(longest)), kShortShare, inLine, byRoutine);
+}
+
+// Unsafe.copyMemory. All is read before any is written, as the two may overlap.
+bool Builder::copyWords(Arguments arguments) {
+  constexpr int64_t kWord = 8;
+  const Node& size = *arguments[4];
+  if (!size.isConstant() || size.bits() < kWord || size.bits() > kMostCopiedWords * kWord)
+    return false;
+  std::vector<std::pair<Node*, Node*>> words;
+  const Place place = Place::raw(BasicType::kLong, 0);
+  for (int64_t done = 0; done < size.bits(); done += kWord) {
+    Node* at = graph_.constant(Kind::kLong, std::min(done, size.bits() - kWord));
+    words.emplace_back(at, add(op::Load{place}, {arguments[0], binary(kAdd, arguments[1], at)}));
+  }
+  for (const auto& [at, word] : words)
+    add(op::Store{place}, {arguments[2], binary(kAdd, arguments[3], at), word});
+  return true;
 }
 
 bool Builder::allocateRows(const Class& type, Arguments lengths) {

@@ -190,9 +190,12 @@ bool Builder::tryRoutine(Method& target, Arguments arguments) {
   }
   Node* answer =
       callRoutine(*routine, isFloat(kind) ? kind : Kind::kLong, routine->takenOf(arguments));
-  if (routine->effect != Routine::Effect::kTotal)
-    guard(Predicate::compare(answer, Condition::kGreaterOrEqual, graph_.constant(Kind::kLong, 0)),
+  if (routine->effect != Routine::Effect::kTotal) {
+    guard(isFloat(kind) ? Predicate::compare(answer, Condition::kEqual, answer)
+                        : Predicate::compare(answer, Condition::kGreaterOrEqual,
+                                             graph_.constant(Kind::kLong, 0)),
           DeoptCause::kRangeCheck);
+  }
   pushResult(kind == Kind::kInt ? add(op::Convert{kind}, {answer}) : answer);
   return true;
 }
@@ -241,6 +244,35 @@ void Builder::compareBytes(Method& equals, Arguments arguments) {
   };
   choose(Predicate::compare(lengthOf(arguments[0]), Condition::kEqual, length), 0.7F, ifAsLong,
          [&] { pushResult(integer(0)); });
+}
+
+// The library's code branches on the signs, which are often a matter of chance.
+bool Builder::divideDownwards(bool wantsModulus, Node* dividend, Node* divisor) {
+  using enum BinaryOperation;
+  const Kind kind = dividend->kind;
+  Node* zero = graph_.constant(kind, 0);
+  if (hasFailed(body_, bci_, DeoptCause::kDivisionByZero)) return false;
+  guard(Predicate::compare(divisor, Condition::kNotEqual, zero), DeoptCause::kDivisionByZero);
+  const bool isPositive = reducer_.rangeOf(*divisor).low > 0;
+  if (isPositive && divisor->isConstant() &&
+      std::has_single_bit(static_cast<uint64_t>(divisor->bits()))) {
+    pushResult(wantsModulus
+                   ? binary(kAnd, dividend, graph_.constant(kind, divisor->bits() - 1))
+                   : binary(kShiftRight, dividend,
+                            integer(std::countr_zero(static_cast<uint64_t>(divisor->bits())))));
+    return true;
+  }
+  Node* quotient = wantsModulus ? nullptr : binary(kDivide, dividend, divisor);
+  Node* rest = wantsModulus ? binary(kRemainder, dividend, divisor)
+                            : binary(kSubtract, dividend, binary(kMultiply, quotient, divisor));
+  // Negative if the rest is not zero and its sign is not the divisor's.
+  Node* sign = isPositive ? rest
+                          : binary(kAnd, binary(kXor, rest, divisor),
+                                   binary(kOr, rest, binary(kSubtract, zero, rest)));
+  Node* step = binary(kShiftRight, sign, integer(kind == Kind::kInt ? 31 : 63));
+  pushResult(wantsModulus ? binary(kAdd, rest, binary(kAnd, divisor, step))
+                          : binary(kAdd, quotient, step));
+  return true;
 }
 
 bool Builder::allocateInstance(const Node& mirror) {
@@ -303,11 +335,16 @@ bool Builder::libraryIntrinsic(Method& target, Arguments arguments) {
     case KnownMethod::kGetCallerClass: return foldCallerClass();
     case KnownMethod::kClone: return cloneObject(arguments[0]);
     case KnownMethod::kArrayCopy: return copyArray(arguments);
+    case KnownMethod::kCopyMemory: return copyWords(arguments.subspan(1));
     case KnownMethod::kValueOf: return box(target, arguments[0]);
     case KnownMethod::kLatin1Equals:
       if (hasFailed(body_, bci_, DeoptCause::kRangeCheck)) return false;
       compareBytes(target, arguments);
       return true;
+    case KnownMethod::kFloorDivide:
+    case KnownMethod::kFloorModulus:
+      return divideDownwards(target.known == KnownMethod::kFloorModulus, arguments[0],
+                             arguments[1]);
     case KnownMethod::kPow:
       if (!arguments[1]->isConstant(std::bit_cast<int64_t>(2.0))) return false;
       pushResult(binary(BinaryOperation::kMultiply, arguments[0], arguments[0]));

@@ -1,4 +1,4 @@
-// An object escapes if anything but its own loads, stores and monitor uses it; a frame state does
+// An object escapes if anything but its own accesses and monitor uses it; a frame state does
 // not count. Paths that never ran are not in the graph, which gives most of what a partial escape
 // analysis would. An object that is only stored in another is removed in a later round, once that
 // one is gone.
@@ -12,6 +12,13 @@ constexpr size_t kMostMembers = 24;
 // Bounds the state that each block carries.
 constexpr size_t kMostValues = 256;
 
+// Of a load, a store, or an atomic operation at a constant offset.
+VirtualObject::Member memberOf(const Node& access) {
+  if (const auto* atomic = access.tryAs<op::Atomic>())
+    return {static_cast<uint32_t>(access.inputs[1]->bits()), atomic->type};
+  return {static_cast<uint32_t>(access.place().offset), access.place().type};
+}
+
 struct Candidate {
   Node* allocation;
   op::RemovedObject removed;
@@ -21,7 +28,7 @@ struct Candidate {
 
   size_t lockCount() const { return first + members.size(); }
   auto find(const Node& access) const {
-    return std::ranges::find(members, access.place().offset, &VirtualObject::Member::offset);
+    return std::ranges::find(members, memberOf(access).offset, &VirtualObject::Member::offset);
   }
 };
 
@@ -48,6 +55,15 @@ bool fitsObject(const Node& access, op::RemovedObject object) {
   const int64_t index = (int64_t{place.offset} - kArrayBaseOffset) >> type.elementShift;
   return place.type == (element == BasicType::kBoolean ? BasicType::kByte : element) &&
          index >= 0 && index < object.length;
+}
+
+bool updatesNumberField(const Node& node, const Class& type) {
+  const auto* atomic = node.tryAs<op::Atomic>();
+  if (atomic == nullptr || (atomic->type != BasicType::kInt && atomic->type != BasicType::kLong))
+    return false;
+  return std::ranges::any_of(instanceFieldsOf(type), [&](const Field* field) {
+    return node.inputs[1]->isConstant(field->offset) && field->type == atomic->type;
+  });
 }
 
 bool usesMonitor(const Node& node) {
@@ -85,11 +101,12 @@ class ScalarReplacement {
   void noteUses(const Node& user) {
     for (size_t i = 0; i < user.inputs.size(); ++i) {
       Candidate* object = candidateOf(user.inputs[i]);
-      if (object == nullptr || usesMonitor(user)) continue;
+      if (object == nullptr || usesMonitor(user) || user.is<op::KeepAlive>()) continue;
       const bool accesses =
-          i == 0 && user.has(kReads | kWrites) && fitsObject(user, object->removed);
+          i == 0 && (user.has(kReads | kWrites) ? fitsObject(user, object->removed)
+                                                : updatesNumberField(user, *object->removed.type));
       if (accesses && object->find(user) == object->members.end())
-        object->members.push_back({static_cast<uint32_t>(user.place().offset), user.place().type});
+        object->members.push_back(memberOf(user));
       object->escapes = !accesses || object->members.size() > kMostMembers;
     }
   }
@@ -141,6 +158,29 @@ class ScalarReplacement {
     return block.nodes.back();
   }
 
+  void updatePlainly(BasicBlock& block, Node& atomic, Node*& member) {
+    using enum BinaryOperation;
+    const auto binary = [&](BinaryOperation operation, Node* left, Node* right) {
+      return append(block, op::Binary{operation}, {left, right}, atomic);
+    };
+    Node* old = member;
+    Node* operand = atomic.inputs[2];
+    const op::Atomic::Action action = atomic.as<op::Atomic>().action;
+    if (action != op::Atomic::Action::kCompareAndSet) {
+      atomic.replacement = old;
+      member = action == op::Atomic::Action::kExchange ? operand : binary(kAdd, old, operand);
+      return;
+    }
+    const Predicate matches = Predicate::compare(old, Condition::kEqual, atomic.inputs[3]);
+    Node* isSet = atomic.replacement = graph_.newTester(op::TestValue{}, matches, atomic.origin());
+    Graph::append(block, isSet);
+    if (old->kind == Kind::kLong) isSet = append(block, op::Convert{Kind::kLong}, {isSet}, atomic);
+    // This folds to the operand where the value is the one that was just read, as it usually is.
+    member = binary(kAdd, operand,
+                    binary(kAnd, binary(kSubtract, old, operand),
+                           binary(kAdd, isSet, graph_.constant(old->kind, -1))));
+  }
+
   void rewrite(BasicBlock& block, Node& node) {
     Candidate* object =
         candidateOf(node.has(kAllocates) || node.inputs.empty() ? &node : node.inputs[0]);
@@ -153,8 +193,15 @@ class ScalarReplacement {
       for (size_t i = 0; i < object->members.size(); ++i)
         values_[object->first + i] = graph_.constant(kindOf(object->members[i].type), 0);
       values_[object->lockCount()] = graph_.constant(Kind::kInt, 0);
-    } else if (node.has(kReads | kWrites)) {
+    } else if (node.is<op::KeepAlive>()) {
+      // Nothing can watch the object itself die, but a slice must keep its buffer.
+      for (Node* value : std::span(values_).subspan(object->first, object->members.size())) {
+        if (value->kind == Kind::kReference && !value->isFloating())
+          append(block, op::KeepAlive{}, {value}, node);
+      }
+    } else if (!usesMonitor(node)) {
       Node*& member = values_[object->first + (object->find(node) - object->members.begin())];
+      if (node.is<op::Atomic>()) return updatePlainly(block, node, member);
       if (node.has(kReads)) {
         node.replacement = member;
         return;
@@ -191,8 +238,11 @@ class ScalarReplacement {
 // Empty if this use alone would not keep the object.
 std::string_view whyItStays(const Node& user, size_t input) {
   const bool accesses = user.has(kReads | kWrites);
-  if (usesMonitor(user) || (accesses && input == 0 && user.index() == nullptr)) return {};
+  if (usesMonitor(user) || user.is<op::KeepAlive>() ||
+      (accesses && input == 0 && user.index() == nullptr))
+    return {};
   if (accesses && input == 0) return "allocated: its elements are chosen by a variable";
+  if (user.is<op::Atomic>() && input == 0) return "allocated: it is updated atomically";
   if (accesses || user.is<op::Atomic>()) return "allocated: it is stored in another object";
   if (user.has(kRunsJava) && !user.is<op::Throw>())
     return "allocated: it is passed to a call that is not inlined";

@@ -61,6 +61,26 @@ public class NumberRoutines {
     Check.equal(-2, -0x1p63 % 3);
   }
 
+  static final String[] ODD_NUMBERS = {"", "-", ".", "1.", ".5", "-0", "1e", "e5", "1e+2", "+1", " 1", "1 ", "1e999", "1e-999", "4.9e-324", "2e-324",
+      "inf", "nan", "infinity", "NaN", "-Infinity", "0x1p3", "0x10", "1_0", "1\u0660", "9007199254740993", "16777217", "1.4e-45", "3.4028236e38"};
+
+  static String parsed(String text) {
+    try {
+      return Double.parseDouble(text) + " " + Float.parseFloat(text);
+    } catch (NumberFormatException malformed) {
+      return "malformed";
+    }
+  }
+
+  // A blank at the end leaves the text to the JDK's own code.
+  static void parsing(int round) {
+    double near = Double.longBitsToDouble(RANDOM.nextLong() >>> 2);
+    BigDecimal tie = new BigDecimal((float) (RANDOM.nextDouble() * 1e6)).add(new BigDecimal(Math.scalb(1.0, -RANDOM.nextInt(12))));
+    for (String text : new String[] {ODD_NUMBERS[round % ODD_NUMBERS.length], "" + near, "" + tie, RANDOM.nextLong() + "e" + RANDOM.nextInt(-40, 20)})
+      Check.equal(parsed(text + " "), parsed(text));
+    Check.equal(near, Double.parseDouble("" + near));
+  }
+
   static double mixOfFunctions() {
     double sum = 0;
     for (double x = 0.1; x < 1; x += 0.1)
@@ -135,6 +155,7 @@ public class NumberRoutines {
       math(randomDouble(), randomDouble());
       remainder(RANDOM.nextLong() >> 11 + RANDOM.nextInt(53),
           RANDOM.nextLong() >> 50 + RANDOM.nextInt(14));
+      parsing(round);
       Check.equal(interpreted, mixOfFunctions());
       bigIntegers(round % 200 == 199 ? 20_000 : round % 8 == 0 ? 2500 : 200);
       checksums(RANDOM.nextInt(200));

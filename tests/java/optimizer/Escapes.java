@@ -35,6 +35,16 @@ public class Escapes {
     return sum;
   }
 
+  // graph: counted
+  // lacks: = (new|atomic)
+  static long counted(int x) {
+    java.util.concurrent.atomic.AtomicLong total = new java.util.concurrent.atomic.AtomicLong(x);
+    java.util.concurrent.atomic.AtomicInteger state = new java.util.concurrent.atomic.AtomicInteger(5);
+    int changes = (state.compareAndSet(x, 7) ? 1 : 0) + (total.compareAndSet(5, -1L << 40) ? 10 : 0);
+    total.addAndGet(state.getAndSet(changes));
+    return total.get() * 100 + state.incrementAndGet();
+  }
+
   static int weigh(Object... parts) {
     int weight = 0;
     for (Object part : parts) weight += part instanceof Integer number ? number : part.toString().length();
@@ -98,6 +108,9 @@ public class Escapes {
     hot.gives(47, "fields", 3);
     hot.gives(6, "nested", 5);
     hot.gives(12, "variableArguments", 5);
+    for (int i = 0; i < 100; i++) counted(4 + i % 2);
+    hot.gives(901L, "counted", 4);
+    hot.gives(((-1L << 40) + 7) * 100 + 12, "counted", 5);
     hot.gives(2005, "boxedArguments", 1000);
     hot.gives(6, "iterator", new java.util.ArrayList<>(List.of("a", "bb", "ccc")));
     hot.gives(2, "locked", 1);

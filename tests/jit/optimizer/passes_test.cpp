@@ -130,6 +130,26 @@ TEST_F(Passes, CastMergingPutsTheSharperChecksFirst) {
               testing::ContainsRegex("sharper-check != .*sharper-check exactly Box.*type-check"));
 }
 
+TEST_F(Passes, EscapeAnalysisTurnsAnAtomicUpdateIntoArithmetic) {
+  Node* step = parameter(Kind::kInt);
+  Node* counter = add(op::New{&box});
+  add(op::Atomic{op::Atomic::Action::kFetchAndAdd, BasicType::kInt},
+      {counter, graph.constant(Kind::kLong, count.offset), step});
+  add(op::Return{}, {add(op::Load{count}, {counter})});
+  EXPECT_THAT(after(removeAllocations),
+              AllOf(hasLines(0, "= new|atomic"), hasLines(1, "add 0 v0")));
+}
+
+TEST_F(Passes, EscapeAnalysisKeepsAliveWhatARemovedObjectRefersTo) {
+  Node* buffer = parameter(Kind::kReference);
+  Node* slice = add(op::New{&box});
+  add(op::Store{content}, {slice, buffer});
+  add(op::KeepAlive{}, {slice});
+  add(op::Return{});
+  EXPECT_THAT(after(removeAllocations),
+              AllOf(hasLines(0, "= new"), hasLines(1, "keep-alive"), hasLines(1, "keep-alive v0")));
+}
+
 TEST_F(Passes, EscapeAnalysisTurnsFieldsIntoValues) {
   Node* x = parameter(Kind::kInt);
   Node* made = add(op::New{&box});
