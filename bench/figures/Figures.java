@@ -64,8 +64,12 @@ final class Figures {
     // The compilers translate most of this project's own Java.
     List<Path> files = javaFilesIn("tests/fuzz", "tests/java/support", "tests/java/bytecodes", "tests/java/compiler",
         "tests/java/intrinsics", "tests/java/optimizer", "tests/java/threads", "tests/java/invoke", "tests/java/memory");
+    for (Path file : List.copyOf(files)) {
+      if (Files.readString(file).contains("jdk.incubator")) files.remove(file);
+    }
     Files.write(runs.folder.resolve("sources"), files.stream().map(file -> '"' + file.toString() + '"').toList());
-    String exports = " --add-exports " + ASM + " --add-exports java.base/jdk.internal.misc=ALL-UNNAMED -nowarn -encoding UTF-8 @sources";
+    String exports = " --add-exports " + ASM + " --add-exports java.base/jdk.internal.misc=ALL-UNNAMED"
+        + " --add-exports java.base/jdk.internal.vm.annotation=ALL-UNNAMED -nowarn -encoding UTF-8 @sources";
     Map<String, List<String>> all = new LinkedHashMap<>();
     all.put("Clojure", List.of("-cp", JARS + "clojure.jar", "clojure.main", input("graph.clj")));
     all.put("Ecj", List.of(("-cp " + JARS + "eclipse-jdt-core.jar org.eclipse.jdt.internal.compiler.batch.Main -17 -proc:none -d none" + exports).split(" ")));
