@@ -7,6 +7,9 @@ file(GLOB option_sources CONFIGURE_DEPENDS options/*.cpp)
 add_library(breve_options STATIC ${option_sources})
 target_link_libraries(breve_options PUBLIC fmt::fmt)
 
+add_library(breve_command_line STATIC attach/command_line.cpp)
+target_link_libraries(breve_command_line PUBLIC fmt::fmt)
+
 add_library(breve_store STATIC cache/store.cpp)
 target_link_libraries(breve_store PUBLIC breve_installation breve_vm)
 
@@ -19,7 +22,7 @@ target_link_libraries(breve_report_format PRIVATE fmt::fmt nlohmann_json::nlohma
 # Natives register themselves from static constructors, so a static library would lose them.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE
-  REGEX "/runtime/((installation|options|report/format)/[a-z_]+|cache/store)\\.cpp$")
+  REGEX "/runtime/((installation|options|report/format)/[a-z_]+|cache/store|attach/command_line)\\.cpp$")
 
 add_library(jvm SHARED ${sources})
 target_include_directories(jvm SYSTEM PRIVATE ${BREVE_JDK}/include ${BREVE_JDK}/include/linux)
@@ -30,7 +33,7 @@ target_precompile_headers(jvm PRIVATE
   <algorithm> <array> <atomic> <chrono> <deque> <functional> <memory> <mutex> <optional> <span>
   <string> <unordered_map> <variant> <vector> <fmt/core.h>)
 target_link_libraries(jvm PRIVATE
-  breve_store breve_options breve_report_format breve_jit breve_vm ${CMAKE_DL_LIBS})
+  breve_command_line breve_store breve_options breve_report_format breve_jit breve_vm ${CMAKE_DL_LIBS})
 target_link_libraries(jvm PRIVATE -Wl,--build-id=sha1 ${CMAKE_CURRENT_SOURCE_DIR}/cache/build_id.ld)
 target_link_options(jvm PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libjvm.map

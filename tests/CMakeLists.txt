@@ -18,14 +18,14 @@ function(breve_test_program name)
 endfunction()
 
 breve_test_program(breve_unit_tests vm jit runtime)
-foreach(layer breve_options breve_store breve_jit breve_vm)
+foreach(layer breve_command_line breve_options breve_store breve_jit breve_vm)
   if(TARGET ${layer} AND TARGET breve_unit_tests)
     target_link_libraries(breve_unit_tests PRIVATE ${layer})
   endif()
 endforeach()
 
 target_sources(breve_unit_tests PRIVATE
-  ../runtime/agents/manifest.cpp ../runtime/foreign/a64.cpp ../runtime/foreign/x64.cpp)
+  ../runtime/foreign/a64.cpp ../runtime/foreign/x64.cpp)
 
 # Under qemu one program cannot start another, as the tools do.
 if(NOT CMAKE_CROSSCOMPILING)
@@ -57,6 +57,7 @@ function(breve_test_area area folder)
 endfunction()
 
 breve_test_area(system system/programs)
+breve_test_area(service service ${CMAKE_CURRENT_SOURCE_DIR}/java/support/Check.java)
 if(tool_tests)
   breve_test_area(tools tools/programs)
   add_dependencies(breve_system_tests breve-compare breve-inspect breve_examples)

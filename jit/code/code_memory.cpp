@@ -5,6 +5,7 @@
 #include "jit/code/code_cache.h"
 #include "jit/code/code_notes.h"
 #include "jit/code/optimized_code.h"
+#include "vm/base/events.h"
 #include "vm/continuations/suspension_point.h"
 #include "vm/heap/global_roots.h"
 
@@ -25,7 +26,7 @@ CodeMemory::CodeMemory(const Method& method)
 CodeMemory::~CodeMemory() { current = outer_; }
 
 Arena& CodeMemory::arenaFor(const Method& method) {
-  if (current == nullptr || !current->needsOwnArena_) return *method.holder->arena;
+  if (current == nullptr || !current->needsOwnArena_) return *method.source().arena;
   if (current->ownArena_ == nullptr) current->ownArena_ = std::make_unique<Arena>(kSmallestChunk);
   return *current->ownArena_;
 }
@@ -33,6 +34,7 @@ Arena& CodeMemory::arenaFor(const Method& method) {
 void CodeMemory::keepAll() { keepsAll = true; }
 
 void destroy(CompiledMethod& code) {
+  publish(CodeFreed{code.method, code.code.data()});
   freeCode(code.code);
   if (const SuspensionPoint* point = code.suspensionPoints) freeGlobalRoot(point->codeAnchor);
   delete std::exchange(code.optimized, nullptr);

@@ -57,6 +57,7 @@ inline constexpr uint32_t kNullRegion = 1 << 20;
 
 enum class SiteKind : uint8_t {
   kCall,
+  kSlowPath,   // of template code: it is in the middle of an instruction, or at a poll
   kNullCheck,  // the code just before may fault
   kPrologue,   // the method has not begun: it has no handlers and holds no monitor
 };
@@ -67,6 +68,16 @@ struct Site {
   uint32_t bci : 24;
   SiteKind kind : 8;
   uint32_t rootsEnd;  // its roots follow those of the site before
+};
+
+// An operand that is not in its own slot while template code makes the call at `bci`.
+struct LazyOperand {
+  static constexpr uint16_t kConstant = UINT16_MAX;
+
+  uint32_t bci;
+  uint16_t position;  // on the operand stack
+  uint16_t local;     // of which it is a copy, or kConstant
+  int64_t constant;
 };
 
 struct EntryPoint {
@@ -81,9 +92,11 @@ struct CompiledMethod {
   FrameLayout frame;
   NearSpan<Site> sites;  // by offset
   NearSpan<Root> roots;
-  NearSpan<EntryPoint> handlers;  // by bci
-  NearSpan<EntryPoint> loops;     // by bci; reached through loopPrologue
+  NearSpan<EntryPoint> handlers;       // by bci
+  NearSpan<EntryPoint> loops;          // by bci; reached through loopPrologue
+  NearSpan<LazyOperand> lazyOperands;  // by bci
   uint32_t loopPrologue = 0;
+  bool isStale = false;  // template code that no frame is to go on in
   uint32_t version = 0;
   Near<CompiledMethod> replaced;
   Near<SuspensionPoint> suspensionPoints;  // they share one anchor, which this owns

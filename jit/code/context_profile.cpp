@@ -9,7 +9,7 @@ Mutex<LockRank::kContextProfiles> registry;
 std::set<ContextProfile*> profiles;
 
 void forgetIn(CallingContext& context, FunctionRef<bool(const Class&)> isDying) {
-  if (context.method != nullptr && isDying(*context.method->holder)) context.method = nullptr;
+  if (context.method != nullptr && isDying(context.method->source())) context.method = nullptr;
   for (ClassCounts* site = context.firstSite; site != nullptr; site = site->next) {
     for (ClassCounts::Entry& entry : site->entries) {
       if (entry.key == nullptr ||

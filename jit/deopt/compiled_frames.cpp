@@ -6,6 +6,8 @@
 #include "jit/code/calling_convention.h"
 #include "jit/deopt/deoptimization.h"
 #include "jit/deopt/frame_reader.h"
+#include "jit/deopt/interventions.h"
+#include "vm/execution/engine.h"
 #include "vm/execution/frame_roots.h"
 #include "vm/execution/handlers.h"
 #include "vm/execution/interpreter_frame.h"
@@ -53,7 +55,11 @@ void visitTemplateFrame(const CompiledFrame& frame, RootVisitor visit) {
 std::optional<ExitFrame> unwindTemplateFrame(Thread& thread, const CompiledFrame& frame) {
   if (frame.site.kind == SiteKind::kPrologue) return std::nullopt;
   if (const auto handler = findHandler(thread, frame.method(), frame.site.bci)) {
-    return ExitFrame{frame.callee->caller, frame.code.find(frame.code.handlers, *handler)};
+    const Rooted exception(thread, thread.pendingException);
+    noteCatch(thread, exception, frame.method(), *handler);
+    if (!mustBeInterpreted(thread, frame))
+      return ExitFrame{frame.callee->caller, frame.code.find(frame.code.handlers, *handler)};
+    return catchInInterpreter(thread, frame, *handler);
   }
   if (frame.method().flags.isSynchronized())
     exitMonitorAbruptly(thread, frame.slots()[frame.code.frame.lockSlot()].reference());
@@ -83,13 +89,15 @@ CompiledFrame::CompiledFrame(ExitFrame* calleeFrame)
       site(*code.siteAt(trueReturnAddress(callee))) {}
 
 bool CompiledFrame::visitMethods(FrameVisitor visit, FrameDetail detail) const {
-  if (code.optimized == nullptr) return visit({code.method, bci(), Tier::kTemplate, slots()});
+  if (code.optimized == nullptr)
+    return visit({code.method, bci(), Tier::kTemplate, slots(), callee});
   if (detail == FrameDetail::kPlace)
-    return forEachScope(
-        [&](Method& method, uint32_t at) { return visit({&method, at, Tier::kOptimizer}); });
+    return forEachScope([&](Method& method, uint32_t at) {
+      return visit({&method, at, Tier::kOptimizer, nullptr, callee});
+    });
   return FrameReader(*this).forEachFrame(
       [&](Method& method, uint32_t at, std::span<const Slot> values) {
-        return visit({&method, at, Tier::kOptimizer, values.data()});
+        return visit({&method, at, Tier::kOptimizer, values.data(), callee});
       });
 }
 
@@ -137,17 +145,25 @@ void generateFrameStubs(const std::byte* entryReturn, const void* deoptimizeStub
 const CompiledMethod* optimizedCode(const Method& method) {
   const CompiledMethod* code = compiledMethodAt(
       static_cast<const std::byte*>(method.entry.load(std::memory_order_acquire)) + 1);
-  return code != nullptr && code->optimized != nullptr ? code : nullptr;
+  return code != nullptr && code->optimized != nullptr && code->method == &method ? code : nullptr;
 }
 
 void forEachOptimizedFrame(const ThreadState& thread, FunctionRef<void(const CompiledFrame&)> visit,
                            size_t mostFrames) {
+  const auto visitIfOptimized = [&](const CompiledFrame& frame) {
+    if (frame.code.optimized != nullptr) visit(frame);
+  };
+  forEachCompiledFrame(thread, visitIfOptimized, mostFrames);
+}
+
+void forEachCompiledFrame(const ThreadState& thread, FunctionRef<void(const CompiledFrame&)> visit,
+                          size_t mostFrames) {
   Thread::assertCallerOrStopped(thread);
   ExitFrame* exit = thread.compiledExit;
   for (const InterpreterFrame* frame = thread.topFrame;; frame = frame->caller) {
     while (exit != nullptr) {
       const bool goesOn = walk(exit, [&](const CompiledFrame& compiled) {
-        if (compiled.code.optimized != nullptr) visit(compiled);
+        visit(compiled);
         return --mostFrames != 0;
       });
       if (!goesOn) return;
@@ -180,9 +196,14 @@ ExitFrame unwindCompiledFrames(Thread& thread) noexcept {
     if (exit->returnAddress == returnToEntry) return *exit;
     if (exit->returnAddress == returnAtOnce) continue;
     const CompiledFrame frame(exit);
-    const auto handler = frame.code.optimized == nullptr
+    const bool hasBegun = frame.site.kind != SiteKind::kPrologue;
+    if (hasBegun) noteThrow(thread);
+    const auto handler = hasBegun && mustBeInterpreted(thread, frame)
+                             ? unwindInInterpreter(thread, frame, exit == stubFrame)
+                         : frame.code.optimized == nullptr
                              ? unwindTemplateFrame(thread, frame)
                              : unwindOptimizedFrame(thread, frame, exit == stubFrame);
+    if (!handler && agentsHaveIntervened) takeEdits(thread, exit->caller);
     if (handler) return *handler;
   }
 }

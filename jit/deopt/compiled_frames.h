@@ -73,6 +73,10 @@ const CompiledMethod* optimizedCode(const Method& method);
 void forEachOptimizedFrame(const ThreadState& thread, FunctionRef<void(const CompiledFrame&)> visit,
                            size_t mostFrames = SIZE_MAX);
 
+// The same for the frames of both compilers.
+void forEachCompiledFrame(const ThreadState& thread, FunctionRef<void(const CompiledFrame&)> visit,
+                          size_t mostFrames = SIZE_MAX);
+
 // See Engine.
 bool visitCompiledFrames(ExitFrame*& exit, FrameVisitor visit, FrameDetail detail);
 void visitCompiledRoots(ExitFrame*& exit, RootVisitor visit);

@@ -1,13 +1,16 @@
 #include "jit/deopt/deoptimization.h"
 
+#include <algorithm>
 #include <random>
 
 #include "jit/code/calling_convention.h"
 #include "jit/deopt/dependencies.h"
 #include "jit/deopt/frame_reader.h"
+#include "jit/deopt/interventions.h"
 #include "vm/base/events.h"
 #include "vm/execution/handlers.h"
 #include "vm/interpreter/interpreter.h"
+#include "vm/methods/control_flow.h"
 #include "vm/methods/profile.h"
 #include "vm/objects/exceptions.h"
 
@@ -19,18 +22,63 @@ void abandonFrames(Thread& thread, const CompiledFrame& frame) {
   for (const FrameImage& image : FrameReader(frame).images()) abandonFrame(thread, image);
 }
 
+FrameImage imageOfTemplateFrame(const CompiledFrame& frame, bool hasOperands) {
+  Method& method = frame.method();
+  const FrameLayout& layout = frame.code.frame;
+  const uint32_t bci = frame.site.kind == SiteKind::kPrologue ? 0 : frame.site.bci;
+  const bool awaitsResult = hasOperands && frame.site.kind == SiteKind::kCall;
+  size_t depth = hasOperands ? ControlFlow(method).stackBefore(bci).size() : 0;
+  if (awaitsResult) depth -= method.body->siteAt(bci).argumentSlots;
+  FrameImage image{
+      &method, bci, awaitsResult, {frame.slots(), frame.slots() + layout.operandSlot(depth)}};
+  if (!method.flags.isSynchronized()) image.slots[layout.lockSlot()] = {};
+  if (!awaitsResult) return image;
+  for (const LazyOperand& operand :
+       std::ranges::equal_range(frame.code.lazyOperands.get(), bci, {}, &LazyOperand::bci)) {
+    image.slots[layout.operandSlot(operand.position)] = operand.local == LazyOperand::kConstant
+                                                            ? Slot::of(operand.constant)
+                                                            : frame.slots()[operand.local];
+  }
+  return image;
+}
+
 // Nothing if the removed objects overrun even the heap's reserve: that error ends all of the
 // frames.
-std::vector<FrameImage> rebuild(Thread& thread, const CompiledFrame& frame) {
+std::vector<FrameImage> rebuildOptimized(Thread& thread, const CompiledFrame& frame,
+                                         std::optional<RestoredObjects> objects) {
   const Rooted exception(thread, std::exchange(thread.pendingException, nullptr));
   FrameReader reader(frame);
-  guarded(thread, [&] { reader.restoreObjects(thread); });
+  guarded(thread, [&] {
+    if (!objects) objects = reader.restoreObjects(thread);
+    objects->enterMonitors(thread);
+  });
   if (thread.pendingException != nullptr) {
     abandonFrames(thread, frame);
     return {};
   }
   thread.pendingException = exception.get();
+  reader.show(*objects);
   return reader.images();
+}
+
+std::vector<FrameImage> rebuild(Thread& thread, const CompiledFrame& frame) {
+  const DeferredSuspension deferred(thread);  // a debugger's edits would come too late
+  const std::unique_ptr<FrameEdits> edits = takeEdits(thread, frame.callee->caller);
+  std::vector<FrameImage> images =
+      frame.code.optimized == nullptr
+          ? std::vector{imageOfTemplateFrame(frame, thread.pendingException == nullptr)}
+          : rebuildOptimized(thread, frame,
+                             edits == nullptr ? std::nullopt : std::move(edits->objects));
+  if (edits != nullptr && !images.empty()) edits->applyTo(images);
+  return images;
+}
+
+void finishImages(Thread& thread, const CompiledFrame& frame, std::vector<FrameImage>& images,
+                  Slot result) {
+  frame.finish(thread, [&] {
+    const size_t count = pushImages(thread, std::exchange(images, {}), result);
+    return finishFrames(thread, count);
+  });
 }
 
 // `result` is what the call at which the frame stands has returned.
@@ -42,10 +90,11 @@ void finishInInterpreter(Thread& thread, const CompiledFrame& frame, Slot result
     images = rebuild(thread, frame);
     if (isReference) result = Slot::of(object.get());
   }
-  frame.finish(thread, [&] {
-    const size_t count = pushImages(thread, std::exchange(images, {}), result);
-    return finishFrames(thread, count);
-  });
+  finishImages(thread, frame, images, result);
+}
+
+std::optional<ExitFrame> afterFinishing(const Thread& thread, const CompiledFrame& frame) {
+  return thread.pendingException == nullptr ? std::optional(*frame.callee) : std::nullopt;
 }
 
 void recordFailedGuess(const CompiledFrame& frame, Method& method, uint32_t bci, DeoptCause cause) {
@@ -63,7 +112,8 @@ void recordFailedGuess(const CompiledFrame& frame, Method& method, uint32_t bci,
   publish(Deoptimized{frame.code.method, &method, bci, cause, true});
 }
 
-DeoptCause causeWithoutInvalidity(const OptimizedCode& code) {
+DeoptCause causeWithoutInvalidity(const OptimizedCode& code, bool isAsked) {
+  if (isAsked) return DeoptCause::kAgent;
   if (settings.stressDeopt) return DeoptCause::kStress;
   return code.isRetired ? DeoptCause::kSuperseded : DeoptCause::kArenaClosed;
 }
@@ -80,15 +130,19 @@ void deoptimize(Thread& thread) {
 void deoptimizeOnReturn(Thread& thread) {
   const CompiledFrame frame(thread.compiledExit);
   const bool hasThrown = thread.pendingException != nullptr;
-  if (const auto cause = frame.code.optimized->invalidity; cause || !hasThrown) {
-    publish(Deoptimized{frame.code.method, &frame.method(), frame.bci(),
-                        cause.value_or(causeWithoutInvalidity(*frame.code.optimized)), true});
+  if (const OptimizedCode* optimized = frame.code.optimized) {
+    if (const auto cause = optimized->invalidity; cause || !hasThrown) {
+      publish(Deoptimized{
+          frame.code.method, &frame.method(), frame.bci(),
+          cause.value_or(causeWithoutInvalidity(*optimized, mustBeInterpreted(thread, frame))),
+          true});
+    }
+    // The interpreter would come straight back to it, each time deeper in the stack.
+    if (optimized->loopEntry) abandon(frame.code);
   }
-  // The interpreter would come straight back to it, each time deeper in the stack.
-  if (frame.code.optimized->loopEntry) abandon(frame.code);
-  const Kind kind = frame.point().awaitsResult && !hasThrown
-                        ? frame.method().body->siteAt(frame.bci()).result
-                        : Kind::kVoid;
+  const bool awaitsResult = frame.code.optimized == nullptr || frame.point().awaitsResult;
+  const Kind kind =
+      awaitsResult && !hasThrown ? frame.method().body->siteAt(frame.bci()).result : Kind::kVoid;
   finishInInterpreter(thread, frame, {savedRegister(frame.callee, resultRegister(kind))},
                       kind == Kind::kReference);
 }
@@ -126,13 +180,39 @@ std::optional<ExitFrame> unwindOptimizedFrame(Thread& thread, const CompiledFram
     if (holdsMonitor) abandonFrames(thread, frame);
     return std::nullopt;
   }
+  return unwindInInterpreter(thread, frame, isNewest);
+}
+
+std::optional<ExitFrame> unwindInInterpreter(Thread& thread, const CompiledFrame& frame,
+                                             bool isNewest) {
   if (!isNewest) {
     // The stack that the ended frames took is given back first, as the handler may need it.
     frame.deoptimizeOnReturn();
     return frame.returnFromCallee();
   }
   finishInInterpreter(thread, frame);
-  return thread.pendingException == nullptr ? std::optional(*frame.callee) : std::nullopt;
+  return afterFinishing(thread, frame);
+}
+
+std::optional<ExitFrame> catchInInterpreter(Thread& thread, const CompiledFrame& frame,
+                                            uint32_t handler) {
+  std::vector<FrameImage> images = rebuild(thread, frame);
+  images[0].bci = handler;
+  images[0].slots.push_back(Slot::of(takeException(thread)));
+  finishImages(thread, frame, images, {});
+  return afterFinishing(thread, frame);
+}
+
+void leaveAtPoll(Thread& thread, const CompiledFrame& frame) {
+  if (frame.site.kind != SiteKind::kPrologue) {
+    finishInInterpreter(thread, frame);
+    return;
+  }
+  Method& method = frame.method();
+  Slot* arguments = placeForArguments(thread, method);
+  if (const std::vector<FrameImage> images = rebuild(thread, frame); arguments != nullptr)
+    std::copy_n(images[0].slots.begin(), method.argumentSlots, arguments);
+  frame.finish(thread, [&] { return runMethod(thread, method, arguments); });
 }
 
 }  // namespace breve::jit

@@ -46,7 +46,7 @@ bool retireLocked(const CompiledMethod& code) {
   if (const auto loop = code.optimized->loopEntry) {
     loopCodes.erase({code.method, *loop});
   } else {
-    code.method->entry.store(currentCode(*code.method)->code.data(), std::memory_order_release);
+    code.method->setEntry(currentCode(*code.method)->code.data());
   }
   return true;
 }
@@ -110,7 +110,9 @@ bool putToUse(Thread& thread, CompiledMethod& code, const Assumptions& assumptio
   };
   const auto staysLeaf = [](Method* method) { return relyOnNotOverridden(*method); };
   const auto staysFixed = [](Field* field) { return relyOnNotRewritten(*field); };
-  if (!std::ranges::all_of(assumptions.leafMethods, staysLeaf) ||
+  if (assumptions.interventions != interventionCount || currentCode(*code.method) == nullptr ||
+      (code.method->isSuperseded() && !code.optimized->loopEntry) ||
+      !std::ranges::all_of(assumptions.leafMethods, staysLeaf) ||
       !std::ranges::all_of(assumptions.fixedFields, staysFixed) ||
       !std::ranges::all_of(assumptions.callSites, keepsTarget)) {
     destroy(code);
@@ -134,7 +136,7 @@ bool putToUse(Thread& thread, CompiledMethod& code, const Assumptions& assumptio
   if (loop) {
     loopCodes[{code.method, *loop}] = &code;
   } else {
-    code.method->entry.store(code.code.data(), std::memory_order_release);
+    code.method->setEntry(code.code.data());
   }
   return true;
 }
@@ -174,6 +176,26 @@ void changeCallSite(Thread& thread, Handle site, FunctionRef<void()> storeTarget
     });
   }
   storeTarget();
+}
+
+void intervene(Thread& thread, FunctionRef<void(const StoppedWorld&)> change,
+               FunctionRef<bool(const CompiledMethod&)> isAffected,
+               FunctionRef<void(const StoppedWorld&)> finish) {
+  const SafepointLock order(thread, changing);
+  const StoppedWorld world(thread);
+  ++interventionCount;
+  change(world);
+  {
+    const std::scoped_lock lock(registry);
+    for (const Entry& entry : entries) {
+      const CompiledMethod& code = *entry.code;
+      if (code.optimized->invalidity || !isAffected(code)) continue;
+      code.optimized->invalidity = DeoptCause::kAgent;
+      if (retireLocked(code))
+        publish(Deoptimized{code.method, code.method, 0, DeoptCause::kAgent, false});
+    }
+  }
+  finish(world);
 }
 
 void forgetOptimizedCode(FunctionRef<bool(const Class&)> isDying) {

@@ -2,6 +2,7 @@
 // being true, or when a class that it names is unloaded.
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <vector>
 
@@ -11,6 +12,9 @@
 #include "vm/threads/safepoint.h"
 
 namespace breve::jit {
+
+// Goes up when an agent changes what code may do.
+inline constinit std::atomic<uint32_t> interventionCount = 0;
 
 struct Assumptions {
   struct CallSiteTarget {
@@ -22,6 +26,7 @@ struct Assumptions {
   std::vector<Method*> leafMethods;   // are not overridden
   std::vector<Field*> fixedFields;    // are not rewritten
   std::vector<CallSiteTarget> callSites;
+  uint32_t interventions = interventionCount;
 };
 
 // Makes the code its method's entry, or its loop's. If an assumption no longer holds, frees it and
@@ -39,6 +44,11 @@ void abandon(const CompiledMethod& code);
 void invalidateForOverride(Thread& thread, const Method& method);
 void invalidateForRewrite(Thread& thread, const Field& field);
 void changeCallSite(Thread& thread, Handle site, FunctionRef<void()> storeTarget);
+// Runs `change` with the world stopped and no code being installed, and invalidates the optimized
+// code that `isAffected`. Then, still so, runs `finish`.
+void intervene(Thread& thread, FunctionRef<void(const StoppedWorld&)> change,
+               FunctionRef<bool(const CompiledMethod&)> isAffected,
+               FunctionRef<void(const StoppedWorld&)> finish);
 void forgetOptimizedCode(FunctionRef<bool(const Class&)> isDying);
 
 // Frees code that no frame runs, not even a frozen one.

@@ -34,7 +34,11 @@ FrameReader::FrameReader(const CompiledFrame& frame)
       compressed_(next()),
       start_(cursor_) {}
 
-FrameReader::~FrameReader() { std::ranges::for_each(objects_, freeGlobalRoot); }
+RestoredObjects::~RestoredObjects() { std::ranges::for_each(objects_, freeGlobalRoot); }
+
+void RestoredObjects::enterMonitors(Thread& thread) const {
+  for (const size_t index : locks_) enterMonitor(thread, objects_[index]);
+}
 
 uint64_t FrameReader::next() { return takeVarint(cursor_); }
 
@@ -86,8 +90,8 @@ size_t FrameReader::skipToObjects() {
   return next();
 }
 
-// Without a thread, only passes over them. Returns the value of kExistingObject, if there is one.
-std::optional<Object*> FrameReader::readMembers(size_t object, Thread* thread) {
+// Without `filled`, only passes over them. Returns the value of kExistingObject, if there is one.
+std::optional<Object*> FrameReader::readMembers(size_t object, RestoredObjects* filled) {
   std::optional<Object*> existing;
   for (uint64_t count = next(); count != 0; --count) {
     const uint64_t offset = next();
@@ -96,21 +100,23 @@ std::optional<Object*> FrameReader::readMembers(size_t object, Thread* thread) {
     const bool isVector = tagOf(takeVarint(ahead)) == ValueTag::kVector;
     const Slot value = nextValue();
     if (offset == kExistingObject) existing = value.as<Object*>();
-    if (thread == nullptr || existing) continue;
+    if (filled == nullptr || existing) continue;
     if (isVector) {
       storeLanes(*objects_[object]->asArray(), type, reinterpret_cast<const uint8_t*>(value.bits));
     } else {
       storeValue(objects_[object]->addressOf(offset), type, value);
     }
   }
-  for (auto entries = nextValue().as<int32_t>(); thread != nullptr && entries > 0; --entries)
-    enterMonitor(*thread, objects_[object]);
+  for (auto entries = nextValue().as<int32_t>(); filled != nullptr && entries > 0; --entries)
+    filled->locks_.push_back(object);
   return existing;
 }
 
-void FrameReader::restoreObjects(Thread& thread) {
+RestoredObjects FrameReader::restoreObjects(Thread& thread) {
   const size_t count = skipToObjects();
-  objects_.reserve(count);
+  RestoredObjects restored;
+  std::vector<Handle>& made = restored.objects_;
+  made.reserve(count);
   std::vector<bool> isComplete;
   // The program has made these already, so it has no handler that expects them to fail.
   const ReserveAccess reserve;
@@ -118,24 +124,27 @@ void FrameReader::restoreObjects(Thread& thread) {
     Class& type =
         *static_cast<Class*>(const_cast<void*>(frame_.code.optimized->addresses[next()].get()));
     const auto length = static_cast<int32_t>(next());
-    objects_.push_back(
+    made.push_back(
         newGlobalRoot(type.isArray() ? newArray(thread, type, length) : newInstance(thread, type)));
     isComplete.push_back(!type.isArray() && length == kFromValueOf);
   }
+  show(restored);
   // Other objects may hold a box that turns out to be shared, or an object that exists.
   const uint8_t* members = cursor_;
   for (size_t i = 0; i < count; ++i) {
     const bool isBox = isComplete[i];
-    const std::optional<Object*> existing = readMembers(i, isBox ? &thread : nullptr);
+    const std::optional<Object*> existing = readMembers(i, isBox ? &restored : nullptr);
     const bool exists = existing && *existing != objects_[i]->type->mirror;
     if (!exists && !isBox) continue;
     Object* object = exists ? *existing : sharedOrSame(objects_[i].get());
-    freeGlobalRoot(std::exchange(objects_[i], newGlobalRoot(object)));
+    freeGlobalRoot(std::exchange(made[i], newGlobalRoot(object)));
     isComplete[i] = true;
   }
   cursor_ = members;
-  for (size_t i = 0; i < count; ++i) readMembers(i, isComplete[i] ? nullptr : &thread);
+  for (size_t i = 0; i < count; ++i) readMembers(i, isComplete[i] ? nullptr : &restored);
   std::atomic_thread_fence(std::memory_order_release);  // as their constructors' ends would have
+  objects_ = {};
+  return restored;
 }
 
 bool FrameReader::forEachFrame(FrameSlotsVisitor visit) {

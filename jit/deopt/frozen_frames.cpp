@@ -6,11 +6,13 @@
 
 #include "jit/code/calling_convention.h"
 #include "jit/deopt/compiled_frames.h"
+#include "jit/deopt/interventions.h"
 #include "vm/base/arena.h"
 #include "vm/base/no_safepoint.h"
 #include "vm/classes/loader.h"
 #include "vm/continuations/frozen_stack.h"
 #include "vm/heap/global_roots.h"
+#include "vm/threads/thread.h"
 
 namespace breve::jit {
 namespace {
@@ -68,7 +70,7 @@ void sortSlots(CompiledPoint& point, const Slot* slots, Arena& arena) {
 
 void makeAnchor(CompiledPoint& point, Arena& arena) {
   std::vector<Near<const Class>> classes;
-  if (!isPermanent(*point.method->holder)) classes.emplace_back(point.method->holder);
+  if (!isPermanent(point.method->source())) classes.emplace_back(&point.method->source());
   if (const OptimizedCode* optimized = point.code->optimized)
     classes.insert(classes.end(), optimized->classes.begin(), optimized->classes.end());
   point.anchoredClasses = arena.copy<Near<const Class>>(classes);
@@ -79,7 +81,7 @@ void makeAnchor(CompiledPoint& point, Arena& arena) {
 const CompiledPoint& addPoint(CompiledMethod& code, ExitFrame* callee, Standing standing) {
   const CompiledFrame frame(callee);
   const bool isInCall = standing == Standing::kInCall;
-  Arena& arena = code.ownArena != nullptr ? *code.ownArena : *code.method->holder->arena;
+  Arena& arena = code.ownArena != nullptr ? *code.ownArena : *code.method->source().arena;
   CompiledPoint& point = *arena.make<CompiledPoint>();
   point.method = code.method;
   point.code = &code;
@@ -162,6 +164,8 @@ uint64_t Resumption::fill(void* resumption, Slot* slots) noexcept {
   // Invalidation reaches only the frames that are on a stack.
   if (point.code->optimized != nullptr && point.code->optimized->invalidity)
     CompiledFrame(callee).deoptimizeOnReturn();
+  if (agentsHaveIntervened.load(std::memory_order_relaxed))
+    leaveIfAsked(*Thread::current(), CompiledFrame(callee));
   return registerBits(point.awaited, self.result_);
 }
 

@@ -77,10 +77,8 @@ void evictTemplateCode(const StoppedWorld& world) {
       return true;
     });
   });
-  forEachClass([&](Class& type) {
-    for (Method& method : type.methods) {
-      if (isEvictable(method) && !running.contains(&method)) evictCode(method);
-    }
+  forEachMethodOfAnyVersion([&](Method& method) {
+    if (isEvictable(method) && !running.contains(&method)) evictCode(method);
   });
 }
 

@@ -53,7 +53,7 @@ bool compileAndInstall(Method& method, CompileReason reason) {
     compiled->replaced = old;
     compiled->version = old->version + 1;
   }
-  method.entry.store(compiled->code.data(), std::memory_order_release);
+  method.setEntry(compiled->code.data());
   method.body->compiled.release(compiled);
   announce(*compiled, reason, uptime() - start, method.body->bytecode.size);
   return true;

@@ -9,9 +9,11 @@
 #include "jit/deopt/dependencies.h"
 #include "jit/deopt/frame_reader.h"
 #include "jit/deopt/frozen_frames.h"
+#include "jit/deopt/interventions.h"
 #include "jit/engine/compilation.h"
 #include "jit/engine/crossings.h"
 #include "jit/engine/runtime_functions.h"
+#include "jit/engine/stale_code.h"
 #include "jit/engine/studies.h"
 #include "vm/continuations/suspension_point.h"
 #include "vm/execution/engine.h"
@@ -23,7 +25,9 @@ namespace {
 
 Stubs stubs;
 
-uint64_t interpret(Thread& thread, Method& method, const Arguments& arguments) noexcept {
+uint64_t interpret(Thread& thread, Method& called, const Arguments& arguments) noexcept {
+  if (agentsHaveIntervened.load(std::memory_order_relaxed)) attendToNewestFrames(thread);
+  Method& method = called.current();
   const MethodBody* body = guarded(thread, [&] { return &bodyOf(method); });
   if (body == nullptr) return 0;
   Slot* const first = placeForArguments(thread, method);
@@ -90,11 +94,28 @@ class CompilingEngine final : public Engine {
       });
     });
   }
+  void changeMethods(Thread& thread, FunctionRef<void(const StoppedWorld&)> change,
+                     FunctionRef<bool(const Method&)> isAffected) override {
+    jit::changeMethods(thread, change, isAffected);
+  }
+
+  void interpretFrames(Thread& thread) override { jit::interpretFrames(thread); }
+
+  Slot readLocal(Thread& thread, const CompiledLocal& local) override {
+    return jit::readLocal(thread, local);
+  }
+
+  bool writeLocal(const CompiledLocal& local, Slot value) override {
+    return jit::writeLocal(local, value);
+  }
+
   void freeRetiredCode(const StoppedWorld& world) override {
     freeIdleCode(world, IdleCode::kRetired);
+    freeIdleStaleCode(world);
   }
   void forgetClasses(FunctionRef<bool(const Class&)> isDying) override {
     forgetOptimizedCode(isDying);
+    forgetStaleCode(isDying);
     forgetStudies(isDying);
   }
   void discardCode(Method& method) override { jit::discardCode(method); }

@@ -4,6 +4,7 @@
 #include "jit/code/runtime_calls.h"
 #include "jit/deopt/compiled_frames.h"
 #include "jit/deopt/deoptimization.h"
+#include "jit/deopt/interventions.h"
 #include "jit/engine/compilation.h"
 #include "jit/engine/studies.h"
 #include "jit/engine/tier_up.h"
@@ -60,19 +61,19 @@ uint64_t resolve(Thread& thread, Cell* cell) {
     return resolveFieldOperand(thread, caller, *cell);
   }
   const uint32_t type =
-      nearAddress(&resolveClass(thread, *caller.method().holder, instruction.poolIndex()));
+      nearAddress(&resolveClass(thread, caller.method().source(), instruction.poolIndex()));
   settle(caller, cell, type);
   return type;
 }
 
 Slot loadConstant(Thread& thread, Cell* cell) {
   const CompiledFrame caller(thread.compiledExit);
-  Class& holder = *caller.method().holder;
+  Class& source = caller.method().source();
   const PoolIndex index = caller.instruction().poolIndex();
-  const Slot value = resolveConstant(thread, holder, index);
-  const bool isClass = holder.file->tag(index) == ConstantTag::kClass;
+  const Slot value = resolveConstant(thread, source, index);
+  const bool isClass = source.file->tag(index) == ConstantTag::kClass;
   settle(caller, cell,
-         nearAddress(isClass ? value.as<Object*>() : resolvedEntry<void>(holder, index)));
+         nearAddress(isClass ? value.as<Object*>() : resolvedEntry<void>(source, index)));
   return value;
 }
 
@@ -99,6 +100,14 @@ void stress(Thread& thread) {
 
 void checkStack(Thread& thread) {
   handleStackCheck(thread, reinterpret_cast<uintptr_t>(thread.compiledExit));
+  if (agentsHaveIntervened.load(std::memory_order_relaxed)) [[unlikely]] {
+    const CompiledFrame frame(thread.compiledExit);
+    if (frame.code.optimized == nullptr && isAskedToLeave(thread, frame)) {
+      attendToNewestFrames(thread);
+      leaveAtPoll(thread, frame);
+      return;
+    }
+  }
   takeSample(thread);
 }
 
@@ -148,17 +157,27 @@ Method* selectForStub(const ExitFrame* stubFrame, CallSite& site, Class& receive
   if (count == nullptr) return recordReceiver(*caller.method, site, receiver, Tier::kTemplate);
 
   const bool isMegamorphic = site.state() == CacheState::kMegamorphic;
-  const bool couldBeInline =
-      !settings.countCompiledCalls && (isMegamorphic || outlives(receiver, *caller.method->holder));
+  const bool couldBeInline = !settings.countCompiledCalls &&
+                             (isMegamorphic || outlives(receiver, caller.method->source()));
   if (couldBeInline && (isMegamorphic ? cache->counts.back() : *count) >= tuning::kHotStubCalls)
     refresh(caller);
   return selectTarget(site, receiver);
 }
 
+// NOLINTNEXTLINE(cppcoreguidelines-special-member-functions): a scope guard
+struct AttendOnReturn {
+  Thread& thread;
+
+  ~AttendOnReturn() {
+    if (agentsHaveIntervened.load(std::memory_order_relaxed)) attendToNewestFrames(thread);
+  }
+};
+
 // No C++ exception may pass through compiled frames.
 template <auto kFunction, typename Result, typename... Parameters>
 const void* guardedForm(Result (* /*signature*/)(Thread&, Parameters...)) {
   return reinterpret_cast<const void*>(+[](Thread& thread, Parameters... arguments) noexcept {
+    const AttendOnReturn attend{thread};
     return guarded(thread, [&] { return kFunction(thread, arguments...); });
   });
 }

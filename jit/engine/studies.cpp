@@ -174,7 +174,7 @@ std::optional<Study> takeDueStudy(Rooted& mirror) {
       continue;
     }
     study.stage = Study::Stage::kCompiling;
-    mirror.set(study.method->holder->mirror);
+    mirror.set(study.method->source().mirror);
     return study;
   }
   return std::nullopt;
@@ -261,7 +261,7 @@ std::shared_ptr<const ContextProfile> recentProfile(const Method& method,
 void forgetStudies(FunctionRef<bool(const Class&)> isDying) {
   ContextProfile::forget(isDying);
   const std::scoped_lock lock(mutex);
-  std::erase_if(studies, [&](const Study& study) { return isDying(*study.method->holder); });
+  std::erase_if(studies, [&](const Study& study) { return isDying(study.method->source()); });
 }
 
 }  // namespace breve::jit

@@ -11,6 +11,7 @@
 
 #include "jit/code/code_memory.h"
 #include "jit/deopt/compiled_frames.h"
+#include "jit/deopt/interventions.h"
 #include "jit/engine/code_sweeper.h"
 #include "jit/engine/compilation.h"
 #include "jit/engine/crossings.h"
@@ -58,7 +59,7 @@ class CompilerThreads {
         (started_ == 0 || started_ < mostThreads()))
       start();
     if (started_ == 0) return false;
-    waiting_.push_back({&method, loopEntry, newGlobalRoot(method.holder->mirror)});
+    waiting_.push_back({&method, loopEntry, newGlobalRoot(method.source().mirror)});
     if (waiting_.size() <= started_) hasWork_.notify_one();
     return true;
   }
@@ -140,8 +141,9 @@ void tierUpAtEntry(Thread& thread, const CompiledFrame& frame, Profile& profile)
   Method& method = frame.method();
   profile.callLimit =
       profile.isRefused ? UINT32_MAX : profile.calls().get() + tuning::callsBetweenRequests();
+  if (method.isSuperseded()) return;
   if (!profile.isRefused && optimizedCode(method) == nullptr) ask(thread, method, std::nullopt);
-  if (optimizedCode(method) != nullptr)
+  if (optimizedCode(method) != nullptr && !mustBeInterpreted(thread, frame))
     frame.finish(thread, [&] { return callCompiled(thread, method, frame.slots()); });
 }
 
@@ -150,14 +152,15 @@ void tierUpInLoop(Thread& thread, const CompiledFrame& frame, Profile& profile) 
   const uint32_t bci = frame.site.bci;
   if (!profile.isRefused && ++profile.loopChecks >= profile.loopLimit) {
     // A method that is called often is optimized from its entry: on-stack replacement can wait.
-    const bool isCalledOften = profile.calls().get() >= tuning::kFewestCallsWithoutLoopEntry;
+    const bool isCalledOften =
+        profile.calls().get() >= tuning::kFewestCallsWithoutLoopEntry && !method.isSuperseded();
     if (isCalledOften && optimizedCode(method) == nullptr) ask(thread, method, std::nullopt);
     const bool goesOn = profile.loopChecks >= profile.loopLimit + tuning::kLoopChecksBeforeEntry;
     if ((!isCalledOften || goesOn) && findLoopCode(method, bci) == nullptr)
       ask(thread, method, bci);
   }
   const CompiledMethod* code = findLoopCode(method, bci);
-  if (code == nullptr) return;
+  if (code == nullptr || mustBeInterpreted(thread, frame)) return;
   const Arguments arguments{.general = {reinterpret_cast<uint64_t>(frame.slots())}};
   frame.finish(thread, [&] { return enterCompiled(thread, method, code->code.data(), arguments); });
 }
@@ -196,6 +199,7 @@ bool optimizeNow(Thread& thread, OptimizeRequest request) {
   request.keepsNotes = wantsNotes(method);
   // A request may have waited while the cache filled, or while the method's code was evicted.
   if (isAwaitingRoom() || currentCode(method) == nullptr) return false;
+  const DeferredSuspension deferred(thread);
   Profile& profile = profileOf(method);
   const auto start = uptime();
   bool isInUse = false;

@@ -29,7 +29,7 @@ std::string_view nameOfThreadField(size_t offset) {
 // A variable's scope begins only after the instruction that first stores it.
 std::string_view nameOfLocal(const Method& method, uint32_t slot, uint32_t bci) {
   if (bci >= method.body->bytecode.size || method.body->originalBci != nullptr) return {};
-  const ClassFile& file = *method.holder->file;
+  const ClassFile& file = *method.source().file;
   const std::string_view name = file.localName(*method.info, slot, bci);
   return name.empty()
              ? file.localName(*method.info, slot, method.body->instructionAt(bci).nextBci())
@@ -147,7 +147,7 @@ const CodeNotes::Origin& originAt(const CodeNotes& notes, uint32_t offset) {
 
 std::string describeInstruction(const Method& method, uint32_t bci) {
   const Instruction instruction = method.body->instructionAt(bci);
-  const std::string operands = describeOperands(*method.holder->file, instruction);
+  const std::string operands = describeOperands(*method.source().file, instruction);
   return fmt::format("{}{}{}", instruction.info().mnemonic, operands.empty() ? "" : " ", operands);
 }
 

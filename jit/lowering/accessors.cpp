@@ -14,7 +14,7 @@ bool returnsValue(Opcode opcode) { return isBetween(opcode, kIreturn, kAreturn);
 
 std::optional<Accessor> fieldAccessor(const Method& method, Action action, uint32_t bci) {
   const Instruction access = method.body->instructionAt(bci);
-  const Field* field = resolvedEntry<Field>(*method.holder, access.poolIndex());
+  const Field* field = resolvedEntry<Field>(method.source(), access.poolIndex());
   if (field == nullptr || !suitsInstruction(*field, method, access.opcode())) return std::nullopt;
   // Neither a result nor an argument is narrowed, and a constructor ends with a fence.
   const bool isExact = action == Action::kGet
@@ -26,12 +26,13 @@ std::optional<Accessor> fieldAccessor(const Method& method, Action action, uint3
 
 }  // namespace
 
-std::optional<Accessor> asAccessor(const Method& method) {
+std::optional<Accessor> asAccessor(const Method& called) {
+  const Method& method = called.current();
   const MethodBody* body = method.body.acquire();
   if (body == nullptr || method.kind != MethodKind::kBytecode || method.flags.isSynchronized()) {
     return std::nullopt;
   }
-  if (directivesFor(method).forbidsInlining) return std::nullopt;
+  if (body->isWatched || directivesFor(method).forbidsInlining) return std::nullopt;
   const Bytes code = body->bytecode.get();
   const auto at = [&](size_t bci) { return Opcode{code[bci]}; };
   if (code.size() == 1 && at(0) == kReturn) return Accessor{Action::kNothing};

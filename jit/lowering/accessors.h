@@ -18,6 +18,6 @@ struct Accessor {
 };
 
 // Nothing, too, for an accessor that has not run yet.
-std::optional<Accessor> asAccessor(const Method& method);
+std::optional<Accessor> asAccessor(const Method& called);
 
 }  // namespace breve::jit

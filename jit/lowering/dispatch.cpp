@@ -124,7 +124,7 @@ size_t chooseGuards(const Method& caller, const InlineCache& cache, std::span<Gu
   size_t size = 0;
   for (size_t i = 0; i < InlineCache::kCapacity; ++i) {
     const CacheEntry entry = cache.entries[i].load(std::memory_order_acquire);
-    if (entry.receiver == nullptr || !outlives(*entry.receiver, *caller.holder)) continue;
+    if (entry.receiver == nullptr || !outlives(*entry.receiver, caller.source())) continue;
     counts[i] = cache.callsAt(i);
     guards[size++] = {entry, &cache.counts[i]};
   }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "vm/library/known_methods.h"
+#include "vm/model/thread_events.h"
 #include "vm/model/thread_state.h"
 
 namespace breve::jit {
@@ -82,6 +83,7 @@ constexpr auto kIntrinsics = [] {
 }  // namespace
 
 const Intrinsic* findIntrinsic(const Method& method) {
+  if (method.known == KnownMethod::kNotifyJvmti && isWanted<MountChanged>()) return nullptr;
   const std::optional<Intrinsic>& found = kIntrinsics[static_cast<size_t>(method.known)];
   return found ? &*found : nullptr;
 }

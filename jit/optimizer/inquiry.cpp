@@ -22,8 +22,8 @@ bool mayHoldData(const Field& field, const Node& value) {
 
 Question aboutSite(Query query, const Method& caller, const CallSite& site) {
   return {.query = query,
-          .type = caller.holder,
-          .first = static_cast<uint64_t>(&caller - caller.holder->methods.data()),
+          .type = &caller.source(),
+          .first = static_cast<uint64_t>(&caller - caller.source().methods.data()),
           .second = site.bci};
 }
 
@@ -91,7 +91,7 @@ Method* Inquiry::targetOf(const Method& caller, const CallSite& site) {
 Node* Inquiry::appendixOf(const Method& caller, const CallSite& site) {
   if (site.appendix == nullptr) return nullptr;
   return objectConstant(ask(aboutSite(Query::kAppendix, caller, site)).value_or(Answer{}).object,
-                        *caller.holder, site.appendix, 0);
+                        caller.source(), site.appendix, 0);
 }
 
 void Inquiry::noteReceiver(const Method& caller, const CallSite& site, const Class& receiver) {

@@ -11,7 +11,10 @@
 #include "jit/routines/routines.h"
 #include "jit/saved/code_archive.h"
 #include "jit/saved/code_record.h"
+#include "vm/base/settings.h"
+#include "vm/library/known_methods.h"
 #include "vm/methods/tuning.h"
+#include "vm/model/thread_events.h"
 #include "vm/threads/thread.h"
 
 namespace breve::jit {
@@ -23,14 +26,21 @@ constexpr uint32_t kAttemptsWithSpeculation = 6;
 
 bool isSaved(const OptimizeRequest& request) {
   return codeArchive != nullptr && !request.keepsNotes && !request.isOfStudy() &&
-         optimizerSwitches.areUsual();
+         optimizerSwitches.areUsual() && !request.method->holder->isRedefined() &&
+         !hasChangedKnownMethod;
+}
+
+// What agents ask of the code.
+uint64_t agentVariant() {
+  return (settings.isDebuggable ? 1 : 0) | (isWanted<ExceptionThrown, ExceptionCaught>() ? 2 : 0) |
+         (isWanted<MountChanged>() ? 4 : 0);
 }
 
 Digest keyOf(const OptimizeRequest& request) {
   const Class& holder = *request.method->holder;
   const auto position = static_cast<uint64_t>(request.method - holder.methods.data());
   return holder.identity.then({{position, request.loopEntry.value_or(UINT32_MAX)}})
-      .then({{encodingVariant(), VectorAssembler::size()}});
+      .then({{encodingVariant(), VectorAssembler::size() | agentVariant() << 32}});
 }
 
 // Counts the compilation, and names the last one that is let through.
@@ -71,8 +81,9 @@ class Compilation {
     GeneratedCode code = generate();
     std::optional<std::vector<uint8_t>> record = recordOf(code);
     const size_t bytecodeSize = request_.method->body->bytecode.size + context_.inlinedBytes;
+    const Digest key = record ? keyOf(request_) : Digest{};  // while agents still ask for this code
     if (use(place(code), inquiry_.assumptions(), bytecodeSize) && record)
-      codeArchive->keep(keyOf(request_), *std::move(record));
+      codeArchive->keep(key, *std::move(record));
   }
 
   // False if what an earlier run saved does not hold in this one, or not yet.
@@ -82,7 +93,9 @@ class Compilation {
     for (const Class* type : transcript.classes()) inquiry_.mention(*type);
     const GeneratedCode code =
         readCode(thread(), saved, transcript, inquiry_.assumptions(), places_);
-    for (const InlinedScope& scope : code.scopes) bodyOf(*scope.method);
+    for (const InlinedScope& scope : code.scopes) {
+      if (bodyOf(*scope.method).isWatched) return false;
+    }
     return use(place(code), inquiry_.assumptions(), 0);
   }
 

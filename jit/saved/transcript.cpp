@@ -110,6 +110,7 @@ bool Transcript::agreeIsNew(std::vector<T*>& known, T* item) {
 void Transcript::agreeOnClass(const Class& type) {
   if (!agreeIsNew(classes_, &type)) return;
   thread_.localReferences.push_back(type.mirror);
+  if (type.isRedefined() || type.isLaterVersion()) spoil();
   for (const uint64_t word : type.identity.words) agree(word);
   agree((type.isHidden ? 1 : 0) | (type.loader->isBoot() ? 2 : 0) |
         (type.loader->isPrivileged() ? 4 : 0) | (type.hasFinalizer ? 8 : 0));

@@ -23,6 +23,7 @@ void Templates::compileBlocks() {
       code_.beginInstruction(bci);
       frame_.beginInstruction();
       instruction();
+      if (fallsThrough_) pollForDebugger(nextBci_);
     }
   }
 }
@@ -87,6 +88,7 @@ void Templates::countBlock(const Block& block) {
   code_.branch(Condition::kNoBitsShared, Kind::kInt, count, tuning::loopsBetweenChecks() - 1,
                slowPath("ask for the optimizer", {runtimeCalls().tierUp}, resume));
   code_.bind(resume);
+  pollForDebugger(block.start);
 }
 
 // Returns a bit for each of the block's locals that this edge has yet to load.

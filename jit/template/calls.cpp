@@ -37,7 +37,7 @@ CallShape shapeOf(const ClassFile& file, const Instruction& invoke, const Method
 void Templates::invoke() {
   const CallSite& site = body_.siteAt(current_.bci());
   const Method* target = site.target.acquire();
-  const CallShape shape = shapeOf(*method_.holder->file, current_, target);
+  const CallShape shape = shapeOf(*method_.source().file, current_, target);
   const bool isDirect = !shape.hasReceiver || shape.hasAppendix ||
                         (target != nullptr && site.dispatch == Dispatch::kDirect);
   const bool isOrdinary = !shape.hasAppendix && !shape.primitive;
@@ -55,6 +55,7 @@ void Templates::invoke() {
   if (passesTarget) frame_.push(Kind::kInt, linked);
   frame_.passArguments(slots, passesMember || passesTarget);
 
+  frame_.appendLazyOperands(current_.bci(), lazyOperands_);
   const RootSet roots = frame_.roots();
   if (shape.primitive) {
     emitPrimitiveCall(code_, *shape.primitive, roots);

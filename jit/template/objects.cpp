@@ -94,7 +94,7 @@ void Templates::allocate(const Class* known, Operand length,
 }
 
 void Templates::newInstance() {
-  const Class* type = resolvedEntry<Class>(*method_.holder, current_.poolIndex());
+  const Class* type = resolvedEntry<Class>(method_.source(), current_.poolIndex());
   allocate(type != nullptr && isReadyToInstantiate(*type) ? type : nullptr, 0,
            [&](Register object, ClassOperand operand, Register temporary, Label slow) {
              emitNewInstance(code_, object, operand, temporary, slow);
@@ -106,7 +106,7 @@ void Templates::newArray() {
   const BasicType element = isPrimitive ? BasicType{current_.u8(1)} : BasicType::kReference;
   const Class* component = isPrimitive
                                ? &primitiveClass(element)
-                               : resolvedEntry<Class>(*method_.holder, current_.poolIndex());
+                               : resolvedEntry<Class>(method_.source(), current_.poolIndex());
   const Register length = frame_.popRegister();
   allocate(component == nullptr ? nullptr : component->arrayClass.acquire(), length,
            [&](Register array, ClassOperand operand, Register temporary, Label slow) {
@@ -126,7 +126,7 @@ void Templates::newMultiArray() {
 }
 
 void Templates::checkType(bool casts) {
-  ClassOperand wanted{resolvedEntry<Class>(*method_.holder, current_.poolIndex())};
+  ClassOperand wanted{resolvedEntry<Class>(method_.source(), current_.poolIndex())};
   const auto branch = casts || wanted.known == nullptr ? std::nullopt : following();
   if (branch && branch->opcode() == Opcode::kIfeq) {
     nextBci_ = branch->nextBci();

@@ -39,10 +39,10 @@ Register Templates::resolveAtRunTime(Cell& cell, Register destination) {
 }
 
 void Templates::loadConstant() {
-  const Class& holder = *method_.holder;
+  const Class& source = method_.source();
   const PoolIndex index = current_.poolIndex();
-  const ConstantTag tag = holder.file->tag(index);
-  const Kind kind = kindOfConstant(*holder.file, index);
+  const ConstantTag tag = source.file->tag(index);
+  const Kind kind = kindOfConstant(*source.file, index);
   if (tag == ConstantTag::kDynamic) {
     const Register value = frame_.temporary(kind);
     callRuntime({.stub = runtimeCalls().loadConstant, .first = 0, .result = value}, frame_.roots(),
@@ -52,11 +52,11 @@ void Templates::loadConstant() {
   }
   if (kind != Kind::kReference) {
     frame_.pushConstant(kind, slotCount(kind) == 2
-                                  ? static_cast<int64_t>(holder.file->bits64(index))
-                                  : static_cast<int32_t>(holder.file->bits32(index)));
+                                  ? static_cast<int64_t>(source.file->bits64(index))
+                                  : static_cast<int32_t>(source.file->bits32(index)));
     return;
   }
-  const void* resolved = resolvedEntry<void>(holder, index);
+  const void* resolved = resolvedEntry<void>(source, index);
   if (resolved != nullptr && tag == ConstantTag::kClass) {
     const auto& type = *static_cast<const Class*>(resolved);
     const void* mirror = code_.named(type.mirror, [&] { return type.externalName() + ".class"; });
@@ -84,7 +84,7 @@ void Templates::accessField() {
   const Opcode opcode = current_.opcode();
   const bool isStatic = opcode <= Opcode::kPutstatic;
   const bool stores = opcode == Opcode::kPutstatic || opcode == Opcode::kPutfield;
-  const Field* field = resolvedEntry<Field>(*method_.holder, current_.poolIndex());
+  const Field* field = resolvedEntry<Field>(method_.source(), current_.poolIndex());
   if (field != nullptr && suitsInstruction(*field, method_, opcode) &&
       (!isStatic || field->holder->isInitialized())) {
     accessKnownField(*field, stores);
@@ -132,7 +132,7 @@ void Templates::accessKnownField(const Field& field, bool stores) {
 // The field may turn out to be volatile, or to lie beyond kNullRegion.
 void Templates::accessUnknownField(bool isStatic, bool stores) {
   const BasicType type =
-      basicTypeOf(method_.holder->file->nameAndType(current_.poolIndex()).descriptor[0]);
+      basicTypeOf(method_.source().file->nameAndType(current_.poolIndex()).descriptor[0]);
   Cell& cell = newCell();
   const Register offset = resolveAtRunTime(cell, frame_.temporary());
   const Operand value = stores ? popForStore(type) : 0;

@@ -70,7 +70,7 @@ CompiledMethod* Templates::compile() {
     profile_ = &profileOf(method_);
     // A method whose code was evicted goes on with the counts that it has.
     if (profile_->counts.size == 0) {
-      profile_->counts = method_.holder->arena->makeArray<Counter>(flow_->blocks().size() + 1);
+      profile_->counts = method_.source().arena->makeArray<Counter>(flow_->blocks().size() + 1);
     }
   }
   prologue();
@@ -84,15 +84,17 @@ CompiledMethod* Templates::compile() {
   const MachineCode machine = code_.complete();
   if (!code_.fitsItsBranches()) return nullptr;
   Arena& arena = CodeMemory::arenaFor(method_);
-  const auto copy = [&](const std::vector<EntryPoint>& entries) {
-    return entries.empty() ? std::span<EntryPoint>() : arena.copy<EntryPoint>(entries);
+  const auto copy = [&]<typename T>(const std::vector<T>& entries) {
+    return entries.empty() ? std::span<T>() : arena.copy<T>(entries);
   };
   const auto handlers = copy(handlers_);
   const auto loops = copy(loops_);
+  const auto lazyOperands = copy(lazyOperands_);
   CompiledMethod& compiled =
       install(method_, {machine, layout_, code_.sites(), code_.roots(), code_.takeNotes()});
   compiled.handlers = handlers;
   compiled.loops = loops;
+  compiled.lazyOperands = lazyOperands;
   compiled.loopPrologue = loopPrologue_;
   return &compiled;
 }
@@ -123,10 +125,11 @@ void Templates::prologue() {
   }
   if (const Routine* routine = findRoutine(method_)) tryRoutine(*routine);
   const bool calls = body_.sites.size != 0 || method_.kind == MethodKind::kNative;
-  if (calls || layout_.size > kLargestUncheckedFrame) poll();
+  if (calls || settings.isDebuggable || layout_.size > kLargestUncheckedFrame) poll();
   if (profile_ != nullptr) countCall();
   if (method_.flags.isSynchronized()) methodMonitor(true);
-  siteKind_ = SiteKind::kCall;
+  siteKind_ = SiteKind::kSlowPath;
+  if (flow_) pollForDebugger(0);
 }
 
 void Templates::countCall() {
@@ -214,7 +217,9 @@ void Templates::methodMonitor(bool enters) {
 }
 
 std::optional<Instruction> Templates::following() const {
-  return nextBci_ < blockEnd_ ? std::optional(body_.instructionAt(nextBci_)) : std::nullopt;
+  return nextBci_ < blockEnd_ && !settings.isDebuggable
+             ? std::optional(body_.instructionAt(nextBci_))
+             : std::nullopt;
 }
 
 Register Templates::result(Kind kind, Register preferred) {
@@ -225,10 +230,12 @@ Register Templates::result(Kind kind, Register preferred) {
 }
 
 void Templates::callRuntime(const RuntimeCall& call, RootSet roots, SiteKind kind) {
+  mayHaveStopped_ = true;
   code_.recordSite(emitRuntimeCall(code_, call), roots, kind);
 }
 
 Label Templates::slowPath(std::string_view title, const RuntimeCall& call, Label resume) {
+  mayHaveStopped_ = true;
   return code_.defer(title, [=, this, roots = frame_.roots(), kind = siteKind_] {
     callRuntime(call, roots, kind);
     code_.jump(resume);
@@ -236,7 +243,7 @@ Label Templates::slowPath(std::string_view title, const RuntimeCall& call, Label
 }
 
 Label Templates::throwingPath(std::string_view title, const RuntimeCall& call) {
-  return code_.defer(title, [=, this] { callRuntime(call, {}, SiteKind::kCall); });
+  return code_.defer(title, [=, this] { callRuntime(call, {}, SiteKind::kSlowPath); });
 }
 
 void Templates::poll() {
@@ -245,6 +252,17 @@ void Templates::poll() {
   code_.branchIfStackExhausted(
       0, slowPath("safepoint or stack overflow", {runtimeCalls().checkStack}, resume));
   code_.bind(resume);
+  mayHaveStopped_ = false;
+}
+
+// A frame can be left only at a call or a poll. A debugger may have set a breakpoint just ahead
+// while the thread was in a slow path.
+void Templates::pollForDebugger(uint32_t bci) {
+  if (!settings.isDebuggable || !mayHaveStopped_) return;
+  frame_.beginInstruction();
+  frame_.flushOperands();
+  code_.beginInstruction(bci);
+  poll();
 }
 
 }  // namespace breve::jit

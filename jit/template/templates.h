@@ -47,6 +47,7 @@ class Templates {
   Label throwingPath(std::string_view title, const RuntimeCall& call);
   void callRuntime(const RuntimeCall& call, RootSet roots, SiteKind kind);
   void poll();
+  void pollForDebugger(uint32_t bci);
   void countCall();
 
   // blocks.cpp
@@ -128,6 +129,8 @@ class Templates {
   bool fallsThrough_ = true;
   bool keepsReceiver_ = false;  // local 0 is never written
   SiteKind siteKind_ = SiteKind::kPrologue;
+  bool mayHaveStopped_ = false;  // in a slow path, since the last poll
+  std::vector<LazyOperand> lazyOperands_;
 
   std::vector<Merge> merges_;
   std::vector<CachedLocal> mergeLocals_;

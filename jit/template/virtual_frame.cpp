@@ -278,6 +278,19 @@ void VirtualFrame::forgetLocals() {
   for (const Register reg : caching_) forgetRegister(reg);
 }
 
+void VirtualFrame::appendLazyOperands(uint32_t bci, std::vector<LazyOperand>& operands) const {
+  for (uint32_t i = 0; i < depth_; ++i) {
+    const Value& value = stack_[i];
+    if (value.kind == Kind::kVoid || (!value.isConstant() && value.slot == layout_.operandSlot(i)))
+      continue;
+    assert(value.where != Value::Where::kRegister);
+    operands.push_back(
+        {bci, static_cast<uint16_t>(i),
+         value.isConstant() ? LazyOperand::kConstant : static_cast<uint16_t>(value.slot),
+         value.constant});
+  }
+}
+
 RootSet VirtualFrame::roots() {
   RegisterSet registers;
   for (uint32_t i = 0; i < depth_; ++i) {

@@ -87,6 +87,9 @@ class VirtualFrame {
   // Pops the arguments into their places and saves what lies below them. With `selects`, the value
   // above them goes to kMethodRegister.
   void passArguments(uint32_t slots, bool selects);
+  // After that, lists the operands that are not in their own slots.
+  void appendLazyOperands(uint32_t bci, std::vector<LazyOperand>& operands) const;
+
   // The references that a safepoint here must know of.
   RootSet roots();
 

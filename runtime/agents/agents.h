@@ -1,30 +1,30 @@
-// Java agents (java.lang.instrument): starting them, and letting them rewrite classes as they load.
-// The VM stands in for the JDK's libinstrument, which would need JVMTI. A class that is already
-// loaded is never modifiable.
+// Loading and starting agents. A Java agent is the JDK's libinstrument, with the jar as its
+// options.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string_view>
-#include <vector>
+#include <string>
 
-#include "vm/classfile/class_file.h"
-#include "vm/model/handle.h"
+#include "runtime/options/options.h"
 
 namespace breve {
-class Loader;
 class Thread;
-}  // namespace breve
+}
 
 namespace breve::runtime {
 
-// Runs the premain of each -javaagent, and then the JMX server if one was asked for. The library
-// has started. Ends the process if one fails.
+// Calls Agent_OnLoad of each agent of the command line, before the VM has a thread. Refuses to
+// start if one fails.
+void loadAgents();
+
+// Begins the live phase, in which Java agents run their premain. Then starts the JMX server, if one
+// was asked for. Ends the process if one fails.
 void startAgents(Thread& thread);
 
-// Nothing if no transformer changed the class.
-std::optional<std::vector<uint8_t>> runTransformers(Thread& thread, Loader& loader,
-                                                    std::string_view name, Bytes bytes,
-                                                    Handle protectionDomain);
+struct AttachedAgent {
+  int status = 0;       // what Agent_OnAttach returned
+  std::string failure;  // if it was not called
+};
+
+AttachedAgent attachAgent(Thread& thread, const AgentRequest& request);
 
 }  // namespace breve::runtime

@@ -56,8 +56,10 @@ void createAttachedThread(Thread& thread, std::string_view name, Handle group, b
   library::addToGroup(thread, group, Handle(&thread.javaThread));
 }
 
+Object* systemThreadGroup() { return library::threadGroupParent.get(mainGroup); }
+
 void startSystemThread(Thread& thread, std::string_view name, std::function<void(Thread&)> body) {
-  const Rooted group(thread, library::threadGroupParent.get(mainGroup));
+  const Rooted group(thread, systemThreadGroup());
   const Rooted text(thread, newString(thread, name));
   const Rooted started(thread, library::newNamedThread.construct(thread, group, text));
   library::threadPriority.set(started, kSystemPriority);

@@ -20,6 +20,8 @@ void createMainThread(Thread& thread);
 // null group the main one. If this throws, the caller must call endThread.
 void createAttachedThread(Thread& thread, std::string_view name, Handle group, bool daemon);
 
+Object* systemThreadGroup();
+
 // Starts a daemon thread of the VM's own in the system group. `body` may throw.
 void startSystemThread(Thread& thread, std::string_view name, std::function<void(Thread&)> body);
 

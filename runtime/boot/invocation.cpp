@@ -7,10 +7,12 @@
 #include "runtime/boot/start.h"
 #include "runtime/ending/shutdown.h"
 #include "runtime/jni/environment.h"
+#include "runtime/jvmti/environment.h"
 #include "runtime/process/configuration.h"
 #include "runtime/process/messages.h"
 #include "vm/concurrency/thread_life.h"
 #include "vm/execution/frames.h"
+#include "vm/model/thread_events.h"
 #include "vm/threads/safepoint.h"
 
 namespace breve::runtime {
@@ -66,6 +68,7 @@ Thread* attach(const char* name, jobject group, bool daemon) {
     endThread(thread);
     return nullptr;
   }
+  announce(thread, ThreadStarted{});
   thread.enterSafeRegion();
   return &thread;
 }
@@ -105,8 +108,15 @@ jint detachCurrentThread(JavaVM* /*vm*/) {
 
 jint getEnvironment(JavaVM* /*vm*/, void** environment, jint version) {
   *environment = nullptr;
-  Thread* thread = attachedThread();
-  if (thread == nullptr) return JNI_EDETACHED;
+  if (jvmti::isJvmtiVersion(version)) {
+    if (jvmti::phase != JVMTI_PHASE_ONLOAD && attachedThread() == nullptr) return JNI_EDETACHED;
+    *environment = jvmti::newEnvironment(version);
+    return *environment == nullptr ? JNI_EVERSION : JNI_OK;
+  }
+  // A thread that is in native code when the VM ends stays attached, and stops at its next call.
+  // The debugger's agent would take any other answer as fatal.
+  Thread* thread = Thread::current();
+  if (thread == nullptr || thread == StoppedWorld::lastRunningThread()) return JNI_EDETACHED;
   if (!isSupportedJniVersion(version)) return JNI_EVERSION;
   storeEnvironment(*thread, environment);
   return JNI_OK;

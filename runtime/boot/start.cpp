@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "runtime/agents/agents.h"
+#include "runtime/attach/listener.h"
 #include "runtime/binding/java_threads.h"
 #include "runtime/boot/compilers.h"
 #include "runtime/boot/fault_handler.h"
@@ -14,6 +15,8 @@
 #include "runtime/cache/module_graph.h"
 #include "runtime/ending/shutdown.h"
 #include "runtime/jni/native_methods.h"
+#include "runtime/jvmti/life_cycle.h"
+#include "runtime/jvmti/transformation.h"
 #include "runtime/management/flag_actions.h"
 #include "runtime/management/history.h"
 #include "runtime/natives/signals.h"
@@ -29,6 +32,7 @@
 #include "vm/heap/heap.h"
 #include "vm/library/boot_names.h"
 #include "vm/library/stack_names.h"
+#include "vm/model/thread_events.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
 #include "vm/traces/stack_trace.h"
@@ -42,15 +46,16 @@ class RuntimeHost final : public Host {
     return bootClasses().find(name);
   }
 
-  std::optional<std::vector<uint8_t>> transformClass(Thread& thread, Loader& loader,
-                                                     std::string_view name, Bytes bytes,
-                                                     Handle protectionDomain) override {
-    return runTransformers(thread, loader, name, bytes, protectionDomain);
+  std::optional<TransformedClass> transformClass(Thread& thread, Loader& loader,
+                                                 std::string_view name, Bytes bytes,
+                                                 Handle protectionDomain) override {
+    return jvmti::transformClass(thread, loader, name, bytes, protectionDomain);
   }
 
   void bindNative(Thread& thread, Method& method) override { bindNativeMethod(thread, method); }
 
   void runOutOfMemory(Thread& thread, std::string_view message) override {
+    announce(thread, ResourceExhausted{message, message.starts_with("Java heap"), false});
     actOnOutOfMemory(thread, message);
   }
 };
@@ -96,8 +101,10 @@ void startLibrary(Thread& thread) {
 
   for (const LibraryClass& type : library::invokeClasses) type.load(thread);
   library::enableReflection(thread);
+  jvmti::beginEarlyStart(thread);
   startSignalDispatcher(thread);
   withSavedModuleGraph(thread, [&] { startModules(thread); });
+  jvmti::beginStart(thread);
   library::initPhase3.call(thread);  // the security manager and the system class loader
 }
 
@@ -132,6 +139,7 @@ Thread& boot() {
   const ReportRequest& report = configuration().options.report;
   if (!report.file.empty()) startRecording(report);
   if (configuration().options.writesPerfMap) startPerfMap();
+  loadAgents();
   Thread& thread = Thread::attach();
   const uint32_t hashSeed = thread.hashState;
   guarded(thread, [&] { startLibrary(thread); });
@@ -139,6 +147,10 @@ Thread& boot() {
   thread.hashState = ~hashSeed;
   if (thread.pendingException != nullptr) refuseAfter(thread.pendingException);
   startAgents(thread);
+  // Under -Xrs no signal can ask for the listener.
+  if (settings.reduceSignals || configuration().options.listensFromStart)
+    guarded(thread, [&] { startListening(thread); });
+  takeException(thread);
   if (report.skipsProgram) halt(thread, 0);
   return thread;
 }

@@ -15,17 +15,19 @@ struct FailedGuess {
   bool operator==(const FailedGuess&) const = default;
 };
 
-// The methods that the VM makes up have no position in a class file, and so no key.
-bool hasKey(const Method& method) { return method.info != nullptr; }
+// The methods that the VM makes up have no position in a class file, and those of a later version
+// no digest.
+bool hasKey(const Method& method) { return method.info != nullptr && method.version == nullptr; }
 
 Digest keyOf(const Method& method) {
   const auto position = static_cast<uint64_t>(&method - method.holder->methods.data());
   return method.holder->content.then({{position}});
 }
 
-// Whether a failed guess is worth saving. Two causes describe only this run, not the method.
+// Whether a failed guess is worth saving. Some causes describe only this run, not the method.
 bool isLasting(DeoptCause cause) {
-  return cause != DeoptCause::kUnresolved && cause != DeoptCause::kStress;
+  return cause != DeoptCause::kUnresolved && cause != DeoptCause::kStress &&
+         cause != DeoptCause::kAgent;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <mutex>
+#include <vector>
 
 #include "runtime/cache/cache.h"
 #include "runtime/ending/final_stop.h"
@@ -15,6 +16,13 @@
 namespace breve::runtime {
 namespace {
 
+constinit std::vector<void (*)(Thread&)> lastSteps;
+
+void runLastSteps(Thread& thread) {
+  for (const auto step : lastSteps) guarded(thread, [&] { step(thread); });
+  finishRecording(thread);
+}
+
 void announceExit() {
   static std::once_flag announced;
   std::call_once(announced, [] {
@@ -25,16 +33,18 @@ void announceExit() {
 
 }  // namespace
 
+void beforeEnding(void (*step)(Thread&)) { lastSteps.push_back(step); }
+
 void shutDown(Thread& thread) {
   awaitLastNonDaemon(thread);
   guarded(thread, [&] { library::runShutdownHooks.call(thread); });
-  finishRecording(thread);
+  runLastSteps(thread);
   stopOtherThreads(thread);
   announceExit();
 }
 
 void halt(Thread& thread, int32_t status) {
-  finishRecording(thread);
+  runLastSteps(thread);
   stopOtherThreads(thread);
   announceExit();
   thread.enterSafeRegion();  // exit handlers are native code

@@ -13,6 +13,9 @@ namespace breve::runtime {
 // for good. Nothing is torn down: the process is usually about to end.
 void shutDown(Thread& thread);
 
+// Has both ways of ending call `step` while Java code can still run. Only during the boot.
+void beforeEnding(void (*step)(Thread&));
+
 // Ends the process at once.
 [[noreturn]] void halt(Thread& thread, int32_t status);
 

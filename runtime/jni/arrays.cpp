@@ -145,13 +145,13 @@ void exposeElements(T* (*&get)(JNIEnv*, NativeArray, jboolean*), auto& release, 
 
 void addArrayFunctions(FunctionTable& table) {
 #define BREVE_ARRAY(Type)                                                            \
-  expose<newPrimitiveArray<BasicType::k##Type>>(table.New##Type##Array);             \
+  exposeAllocator<newPrimitiveArray<BasicType::k##Type>>(table.New##Type##Array);    \
   exposeElements(table.Get##Type##ArrayElements, table.Release##Type##ArrayElements, \
                  table.Get##Type##ArrayRegion, table.Set##Type##ArrayRegion);
   BREVE_JNI_PRIMITIVES(BREVE_ARRAY)
 #undef BREVE_ARRAY
   expose<arrayLength>(table.GetArrayLength);
-  expose<newObjectArray>(table.NewObjectArray);
+  exposeAllocator<newObjectArray>(table.NewObjectArray);
   expose<getElement>(table.GetObjectArrayElement);
   expose<setElement>(table.SetObjectArrayElement);
   expose<beginCritical>(table.GetPrimitiveArrayCritical);

@@ -152,7 +152,7 @@ void addCallFunctions(FunctionTable& table) {
   exposeCall<newObject, jclass>(BREVE_FORMS(NewObject));
 #undef BREVE_CALLS
 #undef BREVE_FORMS
-  expose<allocateInstance>(table.AllocObject);
+  exposeAllocator<allocateInstance>(table.AllocObject);
   expose<findMethod<false>>(table.GetMethodID);
   expose<findMethod<true>>(table.GetStaticMethodID);
   expose<fromReflected>(table.FromReflectedMethod);

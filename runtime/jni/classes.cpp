@@ -1,6 +1,7 @@
 // JNI: finding and defining classes, and registering their native methods.
 #include <fmt/core.h>
 
+#include "runtime/jni/agent_natives.h"
 #include "runtime/jni/function_table.h"
 #include "runtime/jni/native_methods.h"
 #include "vm/classes/linking.h"
@@ -60,19 +61,22 @@ void registerNatives(Thread& thread, Class& type, const JNINativeMethod* natives
   for (jint i = 0; i < count; ++i) {
     const JNINativeMethod& native = natives[i];
     Method* method = lookUpMethod(type, native.name, native.signature);
+    if (Method* wrapped =
+            method == nullptr || method->flags.isNative() ? nullptr : wrappedBy(*method))
+      method = wrapped;
     if (method == nullptr || !method->flags.isNative()) {
       raise(thread, library::noSuchMethodError,
             fmt::format("Method '{}.{}{}' {}", type.externalName(), native.name, native.signature,
                         method == nullptr ? "name or signature does not match"
                                           : "is not declared as native"));
     }
-    setNativeCode(*method, native.fnPtr);
+    setNativeCode(thread, *method, native.fnPtr);
   }
 }
 
-void unregisterNatives(Thread& /*thread*/, Class& type) {
+void unregisterNatives(Thread& thread, Class& type) {
   for (Method& method : type.methods) {
-    if (method.kind == MethodKind::kNative) setNativeCode(method, nullptr);
+    if (method.kind == MethodKind::kNative) setNativeCode(thread, method, nullptr);
   }
 }
 

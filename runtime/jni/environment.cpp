@@ -9,21 +9,6 @@
 namespace breve::runtime {
 namespace {
 
-const JNINativeInterface_& functionTable() {
-  static const FunctionTable functions = [] {
-    FunctionTable table{};
-    addArrayFunctions(table);
-    addCallFunctions(table);
-    addClassFunctions(table);
-    addExceptionFunctions(table);
-    addFieldFunctions(table);
-    addObjectFunctions(table);
-    addStringFunctions(table);
-    return table;
-  }();
-  return functions;
-}
-
 // An Environment belongs to its OS thread. Libraries often detach a thread from a destructor of
 // their own, so one that is still attached is kept for the next round of destructors.
 pthread_key_t ownerKey() {
@@ -44,11 +29,26 @@ pthread_key_t ownerKey() {
 
 }  // namespace
 
+FunctionTable& jniFunctions() {
+  static FunctionTable functions = [] {
+    FunctionTable table{};
+    addArrayFunctions(table);
+    addCallFunctions(table);
+    addClassFunctions(table);
+    addExceptionFunctions(table);
+    addFieldFunctions(table);
+    addObjectFunctions(table);
+    addStringFunctions(table);
+    return table;
+  }();
+  return functions;
+}
+
 Environment& Environment::create(Thread& thread) {
   auto* environment = static_cast<Environment*>(pthread_getspecific(ownerKey()));
   if (environment == nullptr) {
     environment = new Environment;
-    environment->functions = &functionTable();
+    environment->functions = &jniFunctions();
     mustSucceed(pthread_setspecific(ownerKey(), environment), "pthread_setspecific");
   }
   environment->thread_ = &thread;

@@ -90,7 +90,7 @@ class NativeCall {
   template <typename Region = LibraryNativesRegion, typename Body>
   auto run(Body body) const {
     Thread& thread = environment_.thread();
-    const auto result = [&] {
+    auto result = [&] {
       const Region region(thread);
       return body();
     }();
@@ -113,6 +113,9 @@ template <typename Body>
   if (thread.pendingException == nullptr) thread.pendingException = earlier.get();
   return result;
 }
+
+// Meanwhile a FatalError is the agent's way to refuse the start, and no crash.
+inline constinit bool isStartingAgents = false;
 
 JavaVM* javaVm();
 bool isSupportedJniVersion(jint version);

@@ -68,6 +68,8 @@ void describePending(JNIEnv* native) {
 }
 
 void fatalError(JNIEnv* /*native*/, const char* message) {
+  if (isStartingAgents)
+    refuseToStart(fmt::format("an agent failed to start: {}", message == nullptr ? "" : message));
   fatal(fmt::format("in native code: {}", message == nullptr ? "" : message));
 }
 

@@ -55,7 +55,12 @@ void* placeOf(Thread& thread, Handle object, const Field& field) {
   return base->addressOf(field.offset);
 }
 
+Handle holderIn(Handle object, const Field& field) {
+  return field.flags.isStatic() ? Handle() : object;
+}
+
 TypedValue getField(Thread& thread, Handle object, Field& field) {
+  announce(thread, FieldTouched{.field = &field, .holder = holderIn(object, field)});
   return {field.type,
           loadValue(placeOf(thread, object, field), field.type, field.flags.isVolatile())};
 }
@@ -69,6 +74,11 @@ void setField(Thread& thread, Handle object, Field& field, T value) {
                       field.holder->externalName(), field.name()));
   }
   if (field.flags.isFinal()) expectWrites(thread, field);
+  if (isWanted<FieldTouched>()) {
+    const Rooted written(thread,
+                         std::is_pointer_v<T> ? slotOf(value).template as<Object*>() : nullptr);
+    announce(thread, FieldTouched{&field, holderIn(object, field), true, slotOf(value), written});
+  }
   storeValue(placeOf(thread, object, field), field.type, slotOf(value), field.flags.isVolatile());
 }
 

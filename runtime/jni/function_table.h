@@ -11,6 +11,7 @@
 #include <type_traits>
 
 #include "runtime/jni/environment.h"
+#include "vm/model/thread_events.h"
 
 namespace breve::runtime {
 
@@ -21,6 +22,9 @@ struct FunctionTable : JNINativeInterface_ {
   jboolean (*isVirtualThread)(JNIEnv*, jobject);
   jlong (*getStringUtfLengthAsLong)(JNIEnv*, jstring);
 };
+
+// The one table of all threads, which an agent may change.
+FunctionTable& jniFunctions();
 
 void addArrayFunctions(FunctionTable& table);
 void addCallFunctions(FunctionTable& table);
@@ -43,7 +47,8 @@ To fromNative(Thread& thread, From value) {
     return classOfMirror(objectOf(value));
   } else if constexpr (std::is_same_v<To, Method&> || std::is_same_v<To, Field&>) {
     if (value == nullptr) throwNullPointer(thread);
-    return *reinterpret_cast<std::remove_reference_t<To>*>(value);
+    return *reinterpret_cast<std::remove_reference_t<To>*>(
+        reinterpret_cast<uintptr_t>(value) & ~uintptr_t{1});  // see jvmti/identifiers.h
   } else {
     return value;
   }
@@ -97,6 +102,18 @@ void expose(NativeResult (*&entry)(JNIEnv*, Natives...)) {
   entry = [](JNIEnv* native, Natives... arguments) {
     return callFromNative<NativeResult>(kFunction, native, arguments...);
   };
+}
+
+// The same for a function that makes an object, of which agents may want to hear.
+template <auto kFunction, typename NativeResult, typename... Natives>
+void exposeAllocator(NativeResult (*&entry)(JNIEnv*, Natives...)) {
+  constexpr auto kAnnouncing =
+      []<typename Result, typename... Parameters>(Result (*)(Thread&, Parameters...)) {
+        return +[](Thread& thread, Parameters... arguments) {
+          return announceAllocation(thread, kFunction(thread, arguments...));
+        };
+      }(kFunction);
+  expose<kAnnouncing>(entry);
 }
 
 // For an argument that may not be null.

@@ -8,6 +8,7 @@
 #include <cctype>
 
 #include "runtime/binding/builtin.h"
+#include "runtime/jni/agent_natives.h"
 #include "runtime/jni/environment.h"
 #include "runtime/jni/jdk_library.h"
 #include "runtime/jni/native_signature.h"
@@ -15,13 +16,14 @@
 #include "vm/base/arena.h"
 #include "vm/classes/loader.h"
 #include "vm/library/jni_names.h"
+#include "vm/model/thread_events.h"
 #include "vm/objects/strings.h"
 
 namespace breve::runtime {
 namespace {
 
 struct Binding {
-  explicit Binding(const Method& method) : signature(method, *method.holder->arena) {}
+  explicit Binding(const Method& method) : signature(method, *method.source().arena) {}
 
   NativeSignature signature;
   std::atomic<void*> code = nullptr;
@@ -29,7 +31,7 @@ struct Binding {
 
 Binding& bindingOf(Method& method) {
   if (void* known = method.nativeBinding.acquire()) return *static_cast<Binding*>(known);
-  auto* binding = method.holder->arena->make<Binding>(method);
+  auto* binding = method.source().arena->make<Binding>(method);
   return *static_cast<Binding*>(method.nativeBinding.publishOnce(binding));
 }
 
@@ -63,8 +65,8 @@ void* findInLoadedLibraries(Thread& thread, const Method& method, const std::str
   const std::string_view descriptor = method.descriptor();
   const std::string_view parameters =
       descriptor.substr(1, descriptor.size() - returnType(descriptor).size() - 2);
-  const std::string shortName =
-      fmt::format("Java_{}_{}", mangle(thread, method.holder->name), mangle(thread, method.name()));
+  const std::string shortName = fmt::format("Java_{}_{}", mangle(thread, method.holder->name),
+                                            mangle(thread, wrapperOf(method).name()));
   const std::array symbols{shortName, fmt::format("{}__{}", shortName, mangle(thread, parameters))};
   // The library needs libjava long before it can load libraries.
   if (method.holder->loader->isBoot()) {
@@ -74,6 +76,7 @@ void* findInLoadedLibraries(Thread& thread, const Method& method, const std::str
   }
   for (const std::string& symbol : symbols) {
     if (void* code = findInLoadedLibraries(thread, method, symbol)) return code;
+    if (void* code = findInAgentLibraries(symbol.c_str())) return code;
   }
   raise(thread, library::unsatisfiedLinkError,
         fmt::format("'{}'", sourceMethodName(method.holder->name, method.name(), descriptor)));
@@ -83,6 +86,7 @@ void* codeOf(Thread& thread, const Method& method, Binding& binding) {
   void* code = binding.code.load(std::memory_order_acquire);
   if (code == nullptr) [[unlikely]] {
     code = findCode(thread, method);
+    announce(thread, NativeBound{&method.canonical(), &code});
     binding.code.store(code, std::memory_order_release);
   }
   return code;
@@ -129,7 +133,7 @@ NativeFunction jniCallerFor(const Class& holder) {
 }  // namespace
 
 void bindNativeMethod(Thread& thread, Method& method) {
-  NativeFunction function = findBuiltin(method);
+  NativeFunction function = findBuiltin(wrapperOf(method));
   if (function == nullptr) {
     codeOf(thread, method, bindingOf(method));
     function = jniCallerFor(*method.holder);
@@ -137,8 +141,9 @@ void bindNativeMethod(Thread& thread, Method& method) {
   method.native.store(function, std::memory_order_release);
 }
 
-void setNativeCode(Method& method, void* code) {
-  bindingOf(method).code.store(code, std::memory_order_release);
+void setNativeCode(Thread& thread, Method& method, void* code) {
+  if (code != nullptr) announce(thread, NativeBound{&method, &code});
+  bindingOf(method.current()).code.store(code, std::memory_order_release);
 }
 
 }  // namespace breve::runtime

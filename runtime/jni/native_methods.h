@@ -9,6 +9,6 @@ namespace breve::runtime {
 void bindNativeMethod(Thread& thread, Method& method);
 
 // For RegisterNatives. Null has the next call look the method up by name. A builtin stays.
-void setNativeCode(Method& method, void* code);
+void setNativeCode(Thread& thread, Method& method, void* code);
 
 }  // namespace breve::runtime

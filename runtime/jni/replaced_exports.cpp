@@ -44,7 +44,7 @@
   X(LatestUserDefinedLoader) X(LogLambdaFormInvoker) X(LookupDefineClass) \
   X(LookupLambdaProxyClassFromArchive) X(MaxMemory) X(MoreStackWalk) \
   X(NeedsClassInitBarrierForCDS) X(NewArray) X(NewInstanceFromConstructor) X(NewMultiArray) \
-  X(PhantomReferenceRefersTo) X(PrintWarningAtDynamicAgentLoad) X(RaiseSignal) X(ReferenceClear) \
+  X(PhantomReferenceRefersTo) X(RaiseSignal) X(ReferenceClear) \
   X(ReferenceGet) X(ReferenceRefersTo) X(RegisterContinuationMethods) \
   X(RegisterLambdaProxyClassForArchiving) X(RegisterSignal) X(ReportFinalizationComplete) \
   X(ResumeThread) X(ScopedValueCache) X(SetArrayElement) X(SetBootLoaderUnnamedModule) \

@@ -71,8 +71,8 @@ void getUtf8Region(Thread& thread, Handle string, jsize start, jsize count, char
 }  // namespace
 
 void addStringFunctions(FunctionTable& table) {
-  expose<newUtf16String>(table.NewString);
-  expose<newUtf8String>(table.NewStringUTF);
+  exposeAllocator<newUtf16String>(table.NewString);
+  exposeAllocator<newUtf8String>(table.NewStringUTF);
   expose<utf16Length>(table.GetStringLength);
   expose<utf8Length<jsize>>(table.GetStringUTFLength);
   expose<utf8Length<jlong>>(table.getStringUtfLengthAsLong);

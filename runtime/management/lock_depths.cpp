@@ -36,11 +36,13 @@ int32_t openBlocksAt(const MethodBody& body, uint32_t bci) {
 }  // namespace
 
 // The entries are dealt out to the frames, oldest first.
-std::vector<int32_t> depthsOfLocks(size_t lockCount, FunctionRef<void(FrameVisitor)> visitFrames) {
+std::vector<int32_t> depthsOfLocks(size_t lockCount, FunctionRef<void(FrameVisitor)> visitFrames,
+                                   HiddenFrames hidden) {
   std::vector<std::pair<Frame, int32_t>> frames;
   int32_t visible = 0;
   visitFrames([&](const Frame& frame) {
-    frames.emplace_back(frame, isHiddenFrame(*frame.method) ? -1 : visible++);
+    frames.emplace_back(
+        frame, hidden == HiddenFrames::kLeftOut && isHiddenFrame(*frame.method) ? -1 : visible++);
     return true;
   });
   std::vector<int32_t> depths;

@@ -1,7 +1,10 @@
 // The layout is jstack's, which tools for reading dumps expect.
 #include "runtime/management/thread_dump.h"
 
+#include <fmt/chrono.h>
 #include <fmt/core.h>
+
+#include <ctime>
 
 #include "runtime/management/snapshot.h"
 #include "vm/classes/modules.h"
@@ -48,7 +51,7 @@ std::string frameLine(const Frame& frame) {
   const std::string& module = holder.module().name;
   std::string place = "Native Method";
   if (!frame.method->flags.isNative()) {
-    const std::string_view file = sourceFileName(holder);
+    const std::string_view file = sourceFileName(frame.method->source());
     const int32_t line = lineNumberAt(*frame.method, frame.bci);
     place = file.empty() ? "Unknown Source" : file;
     if (!file.empty() && line >= 0) place += fmt::format(":{}", line);
@@ -82,6 +85,13 @@ std::string describeThread(const ThreadSnapshot& thread) {
   return text + locks.back();
 }
 
+std::string describeSynchronizers(const ThreadSnapshot& thread) {
+  std::string text = "\n   Locked ownable synchronizers:\n";
+  for (const Handle lock : thread.synchronizers)
+    text += fmt::format("\t- {}\n", describeLock(lock));
+  return thread.synchronizers.empty() ? text + "\t- None\n" : text;
+}
+
 std::string describeDeadlock(const Deadlock& deadlock) {
   std::string text = "Found one Java-level deadlock:\n=============================\n";
   for (const ThreadSnapshot* thread : deadlock) {
@@ -94,13 +104,18 @@ std::string describeDeadlock(const Deadlock& deadlock) {
 
 }  // namespace
 
-std::string threadDump(Thread& thread) {
-  const Snapshot snapshot(thread, {.depth = traceDepthLimit(), .monitors = true});
-  std::string dump = "Full thread dump Breve:\n\n";
-  for (const ThreadSnapshot& other : snapshot.threads()) dump += describeThread(other) + "\n";
-  for (const Deadlock& deadlock : snapshot.deadlocks(/*includeSynchronizers=*/true)) {
-    dump += describeDeadlock(deadlock) + "\n";
-  }
+std::string threadDump(Thread& thread, bool listsSynchronizers) {
+  const Snapshot snapshot(
+      thread, {.depth = traceDepthLimit(), .monitors = true, .synchronizers = listsSynchronizers});
+  std::string dump =
+      fmt::format("{:%F %T}\nFull thread dump Breve:\n\n", fmt::localtime(std::time(nullptr)));
+  for (const ThreadSnapshot& other : snapshot.threads())
+    dump += describeThread(other) + (listsSynchronizers ? describeSynchronizers(other) : "") + "\n";
+  const std::vector<Deadlock> deadlocks = snapshot.deadlocks(/*includeSynchronizers=*/true);
+  for (const Deadlock& deadlock : deadlocks) dump += describeDeadlock(deadlock) + "\n";
+  if (!deadlocks.empty())
+    dump +=
+        fmt::format("Found {} deadlock{}.\n\n", deadlocks.size(), deadlocks.size() == 1 ? "" : "s");
   return dump;
 }
 

@@ -11,6 +11,6 @@ class Thread;
 namespace breve::runtime {
 
 // Stops the world, and allocates nothing in the heap.
-std::string threadDump(Thread& thread);
+std::string threadDump(Thread& thread, bool listsSynchronizers = false);
 
 }  // namespace breve::runtime

@@ -19,6 +19,10 @@ std::optional<ThreadView> ThreadView::ofMounted(Thread& carrier) {
 
 ThreadView ThreadView::ofUnmounted(Object* virtualThread) { return {nullptr, virtualThread}; }
 
+void ThreadView::assertStill() const {
+  thread_ == nullptr ? assertWorldStopped() : Thread::assertCallerOrStopped(*thread_);
+}
+
 bool ThreadView::isOnTop() const {
   return isVirtual() || virtualContinuationOn(*thread_) == nullptr;
 }
@@ -28,7 +32,7 @@ Object* ThreadView::chunk() const {
 }
 
 ThreadActivity ThreadView::activity() const {
-  assertWorldStopped();
+  assertStill();
   if (thread_ == nullptr) return {.status = library::statusWhileUnmounted(javaThread_)};
   ThreadActivity activity = thread_->activity;
   activity.monitor = {};
@@ -37,13 +41,13 @@ ThreadActivity ThreadView::activity() const {
 }
 
 Object* ThreadView::awaitedMonitor() const {
-  assertWorldStopped();
+  assertStill();
   if (thread_ != nullptr) return isOnTop() ? thread_->activity.monitor.get() : nullptr;
   return chunk() == nullptr ? nullptr : breve::awaitedMonitor(chunk());
 }
 
 std::vector<Object*> ThreadView::locks() const {
-  assertWorldStopped();
+  assertStill();
   if (thread_ == nullptr) return frozenLocks(chunk());
   std::span entries = thread_->heldLocks();
   if (const RunningContinuation* running = virtualContinuationOn(*thread_)) {
@@ -55,14 +59,14 @@ std::vector<Object*> ThreadView::locks() const {
   return objects;
 }
 
-void ThreadView::forEachFrame(FrameVisitor visit) const {
-  assertWorldStopped();
+void ThreadView::forEachFrame(FrameVisitor visit, FrameDetail detail) const {
+  assertStill();
   if (thread_ == nullptr) {
-    visitFrozenFrames(chunk(), visit);
+    visitFrozenFrames(chunk(), visit, detail);
   } else if (isVirtual()) {
-    breve::forEachFrame(*thread_, visit);
+    breve::forEachFrame(*thread_, visit, detail);
   } else {
-    forEachCarrierFrame(*thread_, visit);
+    forEachCarrierFrame(*thread_, visit, detail);
   }
 }
 

@@ -1,5 +1,6 @@
 // One java.lang.Thread's share of what is running: a carrier and the virtual thread on it divide a
-// stack and a lock stack between them, and an unmounted one has neither. The world is stopped.
+// stack and a lock stack between them, and an unmounted one has neither. The thread is the caller,
+// or is stopped.
 #pragma once
 
 #include <optional>
@@ -28,7 +29,7 @@ class ThreadView {
   Object* awaitedMonitor() const;
   // The locked objects, oldest first. A monitor is listed once for each time that it was entered.
   std::vector<Object*> locks() const;
-  void forEachFrame(FrameVisitor visit) const;
+  void forEachFrame(FrameVisitor visit, FrameDetail detail = FrameDetail::kPlace) const;
 
  private:
   ThreadView(Thread* thread, Object* javaThread) : thread_(thread), javaThread_(javaThread) {}
@@ -37,6 +38,7 @@ class ThreadView {
   // thread is mounted on it.
   bool isOnTop() const;
   Object* chunk() const;
+  void assertStill() const;
 
   Thread* thread_;
   Object* javaThread_;

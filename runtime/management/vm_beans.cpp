@@ -1,4 +1,5 @@
 // The natives of the beans for the runtime, class loading, compilation and the VM's options.
+#include <fmt/core.h>
 #include <jni.h>
 #include <unistd.h>
 
@@ -10,6 +11,7 @@
 #include "runtime/binding/object_arrays.h"
 #include "runtime/jni/platform_strings.h"
 #include "runtime/management/flag_actions.h"
+#include "runtime/management/heap_dump.h"
 #include "runtime/management/history.h"
 #include "runtime/process/logging.h"
 #include "vm/base/events.h"
@@ -17,6 +19,7 @@
 #include "vm/classes/loader.h"
 #include "vm/concurrency/thread_life.h"
 #include "vm/heap/machine_limits.h"
+#include "vm/library/attach_names.h"
 #include "vm/library/management_names.h"
 #include "vm/objects/boxes.h"
 #include "vm/objects/strings.h"
@@ -64,21 +67,32 @@ void refuseCounter(Thread& thread) {
         "Breve does not support HotSpot's internal counters");
 }
 
-void refuseHeapDump(Thread& thread) {
-  raise(thread, library::unsupportedOperationException, "Breve does not support heap dumps");
+void dumpHeapTo(Thread& thread, Handle /*self*/, Handle path, bool isOfLive) {
+  if (!path) throwNullPointer(thread);
+  try {
+    dumpHeap(thread, {toPlatformText(thread, path), isOfLive});
+  } catch (const DumpError& error) {
+    raise(thread, library::attach::ioException, error.what());
+  }
 }
 
-// The flags cannot be changed at run time, so they are worked out once.
-const std::vector<FlagValue>& flags() {
-  [[clang::no_destroy]] static const std::vector<FlagValue> values = currentFlagValues();
-  return values;
+template <typename T>
+void setFlagTo(Thread& thread, Handle name, T value) {
+  std::string text;
+  if constexpr (std::is_same_v<T, Handle>) {
+    text = toPlatformText(thread, value);
+  } else {
+    text = fmt::format("{}", value);
+  }
+  const std::string refusal = setFlag(toModifiedUtf8(name.get()), text);
+  if (!refusal.empty()) raise(thread, library::illegalArgumentException, refusal);
 }
 
-int32_t flagCount(Thread& /*thread*/) { return static_cast<int32_t>(flags().size()); }
+int32_t flagCount(Thread& /*thread*/) { return static_cast<int32_t>(currentFlagValues().size()); }
 
 Array* flagNames(Thread& thread) {
   return newArrayFrom(
-      thread, library::string, flags(),
+      thread, library::string, currentFlagValues(),
       [](Thread& current, const FlagValue& known) { return newString(current, known.flag.name); });
 }
 
@@ -103,22 +117,23 @@ Object* originOf(Thread& thread, const FlagValue& known) {
   switch (known.origin) {
     case FlagOrigin::kDefault: return names::defaultOrigin.getStatic();
     case FlagOrigin::kCommandLine: return names::commandLineOrigin.getStatic();
+    case FlagOrigin::kManagement: return names::managementOrigin.getStatic();
     case FlagOrigin::kChosenByVm: return names::ergonomicOrigin.getStatic();
   }
 }
 
 Object* newFlag(Thread& thread, const FlagValue& known) {
-  constexpr bool kIsWritable = false;
   constexpr bool kIsExternal = true;
   const Rooted origin(thread, originOf(thread, known));
   const Rooted name(thread, newString(thread, known.flag.name));
   const Rooted value(thread, boxValue(thread, known));
-  return names::newFlag.construct(thread, name, value, kIsWritable, kIsExternal, origin);
+  return names::newFlag.construct(thread, name, value, isWritableFlag(known.flag.name), kIsExternal,
+                                  origin);
 }
 
 // A null `wanted` asks for all flags.
 int32_t getFlags(Thread& thread, Handle wanted, Handle results) {
-  const std::vector<FlagValue>& all = flags();
+  const std::vector<FlagValue> all = currentFlagValues();
   const auto nameOf = [](const FlagValue& known) { return known.flag.name; };
   int32_t count = 0;
   for (int32_t i = 0; i < results.array()->length; ++i) {
@@ -170,12 +185,15 @@ const Builtins internalThreadBuiltins{"sun/management/HotspotThread",
 const Builtins classLoadingBuiltins{"sun/management/ClassLoadingImpl",
                                     {builtin<setVerboseClasses>("setVerboseClass")}};
 
-const Builtins flagBuiltins{"com/sun/management/internal/Flag",
-                            {noOperation("initialize"), builtin<flagCount>("getInternalFlagCount"),
-                             builtin<flagNames>("getAllFlagNames"), builtin<getFlags>("getFlags")}};
+const Builtins flagBuiltins{
+    "com/sun/management/internal/Flag",
+    {noOperation("initialize"), builtin<flagCount>("getInternalFlagCount"),
+     builtin<flagNames>("getAllFlagNames"), builtin<getFlags>("getFlags"),
+     builtin<setFlagTo<int64_t>>("setLongValue"), builtin<setFlagTo<bool>>("setBooleanValue"),
+     builtin<setFlagTo<Handle>>("setStringValue")}};
 
 const Builtins diagnosticBuiltins{"com/sun/management/internal/HotSpotDiagnostic",
-                                  {builtin<refuseHeapDump>("dumpHeap0")}};
+                                  {builtin<dumpHeapTo>("dumpHeap0")}};
 
 }  // namespace
 

@@ -1,5 +1,6 @@
 // The natives of java.lang.Class and jdk.internal.reflect.Reflection that describe a class.
 #include <algorithm>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -107,13 +108,16 @@ Object* getProtectionDomain(Thread& /*thread*/, Class& self) {
 
 Object* getGenericSignature(Thread& thread, Class& self) {
   if (self.file == nullptr) return nullptr;
-  return genericSignature(thread, *self.file, self.file->attributes());
+  const ClassFile& file = *self.newestVersion().file;
+  const Rooted kept(thread, self.newestVersion().mirror);
+  return genericSignature(thread, file, file.attributes());
 }
 
 template <const std::string_view& kName>
 Array* getAttribute(Thread& thread, Class& self) {
   if (self.file == nullptr) return nullptr;
-  return attributeBytes(thread, *self.file, self.file->attributes(), kName);
+  return attributeBytes(thread, self.newestVersion(), self.newestVersion().file->attributes(),
+                        kName);
 }
 
 Object* getConstantPool(Thread& thread, Class& self) {
@@ -153,19 +157,24 @@ Object* getDeclaredExecutables(Thread& thread, Class& self, bool publicOnly) {
     return method.isConstructor() == kConstructors && !method.isClassInitializer() &&
            !isLambdaFactory(method) && (method.flags.isPublic() || !publicOnly);
   };
+  std::vector<std::reference_wrapper<Method>> methods;
+  for (const Method& method : self.newestVersion().methods)
+    methods.emplace_back(method.canonical());
   return reflectEach(
       thread, kConstructors ? library::reflectedConstructor.type : library::reflectedMethod.type,
-      self.methods, wanted, reflectMethod);
+      methods, wanted, reflectMethod);
 }
 
 Object* getRecordComponents(Thread& thread, Class& self) {
-  const auto components = self.file == nullptr ? std::nullopt : self.file->recordComponents();
+  Class& version = self.newestVersion();
+  const Rooted kept(thread, version.mirror);
+  const auto components = self.file == nullptr ? std::nullopt : version.file->recordComponents();
   if (!components) return nullptr;
   return reflectEach(
       thread, library::reflectedComponent.type, *components,
       [](const MemberInfo& /*component*/) { return true; },
       [&](Thread& current, const MemberInfo& component) {
-        return reflectComponent(current, self, component);
+        return reflectComponent(current, version, component);
       });
 }
 

@@ -5,6 +5,7 @@
 
 #include "runtime/binding/builtin.h"
 #include "runtime/binding/object_arrays.h"
+#include "runtime/reflection/added_constants.h"
 #include "runtime/reflection/attributes.h"
 #include "runtime/reflection/reflected.h"
 #include "vm/classes/loader.h"
@@ -26,6 +27,9 @@ int8_t getTag(Thread& thread, Handle /*self*/, Class& owner, int32_t index) {
 
 template <typename T, ConstantTag kTag>
 T getNumber(Thread& thread, Handle /*self*/, Class& owner, int32_t index) {
+  using Bits = std::conditional_t<sizeof(T) == sizeof(uint64_t), uint64_t, uint32_t>;
+  if (const auto added = addedConstant(owner, index); added && added->tag == kTag)
+    return std::bit_cast<T>(static_cast<Bits>(added->bits));
   const PoolIndex entry = checkedIndex(thread, *owner.file, index, {kTag});
   if constexpr (sizeof(T) == sizeof(uint64_t)) {
     return std::bit_cast<T>(owner.file->bits64(entry));
@@ -35,6 +39,8 @@ T getNumber(Thread& thread, Handle /*self*/, Class& owner, int32_t index) {
 }
 
 Object* getUtf8(Thread& thread, Handle /*self*/, Class& owner, int32_t index) {
+  if (const auto added = addedConstant(owner, index); added && added->tag == kUtf8)
+    return newString(thread, added->text);
   return newString(thread, owner.file->utf8(checkedIndex(thread, *owner.file, index, {kUtf8})));
 }
 

@@ -7,6 +7,7 @@
 #include "vm/classes/loader.h"
 #include "vm/classfile/spelling.h"
 #include "vm/heap/heap.h"
+#include "vm/model/thread_events.h"
 #include "vm/objects/boxes.h"
 
 namespace breve::runtime {
@@ -87,13 +88,15 @@ Class& arrayClassFor(Thread& thread, Class& component, std::span<const int32_t> 
 }
 
 Array* newArrayOf(Thread& thread, Class& component, int32_t length) {
-  return newArray(thread, arrayClassFor(thread, component, {&length, 1}), length);
+  return announceAllocation(
+      thread, newArray(thread, arrayClassFor(thread, component, {&length, 1}), length));
 }
 
 Array* newMultiArrayOf(Thread& thread, Class& component, Handle dimensions) {
   const std::span<int32_t> given = checkedArray(thread, dimensions).elements<int32_t>();
   const std::vector<int32_t> lengths(given.begin(), given.end());
-  return newMultiArray(thread, arrayClassFor(thread, component, lengths), lengths);
+  return announceAllocation(
+      thread, newMultiArray(thread, arrayClassFor(thread, component, lengths), lengths));
 }
 
 const Builtins arrayBuiltins{"java/lang/reflect/Array",

@@ -10,8 +10,8 @@ namespace {
 
 template <auto kMemberOf>
 Array* getTypeAnnotations(Thread& thread, Handle self) {
-  const Member& member = kMemberOf(self.get());
-  return attributeBytes(thread, *member.holder->file, member.info->attributes, kTypeAnnotations);
+  const Declaration declared(thread, kMemberOf(self.get()));
+  return attributeBytes(thread, declared.version, declared.info.attributes, kTypeAnnotations);
 }
 
 const Builtins fieldBuiltins{

@@ -9,8 +9,11 @@
 #include <cstdio>
 #include <cstring>
 
+#include "runtime/attach/counters.h"
+#include "runtime/attach/listener.h"
 #include "runtime/binding/builtin.h"
 #include "runtime/binding/java_threads.h"
+#include "runtime/jvmti/life_cycle.h"
 #include "runtime/management/thread_dump.h"
 #include "runtime/process/messages.h"
 #include "vm/base/settings.h"
@@ -53,12 +56,17 @@ void deliver(Thread& thread, int number) {
     library::dispatchSignal.call(thread, int32_t{number});
     return;
   }
+  if (listenIfAsked(thread)) return;
   const std::string dump = threadDump(thread);
-  const SafeRegion safe(thread);
-  writeMessage(vmOutput(), dump);
+  {
+    const SafeRegion safe(thread);
+    writeMessage(vmOutput(), dump);
+  }
+  jvmti::requestDataDump(thread);
 }
 
 [[noreturn]] void dispatchSignals(Thread& thread) {
+  Deadline countersDue = deadlineAfter(kTimeBeforeCounters);
   for (;;) {
     const uint32_t seen = arrivals.load();
     for (int number = 1; number < NSIG; ++number) {
@@ -70,8 +78,14 @@ void deliver(Thread& thread, int number) {
         }
       }
     }
-    const SafeRegion safe(thread);
-    futexWait(arrivals, seen);
+    bool isDue = false;
+    {
+      const SafeRegion safe(thread);
+      isDue = !futexWait(arrivals, seen, countersDue);
+    }
+    if (!isDue) continue;
+    countersDue = {};
+    startCounters();
   }
 }
 

@@ -129,6 +129,10 @@ void describeToWalker(Thread& thread, Handle info, const Frame& frame) {
   library::stackFrameBci.set(
       info, isNative ? 0 : static_cast<int32_t>(classFileBci(*frame.method, frame.bci)));
   library::setFrameMethod(thread, info, *frame.method);
+  if (frame.method->version == nullptr) return;
+  // Nothing in `info` keeps a later version loaded, so its line is looked up now.
+  library::describeStackFrame.call(thread, info);
+  library::setFrameMethod(thread, info, frame.method->canonical());
 }
 
 // Returns the index after the last one filled.

@@ -11,6 +11,7 @@
 #include "vm/classes/loader.h"
 #include "vm/concurrency/blocking.h"
 #include "vm/concurrency/monitor.h"
+#include "vm/concurrency/suspension.h"
 #include "vm/concurrency/thread_life.h"
 #include "vm/heap/global_roots.h"
 #include "vm/heap/heap.h"

@@ -38,7 +38,7 @@ void initStackTraceElement(Thread& thread, Handle element, Handle info) {
   const int32_t line =
       method.flags.isNative()
           ? kNativeLine
-          : method.holder->file->lineNumber(*method.info, library::stackFrameBci.get(info));
+          : method.source().file->lineNumber(*method.info, library::stackFrameBci.get(info));
   describeLine(thread, element, method, line);
 }
 

@@ -32,6 +32,7 @@ std::string_view nameOf(FlagOrigin origin) {
     case FlagOrigin::kDefault: return "default";
     case FlagOrigin::kCommandLine: return "command line";
     case FlagOrigin::kChosenByVm: return "ergonomic";
+    case FlagOrigin::kManagement: return "management";
   }
 }
 

@@ -6,7 +6,7 @@
 
 namespace breve::runtime {
 
-enum class FlagOrigin : uint8_t { kDefault, kCommandLine, kChosenByVm };
+enum class FlagOrigin : uint8_t { kDefault, kCommandLine, kChosenByVm, kManagement };
 
 struct FlagValue {
   HotSpotFlag flag;

@@ -42,8 +42,16 @@ struct ModulePatch {
 };
 
 struct AgentRequest {
-  std::string jar;
-  std::optional<std::string> options;
+  std::string library;  // "jdwp" for libjdwp.so, unless it is a path
+  bool isPath = false;
+  std::optional<std::string> options = {};
+};
+
+// The dumps that nobody asks for while the program runs. Tools may change these.
+struct HeapDumpRequest {
+  bool onOutOfMemory = false;
+  std::string path;  // a file or a folder
+  uint32_t gzipLevel = 0;
 };
 
 // What to do at the first OutOfMemoryError of the heap or of metadata, in this order.
@@ -116,6 +124,11 @@ struct Options {
   std::vector<AgentRequest> agents;
   // A property asked for the JDK's JMX server.
   bool startsManagementAgent = false;
+  bool allowsLateAgents = true;
+  bool allowsAttach = true;
+  bool listensFromStart = false;  // for tools that attach
+  bool sharesCounters = true;     // with jps and jstat
+  HeapDumpRequest heapDumps;
   bool usesCache = true;
   std::optional<size_t> cacheCapacity;
   std::string cacheHome;  // in place of $XDG_CACHE_HOME, unless it is empty

@@ -208,12 +208,21 @@ void requireModule(Options& options, std::string_view module) {
   addProperty<"jdk.module.addmods">(options, {.value = module});
 }
 
+template <bool kIsPath, char kBeforeOptions>
 void addAgent(Options& options, const Argument& argument) {
   std::string_view rest = argument.value;
-  AgentRequest agent{.jar = std::string(takeUntil(rest, '='))};
-  if (agent.jar.empty()) refuseValue(argument, "JAR[=OPTIONS]");
-  if (agent.jar != argument.value) agent.options = rest;
+  AgentRequest agent{std::string(takeUntil(rest, kBeforeOptions)), kIsPath};
+  if (agent.library.empty())
+    refuseValue(argument, fmt::format("LIBRARY[{}OPTIONS]", kBeforeOptions));
+  if (agent.library != argument.value) agent.options = rest;
+  if (agent.library == "instrument") requireModule(options, "java.instrument");
   options.agents.push_back(std::move(agent));
+}
+
+void addJavaAgent(Options& options, const Argument& argument) {
+  if (argument.value.empty() || argument.value.starts_with('='))
+    refuseValue(argument, "JAR[=OPTIONS]");
+  options.agents.push_back({"instrument", false, std::string(argument.value)});
   requireModule(options, "java.instrument");
 }
 
@@ -295,8 +304,6 @@ void ignoreAloud(Options& options, const Argument& argument) {
   options.warnings.push_back(fmt::format("Breve ignores {}", argument.word));
 }
 
-constexpr auto kDebugger = unsupported<"the debugger agent (JDWP)">;
-constexpr auto kNativeAgent = unsupported<"native agents (JVMTI)">;
 constexpr auto kFlightRecorder = unsupported<"Flight Recorder (JFR)">;
 constexpr auto kArchives = unsupported<"HotSpot's class data archives">;
 
@@ -371,6 +378,12 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-Xnoclassgc", kExact, set<&Settings::unloadsClasses, false>},
 
     // Failures
+    {"-XX:+HeapDumpOnOutOfMemoryError", kSwitch,
+     parseInGroup<&Options::heapDumps, &HeapDumpRequest::onOutOfMemory, isOn>},
+    {"-XX:HeapDumpPath=", kValue,
+     parseInGroup<&Options::heapDumps, &HeapDumpRequest::path, parseText>},
+    {"-XX:HeapDumpGzipLevel=", kValue,
+     parseInGroup<&Options::heapDumps, &HeapDumpRequest::gzipLevel, parseCount>},
     {"-XX:OnOutOfMemoryError=", kValue, addShellCommands<&Options::onOutOfMemory>},
     {"-XX:+CrashOnOutOfMemoryError", kSwitch,
      parseInGroup<&Options::onOutOfMemory, &OutOfMemoryActions::crashes, isOn>},
@@ -409,7 +422,15 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"--finalization=enabled", kExact, set<&Settings::finalization, true>},
     {"--finalization=disabled", kExact, set<&Settings::finalization, false>},
     {"--patch-module=", kValue, patchModule},
-    {"-javaagent:", kValue, addAgent},
+    {"-javaagent:", kValue, addJavaAgent},
+    {"-agentlib:", kValue, addAgent<false, '='>},
+    {"-agentpath:", kValue, addAgent<true, '='>},
+    {"-Xrun", kValue, addAgent<false, ':'>},
+    {"-XX:+DisableAttachMechanism", kSwitch, parseOption<&Options::allowsAttach, isOff>},
+    {"-XX:+StartAttachListener", kSwitch, parseOption<&Options::listensFromStart, isOn>},
+    {"-XX:+UsePerfData", kSwitch, parseOption<&Options::sharesCounters, isOn>},
+    {"-XX:+PerfDisableSharedMem", kSwitch, parseOption<&Options::sharesCounters, isOff>},
+    {"-XX:+EnableDynamicAgentLoading", kSwitch, parseOption<&Options::allowsLateAgents, isOn>},
 
     // The cache between runs
     {"-Xshare:off", kExact, useCache<false>, "", "neither read nor write the cache between runs"},
@@ -501,11 +522,6 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
      "compile as if all branches and offsets were far"},
 
     // Refused
-    {"-agentlib:jdwp", kValue, kDebugger},
-    {"-Xrunjdwp", kValue, kDebugger},
-    {"-agentlib:", kValue, kNativeAgent},
-    {"-agentpath:", kValue, kNativeAgent},
-    {"-Xrun", kValue, kNativeAgent},
     {"-XX:StartFlightRecording", kValue, kFlightRecorder},
     {"-Xshare:dump", kExact, kArchives},
     {"-XX:+DumpSharedSpaces", kSwitch, kArchives},
@@ -524,11 +540,11 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-Xdebug", kExact, accept},
     {"-Xfuture", kExact, accept},
     {"-Xnoagent", kExact, accept},
+    {"-Xcheck:jni", kExact, accept},
     {"-Xprof", kExact, accept},
     {"-Xminf", kValue, accept},
     {"-Xmaxf", kValue, accept},
     {"-XX:FlightRecorderOptions:", kValue, accept},
-    {"-Xcheck:jni", kExact, accept},
     {"-verbose:jni", kExact, accept},
     {"-verbose:module", kExact, accept},
     {"--illegal-access=", kValue, accept},

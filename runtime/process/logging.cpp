@@ -104,7 +104,11 @@ class Log {
     print("class,load", "loaded {} source={}", nameOf(event.loaded), event.source);
   }
 
+  void operator()(const CodeFreed& /*event*/) const {}
+  void operator()(const PauseBegun& /*event*/) const {}
+
   void operator()(const ClassUnloaded& event) const {
+    if (event.unloaded->isLaterVersion()) return;
     if (wants(LogTopic::kClasses)) print("class,unload", "unloaded {}", nameOf(event.unloaded));
   }
 

@@ -7,6 +7,8 @@
 namespace breve::runtime {
 namespace {
 
+constinit std::vector<std::pair<std::string, std::string>> setByAgents;
+
 std::string javaHome() {
   const Configuration& chosen = configuration();
   try {
@@ -54,7 +56,12 @@ std::map<std::string, std::string, std::less<>> systemProperties() {
   std::string& bootLibraries = properties["sun.boot.library.path"];
   bootLibraries.insert(
       0, (configuration().jdk.root / "lib").native() + (bootLibraries.empty() ? "" : ":"));
+  for (const auto& [name, value] : setByAgents) properties[name] = value;
   return properties;
+}
+
+void setPropertyForAgent(std::string name, std::string value) {
+  setByAgents.emplace_back(std::move(name), std::move(value));
 }
 
 }  // namespace breve::runtime

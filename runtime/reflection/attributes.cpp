@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/reflection/added_constants.h"
 #include "vm/classes/loader.h"
 #include "vm/heap/heap.h"
 #include "vm/objects/exceptions.h"
@@ -9,9 +10,22 @@
 
 namespace breve::runtime {
 
-Array* attributeBytes(Thread& thread, const ClassFile& file, AttributeTable table,
+Declaration::Declaration(Thread& thread, const Field& field)
+    : Declaration(
+          thread, field.holder->newestVersion(),
+          field.holder->newestVersion().file->fields()[&field - field.holder->fields.data()]) {}
+
+Declaration::Declaration(Thread& thread, const Method& method)
+    : Declaration(thread, method.current().source(), *method.current().info) {}
+
+Array* attributeBytes(Thread& thread, const Class& version, AttributeTable table,
                       std::string_view name) {
-  const std::optional<Bytes> body = file.attribute(table, name);
+  std::optional<Bytes> body = version.file->attribute(table, name);
+  std::optional<std::vector<uint8_t>> translated;
+  if (body && version.isLaterVersion()) {
+    translated = translateAnnotations(version, name, *body);
+    body = translated;
+  }
   if (!body) return nullptr;
   Array* bytes = newArray(thread, BasicType::kByte, static_cast<int32_t>(body->size()));
   std::ranges::copy(*body, bytes->elements<uint8_t>().begin());
@@ -37,7 +51,7 @@ PoolIndex checkedIndex(Thread& thread, const ClassFile& file, int32_t index,
 
 Class& loadClassAt(Thread& thread, Class& owner, PoolIndex index) {
   // No loader knows a hidden class by its name.
-  if (index == owner.file->thisClass()) return owner;
+  if (index == owner.file->thisClass()) return owner.self();
   return loadClass(thread, *owner.loader, owner.file->className(index));
 }
 

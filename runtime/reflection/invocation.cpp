@@ -8,6 +8,7 @@
 #include "vm/heap/heap.h"
 #include "vm/library/core_names.h"
 #include "vm/library/reflection_names.h"
+#include "vm/model/thread_events.h"
 #include "vm/objects/boxes.h"
 #include "vm/objects/exceptions.h"
 
@@ -90,7 +91,7 @@ Object* allocateInstance(Thread& thread, Class& type) {
     raise(thread, library::illegalAccessException, type.externalName());
   }
   initialize(thread, type);
-  return newInstance(thread, type);
+  return announceAllocation(thread, newInstance(thread, type));
 }
 
 Object* constructReflected(Thread& thread, Handle constructor, Handle arguments) {
@@ -98,7 +99,7 @@ Object* constructReflected(Thread& thread, Handle constructor, Handle arguments)
   Class& type = *target.holder;
   initialize(thread, type);
   if (type.flags.isAbstract()) raise(thread, library::instantiationException, type.externalName());
-  const Rooted instance(thread, newInstance(thread, type));
+  const Rooted instance(thread, announceAllocation(thread, newInstance(thread, type)));
   callReflected(thread, constructor, target, instance, arguments);
   return instance.get();
 }

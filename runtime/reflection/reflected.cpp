@@ -24,13 +24,14 @@ const library::ReflectedExecutable& layoutOf(Object* executable) {
   return library::reflectedConstructor;
 }
 
-Object* newMember(Thread& thread, const library::ReflectedMember& layout, const Class& holder,
-                  const MemberInfo& info) {
+Object* newMember(Thread& thread, const library::ReflectedMember& layout,
+                  const Declaration& declared) {
+  const Class& version = declared.version;
   const Rooted member(thread, layout.type.allocate(thread));
-  layout.holder.set(member, holder.mirror);
-  layout.signature.set(member, genericSignature(thread, *holder.file, info.attributes));
+  layout.holder.set(member, version.self().mirror);
+  layout.signature.set(member, genericSignature(thread, *version.file, declared.info.attributes));
   layout.annotations.set(member,
-                         attributeBytes(thread, *holder.file, info.attributes, kAnnotations));
+                         attributeBytes(thread, version, declared.info.attributes, kAnnotations));
   return member.get();
 }
 
@@ -42,25 +43,45 @@ Array* loadParameterTypes(Thread& thread, const Method& method) {
   return newMirrorArray(thread, types);
 }
 
-Array* loadExceptionTypes(Thread& thread, const Method& method) {
-  Class& holder = *method.holder;
+Array* loadExceptionTypes(Thread& thread, const Declaration& declared) {
   std::vector<Class*> types;
-  if (const auto listed = holder.file->listAttribute(method.info->attributes, "Exceptions")) {
-    for (const PoolIndex index : *listed) types.push_back(&loadClassAt(thread, holder, index));
+  if (const auto listed =
+          declared.version.file->listAttribute(declared.info.attributes, "Exceptions")) {
+    for (const PoolIndex index : *listed)
+      types.push_back(&loadClassAt(thread, declared.version, index));
   }
   return newMirrorArray(thread, types);
 }
 
+// The methods that later versions have added count downwards from -1, the oldest first.
+int32_t slotOf(const Method& method) {
+  const Class& holder = *method.holder;
+  if (method.info != nullptr) return static_cast<int32_t>(&method - holder.methods.data());
+  int32_t slot = 0;
+  for (const AddedMethod* added = holder.history->addedMethods; added != nullptr;
+       added = added->next) {
+    if (slot != 0 || &added->method == &method) --slot;
+  }
+  return slot;
+}
+
+Method& methodAt(const Class& holder, int32_t slot) {
+  if (slot >= 0) return holder.methods[slot];
+  AddedMethod* added = holder.history->addedMethods;
+  for (int32_t at = slotOf(added->method); at != slot; ++at) added = added->next;
+  return added->method;
+}
+
 Object* newExecutable(Thread& thread, const library::ReflectedExecutable& layout,
                       const Method& method) {
-  const Class& holder = *method.holder;
-  const Rooted executable(thread, newMember(thread, layout, holder, *method.info));
-  layout.slot.set(executable, static_cast<int32_t>(&method - holder.methods.data()));
+  const Declaration declared(thread, method);
+  const Rooted executable(thread, newMember(thread, layout, declared));
+  layout.slot.set(executable, slotOf(method));
   layout.modifiers.set(executable, method.flags.bits & kMethodModifiers);
   layout.parameterTypes.set(executable, loadParameterTypes(thread, method));
-  layout.exceptionTypes.set(executable, loadExceptionTypes(thread, method));
+  layout.exceptionTypes.set(executable, loadExceptionTypes(thread, declared));
   layout.parameterAnnotations.set(executable,
-                                  attributeBytes(thread, *holder.file, method.info->attributes,
+                                  attributeBytes(thread, declared.version, declared.info.attributes,
                                                  "RuntimeVisibleParameterAnnotations"));
   return executable.get();
 }
@@ -76,7 +97,7 @@ Field& fieldOfReflected(Object* field) {
 Method& methodOfReflected(Object* executable) {
   const NoSafepoint noSafepoint;
   const auto& layout = layoutOf(executable);
-  return classOfMirror(layout.holder.get(executable)).methods[layout.slot.get(executable)];
+  return methodAt(classOfMirror(layout.holder.get(executable)), layout.slot.get(executable));
 }
 
 Array* parameterTypesOf(Object* executable) {
@@ -87,7 +108,8 @@ Array* parameterTypesOf(Object* executable) {
 Object* reflectField(Thread& thread, Field& field) {
   const auto& layout = library::reflectedField;
   const Class& holder = *field.holder;
-  const Rooted result(thread, newMember(thread, layout, holder, *field.info));
+  const Declaration declared(thread, field);
+  const Rooted result(thread, newMember(thread, layout, declared));
   layout.slot.set(result, static_cast<int32_t>(&field - holder.fields.data()));
   layout.modifiers.set(result, field.flags.bits & kFieldModifiers);
   layout.trustedFinal.set(result, isTrustedFinal(field));
@@ -105,8 +127,10 @@ Object* reflectMethod(Thread& thread, Method& method) {
   layout.name.set(result, internString(thread, method.name()));
   layout.returnType.set(result,
                         loadType(thread, *holder.loader, returnType(method.descriptor())).mirror);
+  const Declaration declared(thread, method);
   layout.annotationDefault.set(
-      result, attributeBytes(thread, *holder.file, method.info->attributes, "AnnotationDefault"));
+      result,
+      attributeBytes(thread, declared.version, declared.info.attributes, "AnnotationDefault"));
   return result.get();
 }
 
@@ -114,21 +138,22 @@ Object* reflectComponent(Thread& thread, Class& record, const MemberInfo& compon
   const auto& layout = library::reflectedComponent;
   const std::string_view name = record.file->utf8(component.name);
   const std::string_view descriptor = record.file->utf8(component.descriptor);
-  const Rooted result(thread, newMember(thread, layout, record, component));
+  const Declaration declared(thread, record, component);
+  const Rooted result(thread, newMember(thread, layout, declared));
   layout.name.set(result, internString(thread, name));
   layout.valueType.set(result, loadType(thread, *record.loader, descriptor).mirror);
   layout.typeAnnotations.set(
-      result, attributeBytes(thread, *record.file, component.attributes, kTypeAnnotations));
-  if (Method* accessor = record.findMethod(name, std::string("()").append(descriptor))) {
+      result, attributeBytes(thread, record, component.attributes, kTypeAnnotations));
+  if (Method* accessor = record.self().findMethod(name, std::string("()").append(descriptor))) {
     layout.accessor.set(result, reflectMethod(thread, *accessor));
   }
   return result.get();
 }
 
 Object* reflectParameters(Thread& thread, Handle executable) {
-  const Method& method = methodOfReflected(executable.get());
-  const ClassFile& file = *method.holder->file;
-  const auto parameters = file.parameters(*method.info);
+  const Declaration declared(thread, methodOfReflected(executable.get()));
+  const ClassFile& file = *declared.version.file;
+  const auto parameters = file.parameters(declared.info);
   if (!parameters) return nullptr;
   const auto count = static_cast<int32_t>(parameters->size());
   const Rooted result(thread, library::parameter.newArray(thread, count));

@@ -156,7 +156,7 @@ void describeBytecode(MethodRecord& record, MethodTable& methods) {
   const MethodBody* body = method.body.acquire();
   if (body == nullptr || method.kind != MethodKind::kBytecode || !described.bytecode.empty())
     return;
-  const ClassFile& file = *method.holder->file;
+  const ClassFile& file = *method.source().file;
   const PoolIndex sourceFile = file.indexAttribute(file.attributes(), "SourceFile");
   if (sourceFile != PoolIndex::kNone) described.sourceFile = file.utf8(sourceFile);
   described.module = method.holder->module().name;

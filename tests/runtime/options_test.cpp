@@ -84,7 +84,6 @@ TEST(Options, RepeatedModuleOptionsAreNumberedInOrder) {
 }
 
 TEST(Options, WhatIsLeftOutIsRefusedByName) {
-  EXPECT_THAT(refusal("-agentlib:jdwp=transport=dt_socket"), HasSubstr("debugger"));
   EXPECT_THAT(refusal("-XX:StartFlightRecording=duration=1s"), HasSubstr("JFR"));
   EXPECT_EQ(refusal("-XX:-FlightRecorder -XX:+UseG1GC -XX:NewRatio=2"), "accepted");
 }

@@ -38,20 +38,19 @@ class Agents : public testing::Test {
   ScratchFolder folder;
 };
 
-TEST_F(Agents, RewriteClassesAsTheyLoadButNeverLater) {
+TEST_F(Agents, RewriteClassesAsTheyLoadAndLater) {
   const std::string jar =
       makeJar("Premain-Class: Greeter\nBoot-Class-Path: absent boot%20classes\n");
   writeFile(folder / "boot classes/Echo.class", readFile(programs() + "/Echo.class"));
   const Outcome outcome =
       breve({"-XX:+StressGC", "-javaagent:" + jar + "=woven", "Greeter", "Echo"});
-  EXPECT_EQ(outcome.output, "woven\nnull\n") << outcome;
-  EXPECT_THAT(outcome.errors, HasSubstr("Breve does not support redefining loaded classes"));
+  EXPECT_EQ(outcome.output, "woven\nnull\nagain\n") << outcome;
 }
 
 TEST_F(Agents, StartFromTheMainJar) {
   const Outcome outcome =
       breve({"-jar", makeJar("Main-Class: Greeter\nLauncher-Agent-Class: Greeter\n")});
-  EXPECT_EQ(outcome.output, "inner\n") << outcome;
+  EXPECT_EQ(outcome.output, "inner\nagain\n") << outcome;
 }
 
 TEST_F(Agents, StartOnLaterJdks) {
@@ -59,7 +58,7 @@ TEST_F(Agents, StartOnLaterJdks) {
   for (const TestJdk& jdk : laterJdks()) {
     const Outcome outcome =
         run(javaCommand(Machine::kBreve, {"-javaagent:" + jar + "=later", "Greeter"}, jdk));
-    EXPECT_EQ(outcome.output, "later\n") << outcome;
+    EXPECT_EQ(outcome.output, "later\nagain\n") << outcome;
   }
 }
 
@@ -67,12 +66,12 @@ TEST_F(Agents, EndTheProcessIfTheyCannotStart) {
   const auto expectFailure = [](const std::string& jar, const std::string& reason) {
     const Outcome outcome = breve({"-javaagent:" + jar, "-cp", programs(), "Echo"});
     EXPECT_EQ(outcome.status, 1) << outcome;
-    EXPECT_EQ(firstUnmatched({"agent .*jar failed to start", reason}, outcome.errors), std::nullopt)
-        << outcome;
+    EXPECT_THAT(outcome.errors, HasSubstr(reason)) << outcome;
+    EXPECT_EQ(outcome.output, "") << outcome;
   };
-  expectFailure("absent.jar", "NoSuchFileException");
+  expectFailure("absent.jar", "agent absent.jar failed to start");
   expectFailure(makeJar("Premain-Class: Greeter\n"), "no options");
-  expectFailure(makeJar(""), "no Premain-Class attribute");
+  expectFailure(makeJar(""), "Premain-Class");
 }
 
 Outcome embed(const std::string& method, const Words& options = {}) {
@@ -154,7 +153,7 @@ TEST_F(Unemulated, AnInstalledCopyForksItselfAfterAMove) {
               HasSubstr("Breve"));
 }
 
-TEST_F(Unemulated, JshellNeedsNoDebugger) {
+TEST_F(Unemulated, JshellRunsAScript) {
   const ScratchFolder folder;
   writeFile(folder / "script", "System.out.println(6 * 7)\n/exit\n");
   const Outcome outcome = breve(

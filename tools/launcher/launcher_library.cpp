@@ -21,8 +21,6 @@ using Launch = int(int wordCount, char** words, int toolWordCount, const char** 
                    const char* dottedVersion, const char* programName, const char* launcherName,
                    Boolean isTool, Boolean expandsWildcards, Boolean isWindowed, int32_t unused);
 
-bool choosesExecution(const std::string& word) { return word.starts_with("--execution"); }
-
 void append(std::vector<std::string>& words, const WordList& list) {
   words.insert(words.end(), list.elements, list.elements + list.size);
 }
@@ -73,10 +71,6 @@ int LauncherLibrary::launch(std::vector<std::string> words) const {
   if (tool_ != nullptr) {
     if (tool_->needsAllModules) toolWords = {"-J--add-modules", "-JALL-DEFAULT"};
     toolWords.insert(toolWords.end(), {"-m", tool_->mainClass});
-    // By default jshell runs snippets in another VM, through the debugger agent, which Breve lacks.
-    if (tool_->name == "jshell" && std::ranges::none_of(words, choosesExecution)) {
-      toolWords.push_back("--execution=local");
-    }
   }
   const std::string programName(tool_ != nullptr ? tool_->name : "java");
   return find<Launch>("JLI_Launch")(static_cast<int>(words.size()), pointers.data(),

@@ -26,6 +26,7 @@ struct ClassLoaded {
   std::string_view source;
 };
 
+// Or a later version of a class, which no frame runs any more.
 struct ClassUnloaded {
   const Class* unloaded;
 };
@@ -51,6 +52,11 @@ struct MethodCompiled {
   size_t codeSize;
   std::chrono::nanoseconds duration;
   size_t bytecodeSize = 0;  // including inlined methods
+};
+
+struct CodeFreed {
+  const Method* method;
+  const std::byte* code;
 };
 
 struct CompileRefused {
@@ -93,6 +99,8 @@ enum class CollectionKind : uint8_t {
 inline constexpr size_t kCollectionKinds = 4;
 constexpr size_t indexOf(CollectionKind kind) { return static_cast<size_t>(kind); }
 
+struct PauseBegun {};
+
 // A pause has ended, or a cycle's marking has.
 struct GarbageCollected {
   CollectionKind kind;
@@ -116,9 +124,9 @@ struct CacheConsulted {
 // Published once, just before the process ends.
 struct VmExiting {};
 
-using Event =
-    std::variant<ClassLoaded, ClassUnloaded, MethodCompiled, CompileRefused, Deoptimized,
-                 LoopEntered, CallSiteChanged, GarbageCollected, CacheConsulted, VmExiting>;
+using Event = std::variant<ClassLoaded, ClassUnloaded, MethodCompiled, CompileRefused, Deoptimized,
+                           LoopEntered, CallSiteChanged, CodeFreed, PauseBegun, GarbageCollected,
+                           CacheConsulted, VmExiting>;
 
 // Listeners are called one at a time, and do not subscribe others.
 void subscribe(std::function<void(const Event&)> listener);

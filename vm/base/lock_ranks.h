@@ -13,12 +13,19 @@ namespace breve {
 // clang-format off
 #define BREVE_LOCK_RANKS(RANK)                                                          \
   RANK(kReportWriting,     "the writing of the report when the VM ends")                \
+  RANK(kAgentControl,      "what agents have asked for, while the VM follows suit")     \
+  RANK(kRedefinition,      "the installing of new versions of classes")                 \
   RANK(kAssumptions,       "what optimized code assumes, while code is installed")      \
   RANK(kStoppedWorld,      "the stopped world")                                         \
+  RANK(kAgentThreads,      "what agents keep for each thread")                          \
+  RANK(kAgentWatches,      "the breakpoints and watched fields of agents")              \
+  RANK(kObjectTags,        "one agent's tags")                                          \
   RANK(kOptimizerQueue,    "the methods that wait for the optimizer's thread")          \
   RANK(kStudies,           "the studies of hot code that are under way")                \
   RANK(kTemplateCompiler,  "the template compiler, which runs on one thread at a time") \
   RANK(kOptimizedCode,     "the table of installed optimized code")                     \
+  RANK(kFrameEdits,        "what debuggers have written to compiled frames")            \
+  RANK(kAddedConstants,    "the constants that reflection shows for later versions")    \
   RANK(kContextProfiles,   "the list of profiles of calling contexts")                  \
   RANK(kCodeObservers,     "the observers of new code")                                 \
   RANK(kLinking,           "the building of dispatch tables and constant pools")        \
@@ -36,12 +43,18 @@ namespace breve {
   RANK(kBootSearchPath,    "one search path of the boot loader")                        \
   RANK(kBootImage,         "the classes offered for the boot image")                    \
   RANK(kSavedCode,         "the optimized code that is kept between runs")              \
+  RANK(kAgentNatives,      "the libraries and native-method prefixes of agents")        \
+  RANK(kWritableFlags,     "the flags that tools have changed")                         \
   RANK(kUpcallThunks,      "the free thunks for upcalls from native code")              \
   RANK(kLogTopics,         "the choice of log topics")                                  \
+  RANK(kThreadEventListeners,"the listeners for the events of threads")                 \
   RANK(kEvents,            "the listeners for events, also while they are called")      \
+  RANK(kAgentQueue,        "the events that wait for the agents' thread")               \
+  RANK(kMethodIds,         "the classes whose methods agents may name")                 \
   RANK(kRecordTable,       "one table of records that is kept between runs")            \
   RANK(kRecorder,          "what has been recorded for a report")                       \
   RANK(kLogFile,           "one log file")                                              \
+  RANK(kPerfCounters,      "the counters that other processes read")                    \
   RANK(kMemoryHistory,     "the peaks and collections that management beans show")      \
   RANK(kClassRegistry,     "all loaders' classes, modules and constraints")             \
   RANK(kMetaspaceLimit,    "the accounts that count towards MaxMetaspaceSize")          \

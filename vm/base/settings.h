@@ -28,6 +28,10 @@ struct Settings {
   // Compiled call sites count their receivers too, for reports.
   bool countCompiledCalls = false;
 
+  // An agent may stop threads at breakpoints and look at their locals. Compiled code then keeps
+  // every local, and can be left after any instruction.
+  bool isDebuggable = false;
+
   Verification verification = Verification::kUntrusted;
   bool identifiesClasses = false;  // by digests, which only the cache between runs needs
   bool previewFeatures = false;

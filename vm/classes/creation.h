@@ -41,6 +41,10 @@ Digest identityOf(const Class& type);
 
 // Makes the fields and methods.
 void createMembers(Class& type);
+void createMethods(Class& type);
+
+// Made at first use.
+ClassHistory& historyOf(Class& type);
 
 // Sets the offsets of instance fields, and all that the collector must know of an instance.
 void layOutInstances(Class& type);

@@ -16,6 +16,7 @@
 #include "vm/heap/collector.h"
 #include "vm/library/loading_names.h"
 #include "vm/model/host.h"
+#include "vm/model/thread_events.h"
 #include "vm/objects/exceptions.h"
 
 namespace breve {
@@ -101,13 +102,13 @@ std::string_view nameFor(Thread& thread, const ClassFile& file, Arena& arena,
 
 Class& derive(Thread& thread, Loader& loader, Arena& arena, Definition definition) {
   checkStack(thread);
-  std::optional<std::vector<uint8_t>> transformed;
+  std::optional<TransformedClass> transformed;
   if (!definition.hidden) {
     transformed = host->transformClass(thread, loader, definition.name, definition.bytes,
                                        definition.protectionDomain);
   }
   if (transformed) {
-    definition.bytes = *transformed;
+    definition.bytes = transformed->bytes;
     definition.prelinked = nullptr;
     definition.isFromImage = false;
   }
@@ -119,6 +120,8 @@ Class& derive(Thread& thread, Loader& loader, Arena& arena, Definition definitio
   Class& type = beginClass(file, content, loader, arena);
   type.name = nameFor(thread, file, arena, definition);
   type.isHidden = definition.hidden;
+  if (transformed && !transformed->untransformed.empty())
+    historyOf(type).untransformed = arena.copy<uint8_t>(transformed->untransformed);
   if (!loader.isPrivileged() && type.name.starts_with("java/")) {
     raise(thread, library::securityException,
           "Prohibited package name: " + dottedName(type.packageName()));
@@ -144,6 +147,14 @@ Object* createMirror(Thread& thread, Class& type, const Definition& definition) 
   return mirror;
 }
 
+void announceDefinition(Thread& thread, Class& type) {
+  if (!isWanted<ClassDefined, ClassPrepared>()) return;
+  const Rooted mirror(thread, type.mirror);
+  const bool isPrelinked = type.isLinked();
+  announce(thread, ClassDefined{&type});
+  if (isPrelinked) announce(thread, ClassPrepared{&type});
+}
+
 // For a class that lives as long as its loader. Returns another class if that took the name first.
 Class& install(Thread& thread, Class& type, const Definition& definition) {
   const Rooted mirror(thread, createMirror(thread, type, definition));
@@ -151,7 +162,9 @@ Class& install(Thread& thread, Class& type, const Definition& definition) {
     const Rooted javaLoader(thread, type.loader->javaLoader());
     library::loading::addClass.call(thread, javaLoader, mirror);
   }
-  return recordDefinition(thread, type, nullptr, definition.source);
+  Class& standing = recordDefinition(thread, type, nullptr, definition.source);
+  if (&standing == &type && !type.isHidden) announceDefinition(thread, type);
+  return standing;
 }
 
 Class& defineHidden(Thread& thread, Loader& loader, const Definition& definition) {
@@ -171,6 +184,7 @@ Class& defineHidden(Thread& thread, Loader& loader, const Definition& definition
     const Rooted mirror(thread, type.mirror);
     keepWithClass(thread, type, Rooted(thread, type.nestHost->mirror));
   }
+  announceDefinition(thread, type);
   return type;
 }
 
@@ -202,6 +216,11 @@ void completeClass(Class& type, int32_t interfaceNumber) {
   indexSupertypes(type, interfaceNumber);
   createMembers(type);
   layOutInstances(type);
+}
+
+ClassHistory& historyOf(Class& type) {
+  ClassHistory* known = type.history.acquire();
+  return known != nullptr ? *known : *type.history.publishOnce(type.arena->make<ClassHistory>());
 }
 
 bool isVerified(const Loader& loader) {

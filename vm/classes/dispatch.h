@@ -44,4 +44,8 @@ InterfaceMethods maximallySpecific(const Class& type, const Signature& signature
 // safepoint: throws ClassFileError if an override breaks a loader constraint.
 void buildDispatchTables(Class& type);
 
+// For a class other than Object that has gained or lost the `changed` methods, and for its
+// subtypes. The world is stopped.
+void rebuildDispatchTables(Class& type, std::span<Method* const> changed);
+
 }  // namespace breve

@@ -4,6 +4,7 @@
 // interface is always called through that interface's table. An interface's own `vtable` lists
 // its methods by slot.
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "vm/base/arena.h"
@@ -11,6 +12,7 @@
 #include "vm/classes/access.h"
 #include "vm/classes/constraints.h"
 #include "vm/classes/dispatch.h"
+#include "vm/classes/loader.h"
 
 namespace breve {
 namespace {
@@ -121,10 +123,11 @@ Near<Method>* implement(const Class& type, const Class& interface, MethodTable& 
     inherited = {entry->methods.get(), interface.vtableLength};
   }
   table.clear();
-  for (const Method* declaration : vtableOf(interface)) {
+  for (Method* declaration : vtableOf(interface)) {
     Method* before = inherited.empty() ? nullptr : inherited[table.size()].get();
     Method* selected = selectImplementation(type, *declaration, before);
-    if (selected != before) constrain(*selected, *declaration);
+    if (selected == nullptr) selected = declaration;  // which a later version has removed
+    if (selected != before && !type.hasRebuiltTables) constrain(*selected, *declaration);
     table.emplace_back(selected);
   }
   return store(type, table, inherited);
@@ -145,7 +148,77 @@ void buildInterfaceTables(Class& type) {
   type.interfaceTable.release(entries.data());
 }
 
+// Gives the added methods slots: that of an overridden method, or else one past the end of each
+// subclass's table, so that no other slot changes. Returns the tables' new length, or zero.
+uint32_t numberAddedMethods(const Class& type, std::span<Method* const> changed,
+                            std::span<Class* const> subtypes) {
+  uint32_t end = type.vtableLength;
+  for (const Class* subtype : subtypes) {
+    if (!type.isInterface()) end = std::max(end, subtype->vtableLength);
+  }
+  const uint32_t formerEnd = end;
+  std::vector<const Method*> overridden;
+  for (Method* method : changed) {
+    if (method->isRemoved || !method->isVirtual() || method->slot != Method::kNoSlot) continue;
+    if (!type.isInterface()) findOverridden(*method, overridden);
+    const bool shares = !overridden.empty() && canShareSlot(*method, *overridden.front());
+    method->slot = shares ? overridden.front()->slot : static_cast<int32_t>(end++);
+  }
+  return end == formerEnd ? 0 : end;
+}
+
+// Selects anew for each slot that belongs to a method of this signature.
+void reselect(const Class& type, const Signature& signature, MethodTable& table) {
+  Method* own = type.findMethod(signature);
+  const std::span inherited =
+      type.isInterface() ? std::span<const Near<Method>>() : vtableOf(*type.superclass);
+  for (const Class* ancestor = &type; ancestor != nullptr;
+       ancestor = type.isInterface() ? nullptr : ancestor->superclass.get()) {
+    ancestor->forEachMethod([&](Method& declared) {
+      if (declared.slot == Method::kNoSlot || declared.name() != signature.name ||
+          declared.descriptor() != signature.descriptor)
+        return;
+      if (own != nullptr && own->isVirtual() && canOverride(type, declared)) {
+        table[declared.slot] = own;
+      } else if (std::cmp_less(declared.slot, inherited.size()) &&
+                 (ancestor != &type || declared.isRemoved) &&
+                 inherited[declared.slot]->key == declared.key) {
+        table[declared.slot] = inherited[declared.slot];
+      }
+    });
+  }
+}
+
+size_t superclassCount(const Class* type) {
+  size_t count = 0;
+  while ((type = type->superclass) != nullptr) ++count;
+  return count;
+}
+
 }  // namespace
+
+void rebuildDispatchTables(Class& type, std::span<Method* const> changed) {
+  assertWorldStopped();
+  std::vector<Class*> subtypes;
+  forEachClass([&](Class& other) {
+    if (other.hasTables && !other.isArray() && other.isSubtypeOf(type)) subtypes.push_back(&other);
+  });
+  std::ranges::sort(subtypes, {}, superclassCount);
+  const uint32_t length = numberAddedMethods(type, changed, subtypes);
+  for (Class* subtype : subtypes) {
+    subtype->hasRebuiltTables = true;
+    if (type.isInterface() && subtype != &type) continue;
+    MethodTable table(vtableOf(*subtype).begin(), vtableOf(*subtype).end());
+    // No call uses the slots between a table's old end and the new ones.
+    if (length != 0) table.resize(length, changed.front());
+    for (const Method* method : changed) reselect(*subtype, method->signature(), table);
+    subtype->vtable = store(*subtype, table, {subtype->vtable.get(), subtype->vtableLength});
+    subtype->vtableLength = static_cast<uint32_t>(table.size());
+  }
+  for (Class* subtype : subtypes) {
+    if (!subtype->isInterface()) buildInterfaceTables(*subtype);
+  }
+}
 
 void buildDispatchTables(Class& type) {
   const NoSafepoint noSafepoint;

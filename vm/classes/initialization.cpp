@@ -1,8 +1,10 @@
 // The procedure of JVMS 5.5. One lock serves all classes: it is held only to change a state.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <condition_variable>
 #include <unordered_set>
+#include <vector>
 
 #include "vm/base/arena.h"
 #include "vm/base/mutex.h"
@@ -14,6 +16,7 @@
 #include "vm/library/loading_names.h"
 #include "vm/library/stack_names.h"
 #include "vm/library/thread_names.h"
+#include "vm/model/thread_events.h"
 #include "vm/objects/boxes.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/strings.h"
@@ -31,6 +34,19 @@ namespace {
 
 constinit Mutex<LockRank::kInitialization> stateMutex;
 std::condition_variable stateChanged;
+
+// The classes whose ClassPrepared is being announced, and by whom. Under stateMutex.
+std::vector<std::pair<const Class*, const Thread*>> preparations;
+
+// A debugger sets its breakpoints during that event, and no thread is to run past them meanwhile.
+void awaitPreparation(Thread& thread, const Class& type) {
+  const auto isAnothers = [&](const auto& each) {
+    return each.first == &type && each.second != &thread;
+  };
+  const SafeRegion waiting(thread);
+  const std::lock_guard lock(stateMutex);
+  stateMutex.await(stateChanged, [&] { return std::ranges::none_of(preparations, isAnothers); });
+}
 
 // Steps 1, 2 and 6. Returns the state that the class had: if that is kLinked, it is this thread's
 // to initialize.
@@ -55,12 +71,15 @@ void finish(Class& type, ClassState state) {
 
 // JVMS 4.7.2
 void assignConstants(Thread& thread, Class& type) {
-  const ClassFile& file = *type.file.get();
-  for (const Field& field : type.fields) {
+  Class& version = type.newestVersion();
+  const Rooted mirror(thread, version.mirror);
+  const ClassFile& file = *version.file.get();
+  for (size_t i = 0; i < file.fields().size(); ++i) {
+    const Field& field = type.fields[i];
     if (!field.flags.isStatic()) continue;
-    const PoolIndex entry = file.indexAttribute(field.info->attributes, "ConstantValue");
+    const PoolIndex entry = file.indexAttribute(file.fields()[i].attributes, "ConstantValue");
     if (entry == PoolIndex::kNone) continue;
-    const Slot value = resolveConstant(thread, type, entry);
+    const Slot value = resolveConstant(thread, version, entry);
     storeValue(type.mirror->addressOf(field.offset), field.type, value);
   }
 }
@@ -137,11 +156,33 @@ void runInitializers(Thread& thread, Class& type) {
 
 }  // namespace
 
+void markLinked(Thread& thread, Class& type) {
+  const auto isFirst = [&] {
+    ClassState loaded = ClassState::kLoaded;
+    return type.state.compare_exchange_strong(loaded, ClassState::kLinked);
+  };
+  if (!isWanted<ClassPrepared>()) {
+    isFirst();
+    return;
+  }
+  {
+    const std::lock_guard lock(stateMutex);
+    preparations.reserve(preparations.size() + 1);
+    if (!isFirst()) return;
+    preparations.emplace_back(&type, &thread);
+  }
+  announce(thread, ClassPrepared{&type});
+  const std::lock_guard lock(stateMutex);
+  std::erase_if(preparations, [&](const auto& each) { return each.first == &type; });
+  stateChanged.notify_all();
+}
+
 void runInitialization(Thread& thread, Class& type) {
   if (type.initializer.load(std::memory_order_relaxed) == &thread) return;
   const Rooted mirror(thread, type.mirror);
   checkStack(thread);
   link(thread, type);
+  if (isWanted<ClassPrepared>()) awaitPreparation(thread, type);
   const ClassState before = claim(thread, type);
   if (before == ClassState::kInitialized) return;
   if (before == ClassState::kFailed) throwEarlierFailure(thread, type);

@@ -76,11 +76,15 @@ void prepare(Thread& thread, Class& type) {
     prepareConstantPool(type);
   }
   noteOverrides(thread, type);
-  ClassState loaded = ClassState::kLoaded;
-  type.state.compare_exchange_strong(loaded, ClassState::kLinked, std::memory_order_release);
+  markLinked(thread, type);
 }
 
 }  // namespace
+
+void verifyVersion(Thread& thread, Class& type, const ClassFile& file) {
+  LoadingHierarchy hierarchy(thread, type);
+  verify(file, hierarchy);
+}
 
 void link(Thread& thread, Class& type) {
   thread.assertMayReachSafepoint();

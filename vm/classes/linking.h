@@ -9,6 +9,12 @@ namespace breve {
 // linked.
 void link(Thread& thread, Class& type);
 
+// Verifies another file of the same class. Throws ClassFileError, or what loading a class throws.
+void verifyVersion(Thread& thread, Class& type, const ClassFile& file);
+
+// The last step of linking, which several threads may take. The first announces it.
+void markLinked(Thread& thread, Class& type);
+
 void runInitialization(Thread& thread, Class& type);
 
 // Returns when the class is initialized, or is being initialized by this thread.

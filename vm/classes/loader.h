@@ -98,6 +98,10 @@ bool outlives(const Class& type, const Class& other);
 // class.
 void forEachClass(FunctionRef<void(Class&)> visit);
 
+// The same rules hold for these. See Class::original.
+void forEachLaterVersion(FunctionRef<void(Class&)> visit);
+void forEachMethodOfAnyVersion(FunctionRef<void(Method&)> visit);
+
 struct ClassCounts {
   uint64_t loaded;
   uint64_t unloaded;

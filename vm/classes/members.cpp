@@ -44,6 +44,8 @@ void createMethod(Method& method, Class& type, const MemberInfo& info) {
   if (method.flags.isAbstract()) method.kind = MethodKind::kAbstract;
 }
 
+}  // namespace
+
 void createMethods(Class& type) {
   const std::span<const MemberInfo> declared = type.file->methods();
   type.methods = type.arena->makeArray<Method>(declared.size());
@@ -55,8 +57,6 @@ void createMethods(Class& type) {
         type.isInterface() && !method.flags.hasAny(AccessFlags::kAbstract | AccessFlags::kStatic);
   }
 }
-
-}  // namespace
 
 void createMembers(Class& type) {
   createFields(type);

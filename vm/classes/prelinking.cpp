@@ -72,7 +72,8 @@ std::span<Near<Class>> Prelinker::linkAll() {
 bool adoptPrelinked(Thread& thread, Class& type) {
   Loader& boot = Loader::boot();
   const auto isLoadedAsItself = [&](const Class* supertype) {
-    return supertype == nullptr || &loadClass(thread, boot, supertype->name) == supertype;
+    return supertype == nullptr ||
+           (&loadClass(thread, boot, supertype->name) == supertype && !supertype->hasRebuiltTables);
   };
   if (!std::ranges::all_of(type.interfaces, isLoadedAsItself) || !isLoadedAsItself(type.superclass))
     return false;

@@ -106,13 +106,38 @@ void forEachClass(FunctionRef<void(Class&)> visit) {
       const auto& defined = loader->tables().defined;
       elements.insert(elements.end(), defined.begin(), defined.end());
     }
-    for (const LoneClass& lone : registry().loneClasses) elements.push_back(lone.type);
+    for (const LoneClass& lone : registry().loneClasses) {
+      if (!lone.type->isLaterVersion()) elements.push_back(lone.type);
+    }
   }
   for (Class* element : elements) {
     visitWithArrays(*element, [&](Class& type) {
       if (!type.isPrimitive()) visit(type);
     });
   }
+}
+
+void recordVersion(Class& version, std::unique_ptr<LoneMemory> memory) {
+  const std::lock_guard lock(registry().mutex);
+  registry().loneClasses.push_back({&version, std::move(memory)});
+}
+
+void forEachLaterVersion(FunctionRef<void(Class&)> visit) {
+  const NoSafepoint noSafepoint;
+  std::vector<Class*> versions;
+  {
+    const std::lock_guard lock(registry().mutex);
+    for (const LoneClass& lone : registry().loneClasses) {
+      if (lone.type->isLaterVersion()) versions.push_back(lone.type);
+    }
+  }
+  for (Class* version : versions) visit(*version);
+}
+
+void forEachMethodOfAnyVersion(FunctionRef<void(Method&)> visit) {
+  const auto visitMethods = [&](Class& type) { std::ranges::for_each(type.methods, visit); };
+  forEachClass(visitMethods);
+  forEachLaterVersion(visitMethods);
 }
 
 ClassCounts classCounts() {
@@ -147,7 +172,7 @@ void unloadClasses(FunctionRef<bool(Object* mirror)> isLive) {
     forgetClasses(dyingClasses,
                   [&](const Class& type) { return dyingArenas.contains(type.arena); });
   }
-  all.counts.unloaded += dyingClasses.size();
+  all.counts.unloaded += std::ranges::count(dyingClasses, false, &Class::isLaterVersion);
   std::erase_if(all.loneClasses,
                 [&](const LoneClass& lone) { return dyingArenas.contains(&lone.memory->arena); });
   std::erase_if(all.loaders,

@@ -80,6 +80,9 @@ Class& recordInitiation(Thread& thread, Loader& loader, Class& type);
 // Throws LinkageError if a loader constraint forbids the class that is being defined.
 void checkConstraintOn(Thread& thread, const Class& type);
 
+// From here on, a later version of a class is unloaded once its mirror is unreachable.
+void recordVersion(Class& version, std::unique_ptr<LoneMemory> memory);
+
 // Makes a new class known and announces it. `ownMemory` is null if the class lies in its loader's.
 // Returns another class if that took the name first.
 Class& recordDefinition(Thread& thread, Class& type, std::unique_ptr<LoneMemory> ownMemory,

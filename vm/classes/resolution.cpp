@@ -84,13 +84,13 @@ void* resolveOnce(Thread& thread, Class& owner, PoolIndex index, FunctionRef<voi
 
 Class& loadAccessible(Thread& thread, Class& owner, std::string_view name) {
   // A hidden class names itself by its file's name, under which no loader knows it.
-  if (name == owner.file->name()) return owner;
+  if (name == owner.file->name()) return owner.self();
   Class& type = loadClass(thread, *owner.loader, name);
   if (!owner.loader->isBoot()) {
-    const Rooted domain(thread, library::mirrorProtectionDomain.get(owner.mirror.get()));
+    const Rooted domain(thread, library::mirrorProtectionDomain.get(owner.self().mirror.get()));
     checkPackageAccess(thread, *owner.loader, domain, type);
   }
-  checkClassAccess(thread, owner, type);
+  checkClassAccess(thread, owner.self(), type);
   return type;
 }
 
@@ -156,15 +156,15 @@ bool suitsInstruction(const Field& field, const Method& user, Opcode opcode) {
     return true;
   if (field.holder.get() != user.holder.get()) return false;
   return (field.flags.isStatic() ? user.isClassInitializer() : user.isConstructor()) ||
-         user.holder->file->majorVersion() < kJava9;
+         user.source().file->majorVersion() < kJava9;
 }
 
 Field& resolveField(Thread& thread, const Method& user, PoolIndex index, Opcode opcode) {
-  Class& owner = *user.holder.get();
+  Class& owner = user.source();
   auto* field = resolvedEntry<Field>(owner, index);
   if (field == nullptr) {
     Class& type = resolveClass(thread, owner, owner.file->memberClass(index));
-    field = &linkField(thread, &owner, type, owner.file->nameAndType(index));
+    field = &linkField(thread, user.holder, type, owner.file->nameAndType(index));
     entryOf(owner, index).release(field);
   }
   if (!suitsInstruction(*field, user, opcode)) throwUnsuitable(thread, *field, user, opcode);
@@ -176,13 +176,14 @@ CallTarget resolveCall(Thread& thread, Class& caller, PoolIndex index, Opcode op
   Class& type = resolveClass(thread, caller, file.memberClass(index));
   checkReferenceTag(thread, file, index, type, opcode);
   if (auto* known = resolvedEntry<Method>(caller, index))
-    return targetOfCall(thread, &caller, type, *known, opcode);
+    return targetOfCall(thread, &caller.self(), type, *known, opcode);
 
   const NameAndType reference = file.nameAndType(index);
-  const auto [method, isPolymorphic] = resolveMethod(thread, &caller, type, reference, opcode);
+  const auto [method, isPolymorphic] =
+      resolveMethod(thread, &caller.self(), type, reference, opcode);
   if (!isPolymorphic) {
     entryOf(caller, index).release(&method);
-    return targetOfCall(thread, &caller, type, method, opcode);
+    return targetOfCall(thread, &caller.self(), type, method, opcode);
   }
   if (const Outcome* known = outcomeOf(caller, index)) return known->call;
   return publishOutcome(

@@ -1,4 +1,5 @@
 // Resolving symbolic references (JVMS 5.4.3), with access checks and loader constraints.
+// An `owner` or a `caller` is the version of a class whose constant pool is meant (Method::source).
 // Nothing here initializes a class. A failure that JVMS 5.4.3 makes permanent is thrown again.
 //
 // Class::resolved remembers, by the entry's tag: a Class, a Field, a Method, or for the constants

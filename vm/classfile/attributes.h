@@ -58,6 +58,21 @@ struct LocalVariable {
   uint32_t slot;
 };
 
+// Visits the rows of a method's tables of that name, if they name their variable and its type.
+template <typename Visitor>
+void forEachLocalVariable(const ClassFile& file, const MemberInfo& method, std::string_view table,
+                          Visitor visit) {
+  forEachAttribute(file, file.code(method).attributes, table, [&](Bytes body) {
+    ByteReader reader(body);
+    for (uint32_t count = reader.u16(); count > 0; --count) {
+      const LocalVariable variable = LocalVariable::read(reader);
+      if (file.tag(variable.name) == ConstantTag::kUtf8 &&
+          file.tag(variable.descriptor) == ConstantTag::kUtf8)
+        visit(variable);
+    }
+  });
+}
+
 enum class AttributeKind : uint8_t {
   kCode,
   kLineNumberTable,

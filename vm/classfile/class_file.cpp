@@ -92,17 +92,26 @@ int32_t ClassFile::lineNumber(const MemberInfo& method, uint32_t bci) const {
 std::string_view ClassFile::localName(const MemberInfo& method, uint32_t slot, uint32_t bci) const {
   std::string_view name;
   if (!hasCode(method.flags)) return name;
-  forEachAttribute(*this, code(method).attributes, "LocalVariableTable", [&](Bytes body) {
-    ByteReader reader(body);
-    for (uint32_t count = reader.u16(); count > 0 && name.empty(); --count) {
-      const LocalVariable variable = LocalVariable::read(reader);
-      const bool isInScope = variable.start <= bci && bci <= variable.start + variable.length;
-      if (variable.slot == slot && isInScope && tag(variable.name) == ConstantTag::kUtf8) {
-        name = utf8(variable.name);
-      }
-    }
+  forEachLocalVariable(*this, method, "LocalVariableTable", [&](const LocalVariable& variable) {
+    const bool isInScope = variable.start <= bci && bci <= variable.start + variable.length;
+    if (name.empty() && variable.slot == slot && isInScope) name = utf8(variable.name);
   });
   return name;
+}
+
+Bytes ClassFile::poolBytes() const {
+  constexpr size_t kBeforePool = 10;
+  // The flags, this class, the superclass, and the counts of interfaces and fields.
+  constexpr size_t kAfterPool = 10;
+  const auto memberSize = [](std::span<const MemberInfo> members) {
+    return members.empty() ? 0 : sizeof(uint16_t) * 3;
+  };
+  // The first table of attributes after the pool tells where that ends.
+  size_t end = static_cast<uint32_t>(!fields().empty()    ? fields()[0].attributes
+                                     : !methods().empty() ? methods()[0].attributes
+                                                          : attributes());
+  end -= fields().empty() ? memberSize(methods()) + sizeof(uint16_t) : memberSize(fields());
+  return bytes().subspan(kBeforePool, end - kAfterPool - interfaces().size_bytes() - kBeforePool);
 }
 
 std::optional<std::vector<ParameterInfo>> ClassFile::parameters(const MemberInfo& method) const {

@@ -164,6 +164,7 @@ class ClassFile {
 
   // The constant pool. tag() takes any index; the others expect an entry of the right kind.
   uint32_t poolSize() const { return poolSize_; }
+  Bytes poolBytes() const;
   ConstantTag tag(PoolIndex index) const {
     const auto position = static_cast<uint32_t>(index);
     return position < poolSize_ ? ConstantTag{*entry(index)} : ConstantTag::kUnusable;

@@ -14,17 +14,6 @@ namespace {
 // A thread that parks again at once, and has woken no other, has lost the race for a lock.
 constinit thread_local Backoff futileParks;
 
-// Runs `action` on the thread, if it is still alive once it has stopped, and has it make a
-// stack check next.
-void whileStopped(Thread& sender, Handle javaThread, FunctionRef<void(Thread&)> action) {
-  const auto isTarget = [&](const Thread& other) { return &other == threadOf(javaThread.get()); };
-  const Handshake handshake(sender, isTarget);
-  if (handshake.threads().empty() || !isTarget(*handshake.threads()[0])) return;
-  Thread* target = handshake.threads()[0];
-  action(*target);
-  target->stackLimit.store(ThreadState::kPollRequested);
-}
-
 }  // namespace
 
 void sleepFor(Thread& thread, std::chrono::nanoseconds duration) {
@@ -60,18 +49,13 @@ void interrupt(Thread& thread) { thread.wakeups.post(Wakeups::kPermit | Wakeups:
 
 void sendException(Thread& sender, Handle javaThread, Handle exception) {
   if (threadOf(javaThread.get()) == &sender) raise(sender, exception.get());
-  whileStopped(sender, javaThread, [&](Thread& target) {
-    target.sentException = exception.get();
-    interrupt(target);
-  });
-}
-
-void setSuspended(Thread& sender, Handle javaThread, bool suspended) {
-  whileStopped(sender, javaThread, [&](Thread& target) {
-    target.isSuspended = suspended;
-    target.wakeups.post(Wakeups::kResumed);
-  });
-  if (threadOf(javaThread.get()) == &sender) checkStack(sender);
+  const auto isTarget = [&](const Thread& other) { return &other == threadOf(javaThread.get()); };
+  const Handshake handshake(sender, isTarget);
+  if (handshake.threads().empty() || !isTarget(*handshake.threads()[0])) return;
+  Thread& target = *handshake.threads()[0];
+  target.sentException = exception.get();
+  interrupt(target);
+  target.stackLimit.store(ThreadState::kPollRequested);
 }
 
 bool isInterrupted(const Thread& thread) {

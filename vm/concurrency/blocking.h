@@ -16,9 +16,6 @@ void interrupt(Thread& thread);
 
 // Has the thread throw `exception` at its next stack check (Thread.stop).
 void sendException(Thread& sender, Handle javaThread, Handle exception);
-// A suspended thread waits at its next stack check until it is resumed.
-void setSuspended(Thread& sender, Handle javaThread, bool suspended);
-
 // Whether a sleep or wait must end, because of an interrupt or of sendException.
 bool isInterrupted(const Thread& thread);
 // Throws what was sent, or else InterruptedException, clearing the `interrupted` field.

@@ -3,12 +3,14 @@
 
 #include <algorithm>
 
+#include "vm/base/events.h"
 #include "vm/base/no_safepoint.h"
 #include "vm/concurrency/backoff.h"
 #include "vm/concurrency/blocking.h"
 #include "vm/concurrency/monitor_queues.h"
 #include "vm/concurrency/upcalls.h"
 #include "vm/heap/heap.h"
+#include "vm/model/thread_events.h"
 #include "vm/objects/exceptions.h"
 #include "vm/threads/lock_bias.h"
 
@@ -87,10 +89,20 @@ void enterMonitor(Thread& thread, Handle object) {
     backoff.resume();
     return;
   }
+  if (isWanted<MonitorContended>()) {
+    --thread.lockTop;  // a listener's code must not take the monitor for its own
+    const MonitorActivity activity(thread, object);
+    announce(thread, MonitorContended{object});
+    thread.pushLock(object.get(), false);
+  }
   if (thread.continuation != nullptr) tryBlockUnmounted(thread, object);
-  const MonitorActivity activity(thread, object);
-  Contender contender{.object = object, .thread = &thread};
-  lock(thread, contender, /*isHeir=*/false);
+  const std::chrono::nanoseconds since = uptime();
+  {
+    const MonitorActivity activity(thread, object);
+    Contender contender{.object = object, .thread = &thread};
+    lock(thread, contender, /*isHeir=*/false);
+  }
+  announce(thread, MonitorWon{object, since});
 }
 
 bool releaseMonitor(Thread& thread, Object* object) {
@@ -114,9 +126,11 @@ void exitMonitor(Thread& thread, Object* object) {
 // The lock stack is left as it is, so the depth of recursion needs no saving.
 void waitOnMonitor(Thread& thread, Handle object, Timeout timeout) {
   if (!holdsMonitor(thread, object.get())) throwNotOwner(thread);
+  announce(thread, MonitorAwaited{object, timeout});
   throwIfInterrupted(thread);
   identityHash(thread, object);  // as in enterMonitor
   tryWaitUnmounted(thread, object, timeout);
+  const std::chrono::nanoseconds since = uptime();
   bool notified = false;
   {
     const MonitorActivity activity(thread, object);
@@ -127,6 +141,7 @@ void waitOnMonitor(Thread& thread, Handle object, Timeout timeout) {
     notified = awaitNotification(thread, contender, deadlineAfter(timeout));
     lock(thread, contender, notified);
   }
+  announce(thread, MonitorRegained{object, timeout, since, !notified && !isInterrupted(thread)});
   // A thread that was both notified and interrupted must not swallow the notification (JLS 17.2.4).
   if (!notified) throwIfInterrupted(thread);
 }

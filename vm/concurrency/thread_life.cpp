@@ -6,6 +6,7 @@
 #include "vm/concurrency/monitor.h"
 #include "vm/library/thread_names.h"
 #include "vm/library/volatile_field.h"
+#include "vm/model/thread_events.h"
 #include "vm/objects/exceptions.h"
 
 namespace breve {
@@ -15,9 +16,10 @@ namespace {
 constinit std::atomic<uint32_t> nonDaemonCount = 0;
 
 [[noreturn]] void throwCannotStart(Thread& parent) {
-  raise(
-      parent, library::outOfMemoryError,
-      "unable to create native thread: possibly out of memory or process/resource limits reached");
+  constexpr std::string_view kMessage =
+      "unable to create native thread: possibly out of memory or process/resource limits reached";
+  announce(parent, ResourceExhausted{kMessage, false, true});
+  raise(parent, library::outOfMemoryError, kMessage);
 }
 
 Thread& createOrThrow(Thread& parent, size_t stackSize) {
@@ -55,6 +57,7 @@ void unbind(Thread& thread, ThreadStatus status) {
 void startThread(Thread& parent, Handle javaThread, size_t stackSize, bool daemon,
                  std::function<void(Thread&)> body) {
   std::function<void(Thread&)> wholeLife = [body = std::move(body)](Thread& thread) {
+    announce(thread, ThreadStarted{});
     guarded(thread, [&] { body(thread); });
     endThread(thread);
   };
@@ -78,6 +81,7 @@ void bindThread(Thread& thread, Handle javaThread, bool daemon) {
 
 void endThread(Thread& thread) {
   if (thread.javaThread != nullptr) {
+    announce(thread, ThreadEnding{});
     const Rooted ended(thread, thread.javaThread);
     const Synchronized lock(thread, ended.get());
     unbind(thread, ThreadStatus::kTerminated);

@@ -8,6 +8,7 @@
 #include "vm/execution/engine.h"
 #include "vm/execution/upcalls.h"
 #include "vm/interpreter/interpreter.h"
+#include "vm/model/thread_events.h"
 #include "vm/objects/exceptions.h"
 
 namespace breve {
@@ -65,9 +66,12 @@ void RunningContinuation::start() {
 }
 
 void RunningContinuation::resume() {
+  // The library announces only the mounts that end a yield of its own.
+  const bool awaitsMonitor = isWanted<MountChanged>() && awaitedMonitor(chunk()) != nullptr;
   const Acquisition acquisition = acquireAwaitedMonitor(thread_, chunk());
   if (acquisition == Acquisition::kBlocked) return;
   restoreLocks(thread_, chunk());
+  if (awaitsMonitor) announce(thread_, MountChanged{MountChanged::Step::kMounted});
   if (acquisition == Acquisition::kWaitCutShort)
     guarded(thread_, [&] { throwIfInterrupted(thread_); });
   Slot result;  // of the native method that suspended, for which zero is success
@@ -170,18 +174,21 @@ const RunningContinuation* virtualContinuationOn(const ThreadState& thread) {
   return running;
 }
 
-void forEachCarrierFrame(const ThreadState& thread, FrameVisitor visit) {
+void forEachCarrierFrame(const ThreadState& thread, FrameVisitor visit, FrameDetail detail) {
   const RunningContinuation* mounted = virtualContinuationOn(thread);
   if (mounted == nullptr) {
-    forEachFrame(thread, visit);
+    forEachFrame(thread, visit, detail);
     return;
   }
   const RunningContinuation* running = thread.continuation;
-  forEachFrameOnStack(thread, [&](const Frame& frame) {
-    if (running == mounted->outer()) return visit(frame);
-    if (entersContinuation(frame)) running = running->outer();
-    return true;
-  });
+  forEachFrameOnStack(
+      thread,
+      [&](const Frame& frame) {
+        if (running == mounted->outer()) return visit(frame);
+        if (entersContinuation(frame)) running = running->outer();
+        return true;
+      },
+      detail);
 }
 
 }  // namespace breve

@@ -80,6 +80,7 @@ class RunningContinuation {
 const RunningContinuation* virtualContinuationOn(const ThreadState& thread);
 
 // The platform thread's own frames, without those of a virtual thread that it carries.
-void forEachCarrierFrame(const ThreadState& thread, FrameVisitor visit);
+void forEachCarrierFrame(const ThreadState& thread, FrameVisitor visit,
+                         FrameDetail detail = FrameDetail::kPlace);
 
 }  // namespace breve

@@ -57,7 +57,7 @@ struct Arrays {
       *reference++ = compress(slots[slot].as<Object*>());
     if (point.hasAnchor) {
       *reference++ = compress(point.isCompiled() ? point.codeAnchor.get()
-                                                 : point.method->holder->mirror.get());
+                                                 : point.method->source().mirror.get());
     }
     referenceCount = reference - references->elements<Reference>().data();
   }
@@ -180,12 +180,16 @@ void popFrozenFrame(Object* chunk, Slot* slots) {
 bool visitFrozenFrames(Object* chunk, FrameVisitor visit, FrameDetail detail) {
   if (chunk == nullptr) return true;
   std::vector<Slot> slots;
+  const auto visitCopy = [&](Frame frame) {
+    frame.place = nullptr;
+    return visit(frame);
+  };
   for (Arrays arrays(chunk); arrays.wordCount != 0;) {
     const SuspensionPoint& point = arrays.newest();
     slots.assign(point.slotCount, {});
     arrays.pop(slots.data());
     const bool goesOn = point.isCompiled()
-                            ? engine->visitFrozenFrame(point, slots.data(), visit, detail)
+                            ? engine->visitFrozenFrame(point, slots.data(), visitCopy, detail)
                             : visit({point.method, point.bci, Tier::kInterpreter, slots.data()});
     if (!goesOn) return false;
   }

@@ -5,7 +5,7 @@
 #include "vm/base/arena.h"
 #include "vm/base/no_safepoint.h"
 #include "vm/classes/loader.h"
-#include "vm/methods/reference_locals.h"
+#include "vm/methods/assigned_locals.h"
 
 namespace breve {
 namespace {
@@ -27,7 +27,7 @@ std::vector<uint32_t> primitiveWidths(const MethodBody& body) {
 SuspensionPoint& analyze(Method& method, uint32_t bci, bool awaitsResult) {
   const MethodBody& body = *method.body;
   const ControlFlow flow(method);
-  std::vector<uint32_t> references = ReferenceLocals(flow).before(bci);
+  std::vector<uint32_t> references = AssignedLocals(flow, Kind::kReference).before(bci);
   std::vector<uint32_t> widths = primitiveWidths(body);
   for (const uint32_t local : references) widths[local] = 0;
 
@@ -41,7 +41,7 @@ SuspensionPoint& analyze(Method& method, uint32_t bci, bool awaitsResult) {
     widths.push_back(kind == Kind::kReference ? 0 : slotCount(kind));
   }
 
-  Arena& arena = *method.holder->arena;
+  Arena& arena = *method.source().arena;
   const auto slotsOfWidth = [&](uint32_t width) {
     std::vector<uint32_t> slots;
     for (uint32_t slot = 0; slot < widths.size(); ++slot) {
@@ -57,7 +57,7 @@ SuspensionPoint& analyze(Method& method, uint32_t bci, bool awaitsResult) {
                       .wide = slotsOfWidth(2),
                       .bci = bci,
                       .awaitsResult = awaitsResult,
-                      .hasAnchor = !isPermanent(*method.holder)});
+                      .hasAnchor = !isPermanent(method.source())});
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // What the machine asks of the compilers above it.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <span>
 
@@ -18,6 +19,15 @@ struct SuspensionPoint;
 
 // What a frame is doing when its continuation is suspended.
 enum class Standing : uint8_t { kInCall, kEntersMonitor, kInNativeMethod };
+
+// A local of a compiled frame on the stack of `owner`, which is the caller or is held.
+struct CompiledLocal {
+  Thread& owner;
+  ExitFrame* callee;
+  uint32_t inlinedDepth;  // how many of the frame's methods are newer
+  uint32_t slot;
+  bool isReference;
+};
 
 class Engine {
  public:
@@ -59,6 +69,20 @@ class Engine {
   // Has each optimized frame of a stopped thread that refers to `object` read its fields anew.
   virtual void forgetLoadsFrom(const ThreadState& thread, Object* object) = 0;
 
+  // Runs `change` with the world stopped. Then drops all code that has an instruction of a method
+  // that `isAffected`, and has its frames go on in the interpreter. A safepoint.
+  virtual void changeMethods(Thread& thread, FunctionRef<void(const StoppedWorld&)> change,
+                             FunctionRef<bool(const Method&)> isAffected) = 0;
+
+  // For a thread that has become observed (Thread::isObserved), and is the caller or stopped.
+  virtual void interpretFrames(Thread& thread) = 0;
+
+  // A safepoint, as it may make the objects that the optimizer removed. The frame then goes on in
+  // the interpreter, with those objects.
+  virtual Slot readLocal(Thread& thread, const CompiledLocal& local) = 0;
+  // The value takes effect when the frame goes on, in the interpreter. False if it is returning.
+  virtual bool writeLocal(const CompiledLocal& local, Slot value) = 0;
+
   // Frees the code that will not run again, so that the objects it names can die.
   virtual void freeRetiredCode(const StoppedWorld& world) = 0;
   // Drops the code of other classes that names a dying one. The world is stopped.
@@ -66,6 +90,10 @@ class Engine {
   // The method's class is being unloaded.
   virtual void discardCode(Method& method) = 0;
 };
+
+// Set once an agent has had frames leave their code. Until then nothing needs to look for such
+// frames.
+inline constinit std::atomic<bool> agentsHaveIntervened = false;
 
 // Null when only the interpreter runs.
 inline constinit Engine* engine = nullptr;

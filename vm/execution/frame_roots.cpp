@@ -3,9 +3,9 @@
 #include <unordered_map>
 #include <vector>
 
+#include "vm/methods/assigned_locals.h"
 #include "vm/methods/control_flow.h"
 #include "vm/methods/method_body.h"
-#include "vm/methods/reference_locals.h"
 
 namespace breve {
 namespace {
@@ -18,7 +18,7 @@ struct ReferenceMap {
 // Few methods are ever on a stack during a collection, so nothing is worked out in advance.
 class FrameAnalysis {
  public:
-  explicit FrameAnalysis(const Method& method) : flow_(method), locals_(flow_) {}
+  explicit FrameAnalysis(const Method& method) : flow_(method), locals_(flow_, Kind::kReference) {}
 
   const ReferenceMap& at(uint32_t bci) {
     const auto [place, isNew] = maps_.try_emplace(bci);
@@ -34,7 +34,7 @@ class FrameAnalysis {
 
  private:
   ControlFlow flow_;
-  ReferenceLocals locals_;
+  AssignedLocals locals_;
   std::unordered_map<uint32_t, ReferenceMap> maps_;
 };
 

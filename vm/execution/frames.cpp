@@ -23,9 +23,15 @@ void forEachFrameOnStack(const ThreadState& thread, FrameVisitor visit, FrameDet
       if (!engine->visitFrames(exit, visit, detail)) return;
     }
     if (frame == nullptr) return;
-    if (!visit({frame->method, frame->bci(), Tier::kInterpreter, frame->locals})) return;
+    if (!visit({frame->method, frame->bci(), Tier::kInterpreter, frame->locals, frame})) return;
     exit = frame->compiledCallers;
   }
+}
+
+size_t frameCount(const ThreadState& thread) {
+  size_t count = 0;
+  forEachFrame(thread, [&](const Frame& /*frame*/) { return ++count != 0; });
+  return count;
 }
 
 Object* localReference(const ThreadState& thread, size_t depth, uint32_t slot) {
@@ -50,9 +56,9 @@ void visitFrameRoots(ThreadState& thread, RootVisitor visit) {
   }
   const Class* previous = nullptr;
   forEachFrameOnStack(thread, [&](const Frame& frame) {
-    const Class* holder = frame.method->holder;
-    if (std::exchange(previous, holder) != holder) {
-      Object* mirror = holder->mirror;  // pinned, so the copy is not updated
+    const Class* source = &frame.method->source();
+    if (std::exchange(previous, source) != source) {
+      Object* mirror = source->mirror;  // pinned, so the copy is not updated
       visit(mirror);
     }
     return true;

@@ -18,6 +18,9 @@ struct Frame {
   uint32_t bci;  // in the code as it is executed; see lineNumberAt
   Tier tier;
   const Slot* locals = nullptr;  // while the frame is being visited, and until a safepoint
+  // The InterpreterFrame, or the callee of a compiled frame, which the methods inlined there share.
+  // Null for a frozen frame.
+  void* place = nullptr;
 };
 
 // How much is worked out for an optimized frame. Others always show their slots.
@@ -35,6 +38,9 @@ void forEachFrame(const ThreadState& thread, FrameVisitor visit,
 // Those on the thread's stack: a carrier's too, and none that a continuation has yet to get back.
 void forEachFrameOnStack(const ThreadState& thread, FrameVisitor visit,
                          FrameDetail detail = FrameDetail::kPlace);
+
+// The number of frames that forEachFrame visits.
+size_t frameCount(const ThreadState& thread);
 
 // A live reference local of the frame that forEachFrame visits after `depth` others.
 Object* localReference(const ThreadState& thread, size_t depth, uint32_t slot);

@@ -1,8 +1,11 @@
 #include "vm/execution/handlers.h"
 
+#include <vector>
+
 #include "vm/classes/resolution.h"
 #include "vm/concurrency/monitor.h"
 #include "vm/execution/frame_image.h"
+#include "vm/execution/frames.h"
 #include "vm/methods/method_body.h"
 #include "vm/objects/exceptions.h"
 
@@ -40,12 +43,43 @@ std::optional<uint32_t> localUnlockedBy(const MethodBody& body, uint32_t handler
 std::optional<uint32_t> findHandler(Thread& thread, const Method& method, uint32_t bci) noexcept {
   thread.assertMayReachSafepoint();
   for (const ExceptionHandler& entry : method.body->handlers.get()) {
-    if (!entry.covers(bci) || !catches(thread, *method.holder, entry.catchType)) continue;
+    if (!entry.covers(bci) || !catches(thread, method.source(), entry.catchType)) continue;
     // Going back to a handler can close a loop that has no branch, and so no poll.
     if (entry.handler <= bci) const SafeRegion poll(thread);
     return entry.handler;
   }
   return std::nullopt;
+}
+
+void announceThrow(Thread& thread) noexcept {
+  if (thread.pendingException == thread.announcedException) return;
+  std::vector<Frame> frames;
+  try {
+    forEachFrame(thread, [&](const Frame& frame) {
+      frames.push_back(frame);
+      return true;
+    });
+  } catch (const std::bad_alloc&) {
+    return;
+  }
+  if (frames.empty() || frames[0].method->kind != MethodKind::kBytecode) return;
+  const Rooted exception(thread, thread.pendingException);
+  ExceptionThrown event{exception, nullptr, 0};
+  for (const Frame& frame : frames) {
+    const auto handler = findHandler(thread, *frame.method, frame.bci);
+    thread.pendingException = exception.get();  // if a catch type is missing, unwinding says so
+    if (!handler) continue;
+    event.catcher = frame.method;
+    event.handler = *handler;
+    break;
+  }
+  thread.announcedException = exception.get();
+  announce(thread, event);
+}
+
+void noteCatch(Thread& thread, Handle exception, Method& method, uint32_t handler) noexcept {
+  thread.announcedException = nullptr;
+  announce(thread, ExceptionCaught{exception, &method, handler});
 }
 
 void exitMonitorAbruptly(Thread& thread, Object* locked) noexcept {

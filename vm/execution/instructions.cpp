@@ -20,7 +20,7 @@ Object* allocateFor(Thread& thread, const Method& method, const Instruction& ins
   if (instruction.opcode() == Opcode::kNewarray) {
     return newArray(thread, BasicType{instruction.u8(1)}, lengths->as<int32_t>());
   }
-  Class& type = resolveClass(thread, *method.holder, instruction.poolIndex());
+  Class& type = resolveClass(thread, method.source(), instruction.poolIndex());
   if (instruction.opcode() == Opcode::kNew) {
     prepareToInstantiate(thread, type);
     return newInstance(thread, type);

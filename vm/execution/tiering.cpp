@@ -31,6 +31,7 @@ void promote(Method& method, MethodBody& body, CompileReason reason) {
     body.loopLimit.set(tuning::kHotLoops);
     return;
   }
+  if (body.isWatched) return;
   if (directivesFor(method).isExcluded) body.isRefused.store(true, std::memory_order_relaxed);
   if (engine != nullptr && !body.isRefused.load(std::memory_order_relaxed)) {
     if (engine->compile(method, settings.compileAtFirstCall ? CompileReason::kFirstCall : reason)) {
@@ -49,7 +50,7 @@ void promote(Method& method, MethodBody& body, CompileReason reason) {
 void demote(Method& method) {
   const NoSafepoint noSafepoint;
   MethodBody& body = *method.body;
-  method.entry.store(interpreterEntry, std::memory_order_relaxed);
+  method.setEntry(interpreterEntry);
   body.compiled.release(nullptr);
   body.isPlain.store(canBePlain(method, body), std::memory_order_relaxed);
   body.callLimit.set(body.calls.get() + tuning::kHotCalls);

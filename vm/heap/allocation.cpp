@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "vm/heap/allocation_samples.h"
 #include "vm/heap/collector.h"
 #include "vm/heap/element_copy.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/upcalls.h"
+#include "vm/model/thread_events.h"
 #include "vm/threads/thread.h"
 
 namespace breve {
@@ -27,8 +29,12 @@ thread_local size_t bufferSize = 0;
 std::byte* allocateInNewBuffer(Thread& thread, size_t size) {
   bufferSize =
       thread.allocationEnd == nullptr ? kFirstBuffer : std::min(2 * bufferSize, kLargestBuffer);
+  // A buffer ends where a sample is due, so that the object which crosses that point comes here.
+  const size_t most = isWanted<AllocationSampled>()
+                          ? std::min(bufferSize, bytesBeforeSample(thread, size))
+                          : bufferSize;
   const std::span<std::byte> buffer =
-      collector().allocate(thread, {Placement::kEden, size, std::max(size, bufferSize)});
+      collector().allocate(thread, {Placement::kEden, size, std::max(size, most)});
   if (buffer.data() != thread.allocationEnd) {
     thread.retireAllocationBuffer();
     thread.allocationTop = buffer.data();
@@ -53,14 +59,18 @@ std::byte* allocateInNewBuffer(Thread& thread, size_t size) {
   return memory;
 }
 
-[[gnu::always_inline]] inline std::byte* allocate(Thread& thread, const Class& type, size_t size) {
+// `initialize` makes an object of the memory.
+template <typename Initialize>
+[[gnu::always_inline]] inline Object* allocate(Thread& thread, const Class& type, size_t size,
+                                               Initialize initialize) {
   thread.assertMayReachSafepoint();
   std::byte* top = thread.allocationTop;
   if (size > static_cast<size_t>(thread.allocationEnd - top)) [[unlikely]] {
-    return allocateSlowly(thread, type, size);
+    Object* object = initialize(allocateSlowly(thread, type, size));
+    return isWanted<AllocationSampled>() ? sampleIfDue(thread, object) : object;
   }
   thread.allocationTop = top + size;
-  return top;
+  return initialize(top);
 }
 
 // The fence lets no thread see a reference to the object before it can see the header.
@@ -93,12 +103,14 @@ Array* newNestedArrays(Thread& thread, Class& arrayType, std::span<const int32_t
 }  // namespace
 
 Object* newInstance(Thread& thread, Class& type) {
-  return withHeader(allocate(thread, type, type.instanceSize), type);
+  return allocate(thread, type, type.instanceSize,
+                  [&](std::byte* memory) { return withHeader(memory, type); });
 }
 
 Array* newArray(Thread& thread, Class& arrayType, int32_t length) {
   const size_t size = checkedArraySize(thread, arrayType, length);
-  return withHeader(allocate(thread, arrayType, size), arrayType, length);
+  const auto initialize = [&](std::byte* memory) { return withHeader(memory, arrayType, length); };
+  return allocate(thread, arrayType, size, initialize)->asArray();
 }
 
 Array* newArray(Thread& thread, BasicType primitive, int32_t length) {
@@ -130,16 +142,19 @@ Array* newPinnedArray(Thread& thread, Class& arrayType, int32_t length) {
 Object* copyObject(Thread& thread, Handle original) {
   Class& type = *original->type;
   const size_t size = objectSize(original.get(), type);
-  std::byte* memory = allocate(thread, type, size);
-  copyWholeElements(memory + sizeof(Object),
-                    static_cast<std::byte*>(original->addressOf(sizeof(Object))),
-                    size - sizeof(Object));
-  Object* copy = withHeader(memory, type);
+  Object* copy = allocate(thread, type, size, [&](std::byte* memory) {
+    copyWholeElements(memory + sizeof(Object),
+                      static_cast<std::byte*>(original->addressOf(sizeof(Object))),
+                      size - sizeof(Object));
+    return withHeader(memory, type);
+  });
   if (size >= kLargeArray && type.shape == Shape::kReferenceArray) {
     dirtyCards(copy->asArray()->elements<Reference>());
   }
   return copy;
 }
+
+bool isYoung(const Object* object) { return collector().isYoung(object); }
 
 size_t sizeOf(Object* object) {
   const Class& type = *object->type;

@@ -138,6 +138,7 @@ std::span<std::byte> Collector::claimOrCollect(Thread& thread, const Request& re
   if (request.placement != Placement::kEden && hasPassedCeiling()) awaitMarking(thread);
   std::optional<std::span<std::byte>> afterYoung;
   while (!(afterYoung = claimAfterYoung(thread, request))) {
+    const DeferredSuspension deferred(thread);
     const SafeRegion resting(thread);  // the other threads get to run between the pauses
     std::this_thread::sleep_for(200us);
   }

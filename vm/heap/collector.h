@@ -42,6 +42,8 @@ class Collector {
   // Has a new cycle mark the heap, and waits for that. Other threads go on.
   void collectConcurrently(Thread& thread, std::string_view cause);
   // Gives dead classes the chance to be unloaded. A safepoint.
+  bool isYoung(const Object* object) const { return spaces_.isYoung(object); }
+
   void collectIfMetadataGrew(Thread& thread);
   // Runs full collections, the last of which clears soft references, until `succeeds` returns true.
   // `succeeds` runs with the world stopped. False if it never does.

@@ -66,6 +66,7 @@ void whenNothingIsPinned(Thread& thread, FunctionRef<void(const StoppedWorld&)> 
     }
     if (StoppedWorld::lastRunningThread() != nullptr) return;
     // A thread that ends inside a section tells nobody.
+    const DeferredSuspension deferred(thread);
     const SafeRegion blocked(thread);
     futexWait(departures, seen, deadlineAfter(100ms));
   }

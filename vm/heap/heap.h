@@ -37,6 +37,9 @@ Array* newPinnedArray(Thread& thread, Class& arrayType, int32_t length);
 Object* copyObject(Thread& thread, Handle original);
 size_t sizeOf(Object* object);
 
+// If not, only a full collection can move or free the object, or a cycle free it.
+bool isYoung(const Object* object);
+
 // Never zero. An object that has one never gets a bias (vm/threads/lock_bias.h).
 int32_t identityHash(Thread& thread, Handle object);
 // Not a safepoint, and so zero if the object has a bias.

@@ -49,6 +49,7 @@ Pause::Pause(const StoppedWorld& world, Spaces& spaces, Crew& crew, ReferenceRul
       tenuredBefore_(spaces.tenuredBytes()) {
   world.forEachThread([](Thread& thread) { thread.retireAllocationBuffer(); });
   if (isVerified_) verifyHeap(collection_);
+  publish(PauseBegun{});
   begin_ = uptime();
   timeAlone_ = TimeLimit(former.length() > kWorthSharing ? 0ms : kWorthSharing);
 }

@@ -8,10 +8,12 @@
 #include "vm/heap/root_table.h"
 #include "vm/heap/scanning.h"
 #include "vm/heap/stopped_mutators.h"
+#include "vm/heap/upcalls.h"
 
 namespace breve {
 
-void forEachReachableObject(const StoppedWorld& world, FunctionRef<void(Object*)> visit) {
+void forEachReachableObject(const StoppedWorld& world, FunctionRef<void(Object*)> visit,
+                            Referents referents) {
   HeapBitmap seen(collector().heapEnd());
   std::vector<Reference> work;
   const auto reach = [&](Object* object) {
@@ -25,6 +27,8 @@ void forEachReachableObject(const StoppedWorld& world, FunctionRef<void(Object*)
     visit(object);
     reach(object->type->mirror);
     forEachStrongPlace(object, *object->type, [&](Reference place) { reach(expand(place)); });
+    if (referents == Referents::kFollowed && hasReferent(object->type->shape))
+      reach(object->get<Object*>(referenceFields().referent));
   }
 }
 

@@ -51,7 +51,7 @@ struct Cursor {
   }
 
   uint16_t operand() const { return readU16(pc + 1); }
-  Class& holder() const { return *frame->method->holder; }
+  Class& source() const { return *frame->body->source; }
   bool isPollRequested() const {
     return thread->stackLimit.load(std::memory_order_relaxed) == ThreadState::kPollRequested;
   }

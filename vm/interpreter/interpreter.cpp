@@ -12,6 +12,7 @@
 #include "vm/execution/tiering.h"
 #include "vm/heap/heap.h"
 #include "vm/interpreter/control_steps.h"
+#include "vm/interpreter/early_ends.h"
 #include "vm/interpreter/slow_paths.h"
 #include "vm/interpreter/threading.h"
 #include "vm/interpreter/unstructured_locking.h"
@@ -20,6 +21,7 @@
 #include "vm/methods/method_body.h"
 #include "vm/methods/quick_opcodes.h"
 #include "vm/model/host.h"
+#include "vm/model/thread_events.h"
 #include "vm/objects/exceptions.h"
 #include "vm/objects/finalization.h"
 
@@ -37,7 +39,7 @@ Method& runnableMethod(Thread& thread, Method& called, const Slot* arguments) {
   };
   for (Method* method = &called;;) {
     const MethodKind kind = method->kind;
-    if (kind == kBytecode || kind == kNative) return *method;
+    if (kind == kBytecode || kind == kNative) return method->current();
     if (kind < kInvokeBasic) {
       method = &standInOrThrow(thread, *receiver()->type, *method);
       continue;
@@ -75,7 +77,7 @@ class Activation {
 
   // Takes over the top frame, which returns to C++.
   Slot resume() noexcept {
-    isRunning_ = true;
+    isRunning_ = isResumed_ = true;
     return finish();
   }
 
@@ -86,13 +88,42 @@ class Activation {
         unwind();
         continue;
       }
+      if (isObserved()) [[unlikely]] {
+        guarded(thread_, [&] { runObservedInstruction(); });
+        continue;
+      }
       const interpreter::Stop stop = interpreter::runSteps(thread_);
+      if (top().body->isWatched) continue;  // a callee has returned to it
       guarded(thread_, [&] { handle(stop); });
     }
     return result_;
   }
 
   InterpreterFrame& top() const { return *thread_.topFrame; }
+
+  bool isObserved() const { return thread_.isObserved() || top().body->isWatched; }
+
+  [[gnu::cold, gnu::noinline]] void runObservedInstruction() {
+    const InterpreterFrame& frame = top();
+    if (!interpreter::endsEarly(thread_)) {
+      const bool isMarked = Opcode{*frame.pc} == quick::kMarked;
+      if (isMarked || thread_.tracing == Tracing::kInstructions)
+        announce(thread_, InstructionReached{isMarked});
+    }
+    if (interpreter::endsEarly(thread_)) {
+      const bool returns = thread_.earlyEnd->step == EarlyEnd::Step::kReturn;
+      const Slot result = interpreter::takeEarlyEnd(thread_);
+      returns ? leave(result) : leaveUnannounced(result);
+      return;
+    }
+    const Opcode opcode = frame.body->instructionAt(frame.bci()).opcode();
+    const Next next = interpreter::runOneStep(thread_);
+    if (next == Next::kContinue) return;
+    handle({next, nullptr});
+    // The slow path of these only resolves the class.
+    if (isBetween(opcode, Opcode::kCheckcast, Opcode::kInstanceof))
+      interpreter::runOneStep(thread_);
+  }
 
   void handle(interpreter::Stop stop) {
     InterpreterFrame& frame = top();
@@ -124,7 +155,7 @@ class Activation {
       callee = interpreter::profiledTarget(frame, site, *receiver->type);
       if (callee == nullptr) throwBadReceiver(thread_, site, *receiver->type);
     }
-    if (isObjectConstructor(*callee))
+    if (isObjectConstructor(*callee) && !frame.body->isWatched)
       writeOpcode(frame.body->quickened.get() + frame.bci(), quick::kConstructObject);
     if (site.appendix != nullptr) *frame.top = Slot::of(loadAt<Object*>(site.appendix));
     frame.top = arguments;
@@ -152,11 +183,12 @@ class Activation {
       promote(method, body, CompileReason::kCalls);
     }
     const bool isNative = method.kind == MethodKind::kNative;
-    if (!isNative && body.compiled.acquire() != nullptr) {
+    if (!isNative && body.compiled.acquire() != nullptr && !thread_.isObserved()) {
       deliver(method, engine->call(thread_, method, arguments), arguments, returnPc);
       return;
     }
     enter(method, body, arguments, returnPc);
+    if (thread_.isObserved()) announce(thread_, MethodEntered{});
     if (isNative) leave(callNative(thread_, method, arguments));
   }
 
@@ -194,6 +226,21 @@ class Activation {
   }
 
   void leave(Slot result) {
+    if (isObserved() && isWanted<MethodLeaving>()) [[unlikely]] {
+      result = announceReturn(result);
+    }
+    leaveUnannounced(result);
+  }
+
+  [[gnu::cold, gnu::noinline]] Slot announceReturn(Slot result) {
+    const bool isReference = top().method->result == BasicType::kReference;
+    const Rooted object(thread_, isReference ? result.as<Object*>() : nullptr);
+    announce(thread_, MethodLeaving{false, result, object});
+    if (interpreter::endsEarly(thread_)) return interpreter::takeEarlyEnd(thread_);
+    return isReference ? Slot::of(object.get()) : result;
+  }
+
+  void leaveUnannounced(Slot result) {
     // If the monitor is not held, the return instruction throws.
     if (Object* locked = top().locked; locked != nullptr && !tryExitMonitor(thread_, locked)) {
       exitMonitor(thread_, locked);
@@ -205,6 +252,7 @@ class Activation {
   void deliver(const Method& method, Slot result, Slot* arguments, const uint8_t* returnPc) {
     result_ = result;
     if (returnPc == nullptr || thread_.pendingException != nullptr) return;
+    if (thread_.earlyEnd != nullptr && interpreter::repeatsCall(thread_)) return;
     *arguments = result;
     top().top = arguments + slotCount(kindOf(method.result));
     top().pc = returnPc;
@@ -213,9 +261,18 @@ class Activation {
   void checkLoop(InterpreterFrame& frame) {
     checkStack(thread_);
     MethodBody& body = *frame.body;
-    if (body.loops.get() < body.loopLimit.get()) return;
+    if (body.loops.get() < body.loopLimit.get() || isObserved() || isNestedTooOften()) return;
     if (body.compiled.acquire() == nullptr) promote(*frame.method, body, CompileReason::kLoop);
     if (body.compiled.acquire() != nullptr) replaceOnStack();
+  }
+
+  // A frame that leaves its code and enters it again lies deeper in the stack each time, and an
+  // agent may make it do so without end.
+  bool isNestedTooOften() const {
+    if (!isResumed_ || !agentsHaveIntervened.load(std::memory_order_relaxed)) return false;
+    const auto room =
+        reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - thread_.realStackLimit();
+    return room < (thread_.slotsEnd - thread_.slotsBegin) * sizeof(Slot) * 3 / 4;
   }
 
   // On-stack replacement: finishes the top frame in compiled code.
@@ -234,11 +291,18 @@ class Activation {
   void unwind() {
     InterpreterFrame& frame = top();
     frame.top = frame.operands();
+    noteThrow(thread_);
+    if (thread_.earlyEnd != nullptr && interpreter::endsEarly(thread_)) {
+      takeException(thread_);
+      return;
+    }
     if (const auto handler = findHandler(thread_, *frame.method, frame.bci())) {
       frame.pc = frame.body->quickened.get() + *handler;
       *frame.top++ = Slot::of(takeException(thread_));
+      noteCatch(thread_, Handle(&frame.top[-1].reference()), *frame.method, *handler);
       return;
     }
+    if (isObserved()) announce(thread_, MethodLeaving{.isAbrupt = true});
     if (!frame.body->hasStructuredLocking) interpreter::releaseListedMonitors(thread_, frame);
     if (frame.locked != nullptr) exitMonitorAbruptly(thread_, frame.locked);
     pop();
@@ -247,6 +311,7 @@ class Activation {
   Thread& thread_;
   Slot result_;
   bool isRunning_ = false;  // some frame on the thread is this activation's
+  bool isResumed_ = false;
 };
 
 Slot* firstFreeSlot(const Thread& thread) {
@@ -269,7 +334,9 @@ bool pushImage(Thread& thread, const FrameImage& image) {
   return true;
 }
 
-void completeCall(InterpreterFrame& frame, Slot result) {
+void completeCall(Thread& thread, Slot result) {
+  if (thread.earlyEnd != nullptr && interpreter::repeatsCall(thread)) return;
+  InterpreterFrame& frame = *thread.topFrame;
   *frame.top = result;
   frame.top += slotCount(frame.body->siteAt(frame.bci()).result);
   frame.pc += frame.body->instructionAt(frame.bci()).info().length;
@@ -286,7 +353,7 @@ size_t pushImages(Thread& thread, std::span<const FrameImage> images, Slot resul
     guarded(thread, [&] { throwStackOverflow(thread); });
   }
   if (pushed != 0 && images[pushed - 1].awaitsResult && thread.pendingException == nullptr) {
-    completeCall(*thread.topFrame, result);
+    completeCall(thread, result);
   }
   return pushed;
 }
@@ -296,7 +363,7 @@ Slot finishFrames(Thread& thread, size_t count) noexcept {
   Slot result;
   while (count-- > 0) {
     result = Activation(thread).resume();
-    if (count != 0 && thread.pendingException == nullptr) completeCall(*thread.topFrame, result);
+    if (count != 0 && thread.pendingException == nullptr) completeCall(thread, result);
   }
   return result;
 }

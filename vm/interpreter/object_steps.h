@@ -47,7 +47,7 @@ Next putField(Cursor& at) {
 
 template <typename T>
 Next accessStatic(Cursor& at, bool stores) {
-  const Field& field = *resolvedEntry<Field>(at.holder(), PoolIndex{quickOperand(at)});
+  const Field& field = *resolvedEntry<Field>(at.source(), PoolIndex{quickOperand(at)});
   Object* mirror = field.holder->mirror;
   if (stores) {
     mirror->set<T>(field.offset, at.pop<T>());
@@ -101,7 +101,7 @@ inline Next arrayLength(Cursor& at) {
 }
 
 inline Next allocate(Cursor& at) {
-  auto* type = resolvedEntry<Class>(at.holder(), PoolIndex{at.operand()});
+  auto* type = resolvedEntry<Class>(at.source(), PoolIndex{at.operand()});
   if (type == nullptr || !isReadyToInstantiate(*type)) return Next::kSlowPath;
   std::byte* start = at.thread->allocationTop;
   if (at.thread->allocationEnd - start < type->instanceSize) return Next::kSlowPath;
@@ -117,7 +117,7 @@ inline Next checkType(Cursor& at, bool casts) {
   auto* object = at.peek<Object*>();
   bool matches = casts;
   if (object != nullptr) {
-    const auto* type = resolvedEntry<Class>(at.holder(), PoolIndex{at.operand()});
+    const auto* type = resolvedEntry<Class>(at.source(), PoolIndex{at.operand()});
     if (type == nullptr) return Next::kSlowPath;
     matches = object->type->isSubtypeOf(*type);
   }

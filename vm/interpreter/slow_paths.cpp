@@ -93,7 +93,7 @@ void allocate(Thread& thread, InterpreterFrame& frame, const Instruction& instru
 }
 
 void checkType(Thread& thread, InterpreterFrame& frame, const Instruction& instruction) {
-  const Class& wanted = resolveClass(thread, *frame.method->holder, instruction.poolIndex());
+  const Class& wanted = resolveClass(thread, frame.method->source(), instruction.poolIndex());
   const Class& actual = *frame.top[-1].as<Object*>()->type;
   if (instruction.opcode() == kCheckcast && !actual.isSubtypeOf(wanted)) {
     raise(thread, newClassCast(thread, actual, wanted));
@@ -101,10 +101,10 @@ void checkType(Thread& thread, InterpreterFrame& frame, const Instruction& instr
 }
 
 void loadConstant(Thread& thread, InterpreterFrame& frame, const Instruction& instruction) {
-  Class& holder = *frame.method->holder;
+  Class& source = frame.method->source();
   const PoolIndex index = instruction.poolIndex();
-  const Kind kind = kindOfConstant(*holder.file, index);
-  complete(frame, instruction, 0, kind, resolveConstant(thread, holder, index));
+  const Kind kind = kindOfConstant(*source.file, index);
+  complete(frame, instruction, 0, kind, resolveConstant(thread, source, index));
 }
 
 void useMonitor(Thread& thread, InterpreterFrame& frame, const Instruction& instruction) {

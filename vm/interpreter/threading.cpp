@@ -46,7 +46,37 @@ const std::array<Handler, 256> kHandlers = []<size_t... kCode>(std::index_sequen
   return std::array<Handler, 256>{handle<Opcode{kCode}>...};
 }(std::make_index_sequence<256>{});
 
+template <Opcode kOpcode>
+[[gnu::cold]] Next stepAlone(Cursor& at) {
+  using enum Opcode;
+  if constexpr (isBetween(kOpcode, kIreturn, kInvokedynamic) ||
+                isBetween(kOpcode, kMonitorenter, kMonitorexit)) {
+    return Next::kSlowPath;
+  } else {
+    return step<kOpcode>(at);
+  }
+}
+
+template <size_t... kCode>
+Next stepAlone(Opcode opcode, Cursor& at, std::index_sequence<kCode...> /*all*/) {
+  Next next = Next::kSlowPath;
+  static_cast<void>(
+      ((opcode == Opcode{kCode} && (next = stepAlone<Opcode{kCode}>(at), true)) || ...));
+  return next;
+}
+
 }  // namespace
+
+Next runOneStep(ThreadState& thread) {
+  const NoSafepoint noSafepoint;
+  InterpreterFrame* frame = thread.topFrame;
+  Cursor at{frame->pc, frame->top, frame->locals, frame, &thread};
+  const Next next = stepAlone(frame->body->instructionAt(frame->bci()).opcode(), at,
+                              std::make_index_sequence<static_cast<size_t>(quick::kGetField)>());
+  frame->pc = at.pc;
+  frame->top = at.top;
+  return next;
+}
 
 Stop runSteps(ThreadState& thread) {
   const NoSafepoint noSafepoint;

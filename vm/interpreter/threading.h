@@ -14,4 +14,8 @@ struct Stop {
 // is on top when it stops.
 Stop runSteps(ThreadState& thread);
 
+// The step of the top frame's instruction as the class file has it. Calls, returns, fields and
+// monitors always take the slow path.
+Next runOneStep(ThreadState& thread);
+
 }  // namespace breve::interpreter

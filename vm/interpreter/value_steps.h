@@ -14,15 +14,15 @@ Next pushConstant(Cursor& at, T value, int length) {
 }
 
 inline Next loadConstant(Cursor& at, uint16_t operand, int length) {
-  const Class& holder = at.holder();
+  const Class& source = at.source();
   const PoolIndex index{operand};
-  switch (holder.file->tag(index)) {
+  switch (source.file->tag(index)) {
     case ConstantTag::kInteger:
-    case ConstantTag::kFloat: return pushConstant(at, holder.file->bits32(index), length);
+    case ConstantTag::kFloat: return pushConstant(at, source.file->bits32(index), length);
     case ConstantTag::kLong:
-    case ConstantTag::kDouble: return pushConstant(at, holder.file->bits64(index), length);
+    case ConstantTag::kDouble: return pushConstant(at, source.file->bits64(index), length);
     case ConstantTag::kString: {
-      const auto* place = resolvedEntry<const Reference>(holder, index);
+      const auto* place = resolvedEntry<const Reference>(source, index);
       return place == nullptr ? Next::kSlowPath : pushConstant(at, loadAt<Object*>(place), length);
     }
     default: return Next::kSlowPath;

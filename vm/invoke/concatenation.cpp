@@ -157,7 +157,7 @@ class ConcatenationWriter {
 }  // namespace
 
 std::optional<CallTarget> linkConcatenation(Thread& thread, const DynamicSite& site) {
-  if (resolveMethodType(thread, site.caller, site.wanted.descriptor).result !=
+  if (resolveMethodType(thread, site.caller.self(), site.wanted.descriptor).result !=
       library::string.ifLoaded()) {
     return std::nullopt;
   }

@@ -68,9 +68,9 @@ bool resolveImplementation(Thread& thread, Class& caller, PoolIndex handle, Lamb
       isSignaturePolymorphic(holder.name, lambda.member.name)) {
     return false;
   }
-  lambda.implementation = resolveMethodType(thread, caller, lambda.member.descriptor);
-  const Member& method = linkMember(thread, &caller, kind, holder, lambda.member);
-  const std::optional<Opcode> opcode = instructionFor(kind, caller, holder, method);
+  lambda.implementation = resolveMethodType(thread, caller.self(), lambda.member.descriptor);
+  const Member& method = linkMember(thread, &caller.self(), kind, holder, lambda.member);
+  const std::optional<Opcode> opcode = instructionFor(kind, caller.self(), holder, method);
   if (!opcode) return false;
   lambda.opcode = *opcode;
   if (opcode == Opcode::kNew) {
@@ -102,13 +102,14 @@ std::optional<CallTarget> linkLambda(Thread& thread, const DynamicSite& site, bo
       caller.name.size() + site.wanted.descriptor.size() > kLongestText) {
     return std::nullopt;
   }
-  Lambda lambda{.caller = caller,
-                .methodName = site.wanted.name,
-                .factory = resolveMethodType(thread, caller, site.wanted.descriptor),
-                .declared = resolveMethodType(thread, caller, caller.file->text(site.arguments[0])),
-                .isSerializable = hasFlags};
+  Lambda lambda{
+      .caller = caller.self(),
+      .methodName = site.wanted.name,
+      .factory = resolveMethodType(thread, caller.self(), site.wanted.descriptor),
+      .declared = resolveMethodType(thread, caller.self(), caller.file->text(site.arguments[0])),
+      .isSerializable = hasFlags};
   if (!resolveImplementation(thread, caller, site.arguments[1], lambda)) return std::nullopt;
-  lambda.dynamic = resolveMethodType(thread, caller, caller.file->text(site.arguments[2]));
+  lambda.dynamic = resolveMethodType(thread, caller.self(), caller.file->text(site.arguments[2]));
   // The library gives such a class methods that refuse serialization.
   if (!hasFlags && lambda.factory.result->isSubtypeOf(*library::serializable.ifLoaded())) {
     return std::nullopt;
@@ -118,17 +119,17 @@ std::optional<CallTarget> linkLambda(Thread& thread, const DynamicSite& site, bo
   const std::string name = std::string(caller.name) + "$$Lambda";
   const std::optional<std::vector<uint8_t>> bytes = writeLambdaClass(lambda, name);
   if (!bytes) return std::nullopt;
-  const Rooted domain(thread, library::mirrorProtectionDomain.get(caller.mirror.get()));
+  const Rooted domain(thread, library::mirrorProtectionDomain.get(caller.self().mirror.get()));
   return bind(thread, caller,
               defineClass(thread, *caller.loader,
                           {.name = name + library::bootstrap::lambdaNumber(),
                            .bytes = *bytes,
                            .source = caller.externalName(),
                            .protectionDomain = domain,
-                           .lookupClass = &caller,
+                           .lookupClass = &caller.self(),
                            .hidden = true,
                            .nestmate = true,
-                           .strong = true}));
+                           .strong = !caller.isLaterVersion()}));
 }
 
 }  // namespace breve

@@ -73,10 +73,10 @@ Object* runBootstrap(Thread& thread, Class& owner, PoolIndex index,
   const BootstrapMethod bootstrap = owner.file->bootstrapMethod(index);
   const NameAndType wanted = owner.file->nameAndType(index);
   return asBootstrap(thread, [&] {
-    const Rooted caller(thread, owner.mirror);
+    const Rooted caller(thread, owner.self().mirror);
     const Rooted handle(thread, resolveBoxed(thread, owner, bootstrap.handle));
     const Rooted name(thread, internString(thread, wanted.name));
-    const Rooted type(thread, resolveDescriptor(thread, owner, wanted.descriptor));
+    const Rooted type(thread, resolveDescriptor(thread, owner.self(), wanted.descriptor));
     const Rooted arguments(thread, resolveStaticArguments(thread, owner, bootstrap.arguments));
     return upcall.call(thread, caller, static_cast<int32_t>(index), handle, name, type, arguments,
                        extra...);
@@ -123,12 +123,12 @@ Object* buildMethodHandle(Thread& thread, Class& owner, PoolIndex index) {
   const NameAndType member = owner.file->nameAndType(constant.member);
   Class& referenced = resolveClass(thread, owner, owner.file->memberClass(constant.member));
   checkReferenceTag(thread, owner, constant.member, referenced);
-  const Rooted type(thread, resolveDescriptor(thread, owner, member.descriptor));
+  const Rooted type(thread, resolveDescriptor(thread, owner.self(), member.descriptor));
   // The library links it again, but would report a failure as an error of another class.
   if (!isSignaturePolymorphic(referenced.name, member.name)) {
-    linkMember(thread, &owner, constant.kind, referenced, member);
+    linkMember(thread, &owner.self(), constant.kind, referenced, member);
   }
-  const Rooted caller(thread, owner.mirror);
+  const Rooted caller(thread, owner.self().mirror);
   const Rooted holder(thread, referenced.mirror);
   const Rooted name(thread, internString(thread, member.name));
   return library::linkMethodHandleConstant.call<Object*>(
@@ -140,10 +140,10 @@ Object* buildMethodHandle(Thread& thread, Class& owner, PoolIndex index) {
 CallTarget linkPolymorphicCall(Thread& thread, Class& caller, Class& holder,
                                const NameAndType& method) {
   if (Method* primitive = findPrimitive(thread, method)) return {.method = primitive};
-  const Rooted callerMirror(thread, caller.mirror);
+  const Rooted callerMirror(thread, caller.self().mirror);
   const Rooted holderMirror(thread, holder.mirror);
   const Rooted name(thread, internString(thread, method.name));
-  const Rooted type(thread, resolveDescriptor(thread, caller, method.descriptor));
+  const Rooted type(thread, resolveDescriptor(thread, caller.self(), method.descriptor));
   const Rooted appendixBox(thread, library::object.newArray(thread, 1));
   const Rooted adapter(
       thread, library::linkMethod.call<Object*>(thread, callerMirror,
@@ -163,7 +163,8 @@ CallTarget linkDynamicCall(Thread& thread, Class& caller, PoolIndex index) {
 
 Object* buildInvokeConstant(Thread& thread, Class& owner, PoolIndex index) {
   switch (owner.file->tag(index)) {
-    case ConstantTag::kMethodType: return resolveDescriptor(thread, owner, owner.file->text(index));
+    case ConstantTag::kMethodType:
+      return resolveDescriptor(thread, owner.self(), owner.file->text(index));
     case ConstantTag::kMethodHandle: return buildMethodHandle(thread, owner, index);
     default: return runBootstrap(thread, owner, index, library::linkDynamicConstant);
   }

@@ -1,47 +1,51 @@
-// What starting a Java agent and running its transformers need of the class library.
+// What agents need of the class library.
 #pragma once
 
 #include "vm/base/releases.h"
+#include "vm/library/continuation_names.h"
 #include "vm/library/core_names.h"
+#include "vm/library/thread_names.h"
 
 namespace breve::library::agents {
 
-inline constinit LibraryClass instrumentation{"sun/instrument/InstrumentationImpl"};
-inline constinit LibraryMethod newInstrumentation17{instrumentation, "<init>", "(JZZ)V"};
-inline constinit LibraryMethod newInstrumentation21{instrumentation, "<init>", "(JZZZ)V"};
-
-inline Object* newInstrumentation(Thread& thread, int64_t agent, bool redefines) {
-  constexpr bool kNativePrefixes = false;
-  constexpr bool kWarnsOfLateLoad = false;
-  return since(21) ? newInstrumentation21.construct(thread, agent, redefines, kNativePrefixes,
-                                                    kWarnsOfLateLoad)
-                   : newInstrumentation17.construct(thread, agent, redefines, kNativePrefixes);
-}
-
-inline constinit LibraryMethod callPremain{instrumentation, "loadClassAndCallPremain",
-                                           "(Ljava/lang/String;Ljava/lang/String;)V"};
-inline constinit LibraryMethod callAgentmain{instrumentation, "loadClassAndCallAgentmain",
-                                             "(Ljava/lang/String;Ljava/lang/String;)V"};
-inline constinit LibraryMethod transform{
-    instrumentation, "transform",
-    "(Ljava/lang/Module;Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/lang/Class;"
-    "Ljava/security/ProtectionDomain;[BZ)[B"};
-inline constinit LibraryClass unmodifiableClassException{
-    "java/lang/instrument/UnmodifiableClassException"};
+inline constinit LibraryField<int32_t> redefinitionCount{mirror, "classRedefinedCount"};
 
 inline constinit LibraryClass modules{"jdk/internal/module/Modules"};
 inline constinit LibraryMethod transformedByAgent{modules, "transformedByAgent",
                                                   "(Ljava/lang/Module;)V"};
+inline constinit LibraryMethod loadModule{modules, "loadModule",
+                                          "(Ljava/lang/String;)Ljava/lang/Module;"};
+inline constinit LibraryMethod addReads{modules, "addReads",
+                                        "(Ljava/lang/Module;Ljava/lang/Module;)V"};
+inline constinit LibraryMethod addExports{
+    modules, "addExports", "(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V"};
+inline constinit LibraryMethod addOpens{
+    modules, "addOpens", "(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V"};
+inline constinit LibraryMethod addUses{modules, "addUses",
+                                       "(Ljava/lang/Module;Ljava/lang/Class;)V"};
+inline constinit LibraryMethod addProvides{
+    modules, "addProvides", "(Ljava/lang/Module;Ljava/lang/Class;Ljava/lang/Class;)V"};
+inline constinit LibraryField<Object*> moduleName{module, "name"};
 
-inline constinit LibraryClass jarFile{"java/util/jar/JarFile"};
-inline constinit LibraryMethod openJar{jarFile, "<init>", "(Ljava/lang/String;Z)V"};
-inline constinit LibraryMethod manifestEntry{jarFile, "getManEntry", "()Ljava/util/jar/JarEntry;"};
-inline constinit LibraryMethod readEntry{jarFile, "getBytes", "(Ljava/util/zip/ZipEntry;)[B"};
-inline constinit LibraryClass zipFile{"java/util/zip/ZipFile"};
-inline constinit LibraryMethod closeJar{zipFile, "close", "()V"};
-inline constinit LibraryClass urls{"sun/net/www/ParseUtil"};
-inline constinit LibraryMethod decodeUrlPath{urls, "decode",
-                                             "(Ljava/lang/String;)Ljava/lang/String;"};
+inline constinit PlatformThreadField<Object*> groupOfThread{"group"};
+inline constinit LibraryField<Object*> contextClassLoader{javaThread, "contextClassLoader"};
+inline constinit LibraryMethod interruptThread{javaThread, "interrupt", "()V"};
+inline constinit LibraryMethod virtualThreadGroup{javaThread, "virtualThreadGroup",
+                                                  "()Ljava/lang/ThreadGroup;"};
+inline constinit LibraryField<Object*> carrierThread{mountableThread, "carrierThread"};
+
+inline constinit LibraryField<Object*> groupName{threadGroup, "name"};
+inline constinit LibraryField<int32_t> groupMaxPriority{threadGroup, "maxPriority"};
+inline constinit LibraryField<bool> groupIsDaemon{threadGroup, "daemon"};
+inline constinit LibraryField<Object*> subgroups17{threadGroup, "groups"};
+inline constinit LibraryMethod subgroups21{threadGroup, "subgroupsAsArray",
+                                           "()[Ljava/lang/ThreadGroup;"};
+
+// It may be null, and so may its elements.
+inline Array* subgroupsOf(Thread& thread, Handle group) {
+  return static_cast<Array*>(since(21) ? subgroups21.call<Object*>(thread, group)
+                                       : subgroups17.get(group));
+}
 
 // A system class loader that accepts agents declares this method.
 inline constexpr std::string_view kAppendToClassPath = "appendToClassPathForInstrumentation";

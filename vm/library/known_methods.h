@@ -8,6 +8,7 @@
 //   jit/routines/                          a C function
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <string_view>
 
@@ -314,6 +315,9 @@ struct KnownMethodRow {
 std::span<const KnownMethodRow> knownMethodRows();
 // The first with this id.
 const KnownMethodRow& rowOf(KnownMethod id);
+
+// Set when an agent redefines one with other instructions. Saved code may still stand in for it.
+inline constinit std::atomic<bool> hasChangedKnownMethod = false;
 
 // For a boot class whose methods have just been made.
 void markKnownMethods(Class& type);

@@ -20,13 +20,14 @@ inline constexpr int32_t kSuspendedFlag = 0x100000;
 inline constexpr int32_t kInNativeFlag = 0x400000;
 
 inline constinit LibraryClass vmManagement{"sun/management/VMManagementImpl"};
-inline constinit std::array<LibraryField<bool>, 7> supportedFeatures{{
+inline constinit std::array<LibraryField<bool>, 8> supportedFeatures{{
     {vmManagement, "compTimeMonitoringSupport"},
     {vmManagement, "threadContentionMonitoringSupport"},
     {vmManagement, "currentThreadCpuTimeSupport"},
     {vmManagement, "otherThreadCpuTimeSupport"},
     {vmManagement, "objectMonitorUsageSupport"},
     {vmManagement, "synchronizerUsageSupport"},
+    {vmManagement, "remoteDiagnosticCommandsSupport"},
     {vmManagement, "threadAllocatedMemorySupport"},
 }};
 
@@ -79,6 +80,7 @@ inline constinit LibraryMethod newFlag{
 inline constinit LibraryClass flagOrigin{"com/sun/management/VMOption$Origin"};
 inline constinit LibraryField<Object*> defaultOrigin{flagOrigin, "DEFAULT"};
 inline constinit LibraryField<Object*> commandLineOrigin{flagOrigin, "VM_CREATION"};
+inline constinit LibraryField<Object*> managementOrigin{flagOrigin, "MANAGEMENT"};
 inline constinit LibraryField<Object*> ergonomicOrigin{flagOrigin, "ERGONOMIC"};
 
 inline constinit LibraryClass jmxAgent{"jdk/internal/agent/Agent"};

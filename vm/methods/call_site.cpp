@@ -73,7 +73,7 @@ Method& linkDynamicSite(Thread& thread, Class& caller, CallSite& site, PoolIndex
 template <typename T>
 T* makeOnce(Near<T>& place, const Method& caller) {
   try {
-    if (place == nullptr) place.release(caller.holder->arena->make<T>());
+    if (place == nullptr) place.release(caller.source().arena->make<T>());
   } catch (const std::bad_alloc&) {
     return nullptr;
   }
@@ -142,10 +142,10 @@ Method& linkCallSite(Thread& thread, Method& caller, CallSite& site) {
   if (Method* target = site.target.acquire()) return *target;
   const Instruction invoke = caller.body->instructionAt(site.bci);
   if (invoke.opcode() == Opcode::kInvokedynamic) {
-    return linkDynamicSite(thread, *caller.holder, site, invoke.poolIndex());
+    return linkDynamicSite(thread, caller.source(), site, invoke.poolIndex());
   }
   const CallTarget target =
-      resolveCall(thread, *caller.holder, invoke.poolIndex(), invoke.opcode());
+      resolveCall(thread, caller.source(), invoke.poolIndex(), invoke.opcode());
   if (invoke.opcode() == Opcode::kInvokestatic) {
     initialize(thread, *target.method->holder);
     if (!target.method->holder->isInitialized()) return *target.method;
@@ -177,7 +177,7 @@ Method* recordReceiver(Method& caller, CallSite& site, Class& receiver, Tier tie
   if (cache == nullptr || from == CacheState::kMegamorphic) return target;
   // A full cache will turn megamorphic, and then its samples may name any class.
   const bool isFull = cache->entries.back().load(std::memory_order_relaxed).receiver != nullptr;
-  if ((isFull || !outlives(receiver, *caller.holder)) && !noteMortal(*cache, *caller.holder))
+  if ((isFull || !outlives(receiver, caller.source())) && !noteMortal(*cache, caller.source()))
     return target;
   if (const auto to = addEntry(*cache, receiver, target)) {
     if (to == CacheState::kMegamorphic && settings.topTier == Tier::kOptimizer)
@@ -186,6 +186,13 @@ Method* recordReceiver(Method& caller, CallSite& site, Class& receiver, Tier tie
     publish(CallSiteChanged{&caller, &site, from, *to, &receiver, target, tier});
   }
   return target;
+}
+
+void retarget(CallSite& site, Method& target, bool isDispatched) {
+  assertWorldStopped();
+  site.dispatch = dispatchOf({&target, isDispatched, site.requiredInterface});
+  site.target = &target;
+  if (site.cache != nullptr) dropEntries(*site.cache, [](const Class&) { return true; });
 }
 
 void forgetReceivers(FunctionRef<bool(const Class&)> isDying) {

@@ -108,6 +108,10 @@ Method* selectTarget(const CallSite& site, const Class& receiver);
 // megamorphic.
 Method* recordReceiver(Method& caller, CallSite& site, Class& receiver, Tier tier) noexcept;
 
+// For a linked site whose classes have gained or lost methods. Empties its cache. The world is
+// stopped.
+void retarget(CallSite& site, Method& target, bool isDispatched);
+
 // Takes the classes that are being unloaded out of all caches. The world is stopped.
 void forgetReceivers(FunctionRef<bool(const Class&)> isDying);
 

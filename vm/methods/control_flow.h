@@ -40,7 +40,7 @@ class ControlFlow {
 
   // The method has a body. Blocks also end where a handler's range starts or ends.
   explicit ControlFlow(const Method& method, Stacks stacks = Stacks::kTracked)
-      : ControlFlow(*method.holder->file, *method.body, stacks) {}
+      : ControlFlow(*method.source().file, *method.body, stacks) {}
   ControlFlow(const ClassFile& file, const MethodBody& body, Stacks stacks = Stacks::kTracked);
 
   const MethodBody& body() const { return body_; }

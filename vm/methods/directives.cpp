@@ -15,7 +15,7 @@ bool matches(const CompileCommand& command, const Method& method) {
 bool canBeBlackhole(const Method& method) {
   return method.kind == MethodKind::kBytecode && method.flags.isStatic() &&
          !method.flags.isSynchronized() && method.result == BasicType::kVoid &&
-         method.holder->file->code(*method.info).bytes.size() == 1;
+         method.source().file->code(*method.info).bytes.size() == 1;
 }
 
 }  // namespace

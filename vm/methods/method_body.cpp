@@ -27,7 +27,7 @@ std::span<Kind> parameterKinds(const Method& method, Arena& arena) {
 }
 
 void adoptCode(MethodBody& body, const Method& method, Arena& arena) {
-  const ClassFile& file = *method.holder->file;
+  const ClassFile& file = *method.source().file;
   const Code code = file.code(*method.info);
   body.maxLocals = code.maxLocals;
   body.maxStack = code.maxStack + 1;
@@ -53,54 +53,64 @@ bool isMonitorInstruction(Opcode opcode) {
   return isBetween(opcode, Opcode::kMonitorenter, Opcode::kMonitorexit);
 }
 
-// Sends the instructions that can break the rules of structured locking to their slow paths.
-void checkLockingAtRunTime(MethodBody& body) {
-  body.hasStructuredLocking = false;
-  ++body.maxLocals;
-  for (uint32_t bci = 0; bci < body.bytecode.size; bci = body.instructionAt(bci).nextBci()) {
-    const Opcode opcode = body.instructionAt(bci).opcode();
-    if (isMonitorInstruction(opcode) || isBetween(opcode, Opcode::kIreturn, Opcode::kReturn))
-      writeOpcode(body.quickened.get() + bci, quick::kSlow);
-  }
-}
-
 void prepareForInterpreter(MethodBody& body, const Method& method, Arena& arena) {
-  const Bytes bytecode = body.bytecode.get();
-  uint8_t* quickened = arena.copy(bytecode).data();
+  const ClassFile& file = *method.source().file;
   std::vector<CallSite> sites;
   bool usesMonitors = false;
-  for (uint32_t bci = 0; bci < bytecode.size();) {
-    const Instruction instruction(bytecode, bci);
+  for (uint32_t bci = 0; bci < body.bytecode.size;) {
+    const Instruction instruction = body.instructionAt(bci);
     if (instruction.isInvoke()) {
       if (sites.size() > UINT16_MAX) throw std::bad_alloc();  // only after expanding subroutines
-      writeOperand(quickened + bci, static_cast<uint16_t>(sites.size()));
-      sites.push_back(describeSite(*method.holder->file, instruction));
-    } else if (instruction.opcode() == Opcode::kIreturn && method.result != BasicType::kInt) {
-      quickened[bci] = static_cast<uint8_t>(quick::kNarrowReturn);
+      sites.push_back(describeSite(file, instruction));
     }
     usesMonitors |= isMonitorInstruction(instruction.opcode());
     bci = instruction.nextBci();
   }
-  body.quickened = quickened;
   if (!sites.empty()) body.sites = arena.copy<CallSite>(sites);
+  body.quickened = arena.makeArray<uint8_t>(body.bytecode.size).data();
+  resetQuickened(method, body);
   // The class library is trusted in this, as it is by the verifier.
-  const ClassFile& file = *method.holder->file;
   if (usesMonitors && !method.holder->loader->isBoot() &&
-      !provesStructuredLocking(file, ControlFlow(file, body)))
-    checkLockingAtRunTime(body);
+      !provesStructuredLocking(file, ControlFlow(file, body))) {
+    body.hasStructuredLocking = false;
+    ++body.maxLocals;
+    resetQuickened(method, body);
+  }
 }
 
 }  // namespace
 
+void resetQuickened(const Method& method, MethodBody& body) {
+  uint8_t* quickened = body.quickened;
+  std::ranges::copy(body.bytecode.get(), quickened);
+  for (uint32_t i = 0; i < body.sites.size; ++i)
+    writeOperand(quickened + body.sites.get()[i].bci, static_cast<uint16_t>(i));
+  const bool narrows = kindOf(method.result) == Kind::kInt && method.result != BasicType::kInt;
+  if (!narrows && body.hasStructuredLocking) return;
+  for (uint32_t bci = 0; bci < body.bytecode.size; bci = body.instructionAt(bci).nextBci()) {
+    const Opcode opcode = body.instructionAt(bci).opcode();
+    // These can break the rules of structured locking, which their slow paths check.
+    const bool isChecked =
+        isMonitorInstruction(opcode) || isBetween(opcode, Opcode::kIreturn, Opcode::kReturn);
+    if (isChecked && !body.hasStructuredLocking) {
+      writeOpcode(quickened + bci, quick::kSlow);
+    } else if (opcode == Opcode::kIreturn && narrows) {
+      writeOpcode(quickened + bci, quick::kNarrowReturn);
+    }
+  }
+}
+
 bool canBePlain(const Method& method, const MethodBody& body) {
   return method.kind == MethodKind::kBytecode && !method.flags.isSynchronized() &&
-         body.hasStructuredLocking && !isObjectConstructor(method);
+         body.hasStructuredLocking && !body.isWatched && !method.isSuperseded() &&
+         !isObjectConstructor(method);
 }
 
 MethodBody& makeBody(Method& method) {
   const NoSafepoint noSafepoint;
-  Arena& arena = *method.holder->arena;
+  Arena& arena = *method.source().arena;
   MethodBody& body = *arena.make<MethodBody>();
+  body.source = &method.source();
   body.parameters = parameterKinds(method, arena);
   body.maxLocals = method.argumentSlots;
   if (method.kind == MethodKind::kBytecode) {
@@ -126,7 +136,7 @@ uint32_t classFileBci(const Method& method, uint32_t bci) {
 int32_t lineNumberAt(const Method& method, uint32_t bci) {
   if (method.flags.isNative()) return -2;
   if (method.kind != MethodKind::kBytecode) return -1;
-  return method.holder->file->lineNumber(*method.info, classFileBci(method, bci));
+  return method.source().file->lineNumber(*method.info, classFileBci(method, bci));
 }
 
 }  // namespace breve

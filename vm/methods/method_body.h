@@ -50,6 +50,7 @@ struct MethodBody {
   // The interpreter's copy of the bytecode, instruction for instruction. An invoke's operand there
   // is the index of its call site.
   Near<uint8_t> quickened;
+  Near<Class> source;  // Method::source, at hand for the interpreter
   NearSpan<CallSite> sites;
   uint32_t maxLocals = 0;
   uint32_t maxStack = 0;  // with room for an appendix
@@ -68,6 +69,9 @@ struct MethodBody {
   std::atomic<bool> isRefused = false;  // by the compiler, for good
   // Its code was evicted from a full code cache, or did not get in.
   std::atomic<bool> hasLackedRoom = false;
+  // A debugger is to hear of what its frames do, so it is only interpreted. Changes only while the
+  // world is stopped.
+  bool isWatched = false;
   // False if its monitors could not be shown to pair up. Then it is only ever interpreted, and has
   // one more local: see vm/interpreter/unstructured_locking.h.
   bool hasStructuredLocking = true;
@@ -80,6 +84,9 @@ struct MethodBody {
 };
 
 MethodBody& makeBody(Method& method);
+// Writes the interpreter's copy of the bytecode afresh, as it is before any instruction has run.
+void resetQuickened(const Method& method, MethodBody& body);
+
 // Whether MethodBody::isPlain holds while the method has no code.
 bool canBePlain(const Method& method, const MethodBody& body);
 

@@ -26,13 +26,13 @@ std::string_view nameOf(DeoptCause cause) {
       "division-by-zero", "receiver",      "receiver-again", "array-class",  "sharper-check",
       "loop-predicate",   "long-loop",     "handler",        "override",     "call-site-target",
       "final-rewritten",  "stress",        "long-counter",   "scaled-range", "arena-closed",
-      "present-receiver", "context-guess", "superseded"};
+      "present-receiver", "context-guess", "superseded",     "agent"};
   return kNames[static_cast<size_t>(cause)];
 }
 
 Profile& profileOf(Method& method) {
   if (Profile* known = method.body->profile.acquire()) return *known;
-  auto* profile = method.holder->arena->make<Profile>();
+  auto* profile = method.source().arena->make<Profile>();
   profile->callLimit = tuning::callsBeforeOptimizing();
   profile->loopLimit = tuning::loopChecksBeforeOptimizing();
   return *method.body->profile.publishOnce(profile);
@@ -43,7 +43,7 @@ void recordFailure(Method& method, uint32_t bci, DeoptCause cause) noexcept {
   if (hasFailed(*method.body, bci, cause)) return;
   try {
     Near<GuessFailure>& first = profileOf(method).failures;
-    auto* failure = method.holder->arena->make<GuessFailure>(GuessFailure{bci, cause, {}});
+    auto* failure = method.source().arena->make<GuessFailure>(GuessFailure{bci, cause, {}});
     const std::scoped_lock lock(adding);
     failure->next = first.acquire();
     first.release(failure);

@@ -34,6 +34,7 @@ enum class DeoptCause : uint8_t {
   kPresentReceiver,
   kContextGuess,
   kSuperseded,
+  kAgent,
 };
 
 std::string_view nameOf(DeoptCause cause);

@@ -28,8 +28,10 @@ inline constexpr Opcode kNarrowReturn = kPutStatic + 3;
 inline constexpr Opcode kConstructObject = kNarrowReturn + 1;
 // Any instruction that is always to take its slow path.
 inline constexpr Opcode kSlow = kConstructObject + 1;
+// In a watched method, every instruction is kSlow or this, at which a debugger is called.
+inline constexpr Opcode kMarked = kSlow + 1;
 // From here on, each opcode stands for a sequence that starts with the instruction it replaces.
-inline constexpr Opcode kFirstFused = kSlow + 1;
+inline constexpr Opcode kFirstFused = kMarked + 1;
 
 constexpr Opcode operator+(Opcode family, Storage storage) {
   const Storage first = family >= kGetStatic ? Storage::kWord : Storage::kBoolean;

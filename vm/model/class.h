@@ -53,6 +53,20 @@ struct InterfaceEntry {
   Near<Near<Method>> methods;  // set when the class is linked
 };
 
+struct AddedMethod {
+  Method method;  // canonical, with no code of its own
+  Near<AddedMethod> next;
+};
+
+// What agents have done to a class, or to one version of it.
+struct ClassHistory {
+  // The file before the agents that can retransform changed it. Empty if they did not.
+  Bytes untransformed;
+  Near<Class> newestVersion;           // null until the class is redefined
+  Near<const Reference> newestMirror;  // the kept place that keeps that version loaded
+  Near<AddedMethod> addedMethods;      // the newest first
+};
+
 struct Class {
   static constexpr uint32_t kDisplaySize = 8;
 
@@ -109,6 +123,12 @@ struct Class {
   // For each pool entry, what it has resolved to (see resolution.h). Made when the class is linked.
   Near<Near<void>> resolved;
 
+  // Set in a later *version* of a redefined class. That has a file, a constant pool, methods and a
+  // private mirror, and is unloaded like a hidden class. It is no type: nothing is an instance of
+  // it.
+  Near<Class> original;
+  Near<ClassHistory> history;  // null unless an agent has changed the class
+
   // The rest of the data is for vm/classes.
   Near<Near<Outcome>> outcomes;  // what `resolved` cannot say, made at the first need
   // Hash tables over `fields` and `methods`, whose entries are indices plus one. Null where there
@@ -125,10 +145,27 @@ struct Class {
   uint16_t keptCount = 0;                     // elements in use in the newest chunk of kept objects
   std::atomic<StaticFinals> staticFinals = StaticFinals::kUnknown;
   bool hasTables = false;
-  bool addsInterfaces = false;  // to those of its superclass
+  bool hasRebuiltTables = false;  // since it or a supertype has gained or lost methods
+  bool addsInterfaces = false;    // to those of its superclass
   bool declaresDefaults = false;
   bool declaresFinalMethods = false;
   bool isReflectionAccessor = false;  // neither verified nor subject to access control
+
+  bool isLaterVersion() const { return original != nullptr; }
+  bool isRedefined() const { return history != nullptr && history->newestVersion != nullptr; }
+  // The class of which this is a version, the first one included.
+  Class& self() const { return isLaterVersion() ? *original : const_cast<Class&>(*this); }
+  Class& newestVersion() const {
+    return isRedefined() ? *history->newestVersion : const_cast<Class&>(*this);
+  }
+  // The canonical methods, with those that later versions have added or removed.
+  template <typename Visitor>
+  void forEachMethod(Visitor visit) const {
+    for (Method& method : methods) visit(method);
+    if (history == nullptr) return;
+    for (AddedMethod* added = history->addedMethods; added != nullptr; added = added->next)
+      visit(added->method);
+  }
 
   bool isInterface() const { return flags.isInterface(); }
   bool isArray() const { return component != nullptr; }

@@ -2,6 +2,8 @@
 // may return a bare Object*, which its caller roots before the next.
 #pragma once
 
+#include <cassert>
+
 #include "vm/base/function_ref.h"
 #include "vm/model/object.h"
 #include "vm/model/thread_state.h"
@@ -36,7 +38,10 @@ class Rooted : public Handle {
   }
   Rooted(const Rooted&) = delete;
   Rooted& operator=(const Rooted&) = delete;
-  ~Rooted() { head_ = previous_; }
+  ~Rooted() {
+    assert(head_ == this && "roots end in the reverse order of their making");
+    head_ = previous_;
+  }
 
   void set(Object* object) { object_ = object; }
 

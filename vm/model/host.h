@@ -24,6 +24,12 @@ struct BootClassFile {
   bool isFromImage = false;
 };
 
+struct TransformedClass {
+  std::vector<uint8_t> bytes;
+  // As it was before the agents that can retransform changed it. Empty if they did not.
+  std::vector<uint8_t> untransformed;
+};
+
 class Host {
  public:
   virtual ~Host() = default;
@@ -32,9 +38,9 @@ class Host {
   virtual std::optional<BootClassFile> findBootClass(Thread& thread, std::string_view name) = 0;
 
   // Lets agents rewrite a class before it is parsed. Nothing if no agent changed it.
-  virtual std::optional<std::vector<uint8_t>> transformClass(Thread& thread, Loader& loader,
-                                                             std::string_view name, Bytes bytes,
-                                                             Handle protectionDomain) = 0;
+  virtual std::optional<TransformedClass> transformClass(Thread& thread, Loader& loader,
+                                                         std::string_view name, Bytes bytes,
+                                                         Handle protectionDomain) = 0;
 
   // Sets method.native, or throws UnsatisfiedLinkError.
   virtual void bindNative(Thread& thread, Method& method) = 0;

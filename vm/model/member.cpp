@@ -71,6 +71,11 @@ void Method::readDescriptor() {
   result = basicTypeOf(returned[0]);
 }
 
+void Method::setEntry(const void* code) {
+  if (version != nullptr) entry.store(code, std::memory_order_release);
+  if (!isSuperseded()) canonical().entry.store(code, std::memory_order_release);
+}
+
 std::string Method::sourceName() const {
   return sourceMethodName(holder->name, name(), descriptor());
 }
@@ -89,7 +94,14 @@ Field* Class::findField(const Signature& signature) const {
 }
 
 Method* Class::findMethod(const Signature& signature) const {
-  return findMember(methods, methodIndex, signature);
+  Method* found = findMember(methods, methodIndex, signature);
+  if (history == nullptr || (found != nullptr && !found->isRemoved)) return found;
+  for (AddedMethod* added = history->addedMethods; added != nullptr; added = added->next) {
+    Method& method = added->method;
+    if (!method.isRemoved && findMember(std::span(&method, 1), nullptr, signature) != nullptr)
+      return &method;
+  }
+  return nullptr;
 }
 
 Field* Class::findField(std::string_view fieldName, std::string_view descriptor) const {

@@ -87,13 +87,37 @@ struct Method : Member {
   // What compiled code calls.
   std::atomic<const void*> entry = interpreterEntry;
   std::atomic<NativeFunction> native = nullptr;
-  Near<MethodBody> body;       // made at the first call
-  Near<void> nativeBinding;    // the runtime layer's, for a JNI method
+  Near<MethodBody> body;     // made at the first call
+  Near<void> nativeBinding;  // the runtime layer's, for a JNI method
+  // Redefining a class changes none of its Methods, so running frames go on in their old code. The
+  // *canonical* Method, which tables and call sites name, forwards calls to one of the new version.
+  Near<Class> version;  // null for a canonical Method
+  Near<Method>
+      counterpart;  // of a canonical Method its replacement, or null; else the canonical one
   uint16_t argumentSlots = 0;  // with the receiver
   KnownMethod known{};         // see vm/library/known_methods.h
   MethodKind kind = MethodKind::kBytecode;
   BasicType result = BasicType::kVoid;
   std::atomic<uint8_t> overriding = 0;  // see overrides.h
+  bool isObsolete : 1 = false;          // a later version has other instructions
+  bool isRemoved : 1 = false;           // a canonical Method that the newest version lacks
+
+  // The version of the holder whose class file and constant pool this method's code uses.
+  Class& source() const { return version != nullptr ? *version : *holder; }
+  Method& canonical() const {
+    return version != nullptr ? *counterpart : const_cast<Method&>(*this);
+  }
+  // The Method that a call of this one runs.
+  Method& current() const {
+    if (counterpart == nullptr) [[likely]] {
+      return const_cast<Method&>(*this);
+    }
+    Method& first = canonical();
+    return first.counterpart != nullptr ? *first.counterpart : first;
+  }
+  bool isSuperseded() const { return &current() != this; }
+  // Has calls of the method reach `code`, unless it is superseded.
+  void setEntry(const void* code);
 
   // Sets argumentSlots and result, once the descriptor and the flags are known.
   void readDescriptor();

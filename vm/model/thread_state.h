@@ -58,6 +58,9 @@ struct ThreadState {
   RunningContinuation* continuation = nullptr;
   uint32_t pins = 0;
 
+  // How many other threads keep this one at rest, to look at its frames.
+  std::atomic<uint32_t> holds = 0;
+
   // While a routine runs under the profiler, the frame that called it (see
   // jit/code/routine_tracing.h).
   const ExitFrame* routineFrame = nullptr;

@@ -48,6 +48,7 @@ constinit std::atomic<uint32_t> servedTicket = 0;
 void awaitTurn(Thread& requester) {
   const uint32_t ticket = nextTicket.fetch_add(1);
   if (servedTicket.load() == ticket) return;
+  const DeferredSuspension deferred(requester);
   const SafeRegion safe(requester);
   for (uint32_t served = 0; (served = servedTicket.load()) != ticket;) {
     futexWait(servedTicket, served);
@@ -90,6 +91,24 @@ void Thread::markSafeOnce() {
 }
 
 void Thread::markRunning() {
+  outwaitStop();
+  if (mustRest()) [[unlikely]] {
+    rest();
+  }
+}
+
+void Thread::rest() {
+  const int nativeError = errno;
+  do {
+    markSafe();
+    wakeups.await(Wakeups::kResumed, {});
+    outwaitStop();
+  } while (mustRest());
+  frames = Frames::kChanging;
+  errno = nativeError;
+}
+
+void Thread::outwaitStop() {
   uint32_t expected = kSafe;
   if (mode_.compare_exchange_strong(expected, 0, std::memory_order_acquire)) return;
   markSafeOnce();

@@ -70,7 +70,7 @@ class SafepointLock {
   static_assert(mayBeHeldAtSafepoint(kRank), "this rank needs a standard lock");
 
  public:
-  SafepointLock(Thread& thread, Mutex<kRank>& mutex) : mutex_(mutex) {
+  SafepointLock(Thread& thread, Mutex<kRank>& mutex) : deferred_(thread), mutex_(mutex) {
     thread.assertMayReachSafepoint();
     noteLocking(kRank);
     if (mutex_.native_.try_lock()) return;
@@ -82,6 +82,7 @@ class SafepointLock {
   ~SafepointLock() { mutex_.unlock(); }
 
  private:
+  DeferredSuspension deferred_;
   Mutex<kRank>& mutex_;
 };
 

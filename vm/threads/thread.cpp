@@ -178,7 +178,7 @@ void Thread::poll() {
     enterSafeRegion();
     leaveSafeRegion();
   }
-  while (isSuspended) block(Wakeups::kResumed);
+  if (mustRest()) rest();
 }
 
 void Thread::noteMemoryFault() {
@@ -223,6 +223,10 @@ void Thread::visitRoots(RootVisitor visit) {
   visit(currentThread);
   visit(scopedValueCache);
   visit(sentException);
+  visit(announcedException);
+  if (earlyEnd != nullptr) {
+    for (const uint32_t index : earlyEnd->references) visit(earlyEnd->values[index].reference());
+  }
   Rooted::visitAll(*this, visit);
   for (Object*& reference : localReferences) visit(reference);
   for (uintptr_t& entry : heldLocks()) {

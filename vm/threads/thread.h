@@ -10,6 +10,7 @@
 #include <ctime>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -18,6 +19,7 @@
 #include "vm/base/lock_ranks.h"
 #include "vm/base/no_safepoint.h"
 #include "vm/model/handle.h"
+#include "vm/model/slot.h"
 #include "vm/model/thread_state.h"
 #include "vm/threads/overflow_guard.h"
 #include "vm/threads/signal_mask.h"
@@ -63,6 +65,22 @@ inline Object* lockedObject(uintptr_t entry) {
   return reinterpret_cast<Object*>(entry & ~ThreadState::kLightEntry);
 }
 
+// What a debugger is told of a thread, all of whose frames are then interpreted.
+enum class Tracing : uint8_t { kNone, kCalls, kInstructions };
+
+// A debugger's request to end a frame at its present instruction.
+struct EarlyEnd {
+  enum class Step : uint8_t {
+    kReturn,      // the one value
+    kPop,         // without a result
+    kRepeatCall,  // what remains of that: the caller gets the values back as its operands
+  };
+  Step step;
+  size_t height;  // of the frame that takes the step: itself and those older than it
+  std::vector<Slot> values = {};
+  std::vector<uint32_t> references = {};  // among the values
+};
+
 class Thread : public ThreadState {
  public:
   // Null on a thread that is not attached.
@@ -97,10 +115,29 @@ class Thread : public ThreadState {
   // Sends every running thread to the runtime at its next poll, where it goes on at once.
   static void requestPolls();
 
+  // Whether the thread must not leave a safe region, or pass a poll. See
+  // vm/concurrency/suspension.h.
+  bool mustRest() const {
+    if (!isSuspended && !isMountedSuspended && holds == 0) [[likely]] {
+      return false;
+    }
+    return suspensionDeferrals == 0 &&
+           (holds != 0 ||
+            (!isChangingMounts && (runsVirtualThread ? isMountedSuspended : isSuspended)));
+  }
+
+  // Whether the interpreter must run all of the thread's frames, one instruction at a time.
+  bool isObserved() const {
+    return tracing.load(std::memory_order_relaxed) != Tracing::kNone || earlyEnd != nullptr;
+  }
+
   // Has this thread, the caller, throw InternalError at its next stack check. For a signal handler.
   void noteMemoryFault();
 
   bool isInSafeRegion() const { return isLightlySafe_.load() || (mode_.load() & kSafe) != 0; }
+  // Not known for certain if the kernel has refused light regions.
+  bool isInNativeCode() const { return isLightlySafe_.load() || runsProgramNatives.load(); }
+
   // Asserts that this is the calling thread, and that it may touch the heap.
   void assertRunning() const { assert(this == current_ && !isInSafeRegion()); }
   // Every path that can reach a safepoint calls this, even when it takes none.
@@ -110,7 +147,7 @@ class Thread : public ThreadState {
   }
   // Asserts that `thread` cannot change its stack while the caller reads it.
   static void assertCallerOrStopped([[maybe_unused]] const ThreadState& thread) {
-    assert(&thread == current_ || isHeld(LockRank::kStoppedWorld));
+    assert(&thread == current_ || isHeld(LockRank::kStoppedWorld) || thread.holds != 0);
   }
 
   void enterSafeRegion() {
@@ -185,7 +222,19 @@ class Thread : public ThreadState {
   // What the thread acts on at its next stack check: see vm/concurrency/stack_check.h.
   Object* sentException = nullptr;
   std::atomic<bool> metMemoryFault = false;
+
+  // With `holds`, the reasons for mustRest. The last three change only while the thread runs.
   std::atomic<bool> isSuspended = false;
+  std::atomic<bool> isMountedSuspended = false;  // the virtual thread that it carries
+  std::atomic<uint32_t> suspensionDeferrals = 0;
+  std::atomic<bool> isChangingMounts = false;  // known only while mounts are announced
+  std::atomic<bool> runsVirtualThread = false;
+
+  // Others change these only while the thread is stopped.
+  std::atomic<Tracing> tracing = Tracing::kNone;
+  std::unique_ptr<EarlyEnd> earlyEnd;
+  Object* announcedException = nullptr;  // thrown, and not caught yet
+  uint64_t nextAllocationSample = 0;     // in allocatedBytes
 
   bool isDaemon = true;
   Wakeups wakeups;
@@ -220,6 +269,8 @@ class Thread : public ThreadState {
   static void reportStopped();
   void markSafeOnce();
   void markRunning();
+  void outwaitStop();
+  void rest();
   void awaitResumption();
   void requestStop();
   static void awaitAllStopped();
@@ -241,6 +292,21 @@ class Thread : public ThreadState {
   clockid_t cpuClock_{};
   Thread* previous_ = nullptr;
   Thread* next_ = nullptr;
+};
+
+// While one exists, its thread has something that other threads need, and so is not suspended.
+class DeferredSuspension {
+ public:
+  explicit DeferredSuspension(Thread& thread) : thread_(thread) { ++thread.suspensionDeferrals; }
+  DeferredSuspension(const DeferredSuspension&) = delete;
+  DeferredSuspension& operator=(const DeferredSuspension&) = delete;
+  ~DeferredSuspension() {
+    --thread_.suspensionDeferrals;
+    if (thread_.mustRest()) thread_.stackLimit = ThreadState::kPollRequested;
+  }
+
+ private:
+  Thread& thread_;
 };
 
 class SafeRegion {

@@ -14,7 +14,8 @@ class Wakeups {
   static constexpr uint32_t kPermit = 1;       // LockSupport's
   static constexpr uint32_t kInterrupt = 2;    // a hint to read Thread.interrupted again
   static constexpr uint32_t kMonitorFree = 4;  // the thread was taken off a monitor's entry queue
-  static constexpr uint32_t kResumed = 8;      // a hint that Thread.resume was called
+  static constexpr uint32_t kResumed = 8;      // a hint that a suspension has ended
+  static constexpr uint32_t kRawMonitor = 16;  // an agent's monitor was notified
 
   void post(uint32_t reasons) {
     if ((word_.fetch_or(reasons) & kAsleep) != 0) futexWakeAll(word_);
@@ -34,7 +35,7 @@ class Wakeups {
   }
 
  private:
-  static constexpr uint32_t kAsleep = 16;
+  static constexpr uint32_t kAsleep = 32;
 
   std::atomic<uint32_t> word_ = 0;
 };

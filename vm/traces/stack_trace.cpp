@@ -71,10 +71,11 @@ std::vector<Object*> unloadableMirrors(std::span<const RecordedFrame> frames) {
   std::vector<Object*> mirrors;
   const Loader* previous = nullptr;
   for (const RecordedFrame& frame : frames) {
-    const Class& holder = *frame.method->holder;
-    // One class keeps all of its loader's, but for the hidden ones.
-    const bool isKept = !holder.isHidden && std::exchange(previous, holder.loader) == holder.loader;
-    if (!isKept && !isPermanent(holder)) mirrors.push_back(holder.mirror);
+    const Class& source = frame.method->source();
+    // One class keeps all of its loader's, but for the hidden ones and the later versions.
+    const bool isKept = !source.isHidden && !source.isLaterVersion() &&
+                        std::exchange(previous, source.loader) == source.loader;
+    if (!isKept && !isPermanent(source)) mirrors.push_back(source.mirror);
   }
   return mirrors;
 }
@@ -138,7 +139,7 @@ void fillInReservedStackTrace(Thread& thread, Object* throwable) {
   int32_t depth = 0;
   traceFrames(thread, *throwable->type, limit, [&](RecordedFrame frame) {
     frames[depth] = frame;
-    both->put(++depth, frame.method->holder->mirror);
+    both->put(++depth, frame.method->source().mirror);
   });
   library::throwableDepth.set(throwable, depth);
 }
@@ -177,13 +178,13 @@ void describe(Thread& thread, Handle element, const Method& method, int32_t line
   };
   const Class& holder = *method.holder;
   const Module& module = holder.module();
-  const bool sharesClass = former != nullptr && former->holder == &holder;
+  const bool sharesClass = former != nullptr && &former->source() == &method.source();
   const bool sharesModule = former != nullptr && &former->holder->module() == &module;
   library::traceElementMirror.set(element, holder.mirror);
   library::traceElementLine.set(element, line);
   library::traceElementClass.set(element, classNameString(thread, holder));
   name(library::traceElementMethod, former == &method, [&] { return method.name(); });
-  name(library::traceElementFile, sharesClass, [&] { return sourceFileName(holder); });
+  name(library::traceElementFile, sharesClass, [&] { return sourceFileName(method.source()); });
   if (Object* loader = holder.loader->javaLoader()) {
     library::traceElementLoader.set(element, library::loaderName.get(loader));
   }
@@ -217,7 +218,7 @@ std::string helpfulNullMessage(Object* throwable) {
   const RecordedFrame top = *framesIn(words);
   const Method& method = *top.method;
   if (method.kind != MethodKind::kBytecode || method.info == nullptr) return {};
-  return describeNullFailure(*method.holder->file, *method.info, classFileBci(method, top.bci));
+  return describeNullFailure(*method.source().file, *method.info, classFileBci(method, top.bci));
 }
 
 }  // namespace breve

@@ -59,6 +59,9 @@ inline void putFrameClass(Array* buffer, int32_t index, const Method& method) {
   }
 }
 
+inline constinit LibraryMethod describeStackFrame{stackFrameInfo, "toStackTraceElement",
+                                                  "()Ljava/lang/StackTraceElement;"};
+
 // `info` is a StackFrameInfo, and keeps the method's class loaded from here on.
 inline void setFrameMethod(Thread& thread, Handle info, Method& method) {
   stackFrameMethod.set(info, nearAddress(&method));

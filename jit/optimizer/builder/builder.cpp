@@ -49,6 +49,7 @@ Builder::Builder(BuildContext& context, Method& method, const MethodPlan& plan, 
       values_(body_.maxLocals + 1 + body_.maxStack + 1),
       junctions_(plan.steps().size()) {
   inquiry_.mention(*method.holder);
+  if (method.version != nullptr) inquiry_.mention(*method.version);
   if (context.counts != nullptr) {
     counted_ = &context.counts->enter(caller == nullptr ? nullptr : caller->counted_,
                                       scope_.callerBci, method, plan.flow());

@@ -272,7 +272,7 @@ void Builder::callMethod(Method& target, Arguments arguments) {
     callPrimitive(target, arguments);
   } else if (directivesFor(target).isBlackhole) {
     for (Node* argument : arguments) add(op::KeepAlive{}, {argument});
-  } else if (!tryIntrinsic(target, arguments) && !tryInline(target, arguments)) {
+  } else if (!tryIntrinsic(target, arguments) && !tryInline(target.current(), arguments)) {
     callDirectly(target, arguments);
   }
 }

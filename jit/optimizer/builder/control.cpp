@@ -2,6 +2,7 @@
 #include "jit/code/runtime_calls.h"
 #include "jit/optimizer/builder/builder.h"
 #include "vm/library/names.h"
+#include "vm/model/thread_events.h"
 
 namespace breve::jit {
 namespace {
@@ -197,6 +198,8 @@ void Builder::giveUpUnresolved() {
 }
 
 bool Builder::hasHotHandler() const {
+  if (isWanted<ExceptionThrown, ExceptionCaught>())
+    return false;  // only the unwinder announces them
   const auto applies = [&](const ExceptionHandler& entry) {
     return entry.covers(bci_) && plan_.isHotHandler(entry.handler);
   };
@@ -231,7 +234,8 @@ void Builder::dispatchException(Node* exception) {
   for (const ExceptionHandler& entry : body_.handlers.get()) {
     if (!isLive() || !entry.covers(bci_)) continue;
     const bool catchesAll = entry.catchType == PoolIndex::kNone;
-    const Class* type = catchesAll ? nullptr : inquiry_.poolClass(*method_.holder, entry.catchType);
+    const Class* type =
+        catchesAll ? nullptr : inquiry_.poolClass(method_.source(), entry.catchType);
     std::optional<Path> other;
     if (type != nullptr)
       other = split(typeTest(TestKind::kInstance, exception, *type, false), 0.5F);

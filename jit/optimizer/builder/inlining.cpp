@@ -87,6 +87,7 @@ std::string_view Builder::reasonNotToInline(Method& target, Arguments arguments)
   if (directivesFor(target).forbidsInlining) return "a compile command forbids it";
   const MethodBody* body = target.body.acquire();
   if (body == nullptr) return "it has never run";
+  if (body->isWatched) return "a debugger watches it";
   if (!body->hasStructuredLocking) return "its monitors do not pair up";
   if (target.flags.isStatic() && !inquiry_.isInitialized(*target.holder))
     return "its class is not initialized";

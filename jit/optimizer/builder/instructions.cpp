@@ -94,16 +94,16 @@ void Builder::arithmetic(Opcode opcode) {
 }
 
 void Builder::loadConstant(PoolIndex index) {
-  Class& holder = *method_.holder;
-  const ConstantTag tag = holder.file->tag(index);
-  const Kind kind = kindOfConstant(*holder.file, index);
+  Class& source = method_.source();
+  const ConstantTag tag = source.file->tag(index);
+  const Kind kind = kindOfConstant(*source.file, index);
   if (kind != Kind::kReference && tag != ConstantTag::kDynamic) {
     push(graph_.constant(kind, slotCount(kind) == 2
-                                   ? static_cast<int64_t>(holder.file->bits64(index))
-                                   : holder.file->bits32(index)));
+                                   ? static_cast<int64_t>(source.file->bits64(index))
+                                   : source.file->bits32(index)));
     return;
   }
-  if (Node* constant = inquiry_.poolConstant(holder, index)) {
+  if (Node* constant = inquiry_.poolConstant(source, index)) {
     push(kind == Kind::kReference ? constant : inquiry_.unboxed(*constant));
   } else {
     giveUpUnresolved();

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "vm/base/settings.h"
+#include "vm/methods/assigned_locals.h"
+
 namespace breve::jit {
 namespace {
 
@@ -14,6 +17,10 @@ LiveLocals::LiveLocals(const ControlFlow& flow)
       body_(flow.body()),
       width_(body_.maxLocals / LocalSet::kWordBits + 1),
       words_((body_.bytecode.size + kScratchSets) * width_) {
+  if (settings.isDebuggable) {
+    keepAssigned();
+    return;
+  }
   std::vector<Access> accesses;
   accesses.reserve(body_.bytecode.size);
   for (uint32_t bci = 0; bci < body_.bytecode.size;) {
@@ -31,6 +38,18 @@ LiveLocals::LiveLocals(const ControlFlow& flow)
       const auto end = first;
       while (first != accesses.begin() && first[-1].bci >= block.start) --first;
       if (block.isReachable) changed |= update(block, {first, end});
+    }
+  }
+}
+
+void LiveLocals::keepAssigned() {
+  for (const Kind kind : kKindsOfLocals) {
+    const AssignedLocals assigned(flow_, kind);
+    for (const Block& block : flow_.blocks()) {
+      if (!block.isReachable) continue;
+      assigned.forEachIn(block, [&](uint32_t bci, uint32_t local) {
+        wordsAt(bci)[local / LocalSet::kWordBits] |= uint64_t{1} << local % LocalSet::kWordBits;
+      });
     }
   }
 }
@@ -69,6 +88,11 @@ bool LiveLocals::update(const Block& block, std::span<const Access> accesses) {
 }
 
 Kind LiveLocals::kindOf(const Block& block, uint32_t local) const {
+  if (settings.isDebuggable) {
+    if (kindsOf_ != &block) kinds_ = kindsOfLocals(flow_, block.start);
+    kindsOf_ = &block;
+    return kinds_[local];
+  }
   std::vector<bool> isSeen(flow_.blocks().size());
   std::vector<const Block*> waiting = {&block};
   const auto follow = [&](uint32_t start) {

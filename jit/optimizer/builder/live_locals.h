@@ -1,4 +1,5 @@
 // Which locals of a method may be read again before they are written, at each instruction.
+// A debugger may read any that has a value.
 #pragma once
 
 #include <span>
@@ -39,6 +40,7 @@ class LiveLocals {
   };
 
   std::span<uint64_t> wordsAt(uint32_t bci) { return {&words_[bci * width_], width_}; }
+  void keepAssigned();
   // False if the locals that are live at its start are as they were.
   bool update(const Block& block, std::span<const Access> accesses);
 
@@ -47,6 +49,9 @@ class LiveLocals {
   size_t width_;
   std::vector<uint64_t> words_;  // `width_` for each bci, and then scratch space
   bool hasBackEdge_ = false;
+  // Under a debugger, the answers of kindOf for one block.
+  mutable const Block* kindsOf_ = nullptr;
+  mutable std::vector<Kind> kinds_;
 };
 
 }  // namespace breve::jit

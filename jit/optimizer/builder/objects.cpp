@@ -32,7 +32,7 @@ void Builder::storeField(Node* object, const Field& field, Node* value, Ordering
 void Builder::accessField(const Instruction& instruction) {
   const Opcode opcode = instruction.opcode();
   const bool isStatic = opcode <= Opcode::kPutstatic;
-  const Field* field = inquiry_.poolField(*method_.holder, instruction.poolIndex());
+  const Field* field = inquiry_.poolField(method_.source(), instruction.poolIndex());
   if (field == nullptr || !suitsInstruction(*field, method_, opcode) ||
       (isStatic && !inquiry_.isInitialized(*field->holder))) {
     giveUpUnresolved();
@@ -123,7 +123,7 @@ void Builder::allocate(const Instruction& instruction) {
   const Opcode opcode = instruction.opcode();
   const Class* type = opcode == Opcode::kNewarray
                           ? &primitiveClass(BasicType{instruction.u8(1)})
-                          : inquiry_.poolClass(*method_.holder, instruction.poolIndex());
+                          : inquiry_.poolClass(method_.source(), instruction.poolIndex());
   if (type != nullptr && (opcode == Opcode::kNewarray || opcode == Opcode::kAnewarray))
     type = type->arrayClass.acquire();
   if (type == nullptr || (opcode == Opcode::kNew && !inquiry_.isReadyToInstantiate(*type))) {
@@ -153,7 +153,7 @@ void Builder::allocate(const Instruction& instruction) {
 
 void Builder::checkType(PoolIndex index, bool casts) {
   Node* object = pop();
-  const Class* type = inquiry_.poolClass(*method_.holder, index);
+  const Class* type = inquiry_.poolClass(method_.source(), index);
   if (type != nullptr && !object->isConstant() && !reducer_.typeOf(*object).isInstanceOf(*type)) {
     countClass(object);
     guessClass(object);

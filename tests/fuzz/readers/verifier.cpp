@@ -6,7 +6,7 @@
 #include "tests/fuzz/readers/parsed_copy.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/classfile/modifiers.h"
-#include "vm/methods/reference_locals.h"
+#include "vm/methods/assigned_locals.h"
 #include "vm/verifier/subroutines.h"
 
 namespace breve::test {
@@ -42,7 +42,7 @@ void analyse(Class& type, const MemberInfo& info) {
   method.result = basicTypeOf(forEachParameter(descriptor, [](std::string_view) {})[0]);
   makeBody(method);
   const ControlFlow flow(method);
-  const ReferenceLocals references(flow);
+  const AssignedLocals references(flow, Kind::kReference);
   for (const Block& block : flow.blocks()) {
     if (!block.isReachable) continue;
     if (flow.stackBefore(block.last).size() > flow.body().maxStack) std::abort();

@@ -5,9 +5,7 @@ import java.security.ProtectionDomain;
 /** An agent that puts its options, of five letters, in place of a word in the class that it runs. */
 public class Greeter implements ClassFileTransformer {
   static Instrumentation instrumentation;
-  final String word;
-
-  Greeter(String word) { this.word = word; }
+  static String word;
 
   static class Subject {
     static String text() { return "plain"; }
@@ -16,7 +14,8 @@ public class Greeter implements ClassFileTransformer {
   public static void premain(String options, Instrumentation given) {
     if (options == null) throw new IllegalStateException("no options");
     instrumentation = given;
-    given.addTransformer(new Greeter(options), true);
+    word = options;
+    given.addTransformer(new Greeter(), true);
   }
 
   public static void agentmain(String options, Instrumentation given) { premain("inner", given); }
@@ -30,6 +29,8 @@ public class Greeter implements ClassFileTransformer {
   public static void main(String[] args) throws Exception {
     System.out.println(Subject.text());
     for (String name : args) System.out.println(Class.forName(name).getClassLoader());
+    word = "again";
     instrumentation.retransformClasses(Subject.class);
+    System.out.println(Subject.text());
   }
 }

@@ -195,6 +195,12 @@ TEST(InvariantsDeathTest, RootsAreVisitedOnlyWhileTheWorldIsStopped) {
   expectDeath("does not hold kStoppedWorld", [](Thread&) { RootTable().visitAll([](Object*) {}); });
 }
 
+TEST(InvariantsDeathTest, ARootDoesNotOutliveATemporaryOneThatWasMadeBeforeIt) {
+  expectDeath("reverse order", [](Thread& thread) {
+    const Rooted outliving(thread, Rooted(thread).get());
+  });
+}
+
 TEST(InvariantsDeathTest, TheFramesOfARunningThreadAreNotWalked) {
   expectDeath("kStoppedWorld", [](Thread&) {
     const ThreadState other;

@@ -1,4 +1,4 @@
-#include "vm/methods/reference_locals.h"
+#include "vm/methods/assigned_locals.h"
 
 #include <algorithm>
 #include <functional>
@@ -9,22 +9,23 @@ namespace {
 
 constexpr size_t kWordBits = 64;
 
-std::vector<uint32_t> referencesAtEntry(const MethodBody& body) {
+std::vector<uint32_t> assignedAtEntry(const MethodBody& body, Kind wanted) {
   std::vector<uint32_t> locals;
   uint32_t local = 0;
   for (const Kind kind : body.parameters.get()) {
-    if (kind == Kind::kReference) locals.push_back(local);
+    if (kind == wanted) locals.push_back(local);
     local += slotCount(kind);
   }
-  if (!body.hasStructuredLocking) locals.push_back(body.heldMonitorsLocal());
+  if (!body.hasStructuredLocking && wanted == Kind::kReference)
+    locals.push_back(body.heldMonitorsLocal());
   return locals;
 }
 
-std::vector<uint32_t> findCandidates(const MethodBody& body) {
-  std::vector<uint32_t> locals = referencesAtEntry(body);
+std::vector<uint32_t> findCandidates(const MethodBody& body, Kind kind) {
+  std::vector<uint32_t> locals = assignedAtEntry(body, kind);
   for (uint32_t bci = 0; bci < body.bytecode.size; bci = body.instructionAt(bci).nextBci()) {
     const auto access = body.instructionAt(bci).localAccess();
-    if (access && access->use == LocalAccess::Use::kStore && access->kind == Kind::kReference)
+    if (access && access->use == LocalAccess::Use::kStore && access->kind == kind)
       locals.push_back(access->slot);
   }
   std::ranges::sort(locals);
@@ -45,17 +46,18 @@ bool intersect(std::span<uint64_t> bits, std::span<const uint64_t> other) {
 
 }  // namespace
 
-ReferenceLocals::ReferenceLocals(const ControlFlow& flow)
+AssignedLocals::AssignedLocals(const ControlFlow& flow, Kind kind)
     : flow_(flow),
-      candidates_(findCandidates(flow.body())),
+      kind_(kind),
+      candidates_(findCandidates(flow.body(), kind)),
       words_((candidates_.size() + kWordBits - 1) / kWordBits),
       atStart_(words_ * flow.blocks().size(), ~uint64_t{0}) {
   Bits atEntry(words_);
-  for (const uint32_t local : referencesAtEntry(flow.body())) set(atEntry, local, true);
+  for (const uint32_t local : assignedAtEntry(flow.body(), kind)) set(atEntry, local, true);
   propagate(atEntry);
 }
 
-void ReferenceLocals::propagate(const Bits& atEntry) {
+void AssignedLocals::propagate(const Bits& atEntry) {
   const MethodBody& body = flow_.body();
   enum class Progress : uint8_t { kUnseen, kWaiting, kDone };
   std::vector<Progress> progress(flow_.blocks().size());
@@ -88,40 +90,63 @@ void ReferenceLocals::propagate(const Bits& atEntry) {
   }
 }
 
-ReferenceLocals::Bits ReferenceLocals::atStartOf(const Block& block) const {
+AssignedLocals::Bits AssignedLocals::atStartOf(const Block& block) const {
   const uint64_t* first =
       atStart_.data() + static_cast<size_t>(flow_.indexAt(block.start)) * words_;
   return {first, first + words_};
 }
 
-void ReferenceLocals::set(Bits& bits, uint32_t local, bool holdsReference) const {
+void AssignedLocals::set(Bits& bits, uint32_t local, bool isAssigned) const {
   const auto place = std::ranges::lower_bound(candidates_, local);
   if (place == candidates_.end() || *place != local) return;
   const auto index = static_cast<size_t>(place - candidates_.begin());
   const uint64_t bit = uint64_t{1} << index % kWordBits;
   uint64_t& word = bits[index / kWordBits];
-  word = holdsReference ? word | bit : word & ~bit;
+  word = isAssigned ? word | bit : word & ~bit;
 }
 
-bool ReferenceLocals::applyStore(const Instruction& instruction, Bits& bits) const {
+bool AssignedLocals::applyStore(const Instruction& instruction, Bits& bits) const {
   const auto access = instruction.localAccess();
   if (!access || access->use != LocalAccess::Use::kStore) return false;
-  set(bits, access->slot, access->kind == Kind::kReference);
+  set(bits, access->slot, access->kind == kind_);
+  if (slotCount(kind_) == 2 && access->slot != 0) set(bits, access->slot - 1, false);
   if (slotCount(access->kind) == 2) set(bits, access->slot + 1, false);
   return true;
 }
 
-std::vector<uint32_t> ReferenceLocals::before(uint32_t bci) const {
+std::vector<uint32_t> AssignedLocals::before(uint32_t bci) const {
   const MethodBody& body = flow_.body();
   const Block& block = flow_[flow_.indexContaining(bci)];
   Bits bits = atStartOf(block);
   for (uint32_t at = block.start; at < bci; at = body.instructionAt(at).nextBci())
     applyStore(body.instructionAt(at), bits);
   std::vector<uint32_t> locals;
-  for (size_t i = 0; i < candidates_.size(); ++i) {
-    if ((bits[i / kWordBits] >> i % kWordBits & 1) != 0) locals.push_back(candidates_[i]);
-  }
+  forEachSet(bits, [&](uint32_t local) { locals.push_back(local); });
   return locals;
+}
+
+void AssignedLocals::forEachSet(const Bits& bits, FunctionRef<void(uint32_t local)> visit) const {
+  for (size_t i = 0; i < candidates_.size(); ++i) {
+    if ((bits[i / kWordBits] >> i % kWordBits & 1) != 0) visit(candidates_[i]);
+  }
+}
+
+void AssignedLocals::forEachIn(const Block& block,
+                               FunctionRef<void(uint32_t bci, uint32_t local)> visit) const {
+  const MethodBody& body = flow_.body();
+  Bits bits = atStartOf(block);
+  for (uint32_t bci = block.start; bci < block.end; bci = body.instructionAt(bci).nextBci()) {
+    forEachSet(bits, [&](uint32_t local) { visit(bci, local); });
+    applyStore(body.instructionAt(bci), bits);
+  }
+}
+
+std::vector<Kind> kindsOfLocals(const ControlFlow& flow, uint32_t bci) {
+  std::vector<Kind> kinds(flow.body().maxLocals, Kind::kVoid);
+  for (const Kind kind : kKindsOfLocals) {
+    for (const uint32_t local : AssignedLocals(flow, kind).before(bci)) kinds[local] = kind;
+  }
+  return kinds;
 }
 
 }  // namespace breve
