@@ -11,6 +11,7 @@
 #include "jit/code/code_cache.h"
 #include "jit/deopt/compiled_frames.h"
 #include "runtime/agents/agents.h"
+#include "runtime/flight/commands.h"
 #include "runtime/jni/platform_strings.h"
 #include "runtime/jvmti/life_cycle.h"
 #include "runtime/management/class_histogram.h"
@@ -45,10 +46,16 @@ const DiagnosticCommand& findCommand(std::string_view name, Caller caller) {
   return *found;
 }
 
-std::string describe(const DiagnosticCommand& command) {
+std::string_view nameInRecorder(const DiagnosticCommand& command) {
+  return command.name.substr(command.name.find('.') + 1);
+}
+
+std::string describe(Thread& thread, const DiagnosticCommand& command) {
   std::string text =
       fmt::format("{}\n{}\n\nImpact: {}\n", command.name, command.description, command.impact());
   if (!command.parameters.empty()) text += '\n';
+  if (command.isOfRecorder())
+    return text + flight::describeCommand(thread, nameInRecorder(command));
   for (const CommandParameter& parameter : command.parameters) {
     text += fmt::format("\t{}{} : {}{}\n", parameter.name, parameter.form == kValue ? "=VALUE" : "",
                         parameter.form == kRequiredArgument ? "" : "[optional] ",
@@ -57,12 +64,13 @@ std::string describe(const DiagnosticCommand& command) {
   return text;
 }
 
-std::string help(Thread& /*thread*/, const Arguments& arguments) {
+std::string help(Thread& thread, const Arguments& arguments) {
   if (!arguments["command"].empty())
-    return describe(findCommand(arguments["command"], Caller::kLocal));
+    return describe(thread, findCommand(arguments["command"], Caller::kLocal));
   std::string text = "The following commands are available:\n";
   for (const DiagnosticCommand& command : diagnosticCommands())
-    text += arguments.isOn("-all") ? describe(command) + '\n' : fmt::format("{}\n", command.name);
+    text += arguments.isOn("-all") ? describe(thread, command) + '\n'
+                                   : fmt::format("{}\n", command.name);
   return text + "\nFor more information about a specific command use 'help <command>'.\n";
 }
 
@@ -242,7 +250,8 @@ std::string startRemoteJmx(Thread& thread, const Arguments& arguments) {
 std::vector<DiagnosticCommand> listCommands() {
   const CommandParameter keepsWeak{"-all", kSwitch, "do not collect garbage first"};
   const CommandParameter parallel{"-parallel", kValue, "has no effect"};
-  return {
+  const CommandParameter ofRecorder{"options", kArgument, "see help"};
+  std::vector<DiagnosticCommand> commands{
       {"Compiler.codecache", "Prints the size of the machine code.", codeCache},
       {"Compiler.codelist", "Lists the compiled methods, with their tiers, sizes and addresses.",
        codeList},
@@ -264,6 +273,12 @@ std::vector<DiagnosticCommand> listCommands() {
       {"GC.heap_info", "Prints the sizes of the heap and the metadata.", heapInfo},
       {"GC.run", "Runs a full collection.", collect, {}, true},
       {"GC.run_finalization", "Runs the finalizers that are due.", finalize},
+      {"JFR.check", "Lists the recordings.", nullptr, {ofRecorder}},
+      {"JFR.configure", "Shows or changes Flight Recorder's limits.", nullptr, {ofRecorder}},
+      {"JFR.dump", "Writes what a recording has so far to a file.", nullptr, {ofRecorder}},
+      {"JFR.start", "Starts a recording.", nullptr, {ofRecorder}},
+      {"JFR.stop", "Stops a recording.", nullptr, {ofRecorder}},
+      {"JFR.view", "Prints a summary of the recent events.", nullptr, {ofRecorder}},
       {"JVMTI.agent_load",
        "Loads a native agent, or a Java agent's jar.",
        loadAgent,
@@ -319,6 +334,20 @@ std::vector<DiagnosticCommand> listCommands() {
        help,
        {{"-all", kSwitch, "describe them all"}, {"command", kArgument, "its name"}}},
   };
+  if (!library::since(21))
+    std::erase_if(commands, [](const DiagnosticCommand& each) { return each.name == "JFR.view"; });
+  return commands;
+}
+
+std::string runCommand(Thread& thread, std::string_view line, Caller caller) {
+  const std::vector<std::string> words = splitCommandLine(line);
+  if (words.empty() || words[0].starts_with('#')) return {};
+  const DiagnosticCommand& command = findCommand(words[0], caller);
+  if (!command.isOfRecorder())
+    return command.run(thread, {command.parameters, std::span(words).subspan(1)});
+  const size_t options = line.find_first_not_of(' ', line.find(' ', line.find('.')));
+  return flight::runCommand(thread, nameInRecorder(command),
+                            line.substr(std::min(options, line.size())));
 }
 
 }  // namespace
@@ -330,11 +359,10 @@ std::span<const DiagnosticCommand> diagnosticCommands() {
 
 std::string runCommands(Thread& thread, std::string_view lines, Caller caller) {
   std::string output;
-  while (!lines.empty()) {
-    const std::vector<std::string> words = splitCommandLine(takeUntil(lines, '\n'));
-    if (words.empty() || words[0].starts_with('#')) continue;
-    const DiagnosticCommand& command = findCommand(words[0], caller);
-    output += command.run(thread, {command.parameters, std::span(words).subspan(1)});
+  try {
+    while (!lines.empty()) output += runCommand(thread, takeUntil(lines, '\n'), caller);
+  } catch (const flight::Refusal& refusal) {
+    throw CommandError(refusal.what());
   }
   return output;
 }

@@ -17,6 +17,8 @@ struct DiagnosticCommand {
   bool stopsProgram = false;  // for a time that grows with the heap or the threads
   bool isRemote = true;       // offered through JMX
 
+  // Flight Recorder runs and describes its own commands, which have no `run`.
+  bool isOfRecorder() const { return run == nullptr; }
   std::string_view impact() const { return stopsProgram ? "High" : "Low"; }
 };
 

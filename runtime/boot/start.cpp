@@ -14,6 +14,7 @@
 #include "runtime/cache/cache.h"
 #include "runtime/cache/module_graph.h"
 #include "runtime/ending/shutdown.h"
+#include "runtime/flight/commands.h"
 #include "runtime/jni/native_methods.h"
 #include "runtime/jvmti/life_cycle.h"
 #include "runtime/jvmti/transformation.h"
@@ -147,6 +148,7 @@ Thread& boot() {
   thread.hashState = ~hashSeed;
   if (thread.pendingException != nullptr) refuseAfter(thread.pendingException);
   startAgents(thread);
+  flight::startRecordings(thread);
   // Under -Xrs no signal can ask for the listener.
   if (settings.reduceSignals || configuration().options.listensFromStart)
     guarded(thread, [&] { startListening(thread); });

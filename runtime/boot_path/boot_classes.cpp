@@ -81,6 +81,8 @@ void* openImage() {
   return image;
 }
 
+}  // namespace
+
 std::optional<BootClassFile> readFromImage(const std::string& module, const std::string& fileName) {
   constexpr const char* kFormatVersion = "9.0";
   static void* const image = openImage();
@@ -94,8 +96,6 @@ std::optional<BootClassFile> readFromImage(const std::string& module, const std:
   library.readResource(image, location, file.bytes.data(), size);
   return file;
 }
-
-}  // namespace
 
 SearchPath::SearchPath(std::string_view list) {
   for (std::string& path : splitPathList(list)) add(std::move(path));

@@ -46,4 +46,7 @@ class BootClasses {
 
 BootClasses& bootClasses();
 
+// Any file of a module in the JDK's image.
+std::optional<BootClassFile> readFromImage(const std::string& module, const std::string& fileName);
+
 }  // namespace breve::runtime

@@ -11,6 +11,7 @@
 #include "vm/base/events.h"
 #include "vm/base/releases.h"
 #include "vm/base/settings.h"
+#include "vm/classes/event_classes.h"
 #include "vm/classes/prelinking.h"
 
 namespace breve::runtime {
@@ -35,7 +36,12 @@ Bytes build(std::span<const std::vector<uint8_t>> classFiles, std::span<std::byt
   Arena arena(room);
   Contents& contents = *arena.make<Contents>();
   Prelinker prelinker(arena);
-  for (const Bytes bytes : classFiles) prelinker.add(ClassFile::parse(bytes, arena, options));
+  for (const Bytes bytes : classFiles) {
+    const ClassFile& file = ClassFile::parse(bytes, arena, options);
+    prelinker.add(isEventOfBase(file) && takesEventMembers(file)
+                      ? ClassFile::parse(withEventMembers(file), arena, options)
+                      : file);
+  }
   contents.firstWritten = static_cast<std::byte*>(arena.allocate(0));
   contents.classes = prelinker.linkAll();
   return {reinterpret_cast<const uint8_t*>(room.data()), static_cast<uint8_t*>(arena.allocate(0))};

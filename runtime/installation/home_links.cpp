@@ -39,9 +39,10 @@ fs::path targetOf(const fs::path& link) {
 }
 
 // The stamp is in the past even if the JDK has only just changed, so deleting a link always leaves
-// another time.
+// another time. It also differs from that of a home which a Breve with fewer tools has made.
 fs::file_time_type stampFor(const Folder& folder, const Jdk& jdk) {
-  return fs::last_write_time(jdk.root / folder.inJdk) - std::chrono::minutes(1);
+  return fs::last_write_time(jdk.root / folder.inJdk) - std::chrono::minutes(1) -
+         std::chrono::seconds(kJdkTools.size());
 }
 
 std::vector<Link> linksFor(const fs::path& prefix, const Jdk& jdk) {

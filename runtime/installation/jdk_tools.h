@@ -24,6 +24,7 @@ inline constexpr std::array kJdkTools = {
     JdkTool{"jdb", "jdk.jdi/com.sun.tools.example.debug.tty.TTY"},
     JdkTool{"jdeprscan", "jdk.jdeps/com.sun.tools.jdeprscan.Main"},
     JdkTool{"jdeps", "jdk.jdeps/com.sun.tools.jdeps.Main"},
+    JdkTool{"jfr", "jdk.jfr/jdk.jfr.internal.tool.Main"},
     JdkTool{"jimage", "jdk.jlink/jdk.tools.jimage.Main"},
     JdkTool{"jinfo", "jdk.jcmd/sun.tools.jinfo.JInfo"},
     JdkTool{"jlink", "jdk.jlink/jdk.tools.jlink.internal.Main", true},

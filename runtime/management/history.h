@@ -16,6 +16,15 @@ namespace breve::runtime {
 
 enum Pool : uint8_t { kYoungPool, kOldPool, kMetadataPool, kCodePool, kPoolCount };
 
+inline constexpr std::array<std::string_view, kPoolCount> kPoolNames{"Young Gen", "Old Gen",
+                                                                     "Metaspace", "CodeCache"};
+
+constexpr std::string_view collectorName(CollectionKind kind) {
+  return kind == CollectionKind::kFull    ? "Full Collector"
+         : kind == CollectionKind::kCycle ? "Concurrent Collector"
+                                          : "Young Collector";
+}
+
 inline constexpr size_t kNoMaximum = SIZE_MAX;
 
 using PoolUsages = std::array<SpaceUsage, kPoolCount>;

@@ -28,11 +28,9 @@ enum Manager : uint8_t {
   kManagerCount
 };
 
-constexpr std::array<std::string_view, kPoolCount> kPoolNames{"Young Gen", "Old Gen", "Metaspace",
-                                                              "CodeCache"};
 constexpr std::array<std::string_view, kManagerCount> kManagerNames{
-    "Young Collector", "Full Collector", "Concurrent Collector", "Metaspace Manager",
-    "CodeCacheManager"};
+    collectorName(CollectionKind::kYoung), collectorName(CollectionKind::kFull),
+    collectorName(CollectionKind::kCycle), "Metaspace Manager", "CodeCacheManager"};
 
 bool manages(size_t manager, size_t pool) {
   switch (pool) {

@@ -10,6 +10,7 @@
 #include "vm/concurrency/thread_life.h"
 #include "vm/execution/fixed_fields.h"
 #include "vm/heap/heap.h"
+#include "vm/model/thread_events.h"
 #include "vm/objects/strings.h"
 
 namespace breve::runtime {
@@ -78,12 +79,14 @@ void throwException(Thread& thread, Handle /*unsafe*/, Handle throwable) {
 // `time` is in milliseconds since 1970 if it is absolute; otherwise in nanoseconds, or zero for
 // ever.
 void park(Thread& thread, Handle /*unsafe*/, bool isAbsolute, int64_t time) {
+  const std::chrono::nanoseconds since = beginTiming<ParkEnded>();
   if (isAbsolute) {
     const auto now = std::chrono::system_clock::now().time_since_epoch();
     park(thread, fromMilliseconds(std::max<int64_t>(time, 0) - now / std::chrono::milliseconds(1)));
   } else {
     park(thread, time == 0 ? Timeout() : std::chrono::nanoseconds(time));
   }
+  announce(thread, ParkEnded{since, isAbsolute, time});
 }
 
 void unpark(Thread& /*thread*/, Handle /*unsafe*/, Handle javaThread) {

@@ -43,7 +43,7 @@ const Builtins virtualThreadBuiltins{
      notifier<kMounting, kMounted>("notifyJvmtiMount"),
      notifier<kUnmounting, kUnmounted>("notifyJvmtiUnmount"),
      notifier<kHidden, kShown>("notifyJvmtiHideFrames"),
-     notifier<kHidden, kShown>("notifyJvmtiDisableSuspend"), noOperation("postPinnedEvent")}};
+     notifier<kHidden, kShown>("notifyJvmtiDisableSuspend")}};
 
 }  // namespace
 }  // namespace breve::runtime

@@ -122,6 +122,17 @@ LogRequest& requestFor(std::vector<LogRequest>& logs, std::string_view output) {
   return found != logs.end() ? *found : logs.emplace_back(LogRequest{std::string(output)});
 }
 
+bool silencesRecorder(std::string_view value) {
+  for (std::string_view selectors = takeUntil(value, ':'); !selectors.empty();) {
+    std::string_view level = takeUntil(selectors, ',');
+    const std::string_view tags = takeUntil(level, '=');
+    if (tags == "disable" ||
+        (isAmong(tags, "all jfr* jfr+startup jfr+startup*") && isAmong(level, "warning error off")))
+      return true;
+  }
+  return false;
+}
+
 void applyLogOption(std::vector<LogRequest>& logs, const Argument& argument) {
   if (isAmong(argument.value, "async async:drop async:stall")) return;
   if (argument.value == "disable") {

@@ -80,4 +80,7 @@ LogRequest& requestFor(std::vector<LogRequest>& logs, std::string_view output);
 // nothing. Throws OptionError.
 void applyLogOption(std::vector<LogRequest>& logs, const Argument& argument);
 
+// Whether that value of -Xlog turns off the lines with which a recording announces its start.
+bool silencesRecorder(std::string_view value);
+
 }  // namespace breve::runtime

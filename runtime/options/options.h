@@ -54,6 +54,13 @@ struct HeapDumpRequest {
   uint32_t gzipLevel = 0;
 };
 
+// For Flight Recorder. Each text is a list of NAME=VALUE, with commas between them.
+struct FlightRequest {
+  std::string configuration;
+  std::vector<std::string> recordings;
+  bool isAnnounced = true;
+};
+
 // What to do at the first OutOfMemoryError of the heap or of metadata, in this order.
 struct OutOfMemoryActions {
   std::vector<std::string> commands;  // for the shell
@@ -129,6 +136,7 @@ struct Options {
   bool listensFromStart = false;  // for tools that attach
   bool sharesCounters = true;     // with jps and jstat
   HeapDumpRequest heapDumps;
+  FlightRequest flight;
   bool usesCache = true;
   std::optional<size_t> cacheCapacity;
   std::string cacheHome;  // in place of $XDG_CACHE_HOME, unless it is empty

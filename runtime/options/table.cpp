@@ -262,7 +262,18 @@ void useCache(Options& options, const Argument& /*argument*/) {
   options.usesCache = kEnabled;
 }
 
-void addLog(Options& options, const Argument& argument) { applyLogOption(options.logs, argument); }
+void addLog(Options& options, const Argument& argument) {
+  applyLogOption(options.logs, argument);
+  if (silencesRecorder(argument.value)) options.flight.isAnnounced = false;
+}
+
+void addRecording(Options& options, const Argument& argument) {
+  options.flight.recordings.emplace_back(argument.value);
+}
+
+void configureRecorder(Options& options, const Argument& argument) {
+  options.flight.configuration += fmt::format("{},", argument.value);
+}
 
 template <LogTopic kTopic>
 void logTopic(Options& options, const Argument& /*argument*/) {
@@ -304,7 +315,6 @@ void ignoreAloud(Options& options, const Argument& argument) {
   options.warnings.push_back(fmt::format("Breve ignores {}", argument.word));
 }
 
-constexpr auto kFlightRecorder = unsupported<"Flight Recorder (JFR)">;
 constexpr auto kArchives = unsupported<"HotSpot's class data archives">;
 
 constexpr auto kOptions = std::to_array<OptionSpec>({
@@ -456,6 +466,12 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-disablesystemassertions", kExact, setSystemAssertions<false>},
 
     // Watching and testing the VM
+    {"-XX:StartFlightRecording:", kValue, addRecording, "filename=FILE,...",
+     "record the run with Flight Recorder"},
+    {"-XX:StartFlightRecording=", kValue, addRecording},
+    {"-XX:StartFlightRecording", kExact, addRecording},
+    {"-XX:FlightRecorderOptions:", kValue, configureRecorder},
+    {"-XX:FlightRecorderOptions=", kValue, configureRecorder},
     {"-Xlog:", kValue, addLog, "TOPICS[:file=PATH]",
      "log jit, ic, gc, class or cache to standard error"},
     {"-Xlog", kExact, addLog},
@@ -522,7 +538,6 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
      "compile as if all branches and offsets were far"},
 
     // Refused
-    {"-XX:StartFlightRecording", kValue, kFlightRecorder},
     {"-Xshare:dump", kExact, kArchives},
     {"-XX:+DumpSharedSpaces", kSwitch, kArchives},
     {"-XX:+PrintSharedArchiveAndExit", kSwitch, kArchives},
@@ -544,7 +559,6 @@ constexpr auto kOptions = std::to_array<OptionSpec>({
     {"-Xprof", kExact, accept},
     {"-Xminf", kValue, accept},
     {"-Xmaxf", kValue, accept},
-    {"-XX:FlightRecorderOptions:", kValue, accept},
     {"-verbose:jni", kExact, accept},
     {"-verbose:module", kExact, accept},
     {"--illegal-access=", kValue, accept},

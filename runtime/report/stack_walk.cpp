@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <ucontext.h>
 
+#include "jit/code/optimized_code.h"
 #include "jit/code/routine_tracing.h"
 #include "jit/deopt/compiled_frames.h"
 #include "vm/execution/interpreter_frame.h"
@@ -51,7 +52,9 @@ class Walk {
     addNewestCompiledFrames();
     for (const auto* frame = thread_.topFrame; frame != nullptr && hasRoom();
          frame = frame->caller) {
-      frames_[size_++] = {frame->method, nullptr, 0, Tier::kInterpreter, nullptr};
+      const uint32_t bci = frame->bci();  // of another method, until the frame has stored its own
+      frames_[size_++] = {frame->method, nullptr, bci < frame->body->bytecode.size ? bci : 0,
+                          Tier::kInterpreter, nullptr};
       follow(frame->compiledCallers, stackEnd_);
     }
     return size_;
@@ -135,6 +138,23 @@ class Walk {
 size_t walkInterruptedStack(const ThreadState& thread, const void* context,
                             std::span<SampledFrame> frames) {
   return Walk(thread, context, frames).run();
+}
+
+void forEachMethodIn(const SampledFrame& frame,
+                     FunctionRef<void(const Method&, uint32_t bci, bool isInlined)> visit) {
+  const jit::CompiledMethod* code = frame.code;
+  if (code == nullptr) return visit(*frame.method, frame.offset, false);
+  const jit::Site* site = code->siteAt(code->code.data() + frame.offset);
+  if (site == nullptr || code->optimized == nullptr)
+    return visit(*frame.method, site == nullptr ? 0 : site->bci, false);
+  const jit::Point& point = code->optimized->points[site->bci];
+  uint32_t bci = point.bci;
+  for (uint32_t index = point.scope; index != 0;) {
+    const jit::InlinedScope& scope = code->optimized->scopes[index];
+    visit(*scope.method, std::exchange(bci, scope.callerBci), true);
+    index = scope.parent;
+  }
+  visit(*frame.method, bci, false);
 }
 
 }  // namespace breve::runtime

@@ -3,9 +3,11 @@
 #include <jni.h>
 #include <unistd.h>
 
+#include <barrier>
 #include <cstdio>
 #include <span>
 #include <string_view>
+#include <thread>
 #include <vector>
 
 namespace {
@@ -26,6 +28,27 @@ JavaVMOption hook(const char* name, Function* function) {
   return {const_cast<char*>(name), reinterpret_cast<void*>(function)};
 }
 
+// A daemon that is in native code at the end stays attached, as a debugger's agent expects.
+int destroyBesideDaemon(JavaVM& vm) {
+  std::barrier steps(2);
+  void* environment = nullptr;
+  jint answer = JNI_ERR;
+  std::thread daemon([&] {
+    vm.AttachCurrentThreadAsDaemon(&environment, nullptr);
+    steps.arrive_and_wait();
+    steps.arrive_and_wait();
+    answer = vm.GetEnv(&environment, JNI_VERSION_10);
+  });
+  steps.arrive_and_wait();
+  const jint status = vm.DestroyJavaVM();
+  steps.arrive_and_wait();
+  daemon.join();
+  return status == JNI_OK && answer == JNI_OK &&
+                 vm.GetEnv(&environment, JNI_VERSION_10) == JNI_EDETACHED
+             ? 0
+             : 1;
+}
+
 }  // namespace
 
 int main(int count, char** words) {
@@ -39,5 +62,5 @@ int main(int count, char** words) {
   if (std::string_view(words[1]) == "fatal") native->FatalError("as asked");
   jclass embedded = native->FindClass("Embedded");
   native->CallStaticVoidMethod(embedded, native->GetStaticMethodID(embedded, words[1], "()V"));
-  return vm->DestroyJavaVM();
+  return std::string_view(words[1]) == "finish" ? destroyBesideDaemon(*vm) : vm->DestroyJavaVM();
 }

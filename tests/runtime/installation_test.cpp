@@ -223,6 +223,18 @@ TEST_F(InstallationTest, AHomeGainsWhatAnUpgradeAddsToTheJdk) {
   EXPECT_EQ(fs::canonical(home() / "bin/jshell"), breve_.launcher());
 }
 
+TEST_F(InstallationTest, AHomeOfAnEarlierBreveGainsTheNewTools) {
+  write(root_ / "jdk/bin/jcmd");
+  const fs::path first = home();
+  fs::remove(first / "bin/jcmd");
+  for (const auto& [inHome, inJdk] :
+       {std::pair{"", ""}, {"bin", "bin"}, {"lib", "lib"}, {"lib/server", "lib"}}) {
+    fs::last_write_time(first / inHome,
+                        fs::last_write_time(root_ / "jdk" / inJdk) - std::chrono::minutes(1));
+  }
+  EXPECT_EQ(fs::canonical(home() / "bin/jcmd"), breve_.launcher());
+}
+
 TEST_F(InstallationTest, AHomeWithAStrangeFileIsPassedOverAndKeepsIt) {
   const fs::path first = home();
   fs::remove(first / "lib/modules");

@@ -84,8 +84,18 @@ TEST(Options, RepeatedModuleOptionsAreNumberedInOrder) {
 }
 
 TEST(Options, WhatIsLeftOutIsRefusedByName) {
-  EXPECT_THAT(refusal("-XX:StartFlightRecording=duration=1s"), HasSubstr("JFR"));
+  EXPECT_THAT(refusal("-Xshare:dump"), HasSubstr("class data archives"));
   EXPECT_EQ(refusal("-XX:-FlightRecorder -XX:+UseG1GC -XX:NewRatio=2"), "accepted");
+}
+
+TEST(Options, RecordingsAreKeptInEachSpelling) {
+  const FlightRequest flight =
+      parseOptions(splitOptionWords("-XX:StartFlightRecording -XX:StartFlightRecording=name=a "
+                                    "-XX:StartFlightRecording:name=b -Xlog:gc,jfr+startup=error"))
+          .flight;
+  EXPECT_THAT(flight.recordings, testing::ElementsAre("", "name=a", "name=b"));
+  EXPECT_FALSE(flight.isAnnounced);
+  EXPECT_TRUE(parseOptions(splitOptionWords("-Xlog:gc=off,jfr+startup")).flight.isAnnounced);
 }
 
 TEST(Options, UnknownOptionsMayBeIgnored) {

@@ -84,6 +84,64 @@ public class Operating {
     server.finish();
   }
 
+  static void recordings() throws Exception {
+    shows("Stack depth: 8", tool("jcmd", pid(), "JFR.configure stackdepth=8"));
+    shows("has no option depth", tool("jcmd", pid(), "JFR.configure depth=8"));
+    shows("Started recording 1", tool("jcmd", pid(), "JFR.start name=mine settings=profile"));
+    shows("name=mine", tool("jcmd", pid(), "JFR.check"));
+    shows("maxage", tool("jcmd", pid(), "help JFR.dump"));
+    shows("Could not stop", tool("jcmd", pid(), "JFR.stop name=other"));
+    tool("jcmd", pid(), "GC.run");
+    shows("written to", tool("jcmd", pid(), "JFR.stop name=mine filename=\"a run.jfr\""));
+    shows("cause = \"Diagnostic Command\"", tool("jfr", "print", "--events", "GarbageCollection", "a run.jfr"));
+    Check.equal(List.of(), server.finish());
+  }
+
+  static void recordingFromTheStart() throws Exception {
+    server.finish();
+    server = new Target("-XX:StartFlightRecording:filename=whole.jfr", "-XX:FlightRecorderOptions:repository=.,memorysize=2m",
+        "-cp", System.getProperty("java.class.path"), "Operating$Unrecorded");
+    Check.equal(List.of(), server.finish());
+    shows("text = \"unseen\"", tool("jfr", "print", "--events", "test.Order", "whole.jfr"));
+    shows("cannot start Flight Recorder", tool("java", "-XX:StartFlightRecording:duration=soon", "-version"));
+  }
+
+  /** A limit on the size of files stands in for a disk that is full. */
+  static void fullDisk() throws Exception {
+    server.finish();
+    server = new Target(List.of("sh", "-c", "ulimit -f 1000; exec \"$@\" 2>&1", "sh"), "-Xshare:off",
+        "-cp", System.getProperty("java.class.path"), "Operating$Recorder");
+    shows("Its later events are lost", server.line());
+    Check.equal("ready", server.line());
+    shows("File too large", tool("jcmd", pid(), "GC.heap_dump large.hprof"));
+    Check.that(!Files.exists(Path.of("large.hprof")));
+    Check.equal(List.of(), server.finish());
+    shows("Chunks: ", tool("jfr", "summary", "cut.jfr"));
+  }
+
+  static class Recorder {
+    public static void main(String[] args) throws Exception {
+      try (var recording = new jdk.jfr.Recording()) {
+        recording.start();
+        for (int i = 0; i < 100_000; i++) Recordings.Order.place(i, "an order");
+        recording.stop();
+        recording.dump(Path.of("cut.jfr"));
+      }
+      Server.main(args);
+    }
+  }
+
+  static class Unrecorded {
+    public static void main(String[] args) { Recordings.Order.place(1, "unseen"); }
+  }
+
+  static void eventsAloneDoNotStartTheRecorder() throws Exception {
+    List<String> log = new Target("-Xlog:class:stdout", "-cp", System.getProperty("java.class.path"), "Operating$Unrecorded").finish();
+    shows("Recordings$Order", log.toString());
+    Check.that(!log.toString().contains("jdk.jfr.internal"));
+    server.finish();
+  }
+
   public static void main(String[] args) throws Exception {
     server = new Target("-Xmx48m", "-cp", System.getProperty("java.class.path"), "Operating$Server");
     Check.equal("ready", server.line());

@@ -8,8 +8,12 @@ final class Target {
   final Process process;
   private final BufferedReader output;
 
-  Target(String... arguments) throws Exception {
-    List<String> command = new ArrayList<>(List.of(ProcessHandle.current().info().command().orElseThrow()));
+  Target(String... arguments) throws Exception { this(List.of(), arguments); }
+
+  /** `wrapper` is a command that runs the words after it. */
+  Target(List<String> wrapper, String... arguments) throws Exception {
+    List<String> command = new ArrayList<>(wrapper);
+    command.add(ProcessHandle.current().info().command().orElseThrow());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
     command.addAll(List.of(arguments));
     process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();

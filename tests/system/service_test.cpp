@@ -45,14 +45,20 @@ TEST_P(Service, PassesOnLaterJdks) {
 
 INSTANTIATE_TEST_SUITE_P(
     , Service,
-    testing::Values(Case{"Debugging", "steps"}, Case{"Debugging", "compiledFrames"},
-                    Case{"Debugging", "earlyEnds"}, Case{"Debugging", "fieldsAndExceptions"},
-                    Case{"Debugging", "addedMethods"}, Case{"Redefining", "runningCallers"},
-                    Case{"Redefining", "oldFrames", false},
-                    Case{"Redefining", "oldVersionsAreFreed", false},
-                    Case{"Redefining", "refusals", false}, Case{"Operating", "commands", false},
-                    Case{"Operating", "heapDumps", false},
-                    Case{"Operating", "killedProcess", false}),
+    testing::Values(
+        Case{"Debugging", "steps"}, Case{"Debugging", "compiledFrames"},
+        Case{"Debugging", "earlyEnds"}, Case{"Debugging", "fieldsAndExceptions"},
+        Case{"Debugging", "addedMethods"}, Case{"Redefining", "runningCallers"},
+        Case{"Redefining", "oldFrames", false}, Case{"Redefining", "oldVersionsAreFreed", false},
+        Case{"Redefining", "refusals", false}, Case{"Operating", "commands", false},
+        Case{"Operating", "heapDumps", false}, Case{"Operating", "killedProcess", false},
+        Case{"Operating", "recordings", false}, Case{"Operating", "recordingFromTheStart", false},
+        Case{"Operating", "fullDisk", false},
+        Case{"Operating", "eventsAloneDoNotStartTheRecorder", false},
+        Case{"Recordings", "ownEvents"}, Case{"Recordings", "rotation", false},
+        Case{"Recordings", "memoryKeepsTheNewest", false}, Case{"Recordings", "vmEvents", false},
+        Case{"Recordings", "streams", false}, Case{"Recordings", "unloading", false},
+        Case{"Recordings", "virtualThreads", false}),
     testing::PrintToStringParamName());
 
 }  // namespace

@@ -14,6 +14,7 @@ namespace breve {
 #define BREVE_LOCK_RANKS(RANK)                                                          \
   RANK(kReportWriting,     "the writing of the report when the VM ends")                \
   RANK(kAgentControl,      "what agents have asked for, while the VM follows suit")     \
+  RANK(kFlightOutput,      "Flight Recorder's present chunk, while it is written")      \
   RANK(kRedefinition,      "the installing of new versions of classes")                 \
   RANK(kAssumptions,       "what optimized code assumes, while code is installed")      \
   RANK(kStoppedWorld,      "the stopped world")                                         \
@@ -53,6 +54,8 @@ namespace breve {
   RANK(kMethodIds,         "the classes whose methods agents may name")                 \
   RANK(kRecordTable,       "one table of records that is kept between runs")            \
   RANK(kRecorder,          "what has been recorded for a report")                       \
+  RANK(kFlightJournal,     "what Flight Recorder has gathered and not yet written")     \
+  RANK(kEventClasses,      "what Flight Recorder keeps for each class of events")       \
   RANK(kLogFile,           "one log file")                                              \
   RANK(kPerfCounters,      "the counters that other processes read")                    \
   RANK(kMemoryHistory,     "the peaks and collections that management beans show")      \

@@ -5,6 +5,7 @@
 #include "vm/base/settings.h"
 #include "vm/classes/access.h"
 #include "vm/classes/creation.h"
+#include "vm/classes/event_classes.h"
 #include "vm/classes/failure.h"
 #include "vm/classes/kept_objects.h"
 #include "vm/classes/loader.h"
@@ -129,6 +130,13 @@ Class& derive(Thread& thread, Loader& loader, Arena& arena, Definition definitio
   type.definingModule = &moduleOfPackage(loader, type.packageName());
 
   resolveSupertypes(thread, type, definition.protectionDomain);
+  if (type.superclass != nullptr && type.superclass->isEvent && takesEventMembers(file)) {
+    const std::vector<uint8_t> extended = withEventMembers(file);
+    definition.bytes = extended;
+    definition.isFromImage = false;
+    type.content = contentOf(definition);
+    type.file = &parse(thread, loader, arena, definition, type.content);
+  }
   completeClass(type, type.isInterface() ? takeInterfaceNumber() : 0);
   checkFinalMethods(thread, type);
   return type;
@@ -215,6 +223,7 @@ void completeClass(Class& type, int32_t interfaceNumber) {
   if (settings.identifiesClasses) type.identity = identityOf(type);
   indexSupertypes(type, interfaceNumber);
   createMembers(type);
+  noteIfEvent(type);
   layOutInstances(type);
 }
 

@@ -147,6 +147,7 @@ void runInitializers(Thread& thread, Class& type) {
   try {
     assignConstants(thread, type);
     initializeSupertypes(thread, type);
+    announce(thread, ClassInitializing{&type});
     if (Method* initializer = type.findMethod(kInitializer)) call(thread, *initializer);
   } catch (const PendingException&) {
     noteFailure(thread, type);

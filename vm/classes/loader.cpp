@@ -99,6 +99,8 @@ Loader::Loader(Object* javaLoader)
                                                         : MetaspaceAccount::kLeastForLoader)) {
   tables_->unnamedModule.loader = this;
   if (javaLoader == nullptr) return;
+  type_ = javaLoader->type;
+  name_ = toModifiedUtf8OrEmpty(library::loaderName.get(javaLoader));
   javaLoader_ = newGlobalRoot(javaLoader, isPermanent() ? Strength::kStrong : Strength::kWeak);
   tables_->unnamedModule.javaModule =
       newGlobalRoot(library::loading::loaderUnnamedModule.get(javaLoader), Strength::kWeak);

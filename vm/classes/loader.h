@@ -37,6 +37,9 @@ class Loader {
   // A class for which this is recorded as an initiating loader, or null. Not a safepoint.
   Class* findLoaded(std::string_view name) const;
 
+  // These two do not read the heap. The boot loader has no class, and most others no name.
+  const Class* type() const { return type_; }
+  const std::string& name() const { return name_; }
   // As in messages: "'app'" or "a.Plugins @1b6d3586".
   std::string description() const;
   // Whether this loader is `other` or one of its parents.
@@ -51,6 +54,8 @@ class Loader {
 
   Role role_;
   Handle javaLoader_;
+  const Class* type_ = nullptr;
+  std::string name_ = "bootstrap";
   std::shared_ptr<LoaderTables> tables_;
 };
 

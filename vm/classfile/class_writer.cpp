@@ -1,6 +1,6 @@
 #include "vm/classfile/class_writer.h"
 
-#include "vm/classfile/versions.h"
+#include "vm/classfile/byte_reader.h"
 
 namespace breve {
 namespace {
@@ -24,6 +24,34 @@ Opcode ofKind(Opcode forInt, Kind kind) { return forInt + static_cast<int>(kind)
 ClassWriter::ClassWriter(std::string_view name, std::string_view superclass)
     : thisClass_(constant(ConstantTag::kClass, {utf8(name)})),
       superclass_(constant(ConstantTag::kClass, {utf8(superclass)})) {}
+
+ClassWriter::ClassWriter(const ClassFile& file)
+    : minorVersion_(file.minorVersion()), majorVersion_(file.majorVersion()) {
+  const Bytes pool = file.poolBytes();
+  pool_ = {static_cast<uint16_t>(file.poolSize()), {pool.begin(), pool.end()}};
+  ByteReader reader({pool.data() + pool.size(), file.bytes().data() + file.bytes().size()});
+  flags_ = reader.u16();
+  thisClass_ = reader.u16();
+  superclass_ = reader.u16();
+  const auto readTable = [&](auto skipEntry) {
+    const uint16_t count = reader.u16();
+    const uint8_t* first = reader.position();
+    for (uint16_t i = 0; i < count; ++i) skipEntry();
+    return Table{count, {first, reader.position()}};
+  };
+  const auto skipAttribute = [&] {
+    reader.index();
+    reader.skip(reader.u32());
+  };
+  const auto skipMember = [&] {
+    reader.skip(3 * sizeof(uint16_t));
+    readTable(skipAttribute);
+  };
+  interfaces_ = readTable([&] { reader.index(); });
+  fields_ = readTable(skipMember);
+  methods_ = readTable(skipMember);
+  attributes_ = readTable(skipAttribute);
+}
 
 uint16_t ClassWriter::utf8(std::string_view text) {
   const uint16_t index = constant(ConstantTag::kUtf8, {static_cast<uint16_t>(text.size())});
@@ -73,12 +101,10 @@ std::vector<uint8_t> ClassWriter::finish() {
     put(bytes, table.count);
     append(bytes, table.bytes);
   };
-  put(bytes, 0xCAFE, 0xBABE, 0, kJava17);
+  put(bytes, 0xCAFE, 0xBABE, minorVersion_, majorVersion_);
   putTable(pool_);
-  put(bytes, AccessFlags::kSuper | AccessFlags::kFinal | AccessFlags::kSynthetic, thisClass_,
-      superclass_);
-  for (const Table* table : {&interfaces_, &fields_, &methods_}) putTable(*table);
-  put(bytes, 0);  // attributes
+  put(bytes, flags_, thisClass_, superclass_);
+  for (const Table* table : {&interfaces_, &fields_, &methods_, &attributes_}) putTable(*table);
   return bytes;
 }
 

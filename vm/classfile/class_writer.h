@@ -1,5 +1,5 @@
-// Writes the small class files that the VM makes up: final classes, with code that
-// has no branches. Nothing is checked here; the class is parsed like any other.
+// Writes the small class files that the VM makes up, and adds members to others. The code has no
+// branches. Nothing is checked here; the class is parsed like any other.
 #pragma once
 
 #include <cstdint>
@@ -10,12 +10,16 @@
 #include "vm/classfile/class_file.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/classfile/opcodes.h"
+#include "vm/classfile/versions.h"
 
 namespace breve {
 
 class ClassWriter {
  public:
+  // For a new final class.
   explicit ClassWriter(std::string_view name, std::string_view superclass = "java/lang/Object");
+  // Starts from all that the file has.
+  explicit ClassWriter(const ClassFile& file);
 
   void addInterface(std::string_view name);
   void addField(uint16_t flags, const NameAndType& field);
@@ -52,7 +56,11 @@ class ClassWriter {
   Table interfaces_;
   Table fields_;
   Table methods_;
+  Table attributes_;
   std::vector<uint8_t> code_;
+  uint16_t minorVersion_ = 0;
+  uint16_t majorVersion_ = kJava17;
+  uint16_t flags_ = AccessFlags::kSuper | AccessFlags::kFinal | AccessFlags::kSynthetic;
   uint16_t thisClass_;
   uint16_t superclass_;
 };

@@ -5,6 +5,7 @@
 #include "vm/concurrency/thread_life.h"
 #include "vm/library/thread_names.h"
 #include "vm/library/volatile_field.h"
+#include "vm/model/thread_events.h"
 #include "vm/objects/exceptions.h"
 #include "vm/threads/safepoint.h"
 
@@ -19,10 +20,12 @@ constinit thread_local Backoff futileParks;
 void sleepFor(Thread& thread, std::chrono::nanoseconds duration) {
   thread.assertMayReachSafepoint();
   const Deadline deadline = deadlineAfter(duration);
+  const std::chrono::nanoseconds since = beginTiming<SleepEnded>();
   setStatus(thread, ThreadStatus::kSleeping);
   while (!isInterrupted(thread) && thread.block(Wakeups::kInterrupt, deadline) != 0) {
   }
   setStatus(thread, ThreadStatus::kRunnable);
+  announce(thread, SleepEnded{since, duration});
   throwIfInterrupted(thread, "sleep interrupted");
 }
 

@@ -61,6 +61,7 @@ void startThread(Thread& parent, Handle javaThread, size_t stackSize, bool daemo
     guarded(thread, [&] { body(thread); });
     endThread(thread);
   };
+  announce(parent, ThreadLaunching{javaThread});
   Thread& child = createOrThrow(parent, stackSize);
   bindThread(child, javaThread, daemon);
   if (child.launch(std::move(wholeLife))) return;

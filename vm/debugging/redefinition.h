@@ -15,7 +15,8 @@ namespace breve {
 struct NewVersion {
   Class* type;  // which the caller keeps loaded
   Bytes bytes;
-  Bytes untransformed;  // see ClassHistory
+  Bytes untransformed;     // see ClassHistory
+  bool isTrusted = false;  // the JDK has made it for one of its own classes, so it is not verified
 };
 
 // Thrown, as a C++ exception, before any class has changed.

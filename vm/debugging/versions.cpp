@@ -2,6 +2,7 @@
 
 #include "vm/base/settings.h"
 #include "vm/classes/creation.h"
+#include "vm/classes/event_classes.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/registry.h"
 #include "vm/classes/resolution.h"
@@ -39,10 +40,10 @@ void requireSameShape(const ClassFile& former, const ClassFile& later) {
 }
 
 // An agent's file is not trusted even for a class of the JDK.
-void requireVerifiable(Thread& thread, Class& type, const ClassFile& file) {
+void requireVerifiable(Thread& thread, Class& type, const ClassFile& file, bool isTrusted) {
   try {
     link(thread, type);
-    if (settings.verification != Verification::kNone && !type.isReflectionAccessor)
+    if (settings.verification != Verification::kNone && !type.isReflectionAccessor && !isTrusted)
       verifyVersion(thread, type, file);
   } catch (const ClassFileError&) {
     throw RefusedVersion{kUnverifiable};
@@ -58,9 +59,12 @@ void requireVerifiable(Thread& thread, Class& type, const ClassFile& file) {
 Class& makeVersion(Thread& thread, const NewVersion& wanted) {
   Class& type = *wanted.type;
   auto memory = std::make_unique<LoneMemory>();
-  const ClassFile& file = parse(type, wanted.bytes, memory->arena);
+  const ClassFile& given = parse(type, wanted.bytes, memory->arena);
+  const ClassFile& file = eventConfigurationField(type) != nullptr && takesEventMembers(given)
+                              ? parse(type, withEventMembers(given), memory->arena)
+                              : given;
   requireSameShape(*type.file, file);
-  requireVerifiable(thread, type, file);
+  requireVerifiable(thread, type, file, wanted.isTrusted);
 
   Class& version = beginClass(file, {}, *type.loader, memory->arena);
   version.original = &type;

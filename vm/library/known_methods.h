@@ -40,6 +40,7 @@ namespace breve {
   METHOD(GetCallerClass, kReflection, "getCallerClass", "()Ljava/lang/Class;") \
   NATIVE(NewMethodAccessor, "jdk/internal/reflect/ReflectionFactory", "newMethodAccessor", \
          "(Ljava/lang/reflect/Method;Z)Ljdk/internal/reflect/MethodAccessor;") \
+  NATIVE(PoolEventString, "jdk/jfr/internal/StringPool$SimpleStringIdPool", "addString", "") \
   OPEN(ReflectiveCall, "jdk/internal/reflect/DirectMethodHandleAccessor", "invokeImpl", \
        "(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;") \
   METHOD(NewArray, kArray, "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;") \

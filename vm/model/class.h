@@ -149,6 +149,7 @@ struct Class {
   bool addsInterfaces = false;    // to those of its superclass
   bool declaresDefaults = false;
   bool declaresFinalMethods = false;
+  bool isEvent = false;               // see vm/classes/event_classes.h
   bool isReflectionAccessor = false;  // neither verified nor subject to access control
 
   bool isLaterVersion() const { return original != nullptr; }

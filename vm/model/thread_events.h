@@ -10,6 +10,7 @@
 #include <string_view>
 #include <variant>
 
+#include "vm/base/events.h"
 #include "vm/model/handle.h"
 #include "vm/model/slot.h"
 
@@ -27,6 +28,16 @@ struct ClassDefined {
 // No other thread initializes the class until the listeners have returned.
 struct ClassPrepared {
   Class* type;
+};
+
+// The class's own initializer is about to run.
+struct ClassInitializing {
+  Class* type;
+};
+
+// Announced by the thread that starts it.
+struct ThreadLaunching {
+  Handle javaThread;
 };
 
 struct ThreadStarted {};
@@ -66,6 +77,17 @@ struct MonitorRegained {
   std::optional<std::chrono::nanoseconds> timeout;
   std::chrono::nanoseconds since;
   bool hasTimedOut;
+};
+
+struct ParkEnded {
+  std::chrono::nanoseconds since;
+  bool isAbsolute;  // these two are as Unsafe.park got them
+  int64_t time;
+};
+
+struct SleepEnded {
+  std::chrono::nanoseconds since;
+  std::chrono::nanoseconds duration;  // that was asked for
 };
 
 struct AllocationSampled {
@@ -126,10 +148,11 @@ struct NativeBound {
 };
 
 using ThreadEvent =
-    std::variant<ClassDefined, ClassPrepared, ThreadStarted, ThreadEnding, MountChanged,
-                 MonitorContended, MonitorWon, MonitorAwaited, MonitorRegained, AllocationSampled,
-                 AllocatedForNative, ResourceExhausted, ExceptionThrown, ExceptionCaught,
-                 InstructionReached, MethodEntered, MethodLeaving, FieldTouched, NativeBound>;
+    std::variant<ClassDefined, ClassPrepared, ClassInitializing, ThreadLaunching, ThreadStarted,
+                 ThreadEnding, MountChanged, MonitorContended, MonitorWon, MonitorAwaited,
+                 MonitorRegained, ParkEnded, SleepEnded, AllocationSampled, AllocatedForNative,
+                 ResourceExhausted, ExceptionThrown, ExceptionCaught, InstructionReached,
+                 MethodEntered, MethodLeaving, FieldTouched, NativeBound>;
 
 // A bit for each kind.
 using ThreadEventSet = uint32_t;
@@ -165,6 +188,12 @@ void announce(Thread& thread, const Kind& event) {
   if (isWanted<Kind>()) [[unlikely]] {
     deliverThreadEvent(thread, event);
   }
+}
+
+// The `since` of an event that will be announced when a wait is over. Zero if none wants it.
+template <typename Kind>
+std::chrono::nanoseconds beginTiming() {
+  return isWanted<Kind>() ? uptime() : std::chrono::nanoseconds();
 }
 
 // Announces AllocatedForNative, and returns where the object then is. In vm/concurrency.

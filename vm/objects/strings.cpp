@@ -123,6 +123,8 @@ int32_t stringLength(Object* string) {
   return static_cast<int32_t>(content.bytes.size() / (content.coder == Coder::kUtf16 ? 2 : 1));
 }
 
+std::u16string toUtf16(std::string_view utf8) { return decode(utf8); }
+
 std::u16string toUtf16(Object* string) {
   const NoSafepoint noSafepoint;
   const StringContent content = contentOf(string);

@@ -17,6 +17,7 @@ Object* newString(Thread& thread, std::u16string_view utf16);
 // None of these is a safepoint.
 int32_t stringLength(Object* string);
 std::u16string toUtf16(Object* string);
+std::u16string toUtf16(std::string_view utf8);
 std::string toModifiedUtf8(Object* string);
 std::string toModifiedUtf8(std::u16string_view utf16);
 // Both give an empty text for null. toInternalName turns "a.B" into "a/B".
