@@ -90,6 +90,15 @@ foreach(target breve_test_natives breve_test_crashes breve_test_neighbour breve_
   target_include_directories(${target} SYSTEM PRIVATE ${BREVE_JDK}/include ${BREVE_JDK}/include/linux)
   add_dependencies(breve_system_tests ${target})
 endforeach()
+# Two JVMTI agents, and a library that misuses JNI.
+foreach(name meddler observer misuses)
+  add_library(breve_test_${name} MODULE native/${name}.cpp)
+  set_target_properties(breve_test_${name} PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/java)
+  target_include_directories(breve_test_${name} SYSTEM PRIVATE
+    ${BREVE_JDK}/include ${BREVE_JDK}/include/linux)
+  add_dependencies(breve_system_tests breve_test_${name})
+endforeach()
 target_compile_definitions(breve_system_tests PRIVATE BREVE_TEST_CMAKE="${CMAKE_COMMAND}")
 
 # Each later JDK compiles the folders java/sinceN that it can, into java/jdkN.

@@ -11,6 +11,7 @@
 #include "vm/execution/frame_roots.h"
 #include "vm/execution/handlers.h"
 #include "vm/execution/interpreter_frame.h"
+#include "vm/methods/control_flow.h"
 #include "vm/threads/thread.h"
 
 namespace breve::jit {
@@ -88,17 +89,44 @@ CompiledFrame::CompiledFrame(ExitFrame* calleeFrame)
       code(*compiledMethodAt(trueReturnAddress(callee))),
       site(*code.siteAt(trueReturnAddress(callee))) {}
 
+FrameImage CompiledFrame::templateImage(bool hasOperands) const {
+  Method& method = *code.method;
+  const FrameLayout& layout = code.frame;
+  const uint32_t bci = site.kind == SiteKind::kPrologue ? 0 : site.bci;
+  const bool awaitsResult = hasOperands && site.kind == SiteKind::kCall;
+  size_t depth = hasOperands ? ControlFlow(method).stackBefore(bci).size() : 0;
+  if (awaitsResult) depth -= method.body->siteAt(bci).argumentSlots;
+  FrameImage image{&method, bci, awaitsResult, {slots(), slots() + layout.operandSlot(depth)}};
+  if (!method.flags.isSynchronized()) image.slots[layout.lockSlot()] = {};
+  if (!awaitsResult) return image;
+  for (const LazyOperand& operand :
+       std::ranges::equal_range(code.lazyOperands.get(), bci, {}, &LazyOperand::bci)) {
+    image.slots[layout.operandSlot(operand.position)] = operand.local == LazyOperand::kConstant
+                                                            ? Slot::of(operand.constant)
+                                                            : slots()[operand.local];
+  }
+  return image;
+}
+
 bool CompiledFrame::visitMethods(FrameVisitor visit, FrameDetail detail) const {
-  if (code.optimized == nullptr)
-    return visit({code.method, bci(), Tier::kTemplate, slots(), callee});
+  const auto visitImage = [&](Method& method, uint32_t at, std::span<const Slot> values) {
+    const std::span afterLocals = values.subspan(method.body->maxLocals);
+    return visit({&method, at, code.optimized == nullptr ? Tier::kTemplate : Tier::kOptimizer,
+                  values.data(), callee, afterLocals[0].as<Object*>(), afterLocals.subspan(1)});
+  };
+  if (code.optimized == nullptr) {
+    if (detail == FrameDetail::kOperands && site.kind == SiteKind::kCall &&
+        code.method->kind == MethodKind::kBytecode)
+      return visitImage(*code.method, bci(), templateImage(true).slots);
+    Object* locked =
+        code.method->flags.isSynchronized() ? slots()[code.frame.lockSlot()].reference() : nullptr;
+    return visit({code.method, bci(), Tier::kTemplate, slots(), callee, locked});
+  }
   if (detail == FrameDetail::kPlace)
     return forEachScope([&](Method& method, uint32_t at) {
       return visit({&method, at, Tier::kOptimizer, nullptr, callee});
     });
-  return FrameReader(*this).forEachFrame(
-      [&](Method& method, uint32_t at, std::span<const Slot> values) {
-        return visit({&method, at, Tier::kOptimizer, values.data(), callee});
-      });
+  return FrameReader(*this).forEachFrame(visitImage);
 }
 
 void CompiledFrame::visitRoots(RootVisitor visit) const {

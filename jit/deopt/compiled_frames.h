@@ -7,6 +7,7 @@
 
 #include "jit/code/code_cache.h"
 #include "jit/code/optimized_code.h"
+#include "vm/execution/frame_image.h"
 #include "vm/execution/frames.h"
 
 namespace breve::jit {
@@ -17,6 +18,8 @@ struct CompiledFrame {
 
   // Of template code.
   Slot* slots() const { return code.frame.slotsOf(callee->caller); }
+  // Of template code. Its operands are known only at a call or a poll.
+  FrameImage templateImage(bool hasOperands) const;
   // Of optimized code.
   const Point& point() const { return code.optimized->points[site.bci]; }
 

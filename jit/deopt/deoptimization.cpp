@@ -10,7 +10,6 @@
 #include "vm/base/events.h"
 #include "vm/execution/handlers.h"
 #include "vm/interpreter/interpreter.h"
-#include "vm/methods/control_flow.h"
 #include "vm/methods/profile.h"
 #include "vm/objects/exceptions.h"
 
@@ -20,26 +19,6 @@ namespace {
 // For frames that an exception ends.
 void abandonFrames(Thread& thread, const CompiledFrame& frame) {
   for (const FrameImage& image : FrameReader(frame).images()) abandonFrame(thread, image);
-}
-
-FrameImage imageOfTemplateFrame(const CompiledFrame& frame, bool hasOperands) {
-  Method& method = frame.method();
-  const FrameLayout& layout = frame.code.frame;
-  const uint32_t bci = frame.site.kind == SiteKind::kPrologue ? 0 : frame.site.bci;
-  const bool awaitsResult = hasOperands && frame.site.kind == SiteKind::kCall;
-  size_t depth = hasOperands ? ControlFlow(method).stackBefore(bci).size() : 0;
-  if (awaitsResult) depth -= method.body->siteAt(bci).argumentSlots;
-  FrameImage image{
-      &method, bci, awaitsResult, {frame.slots(), frame.slots() + layout.operandSlot(depth)}};
-  if (!method.flags.isSynchronized()) image.slots[layout.lockSlot()] = {};
-  if (!awaitsResult) return image;
-  for (const LazyOperand& operand :
-       std::ranges::equal_range(frame.code.lazyOperands.get(), bci, {}, &LazyOperand::bci)) {
-    image.slots[layout.operandSlot(operand.position)] = operand.local == LazyOperand::kConstant
-                                                            ? Slot::of(operand.constant)
-                                                            : frame.slots()[operand.local];
-  }
-  return image;
 }
 
 // Nothing if the removed objects overrun even the heap's reserve: that error ends all of the
@@ -66,7 +45,7 @@ std::vector<FrameImage> rebuild(Thread& thread, const CompiledFrame& frame) {
   const std::unique_ptr<FrameEdits> edits = takeEdits(thread, frame.callee->caller);
   std::vector<FrameImage> images =
       frame.code.optimized == nullptr
-          ? std::vector{imageOfTemplateFrame(frame, thread.pendingException == nullptr)}
+          ? std::vector{frame.templateImage(thread.pendingException == nullptr)}
           : rebuildOptimized(thread, frame,
                              edits == nullptr ? std::nullopt : std::move(edits->objects));
   if (edits != nullptr && !images.empty()) edits->applyTo(images);

@@ -116,7 +116,11 @@ Slot readLocal(Thread& thread, const CompiledLocal& local) {
         return valueOf(written);
     }
   }
-  if (frame.code.optimized == nullptr) return frame.slots()[local.slot];
+  if (frame.code.optimized == nullptr) {
+    return local.slot < frame.code.frame.operandSlot(0)
+               ? frame.slots()[local.slot]
+               : frame.templateImage(true).slots[local.slot];
+  }
   const Slot value = readOptimized(frame, local, edits);
   if (!local.isReference || value.as<Object*>() != nullptr ||
       (edits != nullptr && edits->objects) || !FrameReader(frame).hasRemovedObjects())

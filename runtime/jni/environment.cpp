@@ -2,7 +2,11 @@
 
 #include <pthread.h>
 
+#include <algorithm>
+
+#include "runtime/jni/checks/checked_functions.h"
 #include "runtime/jni/function_table.h"
+#include "runtime/process/configuration.h"
 #include "vm/base/no_safepoint.h"
 #include "vm/base/system_calls.h"
 
@@ -39,6 +43,7 @@ FunctionTable& jniFunctions() {
     addFieldFunctions(table);
     addObjectFunctions(table);
     addStringFunctions(table);
+    if (configuration().options.checksJni) addChecks(table);
     return table;
   }();
   return functions;
@@ -115,6 +120,17 @@ void Environment::pushNativeCodeFrame() {
 
 void Environment::popNativeCodeFrame() {
   if (!callLacksFrame_ && frames_.back().opener == Opener::kNativeCode) popFrame();
+}
+
+Environment::FrameNotes& Environment::notesOfNewestFrame() {
+  openCallFrame();
+  return frames_.back().notes;
+}
+
+Environment::FrameNotes& Environment::notesOfCall() {
+  openCallFrame();
+  return std::ranges::find(frames_.rbegin(), frames_.rend(), Opener::kCall, &LocalFrame::opener)
+      ->notes;
 }
 
 void Environment::popCallFrame() {

@@ -44,6 +44,15 @@ class Environment : public JNIEnv {
   void pushNativeCodeFrame();
   void popNativeCodeFrame();
 
+  // What -Xcheck:jni notes about a frame. It ends with the frame, so no call has to reset it.
+  struct FrameNotes {
+    uint32_t references = 0;  // that JNI functions have returned, and are not deleted
+    uint32_t ensured = 0;
+    const char* uncheckedCall = nullptr;  // after which nothing has asked for an exception
+  };
+  FrameNotes& notesOfNewestFrame();
+  FrameNotes& notesOfCall();
+
  private:
   friend class NativeCall;
 
@@ -53,6 +62,7 @@ class Environment : public JNIEnv {
     Opener opener;
     size_t deleted = 0;
     size_t reuseAt = 0;  // from `base`: where the search for a deleted place goes on
+    FrameNotes notes = {};
   };
 
   static Environment& create(Thread& thread);

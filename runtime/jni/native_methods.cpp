@@ -9,9 +9,11 @@
 
 #include "runtime/binding/builtin.h"
 #include "runtime/jni/agent_natives.h"
+#include "runtime/jni/checks/checked_method.h"
 #include "runtime/jni/environment.h"
 #include "runtime/jni/jdk_library.h"
 #include "runtime/jni/native_signature.h"
+#include "runtime/process/configuration.h"
 #include "runtime/reflection/invocation.h"
 #include "vm/base/arena.h"
 #include "vm/classes/loader.h"
@@ -93,7 +95,7 @@ void* codeOf(Thread& thread, const Method& method, Binding& binding) {
 }
 
 // The method has a Binding.
-template <typename Region>
+template <typename Region, bool kChecks = false>
 [[gnu::flatten]] Slot callThroughJni(Thread& thread, Method& method, Slot* arguments) {
   auto& binding = *static_cast<Binding*>(method.nativeBinding.acquire());
   void* code = codeOf(thread, method, binding);
@@ -102,7 +104,17 @@ template <typename Region>
   Object** self = method.flags.isStatic() ? &mirror : &arguments++->reference();
   NativeSignature::Words words;
   binding.signature.arrange(words, call.environment(), self, arguments);
-  const Slot result = call.run<Region>([&] { return binding.signature.call(code, words); });
+  const auto run = [&] {
+    return call.run<Region>([&] { return binding.signature.call(code, words); });
+  };
+  Slot result;
+  if constexpr (kChecks) {
+    const CheckedMethodCall checked(*call.environment(), method, binding.signature, words);
+    result = run();
+    checked.checkResult(result);
+  } else {
+    result = run();
+  }
   switch (method.result) {
     case BasicType::kReference: return Slot::of(objectOf(result.as<jobject>()));
     case BasicType::kBoolean: return Slot::of(result.as<jboolean>() != JNI_FALSE);
@@ -116,6 +128,10 @@ template <typename Region>
 }
 
 NativeFunction jniCallerFor(const Class& holder) {
+  if (configuration().options.checksJni) {
+    return holder.loader->isBoot() ? callThroughJni<LibraryNativesRegion, true>
+                                   : callThroughJni<ProgramNativesRegion, true>;
+  }
   if (!holder.loader->isBoot()) return callThroughJni<ProgramNativesRegion>;
   // The packages of java.base whose natives are called most.
   constexpr std::array kPackages = {"java/io/",       "java/lang/",  "java/net/",

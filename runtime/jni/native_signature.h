@@ -42,6 +42,18 @@ class NativeSignature {
     }
   }
 
+  // Has `replace` change each reference that `arrange` has put into the words.
+  template <typename Replace>
+  void replaceReferences(Words& words, Replace replace) const {
+    const auto replaceAt = [&](uint64_t& word) {
+      word = reinterpret_cast<uint64_t>(replace(reinterpret_cast<jobject>(word)));
+    };
+    replaceAt(words[1]);
+    for (const Parameter parameter : parameters_) {
+      if (parameter.isReference) replaceAt(words[parameter.word]);
+    }
+  }
+
   // Only as many bits of the result as its type has are of any meaning.
   Slot call(void* code, const Words& words) const { return {caller_(code, words)}; }
 

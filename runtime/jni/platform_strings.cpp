@@ -18,11 +18,14 @@ std::string toPlatformText(Thread& thread, Handle string) {
   static const auto release = JdkLibrary::java().require<void(JNIEnv*, jobject, const char*)>(
       "JNU_ReleaseStringPlatformChars");
   const NativeCall call(thread);
-  const char* encoded =
-      call.run([&] { return encode(call.environment(), referenceOf(string), nullptr); });
-  std::string text = encoded;
-  release(call.environment(), referenceOf(string), encoded);
-  return text;
+  const jobject local = call.environment()->newLocal(string.get());
+  return call.run([&] {
+    const char* encoded = encode(call.environment(), local, nullptr);
+    if (encoded == nullptr) return std::string();  // it has thrown
+    std::string text = encoded;
+    release(call.environment(), local, encoded);
+    return text;
+  });
 }
 
 }  // namespace breve::runtime

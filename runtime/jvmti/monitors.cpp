@@ -17,9 +17,7 @@ std::vector<jvmtiMonitorStackDepthInfo> ownedMonitors(Call& call, Handle named) 
   std::vector<jvmtiMonitorStackDepthInfo> owned;
   inspect(call.thread, liveThread(call.thread, named), [&](const ThreadView& view) {
     const std::vector<Object*> locks = view.locks();
-    const std::vector<int32_t> depths = depthsOfLocks(
-        locks.size(), [&](FrameVisitor visit) { view.forEachFrame(visit); },
-        HiddenFrames::kCounted);
+    const std::vector<int32_t> depths = depthsOfLocks(view, HiddenFrames::kCounted);
     for (size_t i = locks.size(); i-- > 0;) {
       if (locks[i] != view.awaitedMonitor() &&
           std::ranges::find(locks, locks[i]) == locks.begin() + static_cast<ptrdiff_t>(i))

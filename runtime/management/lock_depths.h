@@ -4,15 +4,14 @@
 #include <cstdint>
 #include <vector>
 
-#include "vm/execution/frames.h"
+#include "runtime/management/thread_view.h"
 
 namespace breve::runtime {
 
 enum class HiddenFrames : uint8_t { kLeftOut, kCounted };
 
-// For each of `lockCount` entries of a lock stack, oldest first, the depth of its frame, or -1.
-// `visitFrames` walks the frames that the entries belong to.
-std::vector<int32_t> depthsOfLocks(size_t lockCount, FunctionRef<void(FrameVisitor)> visitFrames,
+// For each of view.locks(), the depth of its frame. -1 if that is left out, or JNI entered it.
+std::vector<int32_t> depthsOfLocks(const ThreadView& view,
                                    HiddenFrames hidden = HiddenFrames::kLeftOut);
 
 }  // namespace breve::runtime

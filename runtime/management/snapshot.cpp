@@ -56,8 +56,7 @@ Owners findOwners(std::span<const ThreadView> views) {
 void recordMonitors(const ThreadView& view, ThreadSnapshot& record, RootedList& roots) {
   const std::vector<Object*> locks = view.locks();
   if (locks.empty()) return;
-  const std::vector<int32_t> depths =
-      depthsOfLocks(locks.size(), [&](FrameVisitor visit) { view.forEachFrame(visit); });
+  const std::vector<int32_t> depths = depthsOfLocks(view);
   for (size_t i = locks.size(); i-- > 0;) {
     Object* object = locks[i];
     if (object == view.awaitedMonitor()) continue;

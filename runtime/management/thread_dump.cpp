@@ -7,9 +7,8 @@
 #include <ctime>
 
 #include "runtime/management/snapshot.h"
-#include "vm/classes/modules.h"
+#include "runtime/process/frame_line.h"
 #include "vm/library/thread_names.h"
-#include "vm/methods/method_body.h"
 #include "vm/objects/strings.h"
 #include "vm/traces/stack_trace.h"
 
@@ -46,20 +45,6 @@ std::string_view relationToObstacle(ThreadStatus status) {
   return isParked(status) ? "parking to wait for " : "waiting on";
 }
 
-std::string frameLine(const Frame& frame) {
-  const Class& holder = *frame.method->holder;
-  const std::string& module = holder.module().name;
-  std::string place = "Native Method";
-  if (!frame.method->flags.isNative()) {
-    const std::string_view file = sourceFileName(frame.method->source());
-    const int32_t line = lineNumberAt(*frame.method, frame.bci);
-    place = file.empty() ? "Unknown Source" : file;
-    if (!file.empty() && line >= 0) place += fmt::format(":{}", line);
-  }
-  return fmt::format("\tat {}.{}({}{}{})\n", holder.externalName(), frame.method->name(), module,
-                     module.empty() ? "" : "/", place);
-}
-
 std::string heading(const ThreadSnapshot& thread) {
   const Handle self = thread.javaThread;
   return fmt::format("\"{}\" #{}{} prio={} cpu={:.2f}ms nid={:#x}\n   java.lang.Thread.State: {}\n",
@@ -81,7 +66,8 @@ std::string describeThread(const ThreadSnapshot& thread) {
         fmt::format("\t- locked {}\n", describeLock(object));
   }
   std::string text = heading(thread);
-  for (size_t i = 0; i < thread.frames.size(); ++i) text += frameLine(thread.frames[i]) + locks[i];
+  for (size_t i = 0; i < thread.frames.size(); ++i)
+    text += stackTraceLine(thread.frames[i]) + locks[i];
   return text + locks.back();
 }
 

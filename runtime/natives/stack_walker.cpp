@@ -5,15 +5,12 @@
 #include <algorithm>
 
 #include "runtime/binding/builtin.h"
-#include "runtime/binding/object_arrays.h"
-#include "runtime/management/lock_depths.h"
-#include "vm/concurrency/monitor.h"
+#include "runtime/natives/live_frames.h"
 #include "vm/continuations/continuation.h"
 #include "vm/continuations/frozen_stack.h"
 #include "vm/execution/upcalls.h"
 #include "vm/methods/method_body.h"
 #include "vm/objects/strings.h"
-#include "vm/threads/rooted_list.h"
 #include "vm/traces/stack_trace.h"
 #include "vm/traces/stack_walk_names.h"
 
@@ -44,44 +41,53 @@ class Walk {
 
   // Starts again, with the frames of a continuation that is not running.
   void turnTo(Handle suspended) {
+    suspended_.set(suspended.get());
+    frames_.clear();
+    isComplete_ = false;
     next_ = 0;
-    note(SIZE_MAX, [&](FrameVisitor add) {
-      visitFrozenFrames(library::continuationChunk.get(suspended), add);
-    });
   }
 
-  // Null at the end.
-  const Frame* peek() {
-    if (next_ >= frames_.size() && !isComplete_) {
-      note(std::max(kFirstPortion, kPortionGrowth * next_),
-           [&](FrameVisitor add) { visitFromOwnFrame(add); });
-    }
-    return next_ < frames_.size() ? &frames_[next_] : nullptr;
+  // The frame that comes `ahead` after the next one. Null beyond the end.
+  const Frame* peek(size_t ahead = 0) {
+    const size_t index = next_ + ahead;
+    if (index >= frames_.size() && !isComplete_)
+      note(std::max(kFirstPortion, kPortionGrowth * index));
+    return index < frames_.size() ? &frames_[index].frame : nullptr;
   }
   void skip(size_t count) { next_ += count; }
 
-  // For a walk of a virtual thread that shows no hidden frames.
-  void findMonitors() {
-    firstLock_ = virtualContinuationOn(thread_)->locksBelow();
-    lockDepths_ = depthsOfLocks(thread_.heldLocks().size() - firstLock_, [&](FrameVisitor visit) {
-      visitBelowWalker([&](FrameVisitor all) { visitFromOwnFrame(all); }, visit);
-    });
-  }
-
-  // Those that the frame at `peek` holds, after findMonitors.
-  Array* newMonitorArray() const {
-    RootedList monitors(thread_);
-    for (size_t i = 0; i < lockDepths_.size(); ++i) {
-      if (std::cmp_equal(lockDepths_[i], next_)) {
-        monitors.add(lockedObject(thread_.heldLocks()[firstLock_ + i]));
-      }
-    }
-    return newArrayOf(thread_, library::object, monitors.handles());
+  // The next frames, up to `count`, with their values.
+  std::vector<FrameAccess> access(size_t count) {
+    while (count != 0 && peek(count - 1) == nullptr) --count;
+    if (count == 0) return {};
+    const std::span wanted = std::span(frames_).subspan(next_, count);
+    // Making the objects that the optimizer removed would pin a continuation.
+    Thread* owner = thread_.continuation == nullptr ? &thread_ : nullptr;
+    std::vector<FrameAccess> found = FrameAccess::findSeveral(
+        owner, [&](FrameVisitor visit) { visitAll(visit, FrameDetail::kOperands); },
+        wanted.front().depth, wanted.back().depth - wanted.front().depth + 1);
+    std::erase_if(found, [&](const FrameAccess& frame) { return !shows(frame.method()); });
+    return found;
   }
 
  private:
+  struct NotedFrame {
+    Frame frame;
+    size_t depth;  // among those of visitAll
+  };
+
+  bool shows(const Method& method) const { return showsHidden_ || !isHiddenFrame(method); }
+
+  void visitAll(FrameVisitor visit, FrameDetail detail) const {
+    if (suspended_) {
+      visitFrozenFrames(library::continuationChunk.get(suspended_), visit, detail);
+    } else {
+      visitFromOwnFrame(visit, detail);
+    }
+  }
+
   // Above that lie the frames of the walk's consumer, which may have begun walks of its own.
-  void visitFromOwnFrame(FrameVisitor visit) const {
+  void visitFromOwnFrame(FrameVisitor visit, FrameDetail detail) const {
     const Class* traverser = library::abstractStackWalker.ifLoaded();
     size_t walksToPass = openWalks - level_ + 1;
     const auto pass = [&](const Frame& frame) {
@@ -90,38 +96,34 @@ class Walk {
       if (method.holder == traverser && method.name() == "callStackWalk") --walksToPass;
       return true;
     };
-    forEachFrameWithFrozen(thread_, pass, FrameDetail::kPlace, scope_.get());
+    forEachFrameWithFrozen(thread_, pass, detail, scope_.get());
   }
 
-  static void visitBelowWalker(FunctionRef<void(FrameVisitor)> visitFrames, FrameVisitor visit) {
+  void note(size_t most) {
     const Class* walker = library::stackWalker.ifLoaded();
     const Class* traverser = library::abstractStackWalker.ifLoaded();
     bool inWalker = true;
-    visitFrames([&](const Frame& frame) {
+    size_t depth = 0;
+    frames_.clear();
+    const auto add = [&](const Frame& frame) {
       const Class* holder = frame.method->holder;
       inWalker = inWalker && (holder == walker || holder->isSubtypeOf(*traverser));
-      return inWalker || visit(frame);
-    });
-  }
-
-  void note(size_t most, FunctionRef<void(FrameVisitor)> visitFrames) {
-    frames_.clear();
-    visitBelowWalker(visitFrames, [&](const Frame& frame) {
-      if (showsHidden_ || !isHiddenFrame(*frame.method)) frames_.push_back(frame);
+      if (!inWalker && shows(*frame.method)) frames_.push_back({frame, depth});
+      ++depth;
       return frames_.size() < most;
-    });
+    };
+    visitAll(add, FrameDetail::kPlace);
     isComplete_ = frames_.size() < most;
   }
 
   Thread& thread_;
   const bool showsHidden_;
   const Handle scope_;
+  Rooted suspended_{thread_};
   const size_t level_ = ++openWalks;
-  std::vector<Frame> frames_;
+  std::vector<NotedFrame> frames_;
   bool isComplete_ = false;
   size_t next_ = 0;  // the first that is yet to be described
-  size_t firstLock_ = 0;
-  std::vector<int32_t> lockDepths_;  // for the entries of the lock stack from that one on
 };
 
 void describeToWalker(Thread& thread, Handle info, const Frame& frame) {
@@ -140,6 +142,8 @@ int32_t fetchStackFrames(Thread& thread, Handle /*self*/, int64_t mode, int64_t 
                          int32_t batchSize, int32_t start, Handle buffer) {
   Walk& walk = *reinterpret_cast<Walk*>(anchor);
   const int32_t end = std::min(library::endOfBatch(start, batchSize), buffer.array()->length);
+  if ((mode & kLiveFrames) != 0 && (mode & kClassesOnly) == 0 && start < end)
+    describeLiveFrames(thread, walk.access(end - start), buffer, start);
   int32_t index = start;
   for (; index < end; ++index, walk.skip(1)) {
     const Frame* frame = walk.peek();
@@ -149,10 +153,6 @@ int32_t fetchStackFrames(Thread& thread, Handle /*self*/, int64_t mode, int64_t 
     } else {
       const Rooted info(thread, buffer.array()->at(index));
       describeToWalker(thread, info, *frame);
-      if ((mode & kLiveFrames) != 0) {
-        Array* monitors = walk.newMonitorArray();
-        library::liveFrameMonitors.set(info, monitors);
-      }
     }
   }
   return index;
@@ -163,23 +163,11 @@ int32_t fetchAndCount(Thread& thread, Handle self, int32_t mode, int64_t anchor,
   return fetchStackFrames(thread, self, mode, anchor, batchSize, start, buffer) - start;
 }
 
-// Locals and operands are not filled in, so a caller that might read them is refused.
-void requireOnlyMonitorsAreWanted(Thread& thread, const Frame* caller) {
-  if (caller == nullptr || caller->method->holder->name != library::kPinnedThreadPrinter ||
-      virtualContinuationOn(thread) == nullptr) {
-    raise(thread, library::unsupportedOperationException, "Breve does not support LiveStackFrame");
-  }
-}
-
 template <typename Mode>
 Object* walkWithin(Thread& thread, Handle self, Mode mode, int32_t skipped, Handle scope,
                    Handle suspended, int32_t batchSize, int32_t start, Handle buffer) {
   Walk walk(thread, (mode & kShowHidden) != 0, scope);
   if (suspended) walk.turnTo(suspended);
-  if ((mode & kLiveFrames) != 0) {
-    requireOnlyMonitorsAreWanted(thread, walk.peek());
-    walk.findMonitors();
-  }
   walk.skip(skipped);
   if ((mode & kCallerClass) != 0 && walk.peek() != nullptr) {
     const Method& asker = *walk.peek()->method;

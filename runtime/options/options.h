@@ -127,6 +127,7 @@ struct Options {
   std::optional<uint32_t> maxVectorSize;
   ReportRequest report;
   bool writesPerfMap = false;
+  bool checksJni = false;
   std::vector<ModulePatch> patches;
   std::vector<AgentRequest> agents;
   // A property asked for the JDK's JMX server.

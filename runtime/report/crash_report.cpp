@@ -192,6 +192,8 @@ void reportCrash(const siginfo_t& fault, const void* context, const Thread* thre
   endProcess();
 }
 
+void abortWithoutReport() { endProcess(); }
+
 void crashBecauseOf(const std::string& reason) {
   crashReason = reason.c_str();
   std::abort();

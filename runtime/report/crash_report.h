@@ -16,6 +16,9 @@ namespace breve::runtime {
 // Aborts, with a report that gives `reason`.
 [[noreturn]] void crashBecauseOf(const std::string& reason);
 
+// Ends the process as a crash does, but with no report.
+[[noreturn]] void abortWithoutReport();
+
 // A line of a stack trace, made without the Java heap.
 std::string frameLine(const Frame& frame);
 

@@ -21,6 +21,9 @@ public final class Fuzz {
   /** A small young generation makes collections frequent, and they move objects under compiled frames. */
   private static final String ALWAYS = "-XX:+CheckOptimizer -Xmn256k -Xmx256m -Xshare:off ";
   private static final String EAGER = "-XX:+EagerOptimizer -XX:-BackgroundCompilation";
+  /** The agent lies beside the folder of these classes, and calls `Variants`. */
+  private static final String MEDDLED = " --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED -agentpath:"
+      + Path.of(System.getProperty("java.class.path")).resolveSibling("libbreve_test_meddler.so");
   /** The programs themselves are only interpreted there, which is also cheaper than compiling them. */
   private static final String REFERENCE = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn4m -XX:CompileCommand=quiet -XX:CompileCommand=exclude,seed*::*";
 
@@ -49,6 +52,8 @@ public final class Fuzz {
     options.put("far", EAGER + " -XX:+FarForms -XX:+BaselineCpu");
     options.put("gc", EAGER + " -XX:+StressGC");
     options.put("saved", EAGER + " -Xshare:auto");
+    options.put("agent", EAGER + MEDDLED);
+    options.put("agent-background", "-XX:+EagerOptimizer" + MEDDLED);
     return options;
   }
 
@@ -76,9 +81,10 @@ public final class Fuzz {
     if (mutants != 0) System.out.printf("%d mutants, of which the verifier accepted %d%n", mutants, acceptedMutants);
     for (Mode mode : modes) {
       Machine machine = mode.machine;
-      System.out.printf("%-10s %7d runs %5d differ %8.1f s%n", machine.name, machine.runs, machine.differences, machine.nanoseconds / 1e9);
+      String summary = machine.stop();
+      System.out.printf("%-16s %7d runs %5d differ %8.1f s  %s%n", machine.name, machine.runs, machine.differences, machine.nanoseconds / 1e9, summary);
     }
-    System.out.printf("%-10s %7d runs %21.1f s%n", reference.name, programs, reference.nanoseconds / 1e9);
+    System.out.printf("%-16s %7d runs %21.1f s%n", reference.name, programs, reference.nanoseconds / 1e9);
   }
 
   /** A process saves its code as it ends, and the next one is checked. */

@@ -65,11 +65,12 @@ final class Machine {
     return text.toString();
   }
 
-  /** The next program gets a new process. */
-  void stop() throws IOException, InterruptedException {
-    if (process == null) return;
+  /** The next program gets a new process. Returns what this one wrote as it ended. */
+  String stop() throws IOException, InterruptedException {
+    if (process == null) return "";
     jobs.close();
-    if (!process.waitFor(TIMEOUT_MILLISECONDS, TimeUnit.MILLISECONDS)) process.destroyForcibly();
+    if (!process.waitFor(TIMEOUT_MILLISECONDS, TimeUnit.MILLISECONDS)) process.toHandle().destroyForcibly();
     process = null;
+    return String.join(" ", results.lines().toList());
   }
 }

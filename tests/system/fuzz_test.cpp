@@ -26,6 +26,11 @@ TEST(Fuzzer, FindsNoDifference) {
                    : fuzz({"fuzz.Fuzz", "1", "24"});
   EXPECT_EQ(outcome.status, 0) << outcome;
   EXPECT_THAT(outcome.output, HasSubstr("24 programs (12 from source), 0 differ"));
+  if (isEmulated()) return;
+  EXPECT_THAT(
+      outcome.output,
+      testing::ContainsRegex("agent .* [1-9][0-9]+ redefinitions, [1-9][0-9]+ breakpoints hit, "
+                             "[1-9][0-9]* suspensions, [1-9][0-9]+ locals read"));
 }
 
 TEST(Fuzzer, FindsNoDifferenceInMutants) {

@@ -47,6 +47,7 @@ namespace breve {
   RANK(kAgentNatives,      "the libraries and native-method prefixes of agents")        \
   RANK(kWritableFlags,     "the flags that tools have changed")                         \
   RANK(kUpcallThunks,      "the free thunks for upcalls from native code")              \
+  RANK(kLentBuffers,       "the buffers that -Xcheck:jni has lent to native code")      \
   RANK(kLogTopics,         "the choice of log topics")                                  \
   RANK(kThreadEventListeners,"the listeners for the events of threads")                 \
   RANK(kEvents,            "the listeners for events, also while they are called")      \

@@ -110,6 +110,16 @@ std::vector<T>& scratch() {
   return elements;
 }
 
+Frame interpretedFrame(const SuspensionPoint& point, std::span<const Slot> slots) {
+  const std::span header = slots.subspan(point.method->body->maxLocals);
+  return {.method = point.method,
+          .bci = point.bci,
+          .tier = Tier::kInterpreter,
+          .locals = slots.data(),
+          .locked = header[kLockedSlot].as<Object*>(),
+          .operands = header.subspan(kFirstOperandSlot)};
+}
+
 // Each entry of the lock stack takes two elements: the object, and the same if it is reentered.
 Array* locksOf(Object* chunk) {
   return chunk == nullptr ? nullptr : static_cast<Array*>(library::chunkLocks.get(chunk));
@@ -190,7 +200,7 @@ bool visitFrozenFrames(Object* chunk, FrameVisitor visit, FrameDetail detail) {
     arrays.pop(slots.data());
     const bool goesOn = point.isCompiled()
                             ? engine->visitFrozenFrame(point, slots.data(), visitCopy, detail)
-                            : visit({point.method, point.bci, Tier::kInterpreter, slots.data()});
+                            : visit(interpretedFrame(point, slots));
     if (!goesOn) return false;
   }
   return true;

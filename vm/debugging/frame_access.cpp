@@ -1,5 +1,8 @@
 #include "vm/debugging/frame_access.h"
 
+#include <algorithm>
+
+#include "vm/debugging/held_monitors.h"
 #include "vm/execution/engine.h"
 #include "vm/execution/interpreter_frame.h"
 #include "vm/methods/assigned_locals.h"
@@ -7,14 +10,30 @@
 namespace breve {
 namespace {
 
-std::vector<Kind> kindsIn(const Frame& frame) {
-  if (frame.method->kind == MethodKind::kBytecode)
-    return kindsOfLocals(ControlFlow(*frame.method), frame.bci);
+std::vector<Kind> kindsOfArguments(const MethodBody& body) {
   std::vector<Kind> kinds;
-  for (const Kind kind : frame.method->body->parameters.get()) {
+  for (const Kind kind : body.parameters.get()) {
     kinds.push_back(kind);
     if (slotCount(kind) == 2) kinds.push_back(Kind::kVoid);
   }
+  kinds.resize(body.maxLocals, Kind::kVoid);
+  return kinds;
+}
+
+std::vector<Kind> kindsIn(const Frame& frame) {
+  const Method& method = *frame.method;
+  std::vector<Kind> kinds;
+  std::vector<Kind> operands;
+  if (method.kind == MethodKind::kBytecode) {
+    const ControlFlow flow(method);
+    kinds = kindsOfLocals(flow, frame.bci);
+    operands = flow.stackBefore(frame.bci);
+    operands.resize(std::min(operands.size(), frame.operands.size()));
+  } else {
+    kinds = kindsOfArguments(*method.body);
+  }
+  kinds.push_back(method.flags.isSynchronized() ? Kind::kReference : Kind::kVoid);
+  kinds.insert(kinds.end(), operands.begin(), operands.end());
   return kinds;
 }
 
@@ -50,36 +69,66 @@ EndRefusal request(Thread& owner, const std::vector<Frame>& frames, EarlyEnd end
 
 FrameAccess::FrameAccess(Thread* owner, const Frame& frame, uint32_t inlinedDepth)
     : owner_(owner), frame_(frame), inlinedDepth_(inlinedDepth), kinds_(kindsIn(frame)) {
-  if (!isOnStack()) frozenLocals_.assign(frame.locals, frame.locals + kinds_.size());
+  if (!isCopy()) return;
+  copy_.assign(frame.locals, frame.locals + lockSlot());
+  copy_.push_back(Slot::of(frame.locked));
+  copy_.insert(copy_.end(), frame.operands.begin(), frame.operands.end());
 }
 
 std::optional<FrameAccess> FrameAccess::find(Thread* owner, FunctionRef<void(FrameVisitor)> walk,
                                              size_t depth) {
-  std::optional<FrameAccess> found;
+  std::vector<FrameAccess> found = findSeveral(owner, walk, depth, 1);
+  return found.empty() ? std::nullopt : std::optional(std::move(found[0]));
+}
+
+std::vector<FrameAccess> FrameAccess::findSeveral(Thread* owner,
+                                                  FunctionRef<void(FrameVisitor)> walk,
+                                                  size_t depth, size_t count) {
+  std::vector<FrameAccess> found;
   const void* place = nullptr;
   uint32_t inlinedDepth = 0;
+  size_t passed = 0;
   walk([&](const Frame& frame) {
     inlinedDepth = std::exchange(place, frame.place) == frame.place ? inlinedDepth + 1 : 0;
-    if (depth-- == 0) found = FrameAccess(owner, frame, inlinedDepth);
-    return !found;
+    if (passed++ >= depth) found.push_back({owner, frame, inlinedDepth});
+    return found.size() < count;
   });
   return found;
 }
 
+uint32_t FrameAccess::lockSlot() const { return frame_.method->body->maxLocals; }
+
+uint32_t FrameAccess::localCount() const {
+  const MethodBody& body = *frame_.method->body;
+  return body.hasStructuredLocking ? body.maxLocals : body.heldMonitorsLocal();
+}
+
 Kind FrameAccess::kindOf(uint32_t slot) const {
-  return slot < kinds_.size() ? kinds_[slot] : Kind::kVoid;
+  return slot < localCount() ? kinds_[slot] : Kind::kVoid;
 }
 
 Slot FrameAccess::read(Thread& thread, uint32_t slot) const {
-  if (!isOnStack()) return frozenLocals_[slot];
-  if (frame_.tier == Tier::kInterpreter)
-    return static_cast<InterpreterFrame*>(frame_.place)->locals[slot];
-  return engine->readLocal(thread, {*owner_, static_cast<ExitFrame*>(frame_.place), inlinedDepth_,
-                                    slot, kinds_[slot] == Kind::kReference});
+  if (isCopy()) return copy_[slot];
+  if (frame_.tier != Tier::kInterpreter) {
+    return engine->readLocal(thread, {*owner_, static_cast<ExitFrame*>(frame_.place), inlinedDepth_,
+                                      slot, kinds_[slot] == Kind::kReference});
+  }
+  auto& frame = *static_cast<InterpreterFrame*>(frame_.place);
+  if (slot == lockSlot()) return Slot::of(frame.locked);
+  return slot < lockSlot() ? frame.locals[slot] : frame.operands()[slot - lockSlot() - 1];
+}
+
+std::vector<Object*> FrameAccess::monitors(Thread& thread) const {
+  const auto objectIn = [&](uint32_t slot) {
+    return kinds_[slot] == Kind::kReference ? read(thread, slot).as<Object*>() : nullptr;
+  };
+  // Only the first read of a removed object allocates, so the second round moves nothing.
+  if (frame_.tier == Tier::kOptimizer) heldMonitors(method(), bci(), objectIn);
+  return heldMonitors(method(), bci(), objectIn);
 }
 
 bool FrameAccess::write(uint32_t slot, Slot value) const {
-  if (!isOnStack()) return false;
+  if (isCopy()) return false;
   if (frame_.tier != Tier::kInterpreter) {
     return engine->writeLocal({*owner_, static_cast<ExitFrame*>(frame_.place), inlinedDepth_, slot,
                                kinds_[slot] == Kind::kReference},

@@ -25,7 +25,7 @@ struct CompiledLocal {
   Thread& owner;
   ExitFrame* callee;
   uint32_t inlinedDepth;  // how many of the frame's methods are newer
-  uint32_t slot;
+  uint32_t slot;          // as in a FrameImage, so a read can also name an operand
   bool isReference;
 };
 

@@ -23,7 +23,11 @@ void forEachFrameOnStack(const ThreadState& thread, FrameVisitor visit, FrameDet
       if (!engine->visitFrames(exit, visit, detail)) return;
     }
     if (frame == nullptr) return;
-    if (!visit({frame->method, frame->bci(), Tier::kInterpreter, frame->locals, frame})) return;
+    Frame seen{frame->method, frame->bci(), Tier::kInterpreter,
+               frame->locals, frame,        frame->locked};
+    if (detail == FrameDetail::kOperands && frame->method->kind == MethodKind::kBytecode)
+      seen.operands = {frame->operands(), frame->top};
+    if (!visit(seen)) return;
     exit = frame->compiledCallers;
   }
 }

@@ -3,15 +3,16 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "vm/base/function_ref.h"
 #include "vm/base/settings.h"
 #include "vm/model/handle.h"
+#include "vm/model/slot.h"
 
 namespace breve {
 
 struct Method;
-struct Slot;
 
 struct Frame {
   Method* method;
@@ -21,12 +22,16 @@ struct Frame {
   // The InterpreterFrame, or the callee of a compiled frame, which the methods inlined there share.
   // Null for a frozen frame.
   void* place = nullptr;
+  // These last as long as `locals`.
+  Object* locked = nullptr;             // by a synchronized method
+  std::span<const Slot> operands = {};  // without the arguments of a call that is under way
 };
 
-// How much is worked out for an optimized frame. Others always show their slots.
+// How much of a Frame is worked out. A frame that is not optimized always shows its locals.
 enum class FrameDetail : uint8_t {
   kPlace,
-  kSlots,  // in which an object that the optimizer removed is null
+  kSlots,     // the locals and `locked`; an object that the optimizer removed is null
+  kOperands,  // those and the operands, which a template frame knows only at a call
 };
 
 // Returns whether to go on.

@@ -71,7 +71,8 @@ Next runOneStep(ThreadState& thread) {
   const NoSafepoint noSafepoint;
   InterpreterFrame* frame = thread.topFrame;
   Cursor at{frame->pc, frame->top, frame->locals, frame, &thread};
-  const Next next = stepAlone(frame->body->instructionAt(frame->bci()).opcode(), at,
+  // The first byte, since `wide` has a step of its own.
+  const Next next = stepAlone(Opcode{frame->body->bytecode.get()[frame->bci()]}, at,
                               std::make_index_sequence<static_cast<size_t>(quick::kGetField)>());
   frame->pc = at.pc;
   frame->top = at.top;

@@ -66,6 +66,13 @@ void exitListedMonitor(Thread& thread, InterpreterFrame& frame) {
   exitMonitor(thread, object);
 }
 
+std::vector<Object*> listedMonitors(Object* list) {
+  std::vector<Object*> monitors;
+  for (; list != nullptr; list = list->asArray()->at(kNext))
+    monitors.insert(monitors.begin(), list->asArray()->at(kMonitor));
+  return monitors;
+}
+
 void requireBalancedMonitors(Thread& thread, const InterpreterFrame& frame) {
   if (!isBalanced(frame)) raise(thread, library::illegalMonitorStateException);
 }

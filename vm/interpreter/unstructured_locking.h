@@ -5,6 +5,8 @@
 // follows it through collections and continuations.
 #pragma once
 
+#include <vector>
+
 #include "vm/execution/interpreter_frame.h"
 
 namespace breve {
@@ -16,6 +18,9 @@ namespace breve::interpreter {
 // monitorenter and monitorexit for the object on top of the operand stack, which is not null.
 void enterListedMonitor(Thread& thread, InterpreterFrame& frame);
 void exitListedMonitor(Thread& thread, InterpreterFrame& frame);
+
+// The objects in a frame's list, oldest first.
+std::vector<Object*> listedMonitors(Object* list);
 
 // At a return instruction. Throws IllegalMonitorStateException.
 void requireBalancedMonitors(Thread& thread, const InterpreterFrame& frame);

@@ -8,9 +8,6 @@
 namespace breve {
 namespace {
 
-// For each monitor that is held, oldest first, the locals that are known to refer to its object.
-using HeldMonitors = std::vector<std::vector<uint32_t>>;
-
 // Follows references through the locals and the top of the operand stack, within one block.
 class BlockTracer {
  public:
@@ -95,6 +92,15 @@ class Prover {
     return isStructured_;
   }
 
+  // After a successful run.
+  HeldMonitors heldBefore(uint32_t bci) const {
+    const BlockIndex index = flow_.indexContaining(bci);
+    BlockTracer tracer(body_, atStart_[static_cast<size_t>(index)].value_or(HeldMonitors()));
+    for (uint32_t at = flow_[index].start; at < bci; at = body_.instructionAt(at).nextBci())
+      tracer.apply(body_.instructionAt(at));
+    return tracer.heldMonitors();
+  }
+
  private:
   void flowTo(uint32_t start, const HeldMonitors& held) {
     std::optional<HeldMonitors>& known = atStart_[static_cast<size_t>(flow_.indexAt(start))];
@@ -151,6 +157,11 @@ class Prover {
 
 bool provesStructuredLocking(const ClassFile& file, const ControlFlow& flow) {
   return Prover(file, flow).run();
+}
+
+HeldMonitors monitorsHeldAt(const ClassFile& file, const ControlFlow& flow, uint32_t bci) {
+  Prover prover(file, flow);
+  return prover.run() ? prover.heldBefore(bci) : HeldMonitors();
 }
 
 }  // namespace breve

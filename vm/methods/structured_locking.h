@@ -10,4 +10,10 @@ namespace breve {
 // interpreter checks any other as it runs.
 bool provesStructuredLocking(const ClassFile& file, const ControlFlow& flow);
 
+// For each monitor that is held, oldest first, the locals that are known to refer to its object.
+using HeldMonitors = std::vector<std::vector<uint32_t>>;
+
+// Before the instruction at `bci`. None if the proof fails.
+HeldMonitors monitorsHeldAt(const ClassFile& file, const ControlFlow& flow, uint32_t bci);
+
 }  // namespace breve

@@ -28,8 +28,13 @@ inline constinit LibraryField<Object*> resolvedMethodHolder{resolvedMethodName, 
 
 inline constinit LibraryClass liveStackFrameInfo{"java/lang/LiveStackFrameInfo"};
 inline constinit LibraryField<Object*> liveFrameMonitors{liveStackFrameInfo, "monitors"};
-// JDK 21's class for -Djdk.tracePinnedThreads. Of a live frame it reads only the monitors.
-inline constexpr std::string_view kPinnedThreadPrinter = "java/lang/PinnedThreadPrinter";
+inline constinit LibraryField<Object*> liveFrameLocals{liveStackFrameInfo, "locals"};
+inline constinit LibraryField<Object*> liveFrameOperands{liveStackFrameInfo, "operands"};
+inline constinit LibraryField<int32_t> liveFrameMode{liveStackFrameInfo, "mode"};
+inline constexpr int32_t kInterpretedMode = 1;
+inline constexpr int32_t kCompiledMode = 2;
+inline constinit LibraryClass primitiveSlot{"java/lang/LiveStackFrameInfo$PrimitiveSlot64"};
+inline constinit LibraryField<int64_t> primitiveSlotValue{primitiveSlot, "value"};
 
 // The index just past the last element of the buffer that a batch of frames may fill.
 inline int32_t endOfBatch(int32_t start, int32_t size) { return since(25) ? size : start + size; }
