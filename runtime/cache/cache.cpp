@@ -22,6 +22,7 @@ namespace {
 SavedCode* savedCode = nullptr;
 CheckedClasses* checkedClasses = nullptr;
 HotMethods* hotMethods = nullptr;
+constinit std::atomic<RecordTable*> instrumented = nullptr;
 
 // Identifies the JDK by the status of its image, not by content: any write changes a file's ctime.
 std::optional<Digest> identifyJdk(const Jdk& jdk) {
@@ -100,6 +101,12 @@ BootImage& bootImage() {
   return instance;
 }
 
+RecordTable* instrumentedLibrary() {
+  if (cache() == nullptr || !configuration().options.patches.empty()) return nullptr;
+  static RecordTable* const table = instrumented = new RecordTable("instrumented");
+  return table;
+}
+
 void startRecollecting() {
   if (cache() == nullptr) return;
   settings.identifiesClasses = true;
@@ -122,6 +129,7 @@ void saveWhatWasLearned() {
   if (savedCode != nullptr) savedCode->save();
   if (checkedClasses != nullptr) checkedClasses->save();
   if (hotMethods != nullptr) hotMethods->save();
+  if (RecordTable* table = instrumented) table->save();
 }
 
 }  // namespace breve::runtime

@@ -6,6 +6,7 @@
 namespace breve::runtime {
 
 class BootImage;
+class RecordTable;
 
 struct Cache {
   Store store;
@@ -24,6 +25,10 @@ const Cache* cache();
 
 // The BootImage exists with or without a cache.
 BootImage& bootImage();
+
+// What Flight Recorder has made of the JDK's class files, by their digests. Null without a cache,
+// or if a patch may have changed how it does that.
+RecordTable* instrumentedLibrary();
 
 // Connects the cache to class loading and the compilers. Call before the first class is loaded.
 void startRecollecting();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "runtime/binding/java_threads.h"
 #include "runtime/jni/platform_strings.h"
 #include "runtime/options/values.h"
 #include "runtime/process/configuration.h"
@@ -27,8 +28,12 @@ namespace {
 
 namespace names = library::flight;
 
-Object* newCommand(Thread& thread, std::string_view name) {
+void loadLibrary(Thread& thread) {
   library::agents::loadModule.call(thread, Rooted(thread, newString(thread, names::kModule)));
+}
+
+Object* newCommand(Thread& thread, std::string_view name) {
+  loadLibrary(thread);
   Class* type = tryLoadClass(
       thread, Loader::boot(),
       fmt::format("{}{:c}{}", names::kCommandPrefix, std::toupper(name[0]), name.substr(1)));
@@ -129,12 +134,25 @@ std::string configure(Thread& thread, std::string_view options, char separator, 
   });
 }
 
+// A third of the library's start, which can run beside the rest until that needs it.
+void beginMakingTypes(Thread& thread) {
+  outputOf(thread, [&] {
+    loadLibrary(thread);
+    initialize(thread, names::natives.load(thread));
+    startSystemThread(thread, "JFR Start",
+                      [](Thread& helper) { initialize(helper, names::metadata.load(helper)); });
+    return nullptr;
+  });
+}
+
 }  // namespace
 
 void startRecordings(Thread& thread) {
   const FlightRequest& request = configuration().options.flight;
   try {
     if (!request.configuration.empty()) configure(thread, request.configuration, ',', false);
+    if (request.recordings.empty()) return;
+    beginMakingTypes(thread);
     for (const std::string& options : request.recordings) {
       const std::string output = execute(thread, "start", "internal", options, ',');
       if (request.isAnnounced) writeMessage(stderr, output);

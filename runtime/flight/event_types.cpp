@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "runtime/boot_path/boot_classes.h"
+#include "runtime/cache/cache.h"
+#include "runtime/cache/record_table.h"
 #include "runtime/flight/binding.h"
 #include "runtime/flight/schema.h"
 #include "runtime/flight/warnings.h"
@@ -10,6 +13,7 @@
 #include "vm/classes/event_classes.h"
 #include "vm/classes/linking.h"
 #include "vm/classes/loader.h"
+#include "vm/classes/modules.h"
 #include "vm/debugging/redefinition.h"
 #include "vm/heap/heap.h"
 #include "vm/library/attach_names.h"
@@ -99,7 +103,7 @@ Object* allEventClasses(Thread& thread) {
 int64_t unloadedCount(Thread& /*thread*/) { return unloadedEventClasses; }
 
 // `bytes` may belong to a version that is unloaded at the first safepoint.
-std::vector<uint8_t> instrumented(Thread& thread, Class& type, const std::vector<uint8_t>& bytes) {
+std::vector<uint8_t> instrumentAnew(Thread& thread, Class& type, const std::vector<uint8_t>& bytes) {
   const Rooted given(thread,
                      newArray(thread, BasicType::kByte, static_cast<int32_t>(bytes.size())));
   std::ranges::copy(bytes, given.array()->elements<uint8_t>().begin());
@@ -108,6 +112,27 @@ std::vector<uint8_t> instrumented(Thread& thread, Class& type, const std::vector
                                ->asArray()
                                ->elements<uint8_t>();
   return {result.begin(), result.end()};
+}
+
+bool isAsInImage(const Class& type, Bytes bytes) {
+  const auto file = readFromImage(type.module().name, fmt::format("{}.class", type.name));
+  return file && std::ranges::equal(file->bytes, bytes);
+}
+
+// Before JDK 25 the library also rewrites its classes for files, sockets and exceptions. That is a
+// quarter of its start, and has the same result in every run.
+std::vector<uint8_t> instrumented(Thread& thread, Class& type, const std::vector<uint8_t>& bytes) {
+  RecordTable* saved = type.isEvent ? nullptr : instrumentedLibrary();
+  if (saved == nullptr) return instrumentAnew(thread, type, bytes);
+  const Digest key = Digest::of(bytes);
+  if (const auto known = saved->find(key)) return {known->begin(), known->end()};
+  std::vector<uint8_t> made = instrumentAnew(thread, type, bytes);
+  if (isAsInImage(type, bytes)) {
+    Encoder record;
+    record.append(made);
+    saved->put(key, std::move(record));
+  }
+  return made;
 }
 
 // Also the file from which agents will retransform the class gets the new code, so that stays.

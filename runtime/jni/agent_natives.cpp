@@ -45,7 +45,7 @@ void setNativeMethodPrefixes(const void* agent, std::vector<std::string> prefixe
   for (std::string& text : prefixes) allPrefixes.push_back({agent, std::move(text)});
 }
 
-const Method& wrapperOf(const Method& method) {
+const Method* wrapperOf(const Method& method) {
   const std::scoped_lock lock(mutex);
   std::string_view name = method.name();
   for (const Prefix& prefix : std::views::reverse(allPrefixes)) {
@@ -53,7 +53,7 @@ const Method& wrapperOf(const Method& method) {
   }
   const Method* wrapper =
       name == method.name() ? nullptr : method.holder->findMethod(name, method.descriptor());
-  return wrapper != nullptr && !wrapper->flags.isNative() ? *wrapper : method;
+  return wrapper != nullptr && !wrapper->flags.isNative() ? wrapper : &method;
 }
 
 Method* wrappedBy(const Method& wrapper) {

@@ -22,7 +22,7 @@ void* findInAgentLibraries(const char* symbol);
 void setNativeMethodPrefixes(const void* agent, std::vector<std::string> prefixes);
 
 // The method that took the name of this native one, or else the method itself.
-const Method& wrapperOf(const Method& method);
+const Method* wrapperOf(const Method& method);
 
 // The native method that this one wraps, or null.
 Method* wrappedBy(const Method& wrapper);

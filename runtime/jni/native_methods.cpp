@@ -68,7 +68,7 @@ void* findInLoadedLibraries(Thread& thread, const Method& method, const std::str
   const std::string_view parameters =
       descriptor.substr(1, descriptor.size() - returnType(descriptor).size() - 2);
   const std::string shortName = fmt::format("Java_{}_{}", mangle(thread, method.holder->name),
-                                            mangle(thread, wrapperOf(method).name()));
+                                            mangle(thread, wrapperOf(method)->name()));
   const std::array symbols{shortName, fmt::format("{}__{}", shortName, mangle(thread, parameters))};
   // The library needs libjava long before it can load libraries.
   if (method.holder->loader->isBoot()) {
@@ -149,7 +149,7 @@ NativeFunction jniCallerFor(const Class& holder) {
 }  // namespace
 
 void bindNativeMethod(Thread& thread, Method& method) {
-  NativeFunction function = findBuiltin(wrapperOf(method));
+  NativeFunction function = findBuiltin(*wrapperOf(method));
   if (function == nullptr) {
     codeOf(thread, method, bindingOf(method));
     function = jniCallerFor(*method.holder);

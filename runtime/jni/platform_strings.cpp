@@ -18,7 +18,7 @@ std::string toPlatformText(Thread& thread, Handle string) {
   static const auto release = JdkLibrary::java().require<void(JNIEnv*, jobject, const char*)>(
       "JNU_ReleaseStringPlatformChars");
   const NativeCall call(thread);
-  const jobject local = call.environment()->newLocal(string.get());
+  jobject local = call.environment()->newLocal(string.get());
   return call.run([&] {
     const char* encoded = encode(call.environment(), local, nullptr);
     if (encoded == nullptr) return std::string();  // it has thrown

@@ -156,7 +156,7 @@ void redefine(Call& call, jint count, const jvmtiClassDefinition& first) {
 void retransform(Call& call, jint count, const jclass& first) {
   require(count >= 0, JVMTI_ERROR_ILLEGAL_ARGUMENT);
   std::vector<Replacement> replacements;
-  for (const jclass given : std::span(&first, count)) {
+  for (jclass given : std::span(&first, count)) {
     Class& type = modifiableClass(given);
     replacements.push_back(transformed(call, type, untransformedBytes(type), true));
   }

@@ -60,7 +60,7 @@ class Buffer {
  public:
   template <typename T>
   Buffer& operator<<(T value) {
-    const auto bytes = std::bit_cast<std::array<uint8_t, sizeof value>>(value);
+    const auto bytes = std::bit_cast<std::array<uint8_t, sizeof(T)>>(value);
     bytes_.insert(bytes_.end(), bytes.rbegin(), bytes.rend());
     return *this;
   }

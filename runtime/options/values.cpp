@@ -122,6 +122,13 @@ double parsePercentage(const Argument& argument) {
 std::optional<FlagWord> flagWordIn(std::string_view word) {
   if (!takePrefix(word, "-XX:")) return std::nullopt;
   FlagWord flag;
+  // These two also take their value after a colon, and may have none.
+  std::string_view afterColon = word;
+  flag.name = takeUntil(afterColon, ':');
+  if (isAmong(flag.name, "StartFlightRecording FlightRecorderOptions")) {
+    flag.value = afterColon;
+    return flag;
+  }
   if (takePrefix(word, "+")) {
     flag.isOn = true;
   } else if (takePrefix(word, "-")) {

@@ -76,7 +76,7 @@ ClassFile variantOf(JNIEnv* jni, const ClassFile& original) {
   jni->SetByteArrayRegion(given, 0, static_cast<jsize>(original.size()),
                           reinterpret_cast<const jbyte*>(original.data()));
   auto* made = static_cast<jbyteArray>(jni->CallStaticObjectMethod(
-      variants, jni->GetStaticMethodID(variants, "of", "([BJ)[B"), given, jlong(choices())));
+      variants, jni->GetStaticMethodID(variants, "of", "([BJ)[B"), given, static_cast<jlong>(choices())));
   if (jni->ExceptionCheck() == JNI_TRUE) {
     jni->ExceptionDescribe();
     fail("no variant of a file of size", static_cast<int>(original.size()), __LINE__);
@@ -210,9 +210,10 @@ constexpr std::array kTracedEvents = {JVMTI_EVENT_SINGLE_STEP,     JVMTI_EVENT_M
                                       JVMTI_EVENT_METHOD_EXIT,     JVMTI_EVENT_EXCEPTION,
                                       JVMTI_EVENT_EXCEPTION_CATCH, JVMTI_EVENT_FRAME_POP};
 
-template <jvmtiEvent kEvent>
+template <int kNumber>
 constexpr auto kOnTracedEvent =
     [](jvmtiEnv* /*jvmti*/, JNIEnv* jni, jthread thread, auto... /*details*/) {
+      constexpr auto kEvent = static_cast<jvmtiEvent>(kNumber);
       if (!oneIn(kEvent == JVMTI_EVENT_SINGLE_STEP ? 200 : 8)) return;
       succeeds(jvmti->SetEventNotificationMode(JVMTI_DISABLE, kEvent, thread));
       if (oneIn(2)) readLocals(jni, thread);

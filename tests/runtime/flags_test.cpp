@@ -66,6 +66,8 @@ TEST(HotSpotFlags, AJdkListsItsOwnAndThoseGiven) {
   EXPECT_THAT(
       table(25, "-XX:+DebugNonSafepoints -XX:OnError=a -XX:OnError=b"),
       testing::ContainsRegex("DebugNonSafepoints += true .*OnError += a .*OnError +\\+= b "));
+  EXPECT_THAT(table(17, "-XX:StartFlightRecording -XX:FlightRecorderOptions:stackdepth=9"),
+              testing::ContainsRegex("FlightRecorderOptions += stackdepth=9 "));
 }
 
 TEST(CompileCommands, AMethodHasManySpellings) {

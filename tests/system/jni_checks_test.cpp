@@ -1,4 +1,5 @@
 // -Xcheck:jni, on the cases of tests/native/misuses.cpp and on native code that is right.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <csignal>

@@ -25,6 +25,9 @@ inline NameAndType configurationField(bool isOfBase) {
 inline constinit LibraryClass natives{kNativesClass};
 inline constinit LibraryField<Object*> rotationMonitor{natives, "CHUNK_ROTATION_MONITOR"};
 
+// Its initializer makes the types of the VM's events.
+inline constinit LibraryClass metadata{"jdk/jfr/internal/MetadataRepository"};
+
 inline constinit LibraryClass recorder{"jdk/jfr/FlightRecorder"};
 inline constinit LibraryMethod registerEvent{recorder, "register", "(Ljava/lang/Class;)V"};
 inline constinit LibraryClass registered{"jdk/jfr/Registered"};

@@ -196,9 +196,8 @@ TEST(InvariantsDeathTest, RootsAreVisitedOnlyWhileTheWorldIsStopped) {
 }
 
 TEST(InvariantsDeathTest, ARootDoesNotOutliveATemporaryOneThatWasMadeBeforeIt) {
-  expectDeath("reverse order", [](Thread& thread) {
-    const Rooted outliving(thread, Rooted(thread).get());
-  });
+  expectDeath("reverse order",
+              [](Thread& thread) { const Rooted outliving(thread, Rooted(thread).get()); });
 }
 
 TEST(InvariantsDeathTest, TheFramesOfARunningThreadAreNotWalked) {
