@@ -31,15 +31,27 @@ add_compile_options(
 add_link_options(-fuse-ld=lld -Wl,--gc-sections)
 include_directories(${PROJECT_SOURCE_DIR})
 
+# Reading headers is most of a file's compilation. The arguments are the project's headers that
+# about half of the target's files include. The lint, which precompiles nothing, finds a missing one.
+function(breve_precompile target)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE own)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <array> <atomic> <chrono> <condition_variable> <deque> <filesystem> <functional> <map>
+    <memory> <mutex> <optional> <ranges> <set> <span> <string> <thread> <unordered_map>
+    <unordered_set> <variant> <vector> <fmt/core.h> ${own})
+  # CMake backdates the file that lists them, so Ninja would not notice a change of the list.
+  get_target_property(headers ${target} PRECOMPILE_HEADERS)
+  string(MD5 digest "${headers}")
+  target_compile_definitions(${target} PRIVATE BREVE_PRECOMPILED_${digest})
+endfunction()
+
 # A library of every source file below the current folder, less those that match EXCLUDE.
 function(breve_layer name)
-  cmake_parse_arguments(LAYER "" "EXCLUDE" "" ${ARGN})
+  cmake_parse_arguments(LAYER "" "EXCLUDE" "PRECOMPILE" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   if(LAYER_EXCLUDE)
     list(FILTER sources EXCLUDE REGEX ${LAYER_EXCLUDE})
   endif()
   add_library(${name} STATIC ${sources})
-  target_precompile_headers(${name} PRIVATE
-    <algorithm> <array> <atomic> <chrono> <deque> <functional> <memory> <mutex> <optional> <span>
-    <string> <unordered_map> <variant> <vector> <fmt/core.h>)
+  breve_precompile(${name} ${LAYER_PRECOMPILE})
 endfunction()

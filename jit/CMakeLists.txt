@@ -1,10 +1,12 @@
 find_package(asmjit REQUIRED)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  breve_layer(breve_jit EXCLUDE "/jit/[a-z]+/x64/")
+  set(other_cpu x64)
 else()
-  breve_layer(breve_jit EXCLUDE "/jit/[a-z]+/a64/")
+  set(other_cpu a64)
 endif()
+breve_layer(breve_jit EXCLUDE "/jit/[a-z]+/${other_cpu}/"
+  PRECOMPILE jit/optimizer/inquiry.h jit/optimizer/ir/graph.h vm/threads/thread.h)
 
 # Debian's libasmjit.a refers to stderr in a way that a shared library cannot hold. This copy refers
 # to a hidden variable in assembler/code_buffer.cpp instead.

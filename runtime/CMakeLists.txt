@@ -29,9 +29,8 @@ target_include_directories(jvm SYSTEM PRIVATE ${BREVE_JDK}/include ${BREVE_JDK}/
 set_source_files_properties(process/properties.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS
   "BREVE_VERSION=\"${PROJECT_VERSION}\";BREVE_MULTIARCH=\"${CMAKE_LIBRARY_ARCHITECTURE}\"")
-target_precompile_headers(jvm PRIVATE
-  <algorithm> <array> <atomic> <chrono> <deque> <functional> <memory> <mutex> <optional> <span>
-  <string> <unordered_map> <variant> <vector> <fmt/core.h>)
+breve_precompile(jvm
+  vm/base/events.h vm/base/mutex.h vm/library/core_names.h vm/objects/exceptions.h vm/threads/thread.h)
 target_link_libraries(jvm PRIVATE
   breve_command_line breve_store breve_options breve_report_format breve_jit breve_vm ${CMAKE_DL_LIBS})
 target_link_libraries(jvm PRIVATE -Wl,--build-id=sha1 ${CMAKE_CURRENT_SOURCE_DIR}/cache/build_id.ld)

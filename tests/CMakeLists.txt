@@ -10,8 +10,8 @@ function(breve_test_program name)
   endif()
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE GTest::gmock GTest::gtest_main fmt::fmt)
-  target_precompile_headers(${name} PRIVATE
-    <filesystem> <functional> <random> <span> <fmt/core.h> <gmock/gmock.h> <gtest/gtest.h>)
+  breve_precompile(${name})
+  target_precompile_headers(${name} PRIVATE <random> <gmock/gmock.h> <gtest/gtest.h>)
   target_compile_definitions(${name} PRIVATE BREVE_TEST_JDK="${BREVE_JDK}")
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
     PROPERTIES TIMEOUT 600)

@@ -21,8 +21,7 @@ find_library(BREVE_ZIP_LIBRARY zip REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp compare/*.cpp inspect/*.cpp page/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(breve_tools STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/page_parts.cpp)
-target_precompile_headers(breve_tools PRIVATE
-  <algorithm> <filesystem> <functional> <map> <optional> <set> <span> <vector> <fmt/core.h>)
+breve_precompile(breve_tools runtime/report/format/report.h)
 target_link_libraries(breve_tools PUBLIC breve_report_format breve_installation breve_jit
   PRIVATE CLI11::CLI11 ${BREVE_ZIP_LIBRARY})
 

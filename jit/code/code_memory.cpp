@@ -15,20 +15,21 @@ namespace {
 constexpr uint32_t kSmallestChunk = 256;
 
 bool keepsAll = false;
-thread_local constinit CodeMemory* current = nullptr;
+thread_local constinit CodeMemory* innermost = nullptr;
 
 }  // namespace
 
 CodeMemory::CodeMemory(const Method& method)
     : needsOwnArena_(!keepsAll && (currentCode(method) != nullptr || method.body->hasLackedRoom)),
-      outer_(std::exchange(current, this)) {}
+      outer_(std::exchange(innermost, this)) {}
 
-CodeMemory::~CodeMemory() { current = outer_; }
+CodeMemory::~CodeMemory() { innermost = outer_; }
 
 Arena& CodeMemory::arenaFor(const Method& method) {
-  if (current == nullptr || !current->needsOwnArena_) return *method.source().arena;
-  if (current->ownArena_ == nullptr) current->ownArena_ = std::make_unique<Arena>(kSmallestChunk);
-  return *current->ownArena_;
+  if (innermost == nullptr || !innermost->needsOwnArena_) return *method.source().arena;
+  if (innermost->ownArena_ == nullptr)
+    innermost->ownArena_ = std::make_unique<Arena>(kSmallestChunk);
+  return *innermost->ownArena_;
 }
 
 void CodeMemory::keepAll() { keepsAll = true; }

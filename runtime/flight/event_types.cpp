@@ -30,6 +30,7 @@ namespace names = library::flight;
 struct TypeRecord {
   int64_t id = 0;
   bool wasOfferedRegistration = false;
+  bool isInstrumented = false;
 };
 
 constinit Mutex<LockRank::kEventClasses> mutex;
@@ -103,7 +104,8 @@ Object* allEventClasses(Thread& thread) {
 int64_t unloadedCount(Thread& /*thread*/) { return unloadedEventClasses; }
 
 // `bytes` may belong to a version that is unloaded at the first safepoint.
-std::vector<uint8_t> instrumentAnew(Thread& thread, Class& type, const std::vector<uint8_t>& bytes) {
+std::vector<uint8_t> instrumentAnew(Thread& thread, Class& type,
+                                    const std::vector<uint8_t>& bytes) {
   const Rooted given(thread,
                      newArray(thread, BasicType::kByte, static_cast<int32_t>(bytes.size())));
   std::ranges::copy(bytes, given.array()->elements<uint8_t>().begin());
@@ -136,12 +138,12 @@ std::vector<uint8_t> instrumented(Thread& thread, Class& type, const std::vector
 }
 
 // Also the file from which agents will retransform the class gets the new code, so that stays.
-void instrumentClasses(Thread& thread, Handle classes) {
+void instrument(Thread& thread, std::span<Class* const> types) {
   const auto copy = [](Bytes bytes) { return std::vector(bytes.begin(), bytes.end()); };
   std::deque<std::vector<uint8_t>> files;
   std::vector<NewVersion> versions;
-  for (int32_t i = 0; i < classes.array()->length; ++i) {
-    Class& type = classOfMirror(classes.array()->at(i));
+  for (Class* each : types) {
+    Class& type = *each;
     if (!isModifiable(type)) {
       warn(fmt::format("the events of the hidden class {} are not recorded", type.externalName()));
       continue;
@@ -159,6 +161,21 @@ void instrumentClasses(Thread& thread, Handle classes) {
   } catch (const RefusedVersion&) {
     raise(thread, library::internalError, "Flight Recorder could not instrument a class");
   }
+  const std::scoped_lock lock(mutex);
+  for (const NewVersion& version : versions) records()[version.type].isInstrumented = true;
+}
+
+void instrumentClasses(Thread& thread, Handle classes) {
+  std::vector<Class*> types(classes.array()->length);
+  for (size_t i = 0; i < types.size(); ++i) types[i] = &classOfMirror(classes.array()->at(i));
+  instrument(thread, types);
+}
+
+void warnOfFailure(Thread& thread, std::string_view action, const Class& type) {
+  const Rooted failure(thread, takeException(thread));
+  warn(fmt::format("cannot {} {}: {}", action, type.externalName(),
+                   toModifiedUtf8OrEmpty(
+                       library::attach::describeObject.callVirtual<Object*>(thread, failure))));
 }
 
 const Builtins eventTypeBuiltins{
@@ -186,10 +203,17 @@ void registerIfAutomatic(Thread& thread, Class& type) {
   try {
     if (isAutomatic(thread, type)) names::registerEvent.call(thread, Rooted(thread, type.mirror));
   } catch (const PendingException&) {
-    const Rooted failure(thread, takeException(thread));
-    warn(fmt::format("cannot register {}: {}", type.externalName(),
-                     toModifiedUtf8OrEmpty(
-                         library::attach::describeObject.callVirtual<Object*>(thread, failure))));
+    warnOfFailure(thread, "register", type);
+  }
+}
+
+void instrumentAgain(Thread& thread, Class& type) {
+  if (!type.isEvent) return;
+  if (const std::scoped_lock lock(mutex); !records()[&type].isInstrumented) return;
+  try {
+    instrument(thread, std::array{&type});
+  } catch (const PendingException&) {
+    warnOfFailure(thread, "record", type);
   }
 }
 

@@ -12,6 +12,10 @@ namespace breve::runtime::flight {
 // Does nothing the second time, or if the class is annotated with @Registered(false).
 void registerIfAutomatic(Thread& thread, Class& type);
 
+// For any class that an agent has replaced. An event's new file has only empty methods to record
+// with.
+void instrumentAgain(Thread& thread, Class& type);
+
 // For any class that is unloaded.
 void forgetEventType(const Class& type);
 

@@ -111,6 +111,8 @@ class ThreadEventRecorder {
     if (event.type->isEvent) registerIfAutomatic(thread_, *event.type);
   }
 
+  void operator()(const ClassReplaced& event) const { instrumentAgain(thread_, *event.type); }
+
   void operator()(const ClassDefined& event) const {
     const Class* type = event.type;
     record(thread_, "jdk.ClassDefine", {},
@@ -344,7 +346,7 @@ void followSettings() {
       {"jdk.ObjectAllocationSample", kThreadEvents<AllocationSampled>},
       {"jdk.ObjectAllocationInNewTLAB", kThreadEvents<AllocationSampled>},
   });
-  ThreadEventSet events = kThreadEvents<ClassInitializing, ThreadEnding>;
+  ThreadEventSet events = kThreadEvents<ClassInitializing, ClassReplaced, ThreadEnding>;
   for (const auto& [name, sources] : kSources)
     events |= enabledEvent(name) != nullptr ? sources : 0;
   listen(onThreadEvent, events);

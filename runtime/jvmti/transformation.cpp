@@ -18,6 +18,7 @@
 #include "vm/library/agent_names.h"
 #include "vm/library/core_names.h"
 #include "vm/library/jni_names.h"
+#include "vm/model/thread_events.h"
 
 namespace breve::runtime::jvmti {
 namespace {
@@ -151,6 +152,7 @@ void redefine(Call& call, jint count, const jvmtiClassDefinition& first) {
                     {given.class_bytes, static_cast<size_t>(given.class_byte_count)}, false));
   }
   install(call, replacements);
+  for (const Replacement& each : replacements) announce(call.thread, ClassReplaced{each.type});
 }
 
 void retransform(Call& call, jint count, const jclass& first) {

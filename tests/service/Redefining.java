@@ -104,6 +104,17 @@ public class Redefining {
     Check.equal(1, new Aa().get());
   }
 
+  static class Tick extends jdk.jfr.Event {}
+
+  static void events() throws Throwable {
+    byte[] fresh = Redefining.class.getResourceAsStream("Redefining$Tick.class").readAllBytes();
+    Check.equal(2, Recordings.named("Redefining$Tick", Recordings.record(() -> {
+      new Tick().commit();
+      instrumentation.redefineClasses(new ClassDefinition(Tick.class, fresh));
+      new Tick().commit();
+    })).size());
+  }
+
   public static void main(String[] args) throws Exception {
     var manifest = new Manifest();
     Map.of("Manifest-Version", "1.0", "Agent-Class", "Redefining", "Can-Redefine-Classes", "true").forEach(manifest.getMainAttributes()::putValue);

@@ -132,6 +132,17 @@ TEST_F(Cache, LinksASavedClassAgainWhenItsSupertypeIsPatched) {
   EXPECT_THAT(log, ContainsRegex("AbstractCollection.*patch/java.base"));
 }
 
+TEST_F(Cache, KeepsTheClassesThatFlightRecorderHasRewritten) {
+  if (isEmulated()) GTEST_SKIP() << "nothing here depends on the CPU";
+  const char* events = "noted\nwritten 7";
+  EXPECT_THAT(expectPets(events, {"RecordedFiles"}), HasSubstr("saved instrumented-"));
+  const std::string log = expectPets(events, {"RecordedFiles"});
+  EXPECT_THAT(log, HasSubstr("read instrumented-"));
+  EXPECT_THAT(log, Not(HasSubstr("saved instrumented-")));
+  EXPECT_THAT(expectPets(events, {"--patch-module", "jdk.jfr=nowhere", "RecordedFiles"}),
+              Not(HasSubstr("instrumented-")));
+}
+
 TEST_F(Cache, ASavedClassStillNeedsPreviewFeaturesEnabled) {
   const std::string version("\xBE\0\0\0\x3D", 5);
   edit("classes/Pets$Voice.class", version, std::string("\xBE\xFF\xFF\0\x3D", 5));

@@ -20,8 +20,10 @@ std::ostream& operator<<(std::ostream& stream, const Case& one) { return stream 
 class Service : public testing::TestWithParam<Case> {
  protected:
   void SetUp() override {
-    if (isEmulated() && GetParam().program != std::string_view("Redefining"))
+    if (!isEmulated()) return;
+    if (GetParam().program != std::string_view("Redefining"))
       GTEST_SKIP() << "an emulated program cannot start another";
+    if (!GetParam().dependsOnTier) GTEST_SKIP() << "nothing here depends on the CPU";
   }
 
   static void expectToPass(const Words& options, const TestJdk& jdk = {}) {
@@ -49,11 +51,11 @@ INSTANTIATE_TEST_SUITE_P(
         Case{"Debugging", "steps"}, Case{"Debugging", "compiledFrames"},
         Case{"Debugging", "earlyEnds"}, Case{"Debugging", "fieldsAndExceptions"},
         Case{"Debugging", "addedMethods"}, Case{"Redefining", "runningCallers"},
-        Case{"Redefining", "oldFrames", false}, Case{"Redefining", "oldVersionsAreFreed", false},
-        Case{"Redefining", "refusals", false}, Case{"Operating", "commands", false},
-        Case{"Operating", "heapDumps", false}, Case{"Operating", "killedProcess", false},
-        Case{"Operating", "recordings", false}, Case{"Operating", "recordingFromTheStart", false},
-        Case{"Operating", "fullDisk", false},
+        Case{"Redefining", "oldFrames"}, Case{"Redefining", "oldVersionsAreFreed", false},
+        Case{"Redefining", "refusals", false}, Case{"Redefining", "events", false},
+        Case{"Operating", "commands", false}, Case{"Operating", "heapDumps", false},
+        Case{"Operating", "killedProcess", false}, Case{"Operating", "recordings", false},
+        Case{"Operating", "recordingFromTheStart", false}, Case{"Operating", "fullDisk", false},
         Case{"Operating", "eventsAloneDoNotStartTheRecorder", false},
         Case{"Recordings", "ownEvents"}, Case{"Recordings", "rotation", false},
         Case{"Recordings", "memoryKeepsTheNewest", false}, Case{"Recordings", "vmEvents", false},

@@ -1,5 +1,6 @@
 #include "vm/execution/handlers.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "vm/classes/resolution.h"
@@ -24,6 +25,18 @@ bool catches(Thread& thread, Class& owner, PoolIndex catchType) {
     if (type != nullptr || overflowedAgain) thread.pendingException = exception.get();
   }
   return type != nullptr && thread.pendingException->type->isSubtypeOf(*type);
+}
+
+// Unlike `catches`, this loads no class, so it can be asked during a walk.
+bool isKnownToCatch(const Frame& frame, const Class& thrown) {
+  if (frame.method->kind != MethodKind::kBytecode) return false;
+  return std::ranges::any_of(
+      frame.method->body->handlers.get(), [&](const ExceptionHandler& entry) {
+        if (!entry.covers(frame.bci)) return false;
+        if (entry.catchType == PoolIndex::kNone) return true;
+        const Class* type = resolvedEntry<Class>(frame.method->source(), entry.catchType);
+        return type != nullptr && thrown.isSubtypeOf(*type);
+      });
 }
 
 // The handler of a synchronized block starts `astore, aload N, monitorexit` (JVMS 3.14). Gives N.
@@ -57,7 +70,7 @@ void announceThrow(Thread& thread) noexcept {
   try {
     forEachFrame(thread, [&](const Frame& frame) {
       frames.push_back(frame);
-      return true;
+      return !isKnownToCatch(frame, *thread.pendingException->type);
     });
   } catch (const std::bad_alloc&) {
     return;

@@ -35,6 +35,11 @@ struct ClassInitializing {
   Class* type;
 };
 
+// An agent has given the class a file that does not derive from the former one.
+struct ClassReplaced {
+  Class* type;
+};
+
 // Announced by the thread that starts it.
 struct ThreadLaunching {
   Handle javaThread;
@@ -148,11 +153,11 @@ struct NativeBound {
 };
 
 using ThreadEvent =
-    std::variant<ClassDefined, ClassPrepared, ClassInitializing, ThreadLaunching, ThreadStarted,
-                 ThreadEnding, MountChanged, MonitorContended, MonitorWon, MonitorAwaited,
-                 MonitorRegained, ParkEnded, SleepEnded, AllocationSampled, AllocatedForNative,
-                 ResourceExhausted, ExceptionThrown, ExceptionCaught, InstructionReached,
-                 MethodEntered, MethodLeaving, FieldTouched, NativeBound>;
+    std::variant<ClassDefined, ClassPrepared, ClassInitializing, ClassReplaced, ThreadLaunching,
+                 ThreadStarted, ThreadEnding, MountChanged, MonitorContended, MonitorWon,
+                 MonitorAwaited, MonitorRegained, ParkEnded, SleepEnded, AllocationSampled,
+                 AllocatedForNative, ResourceExhausted, ExceptionThrown, ExceptionCaught,
+                 InstructionReached, MethodEntered, MethodLeaving, FieldTouched, NativeBound>;
 
 // A bit for each kind.
 using ThreadEventSet = uint32_t;

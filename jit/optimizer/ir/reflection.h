@@ -46,8 +46,10 @@ decltype(auto) visitOperation(Visitor&& visitor, Variant& operation) {
 }
 
 inline const Traits& traitsOf(const Operation& operation) {
-  return visitOperation([](const auto& typed) -> const Traits& { return typed.kTraits; },
-                        operation);
+  static constexpr std::array kByIndex = []<typename... All>(const std::variant<All...>*) {
+    return std::array<const Traits*, sizeof...(All)>{&All::kTraits...};
+  }(static_cast<const Operation*>(nullptr));
+  return *kByIndex[operation.index()];
 }
 
 template <typename Op>
@@ -100,11 +102,6 @@ auto payloadOf(const Op& operation) {
   }
 }
 
-inline bool areSame(const Operation& first, const Operation& second) {
-  const auto equalsSecond = [&]<typename Op>(const Op& typed) {
-    return payloadOf(typed) == payloadOf(*std::get_if<kIndexOf<Op>>(&second));
-  };
-  return first.index() == second.index() && visitOperation(equalsSecond, first);
-}
+bool areSame(const Operation& first, const Operation& second);
 
 }  // namespace breve::jit
