@@ -385,14 +385,23 @@ void JNICALL onStart(jvmtiEnv* /*jvmti*/, JNIEnv* jni, jthread thread) {
   enable(JVMTI_EVENT_CLASS_FILE_LOAD_HOOK);
   enable(JVMTI_EVENT_CLASS_PREPARE);
   enable(JVMTI_EVENT_BREAKPOINT);
+  enable(JVMTI_EVENT_THREAD_END);
   jclass threadClass = jni->FindClass("java/lang/Thread");
   jthread own = jni->NewObject(threadClass, jni->GetMethodID(threadClass, "<init>", "()V"));
   succeeds(jvmti->RunAgentThread(own, runOwnThread, nullptr, JVMTI_THREAD_NORM_PRIORITY));
 }
 
-void JNICALL onEnd(jvmtiEnv* /*jvmti*/, JNIEnv* /*jni*/) {
+void stopOwnThread() {
   isEnding = true;
   const std::scoped_lock lock(ownThreadActs);
+}
+
+void JNICALL onThreadEnd(jvmtiEnv* /*jvmti*/, JNIEnv* jni, jthread thread) {
+  if (jni->IsSameObject(thread, programThread) == JNI_TRUE) stopOwnThread();
+}
+
+void JNICALL onEnd(jvmtiEnv* /*jvmti*/, JNIEnv* /*jni*/) {
+  stopOwnThread();
   // NOLINTNEXTLINE(modernize-use-std-print): that is C++23
   std::printf("%ld redefinitions, %ld breakpoints hit, %ld suspensions, %ld locals read\n",
               redefinitions.load(), breakpointHits.load(), suspensions.load(), localsRead.load());
@@ -420,6 +429,7 @@ extern "C" JNIEXPORT jint Agent_OnLoad(JavaVM* given, char* /*options*/, void* /
   jvmtiEventCallbacks callbacks{};
   callbacks.VMInit = onStart;
   callbacks.VMDeath = onEnd;
+  callbacks.ThreadEnd = onThreadEnd;
   callbacks.ClassFileLoadHook = onClassFile;
   callbacks.ClassPrepare = onClassPrepared;
   callbacks.Breakpoint = onBreakpoint;
