@@ -75,8 +75,9 @@ ClassFile variantOf(JNIEnv* jni, const ClassFile& original) {
   jbyteArray given = jni->NewByteArray(static_cast<jsize>(original.size()));
   jni->SetByteArrayRegion(given, 0, static_cast<jsize>(original.size()),
                           reinterpret_cast<const jbyte*>(original.data()));
-  auto* made = static_cast<jbyteArray>(jni->CallStaticObjectMethod(
-      variants, jni->GetStaticMethodID(variants, "of", "([BJ)[B"), given, static_cast<jlong>(choices())));
+  auto* made = static_cast<jbyteArray>(
+      jni->CallStaticObjectMethod(variants, jni->GetStaticMethodID(variants, "of", "([BJ)[B"),
+                                  given, static_cast<jlong>(choices())));
   if (jni->ExceptionCheck() == JNI_TRUE) {
     jni->ExceptionDescribe();
     fail("no variant of a file of size", static_cast<int>(original.size()), __LINE__);

@@ -198,8 +198,9 @@ constexpr bool isCritical(Lender lender) {
 // A string's buffer ends in a NUL.
 size_t sizeOfBuffer(Lender lender, Object* owner, const void* buffer) {
   if (lender == Lender::kUtf8) return std::strlen(static_cast<const char*>(buffer)) + 1;
-  return owner->type->isArray() ? static_cast<size_t>(owner->asArray()->length) << owner->type->elementShift
-                                : (stringLength(owner) + size_t{1}) * sizeof(jchar);
+  return owner->type->isArray()
+             ? static_cast<size_t>(owner->asArray()->length) << owner->type->elementShift
+             : (stringLength(owner) + size_t{1}) * sizeof(jchar);
 }
 
 template <Lender kLender>
